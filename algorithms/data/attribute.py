@@ -28,6 +28,7 @@ class Attribute(Stored):
     labels: tuple[str, ...] = ()
     date_format: str = ""  # Java's pattern, where an ARFF file gave one
     weight: float = 1.0
+    identifier: bool = False  # it only tells rows apart, so no scheme learns from it
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> "Attribute":
