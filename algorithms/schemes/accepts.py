@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from algorithms.core.messages import Message, PukekoError, counted
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
@@ -15,6 +17,8 @@ STRING = frozenset({Kind.STRING})
 ANYTHING = NOMINAL | NUMERIC | STRING
 
 _NAMES_SHOWN = 3
+_MOST_CLASS_CODES = 30
+_MOST_INPUT_CODES = 12
 
 
 @dataclass(frozen=True)
@@ -77,9 +81,13 @@ class Accepts:
             for i in suitable[:2]
         ]
         if target.is_numeric and Kind.NOMINAL in self.target:
-            place = data.index_of(target.name) + 1
-            command = f"Discretize -B 3 -R {place} -unset-class-temporarily"
-            fixes.append(Offer(Message("Discretize {name}", name=target.name), command))
+            column = data.index_of(target.name)
+            if holds_codes(data, column, _MOST_CLASS_CODES):  # bins would merge its classes
+                label = Message("Make {name} nominal", name=target.name)
+                fixes.insert(0, Offer(label, f"NumericToNominal -R {column + 1}"))
+            else:
+                command = f"Discretize -B 3 -R {column + 1} -unset-class-temporarily"
+                fixes.append(Offer(Message("Discretize {name}", name=target.name), command))
         raise Refusal(
             Message(
                 "{scheme} cannot predict {name}, because its type is {kind}.",
@@ -101,7 +109,7 @@ class Accepts:
                         kind=Message(kind.label),
                         names=_some_names(data, unfit),
                     ),
-                    self._conversions(kind, format_range(unfit)),
+                    self._conversions(data, unfit),
                 )
         if len(data.inputs) < self.min_inputs:
             raise Refusal(
@@ -122,16 +130,36 @@ class Accepts:
                 [Offer(Message("Replace missing values"), "ReplaceMissingValues")],
             )
 
-    def _conversions(self, kind: Kind, positions: str) -> list[Offer]:
+    def _conversions(self, data: Dataset, columns: Sequence[int]) -> list[Offer]:
+        kind, positions = data.attributes[columns[0]].kind, format_range(columns)
         fixes = []
         if kind in NUMERIC and Kind.NOMINAL in self.inputs:
-            command = f"Discretize -R {positions} -unset-class-temporarily"
-            fixes.append(Offer(Message("Discretize them"), command))
+            fixes += labelling_offers(data, columns)
         if kind is Kind.STRING and Kind.NOMINAL in self.inputs:
             fixes.append(Offer(Message("Make them nominal"), f"StringToNominal -R {positions}"))
         if kind is Kind.NOMINAL and Kind.NUMERIC in self.inputs:
             fixes.append(Offer(Message("Make them 0 and 1"), f"NominalToBinary -R {positions}"))
         return [*fixes, Offer(Message("Remove them"), f"Remove -R {positions}")]
+
+
+def holds_codes(data: Dataset, column: int, most: int = _MOST_INPUT_CODES) -> bool:
+    """Whether a numeric column has only a few whole values, which recur: 0 and 1, or 1 to 7."""
+    cells = data.columns[column]
+    if data.attributes[column].kind is not Kind.NUMERIC or (cells % 1 > 0).any():
+        return False
+    known = cells[~np.isnan(cells)]
+    return 0 < len(np.unique(known)) <= min(most, max(2, len(known) // 2))
+
+
+def labelling_offers(data: Dataset, columns: Sequence[int]) -> list[Offer]:
+    """Ways to make numeric columns nominal. Codes keep a label each, since bins may merge them."""
+    codes = [column for column in columns if holds_codes(data, column)]
+    command = f"Discretize -R {format_range(columns)} -unset-class-temporarily"
+    binning = Offer(Message("Discretize them"), command)
+    if not codes:
+        return [binning]
+    label = Message("Make {name} nominal", name=_some_names(data, codes))
+    return [Offer(label, f"NumericToNominal -R {format_range(codes)}"), binning]
 
 
 def too_many_classes(target: Attribute, limit: int) -> Message:
