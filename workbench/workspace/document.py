@@ -77,6 +77,8 @@ class Workspace(Stored):
     runs: tuple[Run, ...] = ()
     notes: str = ""
     commands: dict[str, str] = field(default_factory=dict)  # each option line, by its name
+    # What was typed in practice: for each working, the text of each answer by its place.
+    answers: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def table(self) -> DataHistory | None:
@@ -84,7 +86,8 @@ class Workspace(Stored):
 
     @property
     def holds_work(self) -> bool:
-        return bool(self.runs or self.notes) or any(table.holds_work for table in self.tables)
+        own = self.runs or self.notes or self.answers
+        return bool(own) or any(table.holds_work for table in self.tables)
 
     def with_table(self, table: DataHistory) -> "Workspace":
         """Put a table in use. Others stay if work was done on them."""

@@ -174,6 +174,11 @@ class Session(QObject):
         if self.workspace.commands.get(name) != command:
             self._update(commands={**self.workspace.commands, name: command})
 
+    def set_answers(self, working: str, answers: dict[str, str]) -> None:
+        if self.workspace.answers.get(working, {}) != answers:
+            kept = {**self.workspace.answers, working: answers}
+            self._update(answers={name: each for name, each in kept.items() if each})
+
     def _update(self, **changes: Any) -> None:
         self.workspace = replace(self.workspace, **changes)
         self.changed.emit()
