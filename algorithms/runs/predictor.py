@@ -19,8 +19,8 @@ from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.predictions import prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.evaluation.testing import check_evaluation, model_predictions
-from algorithms.filters.base import Filter, applied
 from algorithms.filters.history import Preparation, Stage
+from algorithms.filters.preparing import FilterStep, prepare
 from algorithms.runs.base import Request
 from algorithms.schemes.scheme import Model, Scheme
 
@@ -44,15 +44,13 @@ class Predictor(Stored):
 
     @classmethod
     def fit(
-        cls, scheme: Classifier | Clusterer, table: Tabular, filters: Sequence[Filter] = ()
+        cls, scheme: Classifier | Clusterer, table: Tabular, filters: Sequence[FilterStep] = ()
     ) -> "Predictor":
-        """Filter the table, train on it, and remember both."""
-        data, history = as_dataset(table), []
-        for each in filters:
-            history.append(
-                applied(each, data.with_default_class() if scheme.accepts.target else data)
-            )
-            data = history[-1].after
+        """Filter the table as `prepare` does, train on it, and remember both."""
+        opened = as_dataset(table)
+        data, history = prepare(opened, filters)
+        if opened.class_index is None and not scheme.accepts.target:
+            data = data.with_class(None)  # a clusterer leaves out only a class that was chosen
         data = scheme.prepared(data)
         return cls._made(scheme, scheme.train(data), data, Preparation.of(history))
 

@@ -7,13 +7,14 @@ from typing import TypeVar
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
-from algorithms.data.ranges import parse_position
 from algorithms.data.reading import AUTOMATIC
-from algorithms.filters.base import Applied, Filter, applied
+from algorithms.filters.base import Filter
+from algorithms.filters.preparing import NO_CLASS, ClassChoice, FilterStep, Prepared, prepare
 from algorithms.schemes.command_line import parse_tokens, split_line
 from algorithms.schemes.options import Option, Setting
 
 _Number = TypeVar("_Number", int, float)
+_LONGEST_POSITION = 12
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ WORKING = Flag("--working", "", N_("Show the calculation, step by step"))
 FILTER = Flag(
     "--filter",
     '"FILTER OPTIONS"',
-    N_("Filter the data first; can be given several times, each with a -c of its own"),
+    N_("Filter the data first, as on Preprocess; can be given several times"),
 )
 READ = Flag(
     "--read",
@@ -50,8 +51,8 @@ class Given(dict[str, str]):
         value: _Number = setting.accept(self.get(flag, default))
         return value
 
-    def data(self, flag: str, *, class_flag: str = "-c") -> Dataset:
-        """Load the file that `flag` names, with the class given by position or by name."""
+    def prepared(self, flag: str) -> Prepared:
+        """Load the file that `flag` names, and put it through each `--filter`."""
         if flag not in self:
             raise PukekoError(Message("Name a data file with {flag} FILE.", flag=flag))
         choices = AUTOMATIC
@@ -61,20 +62,24 @@ class Given(dict[str, str]):
             choices = choices_of(
                 ReadingParser("convert", "").parse_args(split_line(self[READ.flag]))
             )
-        return _with_class(load(self[flag], choices), self.get(class_flag))
-
-    def filtered_data(self, flag: str) -> tuple[Dataset, tuple[Applied, ...]]:
-        """Load the file, put it through each `--filter`, and then choose the class."""
-        data, history = self.data(flag, class_flag=""), []
+        data = load(self[flag], choices)
+        filters: list[FilterStep] = []
         for line in self._all.get(FILTER.flag, []):
             scheme, own = parse_tokens(split_line(line), "filter", {"-c": 1})
             assert isinstance(scheme, Filter)
-            history.append(applied(scheme, _with_class(data, Given(own).get("-c"))))
-            data = history[-1].after
-        return _with_class(data, self.get("-c")), tuple(history)
+            filters.append((scheme, Given(own).class_choice(data)))
+        return prepare(data, filters, self.class_choice(data))
 
+    def class_choice(self, opened: Dataset) -> ClassChoice:
+        """What `-c` says: a name, a position, or 0 for no class."""
+        text = self.get("-c")
+        if text is None or (text in opened.names and not text.isdecimal()):
+            return text
+        word = text.strip().lower()
+        if word.isdecimal() and len(word) < _LONGEST_POSITION:
+            return int(word) - 1 if int(word) else NO_CLASS
+        return {"first": 0, "last": -1}.get(word, text)
 
-def _with_class(data: Dataset, chosen: str | None) -> Dataset:
-    if chosen is None or (chosen in data.names and not chosen.isdecimal()):
-        return data.with_class(chosen)
-    return data.with_class(parse_position(chosen, len(data.attributes)))
+    def chosen_class(self, data: Dataset) -> int | None:
+        """The class of prepared data, for a scheme that has none unless `-c` gives one."""
+        return data.class_index if "-c" in self else None

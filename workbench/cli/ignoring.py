@@ -14,4 +14,5 @@ IGNORING_FLAGS = (
 
 def ignored_columns(data: Dataset, flags: Given) -> tuple[int, ...]:
     listed = parse_range(flags.get("--ignore", ""), len(data.attributes))
-    return tuple(listed) if data.class_index is None else (*listed, data.class_index)
+    target = flags.chosen_class(data)
+    return tuple(listed) if target is None else (*listed, target)

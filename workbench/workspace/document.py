@@ -8,6 +8,7 @@ from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.reading import ReadChoices
 from algorithms.filters.base import Applied
+from algorithms.filters.preparing import with_chosen_class
 from algorithms.runs.base import Result
 
 
@@ -43,11 +44,7 @@ class DataHistory(Stored):
     @cached_property
     def data(self) -> Dataset:
         data = self.applied[-1].after if self.done else self.source.data
-        if self.class_name == "":
-            return data.with_class(None)
-        if self.class_name in data.names:
-            return data.with_class(self.class_name)
-        return data.with_default_class()
+        return with_chosen_class(data, self.class_name)
 
     @property
     def holds_work(self) -> bool:

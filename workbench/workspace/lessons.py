@@ -14,7 +14,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import decode
 from algorithms.data.loading import load, read_pasted
 from algorithms.data.samples import sample_path
-from algorithms.filters.base import Filter, applied
+from algorithms.filters.preparing import class_name, prepare
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.options import Role, settings_of
 from algorithms.schemes.scheme import Scheme
@@ -77,12 +77,10 @@ def prepare_lesson(path: Path) -> ReadyLesson:
     data = _table(lesson.data, path, lesson.title)
     name = lesson.title if _is_typed(lesson.data) else lesson.data
     source = Source(data, name, "" if _is_typed(lesson.data) else str(_place(lesson.data, path)))
-    table = DataHistory(source, class_name=lesson.target or None)
-    for line in lesson.filters:
-        step = _without_files(parse_scheme(line, "filter"))
-        assert isinstance(step, Filter)
-        table = table.with_step(applied(step, table.data))
-    for column in filter(None, (lesson.target, *lesson.ignore)):
+    filters = [_without_files(parse_scheme(line, "filter")) for line in lesson.filters]
+    ready, steps = prepare(data, filters, lesson.target or None)
+    table = DataHistory(source, steps, len(steps), class_name(ready) if lesson.target else None)
+    for column in lesson.ignore:
         table.data.index_of(column)
     test = _table(lesson.test, path, lesson.title) if lesson.test else None
     return ReadyLesson(lesson, table, scheme, test)

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Applied, Filter, applied
+from algorithms.filters.base import Applied, Filter
+from algorithms.filters.preparing import Prepared, class_name, prepare
 from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, parse_scheme
@@ -192,8 +193,9 @@ class Session(QObject):
             return
         change = self._changes.popleft()
 
-        def done(step: Applied) -> None:
+        def done(prepared: Prepared) -> None:
             assert self.table
+            [step] = prepared.history
             self._set_table(self.table.with_step(step))
             self.log(format_scheme(step.scheme)[:_LONGEST_LOG_LINE])
             self._start_change()
@@ -205,6 +207,7 @@ class Session(QObject):
             (change.failed or self.report)(error)
 
         title = Message("Applying {name}", name=change.scheme.name)
+        steps = [(change.scheme, class_name(self.data))]
         self._changing = self.jobs.submit(
-            applied, change.scheme, self.data, done=done, failed=failed, title=title
+            prepare, self.data, steps, done=done, failed=failed, title=title
         )

@@ -15,7 +15,7 @@ FLAGS = (Flag("-t", "FILE", N_("The data")), FILTER, WORKING)
 
 
 def run(scheme: Associator, flags: Given) -> Iterator[str]:
-    data, history = flags.filtered_data("-t")
+    data, history = flags.prepared("-t")
     request = AssociateRequest(scheme=scheme, data=data, history=history)
     started = time.perf_counter()
     model = request.train()

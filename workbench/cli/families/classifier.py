@@ -52,7 +52,7 @@ def run(scheme: Classifier, flags: Given) -> Iterator[str]:
     if "-l" in flags:
         yield from _run_saved(load_predictor(scheme, flags), flags)
         return
-    data, history = flags.filtered_data("-t")
+    data, history = flags.prepared("-t")
     request = ClassifyRequest(
         scheme=scheme,
         data=data,

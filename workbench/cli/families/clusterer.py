@@ -70,12 +70,13 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
 
 
 def _request(scheme: Clusterer, flags: Given) -> ClusterRequest:
-    data, history = flags.filtered_data("-t")
+    data, history = flags.prepared("-t")
+    compared = flags.chosen_class(data)
     return ClusterRequest(
         scheme=scheme,
         data=data,
         history=history,
-        mode=TrainingSet() if data.class_index is None else ClassesToClusters(data.class_index),
+        mode=TrainingSet() if compared is None else ClassesToClusters(compared),
         ignored=ignored_columns(data, flags),
     )
 

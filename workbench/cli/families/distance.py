@@ -14,7 +14,7 @@ FLAGS = (*IGNORING_FLAGS, FILTER, WORKING)
 
 
 def run(scheme: Distance, flags: Given) -> Iterator[str]:
-    data, history = flags.filtered_data("-t")
+    data, history = flags.prepared("-t")
     ignored = ignored_columns(data, flags)
     request = DistanceRequest(scheme=scheme, data=data, history=history, ignored=ignored)
     result = request.run()

@@ -28,7 +28,7 @@ def run(scheme: Evaluator, flags: Given) -> Iterator[str]:
     mode: Mode = TrainingSet()
     if "-x" in flags:
         mode = CrossValidation(flags.number("-x", "folds", 10), flags.number("-n", "seed", 1))
-    data, history = flags.filtered_data("-i")
+    data, history = flags.prepared("-i")
     request = SelectRequest(scheme=scheme, search=search, data=data, history=history, mode=mode)
     folds, model = request.cross_validate(), request.train()
     yield model.text()

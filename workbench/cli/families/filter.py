@@ -33,8 +33,8 @@ def run(scheme: Filter, flags: Given) -> Iterator[str]:
         raise PukekoError(Message("Name a data file with {flag} FILE.", flag="-r"))
     if {"-o", "-s"} <= set(flags) and Path(flags["-o"]).resolve() == Path(flags["-s"]).resolve():
         raise PukekoError(Message("-o and -s name the same file. Give each its own."))
-    data, history = flags.filtered_data("-i")
-    step = applied(scheme, data)
+    data, history = flags.prepared("-i")
+    step = applied(scheme, data.with_class(flags.chosen_class(data)))
     # Both files are filtered before either is written, so that a failure leaves nothing behind.
     results = {"-o": step.after}
     if "-r" in flags:

@@ -21,7 +21,7 @@ FLAGS = (
 
 
 def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
-    data, history = flags.filtered_data("-t")
+    data, history = flags.prepared("-t")
     ignored = ignored_columns(data, flags)
     request = OutlierRequest(scheme=scheme, data=data, history=history, ignored=ignored)
     model = request.train()
