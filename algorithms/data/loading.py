@@ -3,7 +3,6 @@
 import errno
 import gzip
 import io
-import logging
 import os
 import re
 import zlib
@@ -12,10 +11,10 @@ from pathlib import Path
 
 from algorithms.core.files import PathLike, cannot_open
 from algorithms.core.messages import Message, PukekoError
-from algorithms.data import limits
+from algorithms.data import limits, notes
 from algorithms.data.arff.reader import looks_like_arff, read_arff
 from algorithms.data.dataset import Dataset
-from algorithms.data.decoding import USUAL_ENCODINGS, UTF_8, decode, plain_lines
+from algorithms.data.decoding import USUAL_ENCODINGS, UTF_8, decode, encoding_note, plain_lines
 from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading
 from algorithms.data.tables.remarks import Remarks
 
@@ -34,15 +33,21 @@ _OTHER_FORMAT = re.compile(
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
-_log = logging.getLogger("pukeko")
-
 
 def load(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Dataset:
-    """The file's table. What is doubtful is logged, and what is ambiguous is refused."""
+    """The file's table. Every guess is told to the user, and what is ambiguous is refused."""
     reading = read_surely(path, choices)
-    for doubt in reading.doubts:
-        _log.warning("%s: %s", Path(path).name, doubt)
+    notes.tell(Path(path).name, reading.notes)
     return reading.data
+
+
+def load_pasted(text: str, name: str) -> Dataset:
+    """`load`, for a table that is typed or pasted."""
+    reading = read_pasted(text)
+    if reading.questions:
+        raise PukekoError(reading.questions[0])
+    notes.tell(name, reading.notes)
+    return replace(reading.data, relation=name)
 
 
 def read_surely(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
@@ -58,7 +63,7 @@ def read_surely(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
 
 
 def read(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
-    """The file's table, at the best guess, with all that was decided about it."""
+    """The file's table at the best guess, for a caller that shows the notes itself."""
     try:
         if "\0" in str(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
@@ -100,7 +105,7 @@ def _read_file(file: Path, choices: ReadChoices) -> Reading:
     del content
     if choices.encoding is None and encoding not in UTF_8:
         say = remarks.note if encoding in USUAL_ENCODINGS else remarks.doubt
-        say(Message("The text is read in the encoding {name}.", name=encoding))
+        say(encoding_note(encoding))
     return _read_text(text, file, replace(choices, encoding=encoding), remarks)
 
 

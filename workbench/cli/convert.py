@@ -1,11 +1,10 @@
 """`pukeko convert IN OUT`"""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from algorithms.core.messages import Message, PukekoError, _
-from algorithms.data.loading import read_surely
+from algorithms.data.loading import load
 from algorithms.data.saving import SAVE_SUFFIXES, save, saved_suffix
 from workbench.cli.reading_flags import ReadingParser, choices_of
 
@@ -20,8 +19,5 @@ def main(arguments: Sequence[str]) -> int:
     # A workbook's other sheets, or the rows left out, would be lost for good.
     if target.exists() and Path(given.source).exists() and target.samefile(given.source):
         raise PukekoError(Message("Give the converted file a name of its own."))
-    reading = read_surely(given.source, choices_of(given))
-    for note in reading.notes:
-        print(note, file=sys.stderr)
-    save(reading.data, target)
+    save(load(given.source, choices_of(given)), target)
     return 0

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from algorithms.core.languages import console_language, use_language
 from algorithms.core.messages import N_, PukekoError, _
+from algorithms.data import notes
 
 # Each is a module here with `main(arguments) -> int`.
 _COMMANDS = {
@@ -57,7 +58,8 @@ def _dispatch(words: list[str]) -> int:
         print("Pukeko", version("pukeko"))
         return 0
     if first in _COMMANDS:
-        return int(import_module(f"workbench.cli.{first}").main(words[1:]))
+        with notes.listening(lambda note: print(note, file=sys.stderr)):
+            return int(import_module(f"workbench.cli.{first}").main(words[1:]))
     return int(import_module("workbench.launch").main(words))
 
 

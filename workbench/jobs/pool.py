@@ -67,6 +67,7 @@ class Job:
     share: float | None = None
     active: bool = True
     alone: bool = False  # it has a worker of its own, which ends with it
+    notes: list[Message] = field(default_factory=list)  # on the files that it read
     worker: _Worker | None = field(default=None, repr=False)
 
     @property
@@ -88,6 +89,7 @@ class Job:
 class Jobs(QObject):
     changed = Signal()  # a job began, moved on or ended
     unhandled = Signal(object)  # the PukekoError of a job that has no `failed`
+    noted = Signal(object)  # what was guessed or left out in reading files: a list of Messages
     _arrived = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -205,9 +207,12 @@ class Jobs(QObject):
             if job.active:
                 helper.pipe.send((job.number, current_language(), message))
                 kind, content = helper.pipe.recv()
-                while kind == worker.PROGRESS:
-                    job.doing, job.share = content
-                    self._arrived.emit(self.changed.emit)
+                while kind in (worker.PROGRESS, worker.NOTE):
+                    if kind == worker.NOTE:
+                        job.notes.append(content)
+                    else:
+                        job.doing, job.share = content
+                        self._arrived.emit(self.changed.emit)
                     kind, content = helper.pipe.recv()
         except (EOFError, OSError):
             helper.kill()
@@ -258,6 +263,8 @@ class Jobs(QObject):
             failed(error)
         elif wanted and done:
             done(answer)
+        if wanted and job.notes and not job.alone:
+            self.noted.emit(job.notes)
 
     def _call(self, action: Callable[[], None]) -> None:
         if not self._closed:

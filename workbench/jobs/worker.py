@@ -11,10 +11,11 @@ from algorithms.core import kernels, progress
 from algorithms.core.languages import use_language
 from algorithms.core.messages import Message
 from algorithms.core.workers import follow_the_parent
+from algorithms.data import notes
 from workbench.jobs.faults import explained
 from workbench.jobs.store import Store
 
-PROGRESS, DONE, FAILED = range(3)
+PROGRESS, NOTE, DONE, FAILED = range(4)
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_IDLE = 0.5
@@ -47,6 +48,10 @@ def _answer(pipe: Any, store: Store, number: int, language: str, message: bytes)
         with sending:
             pipe.send((PROGRESS, (doing, share)))
 
+    def note(said: Message) -> None:
+        with sending:
+            pipe.send((NOTE, said))
+
     def report(doing: Message, share: float | None) -> None:
         nonlocal last_report
         if (now := time.monotonic()) - last_report > _SECONDS_BETWEEN_REPORTS:
@@ -56,7 +61,7 @@ def _answer(pipe: Any, store: Store, number: int, language: str, message: bytes)
     try:
         use_language(language)
         (function, arguments), known = store.unpack(message)
-        with progress.listening(report), progress.overhearing(send):
+        with progress.listening(report), progress.overhearing(send), notes.listening(note):
             answer = function(*arguments)
         return DONE, store.pack(answer, f"{number}-answer", known)[0]
     except Exception as error:

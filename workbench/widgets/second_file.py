@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.messages import Message
+from algorithms.data import notes
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read
 from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading
@@ -35,6 +36,8 @@ class SecondFile(QObject):
 
         if not reading.doubtful:
             use(reading, AUTOMATIC)
+            if reading.notes:
+                self._jobs.noted.emit(notes.about(path.name, reading.notes))
             return
         from workbench.widgets.opening.preview import Preview
 

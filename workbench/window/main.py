@@ -47,6 +47,7 @@ class MainWindow(QMainWindow):
         self.session, self._file = session, file
         self._may_close = False
         self.notice, self.status = Notice(), StatusBar(session)
+        self.reading_notice = Notice()  # apart, so that an error does not displace it
         self.tables = TableCommands(session, self.notice, self)
         self.workspaces = WorkspaceCommands(session, file, self.notice, self)
         self.lessons = LessonCommands(self)
@@ -148,7 +149,7 @@ class MainWindow(QMainWindow):
         self.tabs.setCornerWidget(boxed(corner))
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.tabs)
-        notices = column(self.notice, self.lessons.banner)
+        notices = column(self.notice, self.reading_notice, self.lessons.banner)
         notices.setContentsMargins(8, 0, 8, 0)
         layout = column(notices)
         layout.addWidget(self._pages, 1)
@@ -161,6 +162,9 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         session = self.session
         session.failed.connect(self._complain)
+        session.jobs.noted.connect(self._show_notes)
+        session.replaced.connect(self.reading_notice.hide)
+        self.tables.opened.connect(self.reading_notice.hide)
         session.data_changed.connect(self._refresh)
         session.runs_changed.connect(self._refresh)
         session.changed.connect(self._show_title)
@@ -222,6 +226,11 @@ class MainWindow(QMainWindow):
             self.notice.tell(error.message, [(_("Log"), self.status.show_log)], fault=True)
         else:
             self.notice.complain(error, self.session.follow)
+
+    def _show_notes(self, said: list[Message]) -> None:
+        for note in said:
+            self.session.log(note)
+        self.reading_notice.tell("\n".join(map(str, said)), [(_("Log"), self.status.show_log)])
 
     def _refresh(self) -> None:
         names = [with_step_count(t.source.name, t.done) for t in self.session.workspace.tables]

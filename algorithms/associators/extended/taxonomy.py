@@ -11,7 +11,8 @@ from pathlib import Path
 
 from algorithms.core.files import cannot_open
 from algorithms.core.messages import Message, PukekoError
-from algorithms.data.decoding import decode
+from algorithms.data import notes
+from algorithms.data.decoding import text_of
 
 MAX_DEPTH = 20
 MAX_FILE_BYTES = 20_000_000
@@ -61,7 +62,7 @@ def file_paths(name: str) -> list[list[str]]:
     if len(content) > MAX_FILE_BYTES or content.startswith(b"PK\x03\x04"):
         raise unreadable
     try:
-        text = decode(content)[0]
+        text = text_of(content, Path(name).name)
     except PukekoError:
         raise unreadable from None
     lines = [line for line in text.split("\n") if line.strip() and line.lstrip()[0] not in "#%"]
@@ -76,7 +77,11 @@ def file_paths(name: str) -> list[list[str]]:
     if len(set(map(len, rows))) > 1 or not all(map(all, rows)):
         return rows
     # In a full table the more general column is the one with fewer names, wherever it stands.
-    columns = sorted(zip(*rows, strict=True), key=lambda column: len(set(column)))
+    given = list(zip(*rows, strict=True))
+    columns = sorted(given, key=lambda column: len(set(column)))
+    if columns != given:
+        note = Message("The column with the fewest names is taken as the top of the taxonomy.")
+        notes.tell(Path(name).name, [note])
     return [list(path) for path in zip(*columns, strict=True)]
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from algorithms.core.files import cannot_open
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
-from algorithms.data.decoding import decode
+from algorithms.data import limits
+from algorithms.data.decoding import text_of
 from algorithms.schemes.command_line import split_line
 
 WEKA_DELIMITERS = " \r\n\t.,;:'\"()?!"
@@ -110,9 +111,11 @@ def read_stop_words(line: str) -> tuple[str, ...]:
     path = flags.get("-stopwords", "")
     try:
         with Path(path).open("rb") as file:
-            lines = decode(file.read(_MOST_STOP_BYTES))[0].splitlines()
+            content = file.read(_MOST_STOP_BYTES + 1)
     except OSError as error:
         raise cannot_open(path, error) from error
+    limits.check_bytes(len(content), _MOST_STOP_BYTES)
+    lines = text_of(content, Path(path).name).splitlines()
     return tuple(line.strip().lower() for line in lines if line.strip() and line[0] != "#")
 
 
