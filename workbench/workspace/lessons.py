@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,8 @@ from algorithms.core.files import cannot_open
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
-from algorithms.data.decoding import decode
-from algorithms.data.loading import load, read_pasted
+from algorithms.data.decoding import text_of
+from algorithms.data.loading import load, load_pasted
 from algorithms.data.samples import sample_path
 from algorithms.filters.preparing import class_name, prepare
 from algorithms.schemes.command_line import parse_scheme
@@ -63,7 +63,7 @@ def read_lesson(path: Path) -> Lesson:
     try:
         if len(content) > MAX_BYTES:
             raise PukekoError(Message("It holds more than the limit of {limit} MB.", limit=1))
-        return _lesson(tomllib.loads(decode(content)[0]), path.stem)
+        return _lesson(tomllib.loads(text_of(content, path.name)), path.stem)
     except (ValueError, RecursionError, PukekoError) as error:
         raise PukekoError(
             Message("{path} is not a lesson: {cause}", path=path.name, cause=str(error))
@@ -133,10 +133,7 @@ def _is_typed(text: str) -> bool:
 
 def _table(text: str, lesson: Path, title: str) -> Dataset:
     if _is_typed(text):
-        reading = read_pasted(text)
-        if reading.questions:
-            raise PukekoError(reading.questions[0])
-        return replace(reading.data, relation=title)
+        return load_pasted(text, title)
     return load(_place(text, lesson))
 
 
