@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from algorithms.core.formats import exact
 from algorithms.core.messages import N_
 from algorithms.core.stored import Choice, Stored
+from algorithms.data import times
 
 EPOCH = datetime(1970, 1, 1)
 
@@ -26,13 +27,26 @@ class Attribute(Stored):
     name: str
     kind: Kind = Kind.NUMERIC
     labels: tuple[str, ...] = ()
-    date_format: str = ""  # Java's pattern, where an ARFF file gave one
+    date_format: str = ""  # Java's pattern, from an ARFF file or for a time of day
     weight: float = 1.0
     identifier: bool = False  # it only tells rows apart, so no scheme learns from it
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> "Attribute":
         return cls(name, Kind.NOMINAL, tuple(labels))
+
+    @classmethod
+    def time(cls, name: str) -> "Attribute":
+        return cls(name, Kind.DATE, date_format=times.PATTERN)
+
+    @property
+    def is_time(self) -> bool:
+        """Whether the cells are times of day, in milliseconds since midnight."""
+        return self.kind is Kind.DATE and times.is_time_pattern(self.date_format)
+
+    @property
+    def kind_label(self) -> str:
+        return N_("Time") if self.is_time else self.kind.label
 
     @property
     def is_nominal(self) -> bool:
@@ -49,6 +63,8 @@ class Attribute(Stored):
             return "?"
         if self.kind is Kind.NUMERIC:
             return exact(value)
+        if self.is_time and abs(value) < times.LONGEST:
+            return times.time_text(value)
         if self.kind is Kind.DATE:
             try:
                 moment = EPOCH + timedelta(milliseconds=float(value))

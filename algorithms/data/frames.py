@@ -1,5 +1,6 @@
 """Datasets to and from pandas, which is imported only when a DataFrame is in play."""
 
+from datetime import time
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -19,7 +20,7 @@ def as_dataset(table: Tabular) -> Dataset:
 
 
 def from_frame(frame: "pd.DataFrame", relation: str = "data") -> Dataset:
-    """Numbers and dates keep their kind; text, booleans and categories become nominal."""
+    """Numbers, dates and times keep their kind; text, booleans and categories become nominal."""
     pairs = [_from_series(str(name), series) for name, series in frame.items()]
     attributes = tuple(attribute for attribute, _ in pairs)
     columns = tuple(column for _, column in pairs)
@@ -33,6 +34,8 @@ def to_frame(data: Dataset) -> "pd.DataFrame":
     for index, attribute in enumerate(data.attributes):
         if attribute.kind is Kind.NUMERIC:
             columns[attribute.name] = data.columns[index]
+        elif attribute.is_time:
+            columns[attribute.name] = data.columns[index].astype("timedelta64[ms]")
         elif attribute.kind is Kind.DATE:
             columns[attribute.name] = data.columns[index].astype("datetime64[ms]")
         else:
@@ -45,6 +48,11 @@ def _from_series(name: str, series: "pd.Series[Any]") -> tuple[Attribute, Floats
     import pandas as pd
 
     series = series.infer_objects()
+    if pd.api.types.infer_dtype(series) == "time":
+        series = pd.to_timedelta(series.map(time.isoformat, na_action="ignore"))
+    if pd.api.types.is_timedelta64_dtype(series):
+        spans = series / pd.Timedelta(milliseconds=1)
+        return Attribute.time(name), spans.to_numpy(np.float64).round()
     if pd.api.types.is_datetime64_any_dtype(series):
         moments = series.dt.tz_localize(None).to_numpy("datetime64[ms]")
         values = np.where(np.isnat(moments), np.nan, moments.astype(np.int64))

@@ -94,7 +94,7 @@ def _sources(data: Dataset, header: Dataset) -> list[int | None]:
 def _converted(
     given: Attribute, values: Floats, wanted: Attribute, is_class: bool, notes: list[Message]
 ) -> tuple[Attribute, Floats]:
-    if given == wanted or (given.is_numeric and given.kind is wanted.kind):
+    if given == wanted or (given.is_numeric and given.kind_label == wanted.kind_label):
         return wanted, values
     known = ~np.isnan(values)
     if not known.any():
@@ -112,7 +112,7 @@ def _converted(
     elif wanted.is_nominal:
         places = np.array(matched(labels, wanted.labels), dtype=np.float64)
     else:
-        places = _as_values(labels, wanted.kind)
+        places = _as_values(labels, wanted)
     if (lost := np.isnan(places) & (counts > 0)).any():
         strange = list(compress(labels, lost))
         rows, found = int(counts[lost].sum()), int(counts[~lost].sum())
@@ -144,10 +144,10 @@ def _converted(
     return wanted, converted
 
 
-def _as_values(labels: list[str], kind: Kind) -> Floats:
+def _as_values(labels: list[str], attribute: Attribute) -> Floats:
     from algorithms.data.tables.typed import sure_value
 
-    return np.array([sure_value(label, kind) for label in labels])
+    return np.array([sure_value(label, attribute) for label in labels])
 
 
 def _wrong_kind(given: Attribute, wanted: Attribute, example: str) -> PukekoError:
@@ -156,9 +156,9 @@ def _wrong_kind(given: Attribute, wanted: Attribute, example: str) -> PukekoErro
             "Column {name} is {given} in the new rows, with “{text}”, but {wanted} in the "
             "training data.",
             name=wanted.name,
-            given=Message(given.kind.label),
+            given=Message(given.kind_label),
             text=example[:40],
-            wanted=Message(wanted.kind.label),
+            wanted=Message(wanted.kind_label),
         )
     )
 

@@ -58,8 +58,8 @@ def decision_regions(model: ClassifierModel, data: Dataset, x: int, y: int) -> P
         codes[wanted] = predicted(wanted)
     return Plot(
         Message("Decision regions"),
-        Axis(data.names[x], data.attributes[x].labels),
-        Axis(data.names[y], data.attributes[y].labels),
+        Axis.of(data.attributes[x]),
+        Axis.of(data.attributes[y]),
         (Regions(codes, (*across, *up)), _points(data, x, y)),
     )
 

@@ -37,18 +37,24 @@ def cell_values(attribute: Attribute, texts: Sequence[str]) -> tuple[Attribute, 
     return attribute, np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))
 
 
-def typed_number(text: str, kind: Kind) -> float | None:
-    """A number or a date, read as in a file; None if the text is neither, nor a gap."""
+def typed_number(text: str, attribute: Attribute) -> float | None:
+    """A number, a date or a time, read as in a file; None if the text is not one, nor a gap."""
     if is_gap(tidy(text)):
         return math.nan
-    value = sure_value(text, kind)
+    value = sure_value(text, attribute)
     return None if math.isnan(value) else value
 
 
 def _number_or_fault(attribute: Attribute, text: str) -> float:
-    if (number := typed_number(text, attribute.kind)) is not None:
+    if (number := typed_number(text, attribute)) is not None:
         return number
-    if attribute.kind is Kind.DATE:
+    if attribute.is_time:
+        fault = Message(
+            "{name} holds times, such as 14:30, and “{text}” is not one.",
+            name=attribute.name,
+            text=text,
+        )
+    elif attribute.kind is Kind.DATE:
         fault = Message(
             "{name} holds dates, such as 2024-01-31, and “{text}” is not one.",
             name=attribute.name,

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
+from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
@@ -227,6 +228,14 @@ class NewKind(Choice):
     NOMINAL = "NOM", N_("Nominal")
     STRING = "STR", N_("String")
     DATE = "DAT", N_("Date")
+    TIME = "TIM", N_("Time")
+
+    @classmethod
+    def of(cls, attribute: Attribute) -> "NewKind":
+        return cls.TIME if attribute.is_time else cls[attribute.kind.name]
+
+    def attribute(self, name: str) -> Attribute:
+        return Attribute.time(name) if self is NewKind.TIME else Attribute(name, Kind[self.name])
 
 
 _Type: TypeAlias = Annotated[NewKind, Option("-T", "attributeType", N_("The type"), common=True)]
@@ -256,13 +265,13 @@ class AddAttribute(Filter):
 
     @classmethod
     def of(
-        cls, name: str, kind: Kind, labels: Sequence[str] = (), before: int | None = None
+        cls, name: str, kind: Kind | NewKind, labels: Sequence[str] = (), before: int | None = None
     ) -> Self:
         place = "last" if before is None else str(before + 1)
         return cls(new_name=name, kind=NewKind[kind.name], labels=block_text([labels]), place=place)
 
     def train(self, data: Dataset) -> FittedFilter:
-        attribute = Attribute(_checked_name(self.new_name), Kind[self.kind.name])
+        attribute = self.kind.attribute(_checked_name(self.new_name))
         if self.labels:
             labels = [label.strip() for line in block_cells(self.labels) for label in line]
             attribute = cell_values(Attribute.nominal(attribute.name, ()), labels)[0]
@@ -330,10 +339,13 @@ def _checked_name(name: str) -> str:
 @dataclass(frozen=True, eq=False)
 class NumberKind(ColumnChange):
     kind: Kind
+    to_time: bool = False
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
-        attribute = replace(data.attributes[self.column], kind=self.kind, date_format="")
-        return [(attribute, data.columns[self.column])]
+        source, values = data.attributes[self.column], data.columns[self.column]
+        attribute = replace(source, kind=self.kind, date_format=times.PATTERN * self.to_time)
+        of_day = self.to_time and source.kind is Kind.DATE
+        return [(attribute, values % times.DAY if of_day else values)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -341,7 +353,8 @@ class ChangeType(Filter):
     summary = N_("Change an attribute's type, keeping what its cells say.")
     help = N_(
         "Labels such as 3 and 4.5 become those numbers, and numbers become labels with every "
-        "digit. A date as a number is milliseconds since 1970."
+        "digit. A date as a number is milliseconds since 1970, and a time, since midnight. "
+        "A date as a time is its time of day."
     )
     by_hand = True
 
@@ -352,22 +365,25 @@ class ChangeType(Filter):
     ] = False
 
     @classmethod
-    def of(cls, column: int, kind: Kind, *, lenient: bool = False) -> Self:
+    def of(cls, column: int, kind: Kind | NewKind, *, lenient: bool = False) -> Self:
         return cls(attribute=str(column + 1), kind=NewKind[kind.name], lenient=lenient)
 
     def train(self, data: Dataset) -> ChangedColumns:
         column = position(data, self.attribute)
-        unchanged = data.attributes[column].kind is Kind[self.kind.name]
+        unchanged = NewKind.of(data.attributes[column]) is self.kind
         return ChangedColumns(data.header, () if unchanged else (self._change(data, column),))
 
     def _change(self, data: Dataset, column: int) -> ColumnChange:
-        kind, from_number = Kind[self.kind.name], data.attributes[column].is_numeric
+        kind, from_number = self.kind.attribute("").kind, data.attributes[column].is_numeric
         if kind is Kind.STRING:
             return converting.CellsAsStrings(column)
         if kind is Kind.NOMINAL and from_number:
             return converting.NumbersAsLabels.spelled(data, column, every_digit=True)
         if kind is Kind.NOMINAL:
             return converting.TextsAsLabels.as_met(data, column)
+        to_time = self.kind is NewKind.TIME
         if from_number:
-            return NumberKind(column, kind)
-        return converting.TextsAsNumbers(column, kind, self.lenient)
+            return NumberKind(column, kind, to_time)
+        labels = data.attributes[column].labels
+        are_times = to_time or 2 * sum(map(times.is_time, labels)) > len(labels)
+        return converting.TextsAsNumbers(column, kind, self.lenient, are_times)

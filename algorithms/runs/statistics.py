@@ -60,6 +60,7 @@ def _numbers(attribute: Attribute, values: Floats, weights: Floats) -> Table:
     }
     rows: list[tuple[Cell, Cell]] = [(name, float(value)) for name, value in figures.items()]
     if attribute.kind is Kind.DATE:
-        del figures[Message("StdDev")]
+        if not attribute.is_time:
+            del figures[Message("StdDev")]
         rows = [(name, attribute.text(np.round(value, -3))) for name, value in figures.items()]
     return Table.of_rows(attribute.name, (Message("Statistic"), Message("Value")), rows, decimals=3)

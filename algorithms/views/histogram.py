@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Words
+from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Axis, Bars, Plot
@@ -68,13 +69,15 @@ def _number_bins(attribute: Attribute, values: Floats) -> tuple[Any, Floats, flo
     least = (high - low) / min(math.sqrt(len(values)) * 1.5 + 2, _MOST_BINS)
     in_days = is_date and high - low > 2 * _DAY
     width = max(_round_width(least / _DAY), 1) * _DAY if in_days else _round_width(least)
+    if attribute.is_time:
+        width = times.round_step(least * 0.75)
     start = math.floor(low / width) * width
     if not (values - np.floor(values) > 0).any() and 0 < high - low <= _MOST_BINS:
         start, width = math.ceil(low) - 0.5, 1.0
     # The nudge keeps 0.3 in the bin that starts at 0.3, which binary fractions would not.
     bins = np.fmax((values - start) / width + (1 + 1e-9), 0).astype(np.intp)
     steps = np.arange(bins.max(initial=0), dtype=np.float64)
-    return bins, start + (steps + 0.5) * width, width, Axis(attribute.name, dates=is_date)
+    return bins, start + (steps + 0.5) * width, width, Axis.of(attribute)
 
 
 def _round_width(least: float) -> float:

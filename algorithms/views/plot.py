@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Words
 from algorithms.core.stored import Stored
+from algorithms.data.attribute import Attribute, Kind
 from algorithms.views.base import Groups, View
 
 
@@ -15,6 +16,12 @@ class Axis(Stored):
     limits: tuple[float, float] | None = None
     hidden: bool = False
     dates: bool = False  # whether the values are milliseconds since 1970
+    times: bool = False  # whether they are milliseconds since midnight
+
+    @classmethod
+    def of(cls, attribute: Attribute) -> "Axis":
+        dates = attribute.kind is Kind.DATE
+        return cls(attribute.name, attribute.labels, dates=dates, times=attribute.is_time)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

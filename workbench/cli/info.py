@@ -14,6 +14,7 @@ from algorithms.data.loading import read_surely
 from algorithms.data.moments import FIRST, LAST, iso_texts
 from algorithms.data.reading import Reading
 from algorithms.data.tables.remarks import excerpt
+from algorithms.data.times import time_text
 from algorithms.views.printing import table_text
 from algorithms.views.table import Table
 from workbench.cli.reading_flags import ReadingParser, choices_of
@@ -64,6 +65,8 @@ def _as_json(reading: Reading) -> str:
 def _json_cell(attribute: Attribute, value: float) -> float | str | None:
     if math.isnan(value):
         return None
+    if attribute.is_time:
+        return time_text(value, "s")
     if attribute.kind is Kind.DATE and FIRST <= value <= LAST:
         return iso_texts(np.array([value]), "ms" if value % 1000 else "s")[0]
     is_number = attribute.kind is Kind.NUMERIC and math.isfinite(value)
@@ -80,7 +83,7 @@ def _as_text(path: str, reading: Reading) -> Iterator[str]:
     )
     headers = Message("Attribute"), Message("Type"), Message("Missing"), Message("Values")
     rows = [
-        (attribute.name, Message(attribute.kind.label), missing, _values(attribute, column))
+        (attribute.name, Message(attribute.kind_label), missing, _values(attribute, column))
         for attribute, column, missing in zip(
             data.attributes, data.columns, data.missing_counts, strict=True
         )

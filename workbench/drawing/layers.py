@@ -27,7 +27,7 @@ _MOST_NUMBERED = 30
 _NUMBERED_AREA = 250
 _MOST_ARROWS = 200
 _MOST_BARS = 3000
-_DATES = Attribute("", Kind.DATE)
+_DATES, _TIMES = Attribute("", Kind.DATE), Attribute.time("")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Stage:
         lines = [one_line(heading)]
         for axis, value in ((self.plot.x, float(x)), (self.plot.y, float(y))):
             named = -0.5 < value < len(axis.ticks) - 0.5
-            spell = _DATES.text if axis.dates else readable
+            spell = (_TIMES if axis.times else _DATES).text if axis.dates else readable
             text = one_line(axis.ticks[round(value)]) if named else spell(value)
             if not axis.hidden:
                 lines.append(f"{one_line(axis.label)}: {text}".removeprefix(": "))

@@ -93,6 +93,7 @@ def _scale(plot: Plot, side: int, bases: dict[Layer, Any]) -> Scale:
         axis.hidden,
         whole=(whole and not axis.limits) or any(isinstance(layer, Heat) for layer in plot.layers),
         dates=axis.dates,
+        times=axis.times,
         grid=not (filled or along_bars),
     )
 

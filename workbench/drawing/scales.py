@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Words
+from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.views.spans import span_of
 from workbench.drawing.frame import Span
@@ -28,6 +29,7 @@ class Scale:
     hidden: bool = False
     whole: bool = False  # whether only whole numbers make sense
     dates: bool = False
+    times: bool = False
     grid: bool = True
     pitch: float = 14.0  # the fewest pixels between names down the side
 
@@ -41,6 +43,8 @@ class Scale:
             inside = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.names)))
             kept = inside[:: max(math.ceil(len(inside) / most), 1)]
             return list(map(float, kept)), [str(self.names[place]) for place in kept]
+        if self.times and max(-low, high) < times.LONGEST:
+            return _clock_ticks(low, high, most)
         if self.dates and _FIRST_MOMENT < low < high - _LEAST_TIME < _LAST_MOMENT:
             return _calendar_ticks(low, high, most)
         locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=self.whole)
@@ -49,6 +53,13 @@ class Scale:
         places = [place for place in steps if low - slack <= place <= high + slack]
         spell = _speller(steps[1] - steps[0], max(abs(low), abs(high)))
         return places, list(map(spell, places))
+
+
+def _clock_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
+    step = times.round_step((high - low) / most)
+    places = [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    places = places or [(low + high) / 2]
+    return places, [times.time_text(place, "s" if step < 60_000 else "m") for place in places]
 
 
 def _calendar_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
@@ -79,4 +90,5 @@ def _speller(step: float, largest: float) -> Callable[[float], str]:
 def attribute_scale(attribute: Attribute, values: Floats, margin: float = 0.05) -> Scale:
     if not attribute.is_numeric:
         return Scale((-0.5, max(len(attribute.labels), 1) - 0.5), attribute.name, attribute.labels)
-    return Scale(span_of([values], margin), attribute.name, dates=attribute.kind is Kind.DATE)
+    dates = attribute.kind is Kind.DATE
+    return Scale(span_of([values], margin), attribute.name, dates=dates, times=attribute.is_time)

@@ -46,7 +46,7 @@ class _Attributes(QAbstractTableModel):
         place = index.row()
         attribute = self.header.attributes[place]
         if role == _Role.DisplayRole:
-            kind = _(attribute.kind.label)
+            kind = _(attribute.kind_label)
             if place == self.header.class_index:
                 kind = _("{kind}, class", kind=kind)
             return (str(place + 1), attribute.name, kind)[index.column()]

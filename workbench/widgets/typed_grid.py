@@ -24,7 +24,7 @@ class TypedModel(DatasetModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role == _TEXT and orientation == Qt.Orientation.Horizontal:
             attribute = self.dataset.attributes[section]
-            return f"{one_line(attribute.name, _LONGEST_NAME)}\n{_(attribute.kind.label)}"
+            return f"{one_line(attribute.name, _LONGEST_NAME)}\n{_(attribute.kind_label)}"
         return super().headerData(section, orientation, role)
 
 

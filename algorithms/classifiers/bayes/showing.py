@@ -107,7 +107,7 @@ def likelihood_plot(data: Dataset, column: int, estimator: Estimator) -> Plot:
         x, densities = _densities(data.columns[column], estimator)
         for index, name in enumerate(classes):
             layers.append(Line(x, densities[index], filled=True, name=name, colour=index))
-        axes = Axis(attribute.name), Axis(Message("Density in each class"))
+        axes = Axis.of(attribute), Axis(Message("Density in each class"))
     return Plot(attribute.name, *axes, tuple(layers))
 
 

@@ -87,8 +87,9 @@ class OneRule(ClassifierModel):
         if attribute.is_nominal:
             conditions = list(attribute.labels)
         elif len(self.breaks):
-            conditions = [f"< {shortest(value)}" for value in self.breaks]
-            conditions.append(f">= {shortest(self.breaks[-1])}")
+            spell = attribute.text if attribute.is_time else shortest
+            conditions = [f"< {spell(value)}" for value in self.breaks]
+            conditions.append(f">= {spell(self.breaks[-1])}")
         else:
             conditions = ["not ?"]
         return conditions + ["?"] * bool(self.counts[-1].any())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from algorithms.core.messages import Message
 from algorithms.data import limits
-from algorithms.data.arff.dates import DEFAULT_PATTERN, strptime_pattern
+from algorithms.data.arff.dates import date_pattern
 from algorithms.data.arff.tokens import unquoted, words
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.faults import LineFault
@@ -73,7 +73,7 @@ def _attribute(tokens: list[str], line: int) -> Attribute:
         return Attribute(name, Kind.NOMINAL, _labels(name, rest, line), weight=weight)
     kind = _kind(name, word, line)
     pattern = " ".join(unquoted(rest)) if kind is Kind.DATE else ""
-    if kind is Kind.DATE and strptime_pattern(pattern or DEFAULT_PATTERN) is None:
+    if kind is Kind.DATE and date_pattern(pattern) is None:
         fault = Message(
             "Pukeko cannot read the date pattern “{text}” of {name}.", text=pattern, name=name
         )

@@ -1,6 +1,7 @@
 """ARFF text to a Dataset."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -32,27 +33,37 @@ def looks_like_arff(text: str) -> bool:
     return _START.search(text[end : end + 300].replace('"', "")) is not None
 
 
-def read_arff(text: str) -> Dataset:
+def read_arff(text: str, note: Callable[[Message], None] = lambda _: None) -> Dataset:
     """Full-width punctuation is taken as ASCII only where the file cannot be read as it stands."""
     try:
-        return _read(text)
+        return _read(text, note)
     except LineFault as fault:
         if not any(mark in text for mark in tokens.FULL_WIDTH):
             raise
         try:
-            return _read("\n".join(map(tokens.with_ascii_punctuation, text.split("\n"))))
+            return _read("\n".join(map(tokens.with_ascii_punctuation, text.split("\n"))), note)
         except LineFault as second:
             raise max(second, fault, key=lambda either: either.line) from None
 
 
-def _read(text: str) -> Dataset:
+def _read(text: str, note: Callable[[Message], None]) -> Dataset:
     header = read_header(text)
     spans = blocks.line_blocks(text, header.end) or [slice(0, 0)]
     # Only short sparse rows can hold more cells than characters.
     if text.find("{", header.end) >= 0 or len(text) > limits.MAX_CELLS:
         rows = sum(1 for _ in _ROW.finditer(text, header.end))
         limits.check_shape(rows, len(header.attributes))
-    parts = parallel_map(_BlockReader(text, header).read, spans, Message("Reading rows"))
+    reader = _BlockReader(text, header)
+    parts = parallel_map(reader.read, spans, Message("Reading rows"))
+    for converter in reader.converters:
+        if converter.cut_short:
+            note(
+                Message(
+                    "In {name}, dates such as “{text}” are read only as far as their pattern goes.",
+                    name=converter.attribute.name,
+                    text=converter.cut_short[:60],
+                )
+            )
     weights = np.concatenate([part.weights for part in parts])
 
     def join(column: int) -> tuple[Attribute, Floats]:
@@ -68,12 +79,12 @@ def _read(text: str) -> Dataset:
 class _BlockReader:
     def __init__(self, text: str, header: Header) -> None:
         self._text = text
-        self._converters = [Converter(attribute) for attribute in header.attributes]
+        self.converters = [Converter(attribute) for attribute in header.attributes]
         self._large = len(text) - header.end >= blocks.ARROW_PAYS
 
     def read(self, span: slice) -> Part:
         block = self._text[span]
-        if self._large and (part := read_regular(block, self._converters)):
+        if self._large and (part := read_regular(block, self.converters)):
             return part
         try:
             return self._read_any(block)
@@ -82,8 +93,8 @@ class _BlockReader:
             raise LineFault(line, fault.fault) from None
 
     def _read_any(self, block: str) -> Part:
-        rows = split_rows(block, len(self._converters))
-        dense = list(zip(*rows.dense.values(), strict=True)) or [()] * len(self._converters)
+        rows = split_rows(block, len(self.converters))
+        dense = list(zip(*rows.dense.values(), strict=True)) or [()] * len(self.converters)
         dense_rows = np.fromiter(rows.dense, np.int32)
         pieces, faults = {}, []
         for place, cells in enumerate(dense):
@@ -100,7 +111,7 @@ class _BlockReader:
         return Part(pieces, weights, len(rows.dense) < len(rows.lines))
 
     def _piece(self, place: int, cells: list[str], where: Indices, rows: Rows) -> Piece:
-        converter = self._converters[place]
+        converter = self.converters[place]
         if converter.attribute.kind is Kind.STRING:
             # A sparse row's omitted string is the empty one.
             texts = np.full(len(rows.lines), "''", dtype=object)

@@ -7,11 +7,10 @@ import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.messages import Message
-from algorithms.data.arff.dates import DEFAULT_PATTERN, strptime_pattern
+from algorithms.data.arff.dates import DEFAULT_PATTERN, date_pattern
 from algorithms.data.arff.tokens import unquoted
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.columns import plain_numbers
-from algorithms.data.moments import parse_moments
 
 
 class Converter:
@@ -21,6 +20,7 @@ class Converter:
         self.attribute = attribute
         self._places = {label: place for place, label in enumerate(attribute.labels)}
         self._pattern = attribute.date_format or DEFAULT_PATTERN
+        self.cut_short = ""  # a date that went on after its pattern
 
     @property
     def key(self) -> object:
@@ -32,8 +32,11 @@ class Converter:
         texts, missing = unquoted(tokens), {"?"}
         if self.attribute.kind is Kind.NUMERIC:
             values, missing = _numbers(texts), {"?", "NaN", "nan"}
-        elif self.attribute.kind is Kind.DATE:
-            values = parse_moments(texts, strptime_pattern(self._pattern) or "")
+        elif self.attribute.kind is Kind.DATE and (pattern := date_pattern(self._pattern)):
+            values = pattern.parse(texts)
+            # Text after a date makes it long, so the longest is the one to look at.
+            if pattern.unread(longest := max(texts, key=len, default="")):
+                self.cut_short = longest
         else:
             values = np.array([self._places.get(text, math.nan) for text in texts])
         absent = np.fromiter(map(missing.__contains__, tokens), bool, len(tokens))

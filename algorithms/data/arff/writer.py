@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import shortest
-from algorithms.data import moments
+from algorithms.data import moments, times
 from algorithms.data.arff import dates
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -49,14 +49,22 @@ def arff_bytes(data: Dataset) -> Iterator[bytes]:
 
 
 def _date_spelling(attribute: Attribute, values: Floats) -> tuple[str, Spelled]:
-    """The attribute's own pattern, if every date survives it."""
+    """The attribute's own pattern, if every date survives it. A time stays a time if it can."""
     check_dates(attribute, values)
     own = attribute.date_format
-    if own and own not in _ISO_PATTERNS.values() and (pattern := dates.strptime_pattern(own)):
-        distinct = np.unique(values[~np.isnan(values)])
-        texts = [dates.spelled(value, pattern) for value in distinct.tolist()]
-        if np.array_equal(moments.parse_moments(texts, pattern), distinct):
-            return own, spelled_dates(attribute, values, lambda _: list(map(quote, texts)))
+    distinct = np.unique(values[~np.isnan(values)]).round()
+    for each in (own, *times.PATTERNS) if attribute.is_time else (own,):
+        if each in ("", *_ISO_PATTERNS.values()):
+            break
+        if (texts := _lossless(each, distinct)) is not None:
+            return each, Spelled(texts, spelled_dates(attribute, values, lambda _: ()).places)
     unit = "ms" if own == _ISO_PATTERNS["ms"] or moments.iso_unit(values) == "ms" else "s"
     spelled = spelled_dates(attribute, values, lambda days: moments.iso_texts(days, unit))
     return _ISO_PATTERNS[unit], spelled
+
+
+def _lossless(pattern: str, values: Floats) -> list[str] | None:
+    if not (spelling := dates.date_pattern(pattern)):
+        return None
+    texts = list(map(spelling.spelled, values.tolist()))
+    return list(map(quote, texts)) if np.array_equal(spelling.parse(texts), values) else None

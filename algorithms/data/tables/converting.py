@@ -132,7 +132,11 @@ class _Typist:
             self._remarks.doubt(
                 Message("In {name}, “{text}” is read as missing.", name=name, text=word)
             )
-        return Attribute(name, column.kind), column.column.spread(attempt.values)
+        attribute = Attribute(name, column.kind)
+        if column.kind is Kind.DATE and column.times:
+            attribute = Attribute.time(name)
+            self._remarks.note(Message("{name} is read as times, hours first.", name=name))
+        return attribute, column.column.spread(attempt.values)
 
     def _numbers(self, name: str, column: TextColumn) -> Attempt:
         attempt, differing = self.decimal.pick(column.numbers)
@@ -207,13 +211,14 @@ class _Typist:
         listed = named[0]
         for cell in named[1:]:
             listed = Message("{first}, {second}", first=listed, second=cell)
+        dated = N_("time") if column.times else N_("date")
         fault = counted(
             count,
             N_("In {name}, {cells} is not a {kind} value."),
             N_("In {name}, {count} cells are not {kind} values, such as {cells}."),
             name=name,
             cells=listed,
-            kind=Message(N_("date") if column.kind is Kind.DATE else N_("numeric")),
+            kind=Message(dated if column.kind is Kind.DATE else N_("numeric")),
         )
         if column.chosen:
             self._remarks.note(Message("{fault} Such cells are read as missing.", fault=fault))

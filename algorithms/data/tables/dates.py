@@ -11,13 +11,13 @@ from functools import cache
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.data.moments import milliseconds
+from algorithms.data.moments import MONTHS, milliseconds
 from algorithms.data.reading import DateOrder
+from algorithms.data.times import is_time
 
-_MONTH_NAMES = "january february march april may june july august september october november"
 _MONTHS = {
     spelling: number
-    for number, name in enumerate([*_MONTH_NAMES.split(), "december"], 1)
+    for number, name in enumerate(map(str.lower, MONTHS), 1)
     for spelling in (name, name[:3], name[:4])
 }
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
@@ -72,7 +72,8 @@ def parse_dates(texts: Sequence[str], order: DateOrder) -> Floats:
 
 
 def is_date(text: str) -> bool:
-    return not all(math.isnan(parse_date(text, order)) for order in DateOrder)
+    """A time of day counts too."""
+    return is_time(text) or not all(math.isnan(parse_date(text, order)) for order in DateOrder)
 
 
 def leaves_order_open(text: str) -> bool:

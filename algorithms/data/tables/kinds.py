@@ -15,6 +15,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.columns import Texts, plain_numbers
 from algorithms.data.reading import DateOrder
 from algorithms.data.tables import cells, dates, numerals
+from algorithms.data.times import is_time, parse_time
 
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
 _PROBED = 300
@@ -51,6 +52,8 @@ class TextColumn:
     @cached_property
     def numbers(self) -> dict[str, Attempt]:
         """By decimal mark."""
+        if self.chosen is Kind.NUMERIC and self.times:
+            return dict.fromkeys(".,", self.times)
         if self.chosen not in (None, Kind.NUMERIC) or not self._promising(numerals.is_number):
             return {}
         known = list(compress(self.texts, self.present))
@@ -69,9 +72,19 @@ class TextColumn:
         return {".": attempt}
 
     @cached_property
+    def times(self) -> Attempt | None:
+        """The times of day, if most rows hold one."""
+        if not self._promising(is_time):
+            return None
+        attempt = self._attempt(np.array([*map(parse_time, compress(self.texts, self.present))]))
+        return attempt if 2 * attempt.fitting > self.counts[self.present].sum() else None
+
+    @cached_property
     def dates(self) -> dict[DateOrder, Attempt]:
         if self.chosen not in (None, Kind.DATE) or not self._promising(dates.is_date):
             return {}
+        if self.times:
+            return dict.fromkeys(DateOrder, self.times)
         known = list(compress(self.texts, self.present))
         if (iso := dates.iso_dates(known)) is not None:
             return dict.fromkeys(DateOrder, self._attempt(iso))

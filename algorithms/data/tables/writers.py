@@ -13,7 +13,7 @@ import numpy as np
 from algorithms.core import progress
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
-from algorithms.data import moments
+from algorithms.data import moments, times
 from algorithms.data.attribute import EPOCH, Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.spelling import LineStyle, Spelled, check_dates, line_chunks, spelled_dates
@@ -22,6 +22,7 @@ from algorithms.data.tables.cells import guarded
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 _MARCH_1900 = -2_203_891_200_000  # Spreadsheets count earlier days wrongly, or not at all.
 _DATE_FORMATS = {"D": "yyyy-mm-dd", "s": "yyyy-mm-dd hh:mm:ss", "ms": "yyyy-mm-dd hh:mm:ss.000"}
+_TIME_FORMATS = {"m": "[hh]:mm", "s": "[hh]:mm:ss", "ms": "[hh]:mm:ss.000"}
 _BLOCK_CELLS = 200_000
 # Any mark that some reader takes for a separator, a quote or a comment.
 _NEEDS_QUOTES = re.compile(r"""[\x00-\x20\s,;|"'%#，；、]""")
@@ -30,7 +31,9 @@ _NEEDS_QUOTES = re.compile(r"""[\x00-\x20\s,;|"'%#，；、]""")
 def csv_bytes(data: Dataset, separator: str) -> Iterator[bytes]:
     spelled = {}
     for column, (attribute, values) in enumerate(zip(data.attributes, data.columns, strict=True)):
-        if attribute.kind is Kind.DATE:
+        if _holds_times(attribute, values):
+            spelled[column] = spelled_dates(attribute, values, _time_texts)
+        elif attribute.kind is Kind.DATE:
             spelled[column] = spelled_dates(attribute, values, _date_texts)
         elif attribute.kind is not Kind.NUMERIC:
             spelled[column] = Spelled(list(map(_csv_cell, attribute.labels)), values)
@@ -75,6 +78,20 @@ def _csv_cell(text: str) -> str:
 
 def _date_texts(values: Floats) -> list[str]:
     return [text.replace("T", " ") for text in moments.iso_texts(values, moments.iso_unit(values))]
+
+
+def _holds_times(attribute: Attribute, values: Floats) -> bool:
+    """A time that arithmetic took before midnight is saved as a date, which loses nothing."""
+    return attribute.is_time and not ((values < 0) | (values >= times.LONGEST)).any()
+
+
+def _time_texts(values: Floats) -> list[str]:
+    unit = _time_unit(values)
+    return [times.time_text(value, unit) for value in values.tolist()]
+
+
+def _time_unit(values: Floats) -> str:
+    return "ms" if (values % 1000 > 0).any() else "s" if (values % 60_000 > 0).any() else "m"
 
 
 def _check_fits_sheet(data: Dataset) -> None:
@@ -130,13 +147,18 @@ def _cell_writer(
         else:
             sheet.write_datetime(row, column, EPOCH + timedelta(milliseconds=value), style)
 
+    def write_time(row: int, value: float) -> None:
+        sheet.write_datetime(row, column, timedelta(milliseconds=value), style)
+
     if attribute.kind is not Kind.DATE:
         return write_number if attribute.kind is Kind.NUMERIC else write_text
     check_dates(attribute, values)
-    pattern = _DATE_FORMATS[moments.iso_unit(values)]
+    write, pattern = write_date, _DATE_FORMATS[moments.iso_unit(values)]
+    if _holds_times(attribute, values):
+        write, pattern = write_time, _TIME_FORMATS[_time_unit(values)]
     style = book.add_format({"num_format": pattern})
     sheet.set_column(column, column, len(pattern) + 2)
-    return write_date
+    return write
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:

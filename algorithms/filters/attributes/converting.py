@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_, Message, Words
+from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_labels
@@ -93,16 +94,21 @@ class TextsAsLabels(ColumnChange):
 class TextsAsNumbers(ColumnChange):
     kind: Kind
     lenient: bool  # whether a text that is no number becomes missing, or is a fault
+    are_times: bool = False
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         source = data.attributes[self.column]
         attribute = replace(as_number(source), kind=self.kind)
-        numbers = [typed_number(text, self.kind) for text in source.labels]
+        clock = replace(attribute, kind=Kind.DATE, date_format=times.PATTERN)
+        reader = clock if self.are_times else attribute
+        numbers = [typed_number(text, reader) for text in source.labels]
         if not self.lenient:
             unread = looked_up(data, self.column, [number is None for number in numbers]) == 1
-            cell_values(attribute, [source.text(v) for v in data.columns[self.column][unread][:1]])
+            cell_values(reader, [source.text(v) for v in data.columns[self.column][unread][:1]])
         table = [math.nan if number is None else number for number in numbers]
-        return [(attribute, looked_up(data, self.column, table))]
+        return [
+            (reader if self.kind is Kind.DATE else attribute, looked_up(data, self.column, table))
+        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,13 +97,13 @@ class Discretizer(Filter):
 
     def binning(self, data: Dataset, column: int, cuts: Floats) -> Binning:
         attribute = data.attributes[column]
-        labels = self._labels(cuts)
+        labels = self._labels(attribute, cuts)
         if not (self.binary and len(cuts)):
             return Binning(column, cuts, labels)
         weight = attribute.weight / (len(cuts) if self.spread_weight else 1)
         parts = tuple(
             replace(
-                as_nominal(attribute, self._labels(cuts[i : i + 1])),
+                as_nominal(attribute, self._labels(attribute, cuts[i : i + 1])),
                 name=f"{attribute.name}_{i + 1}",
                 weight=weight,
             )
@@ -111,10 +111,17 @@ class Discretizer(Filter):
         )
         return BinaryBinning(column, cuts, labels, parts)
 
-    def _labels(self, cuts: Floats) -> tuple[str, ...]:
+    def _labels(self, attribute: Attribute, cuts: Floats) -> tuple[str, ...]:
         if self.numbered and len(cuts):
             return tuple(f"'B{i + 1}of{len(cuts) + 1}'" for i in range(len(cuts) + 1))
+        if attribute.is_time and len(cuts) and (np.diff(cuts) > 1).all():
+            return date_labels(attribute, cuts)
         return interval_labels(cuts, self.precision)
+
+
+def date_labels(attribute: Attribute, cuts: Floats) -> tuple[str, ...]:
+    ends = ["-inf", *map(attribute.text, cuts.tolist())]
+    return (*(f"({a}, {b}]" for a, b in pairwise(ends)), f"({ends[-1]}, inf)")
 
 
 def interval_labels(cuts: Floats, precision: int = 6) -> tuple[str, ...]:

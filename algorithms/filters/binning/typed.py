@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -13,7 +12,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
-from algorithms.filters.binning.bins import Binning, interval_labels
+from algorithms.filters.binning.bins import Binning, date_labels, interval_labels
 from algorithms.filters.cells import cell_values, typed_number
 from algorithms.filters.choosing import AttributeRange, ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns
@@ -53,9 +52,12 @@ class DiscretizeByCuts(Filter):
 
     def train(self, data: Dataset) -> ChangedColumns:
         columns = chosen(data, self.attributes, NUMERIC, class_too=self.class_too)
-        # Among numbers and dates, the cut points are for those that they can be read as.
-        are_numbers = all(typed_number(x, Kind.NUMERIC) is not None for x in _items(self.cuts))
-        suited = [i for i in columns if (data.attributes[i].kind is Kind.NUMERIC) == are_numbers]
+        # Among numbers, dates and times, the cut points are for those that they can be read as.
+        suited = [
+            column
+            for column in columns
+            if all(typed_number(x, data.attributes[column]) is not None for x in _items(self.cuts))
+        ]
         return ChangedColumns.learnt(
             data,
             lambda column: self._binning(column, data.attributes[column]),
@@ -72,8 +74,7 @@ class DiscretizeByCuts(Filter):
         cuts = self._cuts(attribute)
         labels = interval_labels(cuts)
         if attribute.kind is Kind.DATE and len(cuts):
-            ends = ["-inf", *map(attribute.text, cuts.tolist())]
-            labels = (*(f"({a}, {b}]" for a, b in pairwise(ends)), f"({ends[-1]}, inf)")
+            labels = date_labels(attribute, cuts)
         if self.cut_goes_up and len(cuts):
             closed_below = (label.replace("(", "[").replace("]", ")") for label in labels)
             labels = tuple(label.replace("[-inf", "(-inf") for label in closed_below)

@@ -20,7 +20,7 @@ def in_terms_of(
     """
     source, values = data.attributes[column], data.columns[column]
     if attribute.is_numeric and source.is_numeric:
-        if attribute.kind is not source.kind and not np.isnan(values).all():
+        if attribute.kind_label != source.kind_label and not np.isnan(values).all():
             raise PukekoError(
                 Message(
                     "{first} and {second} cannot be matched: only one of them holds dates.",
@@ -30,7 +30,8 @@ def in_terms_of(
             )
         return attribute, values
     if attribute.is_numeric:
-        return attribute, TextsAsNumbers(column, attribute.kind, lenient).outputs(data)[0][1]
+        change = TextsAsNumbers(column, attribute.kind, lenient, attribute.is_time)
+        return attribute, change.outputs(data)[0][1]
     if source.is_numeric:
         [(source, values)] = CellsAsStrings(column).outputs(data)
     codes = {label: code for code, label in enumerate(attribute.labels)}

@@ -90,7 +90,8 @@ class FittedAggregate(FittedFilter):
 
     def _grouped(self, data: Dataset) -> tuple[Dataset, Indices]:
         for key in self.keys:
-            if (attribute := data.attributes[key]).kind is Kind.DATE:
+            attribute = data.attributes[key]
+            if attribute.kind is Kind.DATE and not attribute.is_time:
                 check_dates(attribute, data.columns[key])
                 data = data.with_column(
                     key, attribute, period_starts(data.columns[key], self.period)

@@ -165,7 +165,7 @@ def _attributes(data: Dataset) -> Table:
             if column == data.class_index
             else attribute.name
         )
-        rows.append((name, Message(attribute.kind.label), extent, data.missing_counts[column]))
+        rows.append((name, Message(attribute.kind_label), extent, data.missing_counts[column]))
     headers = (Message("Attribute"), Message("Type"), Message("Values"), Message("Missing"))
     return Table.of_rows(Message("Attributes"), headers, rows)
 

@@ -67,7 +67,7 @@ class AttributePanel(QWidget):
         self.figures.setText(
             _(
                 "Type: {kind}     Missing: {missing}     Distinct: {distinct}     Unique: {unique}",
-                kind=_(attribute.kind.label),
+                kind=_(attribute.kind_label),
                 missing=share(figures.missing),
                 distinct=figures.distinct,
                 unique=share(figures.unique),

@@ -16,7 +16,14 @@ from algorithms.data.ranges import format_range
 from algorithms.data.tables.cells import guarded
 from algorithms.filters.attributes.selecting import Remove
 from algorithms.filters.base import Filter
-from algorithms.filters.edits import AddRows, ChangeType, DeleteRows, RenameAttribute, SortRows
+from algorithms.filters.edits import (
+    AddRows,
+    ChangeType,
+    DeleteRows,
+    NewKind,
+    RenameAttribute,
+    SortRows,
+)
 from workbench.widgets.editor import steps
 from workbench.widgets.editor.queue import EditQueue
 from workbench.widgets.editor.sheet import Sheet
@@ -70,7 +77,7 @@ class EditCommands(QObject):
         if name.strip() != self._data.names[column]:
             self.queue.add(lambda _data: [RenameAttribute.of(column, name.strip())])
 
-    def change_type(self, kind: Kind) -> None:
+    def change_type(self, kind: NewKind) -> None:
         lenient = ChangeType.of(self.column, kind, lenient=True)
         remedy = _("Make such cells missing"), partial(self.queue.apply, lenient)
         self.queue.apply(ChangeType.of(self.column, kind), [remedy])

@@ -9,7 +9,7 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.data.attribute import Kind
+from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import plain_lines
 from algorithms.data.tables.cells import MISSING, tidy
@@ -17,7 +17,7 @@ from algorithms.data.tables.separators import find_separator
 from algorithms.filters.attributes.labels import RenameNominalValues
 from algorithms.filters.base import Filter
 from algorithms.filters.cells import typed_number
-from algorithms.filters.edits import AddAttribute, AddRows, Block, ChangeType, SetCells
+from algorithms.filters.edits import AddAttribute, AddRows, Block, ChangeType, NewKind, SetCells
 
 _JUDGED_ROWS = 2_000
 _LIST_MARK = re.compile(r"[,，\t、]")
@@ -77,16 +77,16 @@ def _spare_names(data: Dataset) -> Iterator[str]:
     return (name for name in names if name not in data.names)
 
 
-def _kind_of(texts: Sequence[str]) -> Kind:
-    for kind in (Kind.NUMERIC, Kind.DATE):
-        if all(text in MISSING or _is_value(text, kind, len(texts) > 1) for text in texts):
-            return kind
-    return Kind.NOMINAL
+def _kind_of(texts: Sequence[str]) -> NewKind:
+    for each in (Attribute(""), Attribute("", Kind.DATE), Attribute.time("")):
+        if all(text in MISSING or _is_value(text, each, len(texts) > 1) for text in texts):
+            return NewKind.of(each)
+    return NewKind.NOMINAL
 
 
-def _is_value(text: str, kind: Kind, among_others: bool) -> bool:
+def _is_value(text: str, attribute: Attribute, among_others: bool) -> bool:
     """Alone, a word such as “none” is a label."""
-    value = typed_number(text, kind)
+    value = typed_number(text, attribute)
     return value is not None and (among_others or not np.isnan(value))
 
 
@@ -94,7 +94,7 @@ def _first_values(data: Dataset, column: int, texts: Sequence[str]) -> list[Filt
     if data.attributes[column].kind is not Kind.NUMERIC:
         return []
     kind = _kind_of(texts)
-    retyped = kind is not Kind.NUMERIC and np.isnan(data.columns[column]).all()
+    retyped = kind is not NewKind.NUMERIC and np.isnan(data.columns[column]).all()
     return [ChangeType.of(column, kind)] if retyped else []
 
 

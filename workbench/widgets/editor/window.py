@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QKeySequence, QShowEve
 from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QMenu, QSplitter, QWidget
 
 from algorithms.core.messages import PukekoError, _
-from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
+from algorithms.filters.edits import NewKind
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import (
     ShortLabel,
@@ -46,7 +46,7 @@ class Editor(QDialog):
         self.names.setAccessibleName(_("Names of new columns"))
         self.names.setPlaceholderText(_("Names of new columns, such as: outlook, humidity, play"))
         self.kind = combo(_("Type"))
-        self.kind.addItems([_(kind.label) for kind in Kind])
+        self.kind.addItems([_(kind.label) for kind in NewKind])
         self.history = HistoryList(session)
         self._make_actions()
         self._lay_out()
@@ -126,7 +126,7 @@ class Editor(QDialog):
         sheet, queue = self.sheet, self.commands.queue
         self._session.data_changed.connect(self._follow_session)
         self.names.returnPressed.connect(self._add_columns)
-        self.kind.activated.connect(lambda place: self.commands.change_type(list(Kind)[place]))
+        self.kind.activated.connect(lambda place: self.commands.change_type(list(NewKind)[place]))
         queue.emptied.connect(sheet.cells.forget_pending)
         queue.emptied.connect(self._refresh)
         queue.failed.connect(self._complain)
@@ -182,7 +182,8 @@ class Editor(QDialog):
         attributes = self.sheet.cells.dataset.attributes[self.commands.column :]
         self.kind.setEnabled(bool(attributes))
         self.current.setText(_("Column: {name}", name=attributes[0].name) if attributes else "")
-        self.kind.setCurrentIndex(list(Kind).index(attributes[0].kind) if attributes else -1)
+        place = list(NewKind).index(NewKind.of(attributes[0])) if attributes else -1
+        self.kind.setCurrentIndex(place)
 
     def _add_columns(self) -> None:
         self.notice.hide()

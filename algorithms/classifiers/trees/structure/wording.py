@@ -35,7 +35,8 @@ def branch_parts(
         return attribute.name, "is", "missing"
     if test == ONE_LABEL:
         return attribute.name, _SIGNS[test][branch], attribute.labels[int(cut)]
-    return attribute.name, _SIGNS[test][branch], spell(cut) if spell else cut_text(attribute, cut)
+    text = spell(cut) if spell and not attribute.is_time else cut_text(attribute, cut)
+    return attribute.name, _SIGNS[test][branch], text
 
 
 @dataclass(frozen=True)
