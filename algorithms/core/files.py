@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import Message, PukekoError, _
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -19,6 +20,9 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".pukeko-{os.getpid()}-{secrets.token_hex(6)}.tmp"
     try:
+        # Renaming over a file asks only the folder's permission.
+        if target.is_file() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise PermissionError(errno.EACCES, _("the file is read-only"))
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)

@@ -19,7 +19,7 @@ def test_a_table_is_written_once_shared_by_its_steps_and_deleted_when_unused(tmp
     received, known = worker.unpack(question)
     answer = worker.pack(applied(parse_scheme("Remove -R 1"), received), "2-answer", known)[0]
     step = window.unpack(answer, sent)[0]
-    assert len(question) + len(answer) < 10_000
+    assert len(question.pickled) + len(answer.pickled) < 10_000
     assert step.before is data and step.after.columns[0] is data.columns[1]
 
     window.sweep(list)

@@ -22,7 +22,7 @@ from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from workbench.jobs import worker
 from workbench.jobs.faults import explained
-from workbench.jobs.store import Store
+from workbench.jobs.store import Parcel, ScratchLostError, Store
 
 _SCRATCH = "pukeko-scratch"
 _SAVING = Message("Saving")
@@ -95,7 +95,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         name = f"{_SCRATCH}-{os.getpid()}-{secrets.token_hex(6)}"
-        self._store = Store(Path(tempfile.gettempdir()) / name)
+        self._store = Store(_temporary_folder() / name)
         self._numbers = itertools.count()
         self._running: dict[int, tuple[Job, threading.Thread]] = {}
         self._waiting: deque[Job] = deque()
@@ -191,21 +191,29 @@ class Jobs(QObject):
     def _attend(self, job: Job) -> None:
         """On a thread of its own, see one job through."""
         try:
-            answer, error = self._exchange(job), None
+            answer, error = self._answer(job), None
         except Exception as fault:
             answer, error = None, explained(fault)
         self._arrived.emit(partial(self._finish, job, answer, error))
         self._store.sweep(self._running.keys)
 
-    def _exchange(self, job: Job) -> Any:
-        message, known = self._store.pack(job.call, f"{job.number}-question")
+    def _answer(self, job: Job) -> Any:
+        try:
+            return self._exchange(job, f"{job.number}-question", f"{job.number}-answer")
+        except ScratchLostError:
+            job.notes.clear()
+            return self._exchange(job, None, None)
+
+    def _exchange(self, job: Job, question_file: str | None, answer_file: str | None) -> Any:
+        question, known = self._store.pack(job.call, question_file)
         helper = job.worker = _Worker(self._store.folder) if job.alone else self._take_worker()
         if job.title:
             threading.Thread(target=self._keep_spare, daemon=True).start()
         kind = None
         try:
             if job.active:
-                helper.pipe.send((job.number, current_language(), message))
+                helper.pipe.send((answer_file, current_language()))
+                question.send(helper.pipe)
                 kind, content = helper.pipe.recv()
                 while kind in (worker.PROGRESS, worker.NOTE):
                     if kind == worker.NOTE:
@@ -214,6 +222,11 @@ class Jobs(QObject):
                         job.doing, job.share = content
                         self._arrived.emit(self.changed.emit)
                     kind, content = helper.pipe.recv()
+                if kind == worker.DONE:
+                    content = Parcel.receive(helper.pipe)
+        except MemoryError:
+            helper.kill()  # half a message is left in its pipe
+            raise
         except (EOFError, OSError):
             helper.kill()
             raise PukekoError(
@@ -229,6 +242,8 @@ class Jobs(QObject):
             self._put_back(helper)
             if job.title is _SAVING and kind not in (worker.DONE, worker.FAILED):
                 remove_abandoned_drafts(job.call[1][-1].parent)
+        if kind == worker.LOST:
+            raise ScratchLostError
         if kind == worker.FAILED:
             raise content
         return self._store.unpack(content, known)[0] if job.active else None
@@ -297,6 +312,13 @@ class Latest:
             self.job.active = False
 
 
+def _temporary_folder() -> Path:
+    try:
+        return Path(tempfile.gettempdir())
+    except FileNotFoundError:  # every one is full; nothing can be made in this, so all is piped
+        return Path(os.devnull).absolute()
+
+
 def _remove_abandoned_scratch() -> None:
-    for folder in abandoned(Path(tempfile.gettempdir()), _SCRATCH):
+    for folder in abandoned(_temporary_folder(), _SCRATCH):
         shutil.rmtree(folder, ignore_errors=True)

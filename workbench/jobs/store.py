@@ -3,16 +3,19 @@
 Small things are pickled through the pipe, which only our own two processes hold. Large arrays are
 written once to a scratch file and mapped by whoever needs them. An object that the worker hands
 back unchanged travels as a number, so the window keeps one copy of it.
+
+The files only save time. Where one cannot be written, or has been deleted, the arrays go through
+the pipe too: a mapping outlives its file's name.
 """
 
 import io
 import mmap
 import pickle
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -21,16 +24,39 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import read_only
 from algorithms.core.stored import Stored
 
-_PIPED_BYTES = 1 << 20
+_PICKLED_BYTES = 1 << 20
 _TINY_BYTES = 512
 _ALIGNMENT = 64
 
-# The objects of one message, by their place in pickle's memo.
-Known = dict[int, Any]
+# The stored objects and arrays of one message, in an order that both sides share.
+Known = Sequence[Any]
 
 
 class _Mapping(mmap.mmap):
     name: str
+
+
+class ScratchLostError(Exception):
+    """A message refers to a scratch file that cannot be mapped any more."""
+
+
+class Parcel(NamedTuple):
+    """A pickle, and the large arrays that go beside it where they are not in a file."""
+
+    pickled: bytes
+    arrays: Sequence[Any] = ()
+
+    def send(self, pipe: Any) -> None:
+        """An array at a time, so that the sender holds no second copy of a table."""
+        pipe.send(len(self.arrays))
+        pipe.send_bytes(self.pickled)
+        for array in self.arrays:
+            pipe.send_bytes(np.ravel(array).view(np.uint8))
+
+    @classmethod
+    def receive(cls, pipe: Any) -> "Parcel":
+        count = pipe.recv()
+        return cls(pipe.recv_bytes(), [pipe.recv_bytes() for _array in range(count)])
 
 
 class Store:
@@ -41,89 +67,127 @@ class Store:
         self._mappings: WeakValueDictionary[str, _Mapping] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def pack(self, value: Any, name: str, known: Known | None = None) -> tuple[bytes, Known]:
-        """Return the message, and what an answer to it may refer to."""
-        message = io.BytesIO()
-        with ExitStack() as files:
+    def pack(self, value: Any, name: str | None, known: Known = ()) -> tuple[Parcel, Known]:
+        """Return the message, and what an answer to it may refer to. No name means no file."""
+        if name is None:
+            return _Packer(known).parcel(value)
+        try:
+            with ExitStack() as files:
 
-            def create() -> IO[bytes]:
-                self.folder.mkdir(mode=0o700, exist_ok=True)
-                return files.enter_context((self.folder / name).open("wb"))
+                def create() -> IO[bytes]:
+                    self.folder.mkdir(mode=0o700, exist_ok=True)
+                    return files.enter_context((self.folder / name).open("wb"))
 
-            packer = _Packer(message, name, create, known or {})
-            packer.dump(value)
-        sent = packer.memo.copy().values()
-        return message.getvalue(), {place: item for place, item in sent if _is_shared(item)}
+                return _FilePacker(known, name, create).parcel(value)
+        except OSError:
+            with suppress(OSError):  # a save may need the room that it took
+                (self.folder / name).unlink()
+            return self.pack(value, None, known)
 
-    def unpack(self, message: bytes, known: Known | None = None) -> tuple[Any, Known]:
-        unpacker = _Unpacker(message, self._array, known or {})
-        value = unpacker.load()
-        received = unpacker.memo.copy().items()
-        return value, {place: item for place, item in received if _is_shared(item)}
+    def unpack(self, parcel: Parcel, known: Known = ()) -> tuple[Any, Known]:
+        value, shared = _Unpacker(parcel, self._array, known).load()
+        return value, shared
 
     def sweep(self, running: Callable[[], Collection[int]]) -> None:
         """Delete the files that nothing uses. Windows refuses a mapped one: it goes next time."""
         with suppress(OSError):
             for path in list(self.folder.iterdir()):
-                job = int(path.name.partition("-")[0])
-                if job not in running() and path.name not in self._mappings:
-                    with suppress(OSError):
+                with suppress(OSError, ValueError):  # the latter for a file that is not ours
+                    job = int(path.name.partition("-")[0])
+                    if job not in running() and path.name not in self._mappings:
                         path.unlink()
 
     def _array(self, name: str, shape: Any, dtype: str, offset: int, strides: Any) -> NDArray[Any]:
         with self._lock:
             if (mapping := self._mappings.get(name)) is None:
-                with (self.folder / name).open("rb") as file:
-                    mapping = _Mapping(file.fileno(), 0, access=mmap.ACCESS_READ)
+                try:
+                    with (self.folder / name).open("rb") as file:
+                        mapping = _Mapping(file.fileno(), 0, access=mmap.ACCESS_READ)
+                except (OSError, ValueError) as error:  # the latter for an emptied file
+                    raise ScratchLostError from error
                 mapping.name = name
                 self._mappings[name] = mapping
         return read_only(np.ndarray(shape, dtype, mapping, offset, strides))
 
 
 class _Packer(pickle.Pickler):
-    def __init__(
-        self, message: IO[bytes], name: str, create: Callable[[], IO[bytes]], known: Known
-    ) -> None:
-        super().__init__(message, protocol=5)
-        self._name, self._create = name, create
-        self._places = {id(item): place for place, item in known.items()}
-        self._file: IO[bytes] | None = None
-        self._piped = 0
+    """Puts large arrays beside the pickle."""
+
+    def __init__(self, known: Known) -> None:
+        self._pickled = io.BytesIO()
+        super().__init__(self._pickled, protocol=5)
+        self._places = {id(item): place for place, item in enumerate(known)}
+        self._shared: list[Any] = []
+        self._arrays: list[NDArray[Any]] = []
+        self._bytes = 0
+
+    def parcel(self, value: Any) -> tuple[Parcel, Known]:
+        # The list fills as the value is pickled, so both sides end with the same one.
+        self.dump((value, self._shared))
+        return Parcel(self._pickled.getvalue(), self._arrays), self._shared
 
     def reducer_override(self, item: Any) -> Any:
         if id(item) in self._places:
             return _known_object, (self._places[id(item)],)
+        if isinstance(item, Stored | np.ndarray):
+            self._shared.append(item)
         if type(item) is not np.ndarray or item.dtype.kind not in "biuf":
             return NotImplemented
-        if item.nbytes < _TINY_BYTES:
-            return NotImplemented
-        owner: Any = item
+        return NotImplemented if item.nbytes < _TINY_BYTES else self._reduced(item)
+
+    def _reduced(self, array: NDArray[Any]) -> Any:
+        self._bytes += array.nbytes
+        return NotImplemented if self._bytes < _PICKLED_BYTES else self._set_aside(array)
+
+    def _set_aside(self, array: NDArray[Any]) -> Any:
+        self._arrays.append(array)
+        return _piped_array, (len(self._arrays) - 1, array.shape, array.dtype.str)
+
+
+class _FilePacker(_Packer):
+    """Puts large arrays in a scratch file, unless they are in one already."""
+
+    def __init__(self, known: Known, name: str, create: Callable[[], IO[bytes]]) -> None:
+        super().__init__(known)
+        self._name, self._create = name, create
+        self._file: IO[bytes] | None = None
+
+    def _reduced(self, array: NDArray[Any]) -> Any:
+        owner: Any = array
         while isinstance(owner, np.ndarray):
             owner = owner.base
-        if isinstance(owner, _Mapping):
-            offset = item.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
-            return _mapped_array, (owner.name, item.shape, item.dtype.str, offset, item.strides)
-        self._piped += item.nbytes
-        if self._piped < _PIPED_BYTES:
-            return NotImplemented
+        if not isinstance(owner, _Mapping):
+            return super()._reduced(array)
+        offset = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
+        return _mapped_array, (owner.name, array.shape, array.dtype.str, offset, array.strides)
+
+    def _set_aside(self, array: NDArray[Any]) -> Any:
         self._file = self._file or self._create()
         self._file.write(bytes(-self._file.tell() % _ALIGNMENT))
         offset = self._file.tell()
-        self._file.write(np.ascontiguousarray(item).data)
-        return _mapped_array, (self._name, item.shape, item.dtype.str, offset, None)
+        self._file.write(np.ascontiguousarray(array).data)
+        return _mapped_array, (self._name, array.shape, array.dtype.str, offset, None)
 
 
 class _Unpacker(pickle.Unpickler):
-    def __init__(self, message: bytes, array: Callable[..., Any], known: Known) -> None:
-        super().__init__(io.BytesIO(message))
-        self._finders = {_mapped_array.__name__: array, _known_object.__name__: known.__getitem__}
+    def __init__(self, parcel: Parcel, mapped: Callable[..., Any], known: Known) -> None:
+        super().__init__(io.BytesIO(parcel.pickled))
+
+        def piped(place: int, shape: Any, dtype: str) -> NDArray[Any]:
+            return np.ndarray(shape, dtype, parcel.arrays[place])
+
+        self._finders: dict[str, Callable[..., Any]] = {
+            _mapped_array.__name__: mapped,
+            _piped_array.__name__: piped,
+            _known_object.__name__: known.__getitem__,
+        }
 
     def find_class(self, module: str, name: str) -> Any:
         return self._finders[name] if module == __name__ else super().find_class(module, name)
 
 
-def _is_shared(item: object) -> bool:
-    return isinstance(item, Stored | np.ndarray)
+def _piped_array() -> None:
+    """A name in messages, which `_Unpacker` replaces."""
 
 
 def _mapped_array() -> None:

@@ -13,9 +13,9 @@ from algorithms.core.messages import Message
 from algorithms.core.workers import follow_the_parent
 from algorithms.data import notes
 from workbench.jobs.faults import explained
-from workbench.jobs.store import Store
+from workbench.jobs.store import Parcel, ScratchLostError, Store
 
-PROGRESS, NOTE, DONE, FAILED = range(4)
+PROGRESS, NOTE, DONE, FAILED, LOST = range(5)
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_IDLE = 0.5
@@ -31,7 +31,7 @@ def serve(pipe: Any, folder: Path) -> None:
     store = Store(folder)
     try:
         while True:
-            pipe.send(_answer(pipe, store, *pipe.recv()))
+            _reply(pipe, *_answer(pipe, store, *pipe.recv(), Parcel.receive(pipe)))
             gc.collect(0)
             if kernels.would_gain_from_numba() and not pipe.poll(_SECONDS_IDLE):
                 import_module("algorithms.core.compiling")
@@ -40,7 +40,14 @@ def serve(pipe: Any, folder: Path) -> None:
         return
 
 
-def _answer(pipe: Any, store: Store, number: int, language: str, message: bytes) -> Any:
+def _reply(pipe: Any, kind: int, content: Any) -> None:
+    pipe.send((kind, None if kind == DONE else content))
+    if kind == DONE:
+        content.send(pipe)
+
+
+def _answer(pipe: Any, store: Store, name: str | None, language: str, question: Parcel) -> Any:
+    """`name` is that of the answer's scratch file, if it may have one."""
     last_report = 0.0
     sending = threading.Lock()
 
@@ -60,9 +67,11 @@ def _answer(pipe: Any, store: Store, number: int, language: str, message: bytes)
 
     try:
         use_language(language)
-        (function, arguments), known = store.unpack(message)
+        (function, arguments), known = store.unpack(question)
         with progress.listening(report), progress.overhearing(send), notes.listening(note):
             answer = function(*arguments)
-        return DONE, store.pack(answer, f"{number}-answer", known)[0]
+        return DONE, store.pack(answer, name, known)[0]
+    except ScratchLostError:
+        return LOST, None
     except Exception as error:
         return FAILED, explained(error)

@@ -1,0 +1,127 @@
+"""The pool, with real workers: answers, faults, stopping, and a scratch folder that fails."""
+
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from algorithms import PukekoError, applied, load, parse_scheme, save
+from algorithms.core.messages import Message
+from tests.tables import random_table
+from tests.window.student import until
+from workbench.jobs.pool import Jobs, Latest
+from workbench.jobs.store import Parcel, Store
+from workbench.workspace.document import DataHistory, Source, Workspace
+from workbench.workspace.saving import load_workspace, save_workspace
+
+ROWS = 60_000  # of five columns: past what is pickled
+
+
+@pytest.fixture
+def pool(qapp, tmp_path, monkeypatch):
+    """Makes a pool whose temporary folder is `tmp_path / "temp"`."""
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
+    made = []
+    yield lambda: made.append(Jobs()) or made[-1]
+    for jobs in made:
+        jobs.close()
+
+
+def outcome(jobs, function, *arguments):
+    heard = []
+    jobs.submit(function, *arguments, done=heard.append, failed=heard.append)
+    return until(lambda: heard)[0]
+
+
+def large_table():
+    return random_table(rows=ROWS)
+
+
+def refuse():
+    raise PukekoError(Message("It needs both data and scheme."))
+
+
+def same_cells(one, other):
+    pairs = zip(one.columns, other.columns, strict=True)
+    return all(np.array_equal(*pair, equal_nan=True) for pair in pairs)
+
+
+def test_answers_faults_and_crashes_each_reach_their_caller(pool):
+    jobs = pool()
+    assert outcome(jobs, divmod, 7, 2) == (3, 1)
+    assert outcome(jobs, os.getpid) == outcome(jobs, os.getpid) != os.getpid()
+    assert str(outcome(jobs, refuse)) == "It needs both data and scheme."
+    assert "ZeroDivisionError" in outcome(jobs, divmod, 1, 0).details
+    assert "ended unexpectedly" in str(outcome(jobs, os._exit, 1))
+    assert outcome(jobs, abs, -1) == 1
+
+
+def test_a_short_job_passes_a_long_one_which_is_never_heard_of_once_replaced(pool):
+    jobs, heard = pool(), []
+    latest, title = Latest(jobs), Message("Saving")
+    latest.submit(time.sleep, 600, done=heard.append, failed=heard.append, title=title)
+    process = until(lambda: latest.job.process_id)
+    assert outcome(jobs, abs, -1) == 1
+    latest.submit(abs, -2, done=heard.append)
+    until(lambda: heard and not psutil.pid_exists(process))
+    assert heard == [2] and not jobs.active
+
+
+def test_closing_ends_the_workers_and_removes_the_scratch_folder(pool, tmp_path):
+    jobs = pool()
+    table, process = outcome(jobs, large_table), outcome(jobs, os.getpid)
+    assert len(table) == ROWS and list(tmp_path.glob("temp/pukeko-scratch-*/*"))
+    del table
+    jobs.close()
+    assert not psutil.pid_exists(process) and not list(tmp_path.glob("temp/*"))
+
+
+def no_temporary_folder():
+    raise FileNotFoundError("No usable temporary directory found")
+
+
+@pytest.mark.parametrize("mishap", ["none usable", "gone before", "deleted during"])
+def test_work_goes_on_and_is_saved_without_scratch_files(pool, tmp_path, monkeypatch, mishap):
+    if mishap == "none usable":
+        monkeypatch.setattr(tempfile, "gettempdir", no_temporary_folder)
+    elif mishap == "gone before":
+        (tmp_path / "temp").rmdir()
+    jobs = pool()
+    table = outcome(jobs, large_table)
+    shutil.rmtree(tmp_path / "temp", ignore_errors=True)  # Windows keeps a mapped file
+    jobs._take_worker().end()  # and with it any mapping of its own
+
+    step = outcome(jobs, applied, parse_scheme("SortRows -R 1"), table)
+    assert np.array_equal(step.after.columns[0], np.sort(large_table().columns[0]))
+    assert step.before is table
+    workspace = Workspace((DataHistory(Source(table, "large")).with_step(step),))
+    outcome(jobs, save_workspace, workspace, tmp_path / "work.pukeko")
+    assert same_cells(load_workspace(tmp_path / "work.pukeko")[0].table.data, step.after)
+    outcome(jobs, save, table, tmp_path / "large.arff")
+    assert same_cells(load(tmp_path / "large.arff"), large_table())
+
+
+def test_an_answer_whose_file_is_deleted_on_the_way_is_asked_for_again(pool, tmp_path, monkeypatch):
+    receive = Parcel.receive
+
+    def after_a_cleaner(pipe):
+        shutil.rmtree(tmp_path / "temp", ignore_errors=True)
+        return receive(pipe)
+
+    monkeypatch.setattr(Parcel, "receive", after_a_cleaner)
+    assert same_cells(outcome(pool(), large_table), large_table())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_sends_the_arrays_beside_the_message_and_keeps_no_file(tmp_path):
+    (tmp_path / "1-answer").symlink_to("/dev/full")
+    parcel = Store(tmp_path).pack(large_table(), "1-answer")[0]
+    received = Parcel(parcel.pickled, [array.tobytes() for array in parcel.arrays])
+    assert same_cells(Store(tmp_path).unpack(received)[0], large_table())
+    assert not list(tmp_path.iterdir())
