@@ -48,20 +48,27 @@ def csv_bytes(data: Dataset, separator: str) -> Iterator[bytes]:
 def write_workbook(data: Dataset, file: IO[bytes]) -> None:
     import tempfile
 
+    _check_fits_sheet(data)
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            packed = _packed_workbook(data, constant_memory=True, tmpdir=folder)
+    except OSError:  # The temporary folder saves memory, but may be full or gone.
+        packed = _packed_workbook(data, in_memory=True)
+    file.write(packed.getbuffer())
+
+
+def _packed_workbook(data: Dataset, **options: object) -> io.BytesIO:
+    """In memory, so that a full disk is met by our own write, as a plain OSError."""
     import xlsxwriter
 
-    _check_fits_sheet(data)
-    # Packed in memory, so that a full disk is met by our own write, as a plain OSError.
     packed = io.BytesIO()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        book = xlsxwriter.Workbook(packed, options)
-        _fill_sheet(data, book)
-        try:
-            book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
-    file.write(packed.getbuffer())
+    book = xlsxwriter.Workbook(packed, {"use_zip64": True, **options})
+    _fill_sheet(data, book)
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+    return packed
 
 
 class _AllDigits(float):
