@@ -45,7 +45,7 @@ class AnalyseRequest(Request):
         )
 
     @property
-    def mode(self) -> Mode:
+    def test_mode(self) -> Mode:
         return self.outcome.experiment.mode
 
     @property

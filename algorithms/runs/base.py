@@ -3,11 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
+from algorithms.evaluation.costs import Costs
+from algorithms.evaluation.modes import Mode, SuppliedSet
 from algorithms.filters.base import Applied
+from algorithms.filters.history import Preparation
+from algorithms.filters.preparing import class_name
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.scheme import Focus, Model, Scheme
@@ -36,6 +42,45 @@ class Request(Stored, ABC):
     def focuses(self) -> tuple[str, ...]:
         """The fields of `Focus` that the working follows."""
         return self.scheme.focuses
+
+    @property
+    def test_mode(self) -> Mode | None:
+        return None
+
+    @property
+    def ignored(self) -> tuple[int, ...]:
+        """The positions of the attributes that the user left out."""
+        return ()
+
+    @property
+    def costs(self) -> Costs | None:
+        return None
+
+    @property
+    def test_set(self) -> SuppliedSet | None:
+        return self.test_mode if isinstance(self.test_mode, SuppliedSet) else None
+
+    @cached_property
+    def supplied_rows(self) -> Dataset | None:
+        """The supplied test set, filtered and in the training layout."""
+        if self.test_set is None:
+            return None
+        preparation, header = Preparation.of(self.history), self.training_data().header
+        return preparation.ready(self.test_set.data, header, self.test_set.filtered)
+
+    @property
+    def needs_class(self) -> bool:
+        """Whether it takes the default class of data that has none."""
+        return bool(self.scheme.accepts.target)
+
+    @property
+    def class_used(self) -> str | None:
+        """The class by name, or NO_CLASS; None if the result is the same whichever it is."""
+        return class_name(self.data.with_default_class()) if self.needs_class else None
+
+    def tested_on(self, test_set: SuppliedSet) -> Self:
+        """The same request with this test set in place of its own."""
+        raise PukekoError(Message("{scheme} takes no test set.", scheme=self.scheme.name))
 
     def scheme_lines(self) -> list[str]:
         return [f"Scheme:       {format_scheme(self.scheme)}"]

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core import progress
@@ -59,6 +59,13 @@ class ClassifyRequest(Request):
     costs: Costs | None = None
     show_predictions: bool = False
 
+    @property
+    def test_mode(self) -> Mode:
+        return self.mode
+
+    def tested_on(self, test_set: SuppliedSet) -> Self:
+        return replace(self, mode=test_set)
+
     def training_data(self) -> Dataset:
         data = super().training_data()
         check_evaluation(data, self.costs)
@@ -68,14 +75,6 @@ class ClassifyRequest(Request):
         data = self.training_data()
         progress.report(Message("Building the model"))
         return self.scheme.train(data)
-
-    @cached_property
-    def supplied_rows(self) -> Dataset | None:
-        """The supplied test set, filtered and in the training layout."""
-        if not isinstance(self.mode, SuppliedSet):
-            return None
-        preparation, header = Preparation.of(self.history), self.training_data().header
-        return preparation.ready(self.mode.data, header, self.mode.filtered)
 
     def test_notes(self) -> tuple[Message, ...]:
         """What could not be matched in the supplied test set."""

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from algorithms.evaluation.modes import (
     SuppliedSet,
     TrainingSet,
 )
-from algorithms.filters.history import Preparation
 from algorithms.runs.base import Result
 from algorithms.runs.ignoring import IgnoringRequest
 from algorithms.schemes.accepts import Refusal, too_many_classes
@@ -51,6 +50,22 @@ class ClusterRequest(IgnoringRequest):
         compared = [self.mode.class_index] if isinstance(self.mode, ClassesToClusters) else []
         return sorted({self.data.index_of(column) for column in (*self.ignored, *compared)})
 
+    @property
+    def test_mode(self) -> Mode:
+        return self.mode
+
+    @property
+    def needs_class(self) -> bool:
+        return isinstance(self.mode, ClassesToClusters)
+
+    @property
+    def class_used(self) -> str | None:
+        mode = self.mode
+        return self.data.names[mode.class_index] if isinstance(mode, ClassesToClusters) else None
+
+    def tested_on(self, test_set: SuppliedSet) -> Self:
+        return replace(self, mode=test_set)
+
     def training_data(self) -> Dataset:
         if isinstance(self.mode, ClassesToClusters):
             _check_class(self.data, self.data.index_of(self.mode.class_index))
@@ -59,14 +74,6 @@ class ClusterRequest(IgnoringRequest):
     def train(self, data: Dataset | None = None) -> ClusterModel:
         progress.report(Message("Building the model"))
         return self.scheme.train(self.training_data() if data is None else data)
-
-    @cached_property
-    def supplied_rows(self) -> Dataset | None:
-        """The supplied test set, filtered and in the training layout."""
-        if not isinstance(self.mode, SuppliedSet):
-            return None
-        preparation, header = Preparation.of(self.history), self.training_data().header
-        return preparation.ready(self.mode.data, header, self.mode.filtered)
 
     def test(self, model: ClusterModel, rows: Dataset | None = None) -> ClusterEvaluation:
         """Assign `rows`, or the model's own training data."""

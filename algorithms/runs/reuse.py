@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 from algorithms.classifiers.base import ClassifierModel
 from algorithms.core.messages import Message, counted
@@ -37,6 +39,17 @@ class ReuseRequest(Request):
         return cls(
             scheme=predictor.scheme, data=header, predictor=predictor, test=test, costs=costs
         )
+
+    @property
+    def test_mode(self) -> SuppliedSet | None:
+        return self.test
+
+    @cached_property
+    def supplied_rows(self) -> Dataset | None:
+        return self.predictor.ready(self.test.data, self.test.filtered) if self.test else None
+
+    def tested_on(self, test_set: SuppliedSet) -> Self:
+        return replace(self, test=test_set)
 
     def training_data(self) -> Dataset:
         return self.data

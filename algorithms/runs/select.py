@@ -7,6 +7,7 @@ from algorithms.core import progress
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation, Mode, TrainingSet
+from algorithms.filters.preparing import class_name
 from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme
@@ -45,6 +46,15 @@ class SelectRequest(Request):
     @property
     def focuses(self) -> tuple[str, ...]:
         return (*super().focuses, *self.search_method.focuses)
+
+    @property
+    def test_mode(self) -> Mode:
+        return self.mode
+
+    @property
+    def class_used(self) -> str | None:
+        """An evaluator that needs no class still leaves one out."""
+        return super().class_used if self.needs_class else class_name(self.data)
 
     def scheme_lines(self) -> list[str]:
         return [

@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from algorithms.core import progress
 from algorithms.core.files import replacing
@@ -13,62 +12,21 @@ from algorithms.core.parallel import thread_count
 from algorithms.data.saving import save, saved_suffix
 from algorithms.experiments.analysis import Analysis, check_test
 from algorithms.experiments.outcome import run_experiment
-from algorithms.experiments.plan import Experiment, Measure
+from algorithms.experiments.plan import Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.experiments.showing import means_plot, ranking_table, significance_steps
 from algorithms.views.printing import table_text, working_text
+from workbench.cli.experiment_flags import ExperimentParser, experiment_of
 from workbench.cli.quoting import unescaped
 from workbench.drawing.rendering import PICTURE_FORMS, drawing, figure_bytes
 
 _PLOT_SIZE = (720, 440)
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self) -> None:
-        purpose = _("Compare classifiers on files, by repeated cross-validation and a t-test.")
-        super().__init__("pukeko experiment", description=purpose)
-        add, measures = self.add_argument, [each.value for each in Measure]
-        add("files", nargs="+", metavar="FILE", help=_("the last attribute of each is its class"))
-        add(
-            "-W",
-            "--scheme",
-            action="append",
-            required=True,
-            help=_("a classifier with its options, in quotes; give one -W for each"),
-        )
-        add("-x", "--folds", type=int, default=10, metavar="N", help=_("default: 10"))
-        add(
-            "--split",
-            type=float,
-            metavar="PERCENT",
-            help=_("train on this share, in place of folds"),
-        )
-        add("-r", "--repeats", type=int, default=10, metavar="N", help=_("default: 10"))
-        add("--measure", choices=measures, metavar="NAME", help=", ".join(measures))
-        add(
-            "--base",
-            type=int,
-            default=1,
-            metavar="N",
-            help=_("the scheme to test the others against"),
-        )
-        add("--significance", type=float, default=0.05, metavar="P", help=_("default: 0.05"))
-        add("--csv", metavar="FILE", help=_("save the figures of every fold"))
-        add("--plot", metavar="FILE", help=_("save a plot, as PNG, SVG or PDF"))
-        add("--working", action="store_true", help=_("show each t-test"))
-        add("--processes", type=int, metavar="N", help=_("default: one for each core"))
-        add("--scheduler", default="", metavar="ADDRESS", help=_("run on this dask scheduler"))
-
-    def error(self, message: str) -> NoReturn:
-        raise PukekoError(Message("{fault}. See {command} -h.", fault=message, command=self.prog))
-
-
 def main(arguments: Sequence[str]) -> int:
-    given = _Parser().parse_intermixed_args(unescaped(arguments))
+    given = ExperimentParser().parse_intermixed_args(unescaped(arguments))
     _check(given)
-    experiment = Experiment.of(
-        given.files, given.scheme, folds=given.folds, split=given.split, repeats=given.repeats
-    )
+    experiment = experiment_of(given)
     processes = thread_count() if given.processes is None else max(given.processes, 0)
     with progress.listening(_show_progress if sys.stderr.isatty() else None):
         outcome = run_experiment(experiment, processes=processes, scheduler=given.scheduler)

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from algorithms.core.formats import exact
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
-from algorithms.data.reading import AUTOMATIC
+from algorithms.data.reading import AUTOMATIC, ReadChoices
+from algorithms.evaluation.modes import CrossValidation, PercentageSplit
 from algorithms.filters.base import Filter
 from algorithms.filters.preparing import NO_CLASS, ClassChoice, FilterStep, Prepared, prepare
-from algorithms.schemes.command_line import parse_tokens, split_line
+from algorithms.runs.base import Request
+from algorithms.schemes.command_line import join_line, parse_tokens, scheme_tokens, split_line
 from algorithms.schemes.options import Option, Setting
 
 _Number = TypeVar("_Number", int, float)
@@ -67,19 +70,61 @@ class Given(dict[str, str]):
         for line in self._all.get(FILTER.flag, []):
             scheme, own = parse_tokens(split_line(line), "filter", {"-c": 1})
             assert isinstance(scheme, Filter)
-            filters.append((scheme, Given(own).class_choice(data)))
-        return prepare(data, filters, self.class_choice(data))
-
-    def class_choice(self, opened: Dataset) -> ClassChoice:
-        """What `-c` says: a name, a position, or 0 for no class."""
-        text = self.get("-c")
-        if text is None or (text in opened.names and not text.isdecimal()):
-            return text
-        word = text.strip().lower()
-        if word.isdecimal() and len(word) < _LONGEST_POSITION:
-            return int(word) - 1 if int(word) else NO_CLASS
-        return {"first": 0, "last": -1}.get(word, text)
+            filters.append((scheme, class_choice(Given(own).get("-c"), data)))
+        return prepare(data, filters, class_choice(self.get("-c"), data))
 
     def chosen_class(self, data: Dataset) -> int | None:
         """The class of prepared data, for a scheme that has none unless `-c` gives one."""
         return data.class_index if "-c" in self else None
+
+    def split(self) -> PercentageSplit:
+        percent = self.number("-split-percentage", "percentage", 66.0)
+        return PercentageSplit(percent, self.number("-s", "seed", 1), "-preserve-order" in self)
+
+    def cross_validation(self, seed_flag: str = "-s") -> CrossValidation:
+        return CrossValidation(self.number("-x", "folds", 10), self.number(seed_flag, "seed", 1))
+
+
+@dataclass(frozen=True)
+class DataFiles:
+    """The files that hold a request's tables: the one before its filters, and its test set."""
+
+    path: str
+    choices: ReadChoices = AUTOMATIC
+    test_path: str = ""
+
+
+def data_tokens(flag: str, request: Request, files: DataFiles) -> list[str]:
+    """The flags that `Given.prepared` reads back, but for the last choice of class."""
+    tokens = [flag, files.path]
+    if files.choices != AUTOMATIC:
+        from workbench.cli.reading_flags import reading_tokens
+
+        tokens += [READ.flag, join_line(reading_tokens(files.choices))]
+    for step in request.history:
+        name, *options = scheme_tokens(step.scheme, brief=True)
+        tokens += [FILTER.flag, join_line([name, *class_tokens(step.before.class_index), *options])]
+    return tokens
+
+
+def class_choice(text: str | None, opened: Dataset) -> ClassChoice:
+    """What a `-c` says: a name, a position, or 0 for no class."""
+    if text is None or (text in opened.names and not text.isdecimal()):
+        return text
+    word = text.strip().lower()
+    if word.isdecimal() and len(word) < _LONGEST_POSITION:
+        return int(word) - 1 if int(word) else NO_CLASS
+    return {"first": 0, "last": -1}.get(word, text)
+
+
+def class_tokens(index: int | None) -> list[str]:
+    return ["-c", str(0 if index is None else index + 1)]
+
+
+def split_tokens(mode: PercentageSplit) -> list[str]:
+    order = ["-preserve-order"] if mode.preserve_order else []
+    return ["-split-percentage", exact(mode.percent), "-s", str(mode.seed), *order]
+
+
+def cross_validation_tokens(mode: CrossValidation, seed_flag: str = "-s") -> list[str]:
+    return ["-x", str(mode.folds), seed_flag, str(mode.seed)]

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.loading import load
 from algorithms.data.saving import save
+from algorithms.evaluation.modes import SuppliedSet
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Scheme
-from workbench.cli.flags import Flag, Given
+from workbench.cli.flags import DataFiles, Flag, Given
 
 MODEL_FLAGS = (
     Flag("-d", "FILE", N_("Save the model, with the filters that its data went through")),
@@ -19,6 +20,14 @@ MODEL_FLAGS = (
 
 def already_filtered(flags: Given) -> bool | None:
     return True if "--already-filtered" in flags else None
+
+
+def supplied_set(flags: Given) -> SuppliedSet:
+    return SuppliedSet(load(flags["-T"]), already_filtered(flags))
+
+
+def supplied_set_tokens(mode: SuppliedSet, files: DataFiles) -> list[str]:
+    return ["-T", files.test_path, *(["--already-filtered"] if mode.filtered else [])]
 
 
 def load_predictor(scheme: Scheme, flags: Given) -> Predictor:

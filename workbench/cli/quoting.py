@@ -1,4 +1,4 @@
-"""Spelling a `pukeko run` command so that a shell passes every word on as it is."""
+"""Spelling a `pukeko` command so that a shell passes every word on as it is."""
 
 import re
 import shlex
@@ -13,13 +13,13 @@ _BARE = re.compile(r"-[A-Za-z-]*[A-Za-z]|\w[\w.-]*")
 _ESCAPE = re.compile(r"~([0-9a-f]{0,6});")
 
 
-def shell_line(words: Sequence[str], *, windows: bool) -> str:
+def shell_line(words: Sequence[str], *, windows: bool, command: str = "run") -> str:
     if not windows:
-        return shlex.join(["pukeko", "run", *words])
+        return shlex.join(["pukeko", command, *words])
     safe = [
         _UNSAFE_ON_WINDOWS.sub(lambda m: f"~{ord(m[0]):x};" if m[0] else "~;", w) for w in words
     ]
-    start = ["pukeko", "run", *[ESCAPED] * (safe != list(words))]
+    start = ["pukeko", command, *[ESCAPED] * (safe != list(words))]
     return " ".join([*start, *(word if _BARE.fullmatch(word) else f'"{word}"' for word in safe)])
 
 

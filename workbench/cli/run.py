@@ -2,17 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from itertools import groupby
-from types import ModuleType
 
 from algorithms.core.messages import _
 from algorithms.schemes import catalogue
-from algorithms.schemes.command_line import parse_tokens
 from algorithms.schemes.describing import describe
 from algorithms.schemes.options import settings_of
-from workbench.cli.flags import READ, Given
+from workbench.cli.families import family_module, parse_run
+from workbench.cli.flags import READ
 from workbench.cli.quoting import unescaped
 
 _HELP_FLAGS = {"-h", "-help", "--help"}
@@ -26,25 +23,11 @@ def main(arguments: Sequence[str]) -> int:
     elif _HELP_FLAGS.intersection(arguments):
         pieces = _scheme_help(catalogue.find(arguments[0])[0])
     else:
-        pieces = _run(arguments)
+        family, scheme, flags = parse_run(arguments)
+        pieces = family.run(scheme, flags)
     for piece in pieces:
         print(piece)
     return 0
-
-
-def _run(arguments: Sequence[str]) -> Iterator[str]:
-    entry, _preset = catalogue.find(arguments[0])
-    family = _family_module(entry)
-    if family is None:
-        raise catalogue.cannot_run_alone(entry.name)
-    general = {flag.flag: int(bool(flag.value)) for flag in (*family.FLAGS, READ)}
-    scheme, given = parse_tokens(arguments, general=general)
-    yield from family.run(scheme, Given(given))
-
-
-def _family_module(entry: catalogue.Entry) -> ModuleType | None:
-    name = f"workbench.cli.families.{entry.family}"
-    return import_module(name) if find_spec(name) else None
 
 
 def _scheme_list() -> Iterator[str]:
@@ -71,7 +54,7 @@ def _scheme_help(entry: catalogue.Entry) -> Iterator[str]:
         yield "\n" + _("Presets:")
     for preset in entry.presets:
         yield f"  {preset.name}  ({preset.options})\n{_wrapped(_(preset.summary), 6)}"
-    if family := _family_module(entry):
+    if family := family_module(entry.family):
         yield "\n" + _("General options:")
         for flag in (*family.FLAGS, READ):
             yield f"  {flag.flag} {flag.value}".rstrip() + f"\n{_wrapped(_(flag.help), 6)}"

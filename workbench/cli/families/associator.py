@@ -9,14 +9,22 @@ from algorithms.core.messages import N_
 from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.cli.flags import FILTER, WORKING, Flag, Given
+from workbench.cli.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
 
 FLAGS = (Flag("-t", "FILE", N_("The data")), FILTER, WORKING)
 
 
-def run(scheme: Associator, flags: Given) -> Iterator[str]:
+def read_request(scheme: Associator, flags: Given) -> AssociateRequest:
     data, history = flags.prepared("-t")
-    request = AssociateRequest(scheme=scheme, data=data, history=history)
+    return AssociateRequest(scheme=scheme, data=data, history=history)
+
+
+def tokens(request: AssociateRequest, files: DataFiles) -> list[str]:
+    return data_tokens("-t", request, files)
+
+
+def run(scheme: Associator, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
     started = time.perf_counter()
     model = request.train()
     seconds = time.perf_counter() - started

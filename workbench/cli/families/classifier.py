@@ -8,7 +8,7 @@ from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.messages import N_
 from algorithms.data.loading import load
 from algorithms.data.ranges import parse_range
-from algorithms.evaluation.costs import Costs, read_costs
+from algorithms.evaluation.costs import Costs, format_costs, read_costs
 from algorithms.evaluation.modes import (
     CrossValidation,
     Mode,
@@ -24,8 +24,25 @@ from algorithms.runs.predictor import Predictor
 from algorithms.schemes.command_line import join_line, scheme_tokens
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.cli.flags import FILTER, WORKING, Flag, Given
-from workbench.cli.models import MODEL_FLAGS, already_filtered, keep_model, load_predictor
+from workbench.cli.flags import (
+    FILTER,
+    WORKING,
+    DataFiles,
+    Flag,
+    Given,
+    class_tokens,
+    cross_validation_tokens,
+    data_tokens,
+    split_tokens,
+)
+from workbench.cli.models import (
+    MODEL_FLAGS,
+    already_filtered,
+    keep_model,
+    load_predictor,
+    supplied_set,
+    supplied_set_tokens,
+)
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -48,18 +65,45 @@ FLAGS = (
 )
 
 
+def read_request(scheme: Classifier, flags: Given) -> ClassifyRequest:
+    data, history = flags.prepared("-t")
+    mode, costs = _mode(flags), _costs(flags)
+    return ClassifyRequest(scheme=scheme, data=data, history=history, mode=mode, costs=costs)
+
+
+def tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
+    return [
+        *data_tokens("-t", request, files),
+        *(("-m", format_costs(request.costs)) if request.costs else ()),
+        *class_tokens(request.data.with_default_class().class_index),
+        *_mode_tokens(request, files),
+    ]
+
+
+def _mode(flags: Given) -> Mode:
+    if "-T" in flags:
+        return supplied_set(flags)
+    if "-split-percentage" in flags:
+        return flags.split()
+    return TrainingSet() if "-no-cv" in flags else flags.cross_validation()
+
+
+def _mode_tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
+    match request.mode:
+        case SuppliedSet():
+            return supplied_set_tokens(request.mode, files)
+        case PercentageSplit():
+            return split_tokens(request.mode)
+        case CrossValidation():
+            return cross_validation_tokens(request.mode)
+    return ["-no-cv"]
+
+
 def run(scheme: Classifier, flags: Given) -> Iterator[str]:
     if "-l" in flags:
         yield from _run_saved(load_predictor(scheme, flags), flags)
         return
-    data, history = flags.prepared("-t")
-    request = ClassifyRequest(
-        scheme=scheme,
-        data=data,
-        history=history,
-        mode=_mode(flags),
-        costs=_costs(flags),
-    )
+    request = read_request(scheme, flags)
     started = time.perf_counter()
     model = request.train()
     built = model_text(model, time.perf_counter() - started) if "-o" not in flags else ""
@@ -105,18 +149,6 @@ def prediction_text(predictions: Predictions, tested: str, flags: Given) -> Iter
     yield f"\n\n=== Predictions {tested} ===\n"
     yield from prediction_lines(predictions, shown, distribution="-distribution" in flags)
     yield ""
-
-
-def _mode(flags: Given) -> Mode:
-    seed = flags.number("-s", "seed", 1)
-    if "-T" in flags:
-        return SuppliedSet(load(flags["-T"]), already_filtered(flags))
-    if "-split-percentage" in flags:
-        percent = flags.number("-split-percentage", "percentage", 66.0)
-        return PercentageSplit(percent, seed, "-preserve-order" in flags)
-    if "-no-cv" in flags:
-        return TrainingSet()
-    return CrossValidation(flags.number("-x", "folds", 10), seed)
 
 
 def _test(request: ClassifyRequest, model: ClassifierModel) -> tuple[Scores, str]:

@@ -7,7 +7,6 @@ from algorithms.core.arrays import Indices
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
-from algorithms.data.loading import load
 from algorithms.data.ranges import parse_range
 from algorithms.evaluation.clustering.report import clustering_text
 from algorithms.evaluation.clustering.scores import (
@@ -17,17 +16,33 @@ from algorithms.evaluation.clustering.scores import (
 )
 from algorithms.evaluation.modes import (
     ClassesToClusters,
-    CrossValidation,
+    Mode,
     PercentageSplit,
+    SuppliedSet,
     TrainingSet,
 )
 from algorithms.runs.cluster import ClusterRequest
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.cli.flags import FILTER, WORKING, Flag, Given
-from workbench.cli.ignoring import ignored_columns
-from workbench.cli.models import MODEL_FLAGS, already_filtered, keep_model, load_predictor
+from workbench.cli.flags import (
+    FILTER,
+    WORKING,
+    DataFiles,
+    Flag,
+    Given,
+    class_tokens,
+    data_tokens,
+    split_tokens,
+)
+from workbench.cli.ignoring import ignored_columns, ignoring_tokens
+from workbench.cli.models import (
+    MODEL_FLAGS,
+    keep_model,
+    load_predictor,
+    supplied_set,
+    supplied_set_tokens,
+)
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -45,52 +60,70 @@ FLAGS = (
 )
 
 
+def read_request(scheme: Clusterer, flags: Given) -> ClusterRequest:
+    data, history = flags.prepared("-t")
+    mode, ignored = _mode(data, flags), ignored_columns(data, flags)
+    return ClusterRequest(scheme=scheme, data=data, history=history, mode=mode, ignored=ignored)
+
+
+def tokens(request: ClusterRequest, files: DataFiles) -> list[str]:
+    start = [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+    match request.mode:
+        case ClassesToClusters(column):
+            return [*start, *class_tokens(request.data.index_of(column))]
+        case SuppliedSet():
+            return [*start, *supplied_set_tokens(request.mode, files)]
+        case PercentageSplit():
+            return [*start, *split_tokens(request.mode)]
+    return start
+
+
+def _mode(data: Dataset, flags: Given) -> Mode:
+    """The first of the tests that are asked for. `run` prints every one."""
+    if (compared := flags.chosen_class(data)) is not None:
+        return ClassesToClusters(compared)
+    if "-T" in flags:
+        return supplied_set(flags)
+    return flags.split() if "-split-percentage" in flags else TrainingSet()
+
+
 def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
     if "-l" in flags:
         yield from _report(load_predictor(scheme, flags), flags)
         return
-    request = _request(scheme, flags)
+    request = read_request(scheme, flags)
     data, model = request.training_data(), request.train()
     # Test before printing, so that a failure is the only output.
     scores, after = request.test(model), []
-    seed = flags.number("-s", "seed", 1)
     if "-split-percentage" in flags:
-        percent = flags.number("-split-percentage", "percentage", 66.0)
-        part, rest = request.split(PercentageSplit(percent, seed, "-preserve-order" in flags))
+        part, rest = request.split(flags.split())
         tested = clustering_text(request.test(part, data.take(rest)))
         after.append(f"=== Model and evaluation on test split ===\n\n{part.text()}\n{tested}")
     if "-x" in flags:
-        mode = CrossValidation(flags.number("-x", "folds", 10), seed)
+        mode = flags.cross_validation()
         likelihood = rounded(held_out_likelihood(scheme, data, mode))
         after.append(f"{mode.folds} fold CV Log Likelihood: {likelihood}")
-    yield from _report(Predictor.of(request, model), flags, (request.data, scores))
+    yield from _report(
+        Predictor.of(request, model), flags, (request.data, scores), request.test_set
+    )
     yield from after
     if WORKING.flag in flags:
         yield from working_text(scheme.working(data, model, Focus()))
 
 
-def _request(scheme: Clusterer, flags: Given) -> ClusterRequest:
-    data, history = flags.prepared("-t")
-    compared = flags.chosen_class(data)
-    return ClusterRequest(
-        scheme=scheme,
-        data=data,
-        history=history,
-        mode=TrainingSet() if compared is None else ClassesToClusters(compared),
-        ignored=ignored_columns(data, flags),
-    )
-
-
 def _report(
-    predictor: Predictor, flags: Given, training: tuple[Dataset, ClusterEvaluation] | None = None
+    predictor: Predictor,
+    flags: Given,
+    training: tuple[Dataset, ClusterEvaluation] | None = None,
+    test: SuppliedSet | None = None,
 ) -> Iterator[str]:
     model = predictor.model
     assert isinstance(model, ClusterModel)
     tested = {"training": training} if training else {}
     if "-T" in flags:
-        given = load(flags["-T"])
-        rows = predictor.ready(given, already_filtered(flags))
-        tested["testing"] = given, cluster_evaluation(model, rows, model.assign(rows))
+        test = test or supplied_set(flags)
+        rows = predictor.ready(test.data, test.filtered)
+        tested["testing"] = test.data, cluster_evaluation(model, rows, model.assign(rows))
     keep_model(lambda: predictor, flags)
     if "-p" in flags and tested:
         rows, scores = list(tested.values())[-1]

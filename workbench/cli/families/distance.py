@@ -7,18 +7,26 @@ from algorithms.distances.tables import row_names, triangle_table
 from algorithms.runs.distances import DistanceRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
-from workbench.cli.flags import FILTER, WORKING, Given
-from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns
+from workbench.cli.flags import FILTER, WORKING, DataFiles, Given, data_tokens
+from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns, ignoring_tokens
 
 FLAGS = (*IGNORING_FLAGS, FILTER, WORKING)
 
 
-def run(scheme: Distance, flags: Given) -> Iterator[str]:
+def read_request(scheme: Distance, flags: Given) -> DistanceRequest:
     data, history = flags.prepared("-t")
     ignored = ignored_columns(data, flags)
-    request = DistanceRequest(scheme=scheme, data=data, history=history, ignored=ignored)
+    return DistanceRequest(scheme=scheme, data=data, history=history, ignored=ignored)
+
+
+def tokens(request: DistanceRequest, files: DataFiles) -> list[str]:
+    return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+
+
+def run(scheme: Distance, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
     result = request.run()
     yield "=== Distance matrix ===\n"
-    yield table_text(triangle_table("", row_names(data), result.matrix))
+    yield table_text(triangle_table("", row_names(request.data), result.matrix))
     if WORKING.flag in flags:
         yield from working_text(request.working(result, Focus()))

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 
 from algorithms.core.messages import N_
-from algorithms.evaluation.modes import CrossValidation, Mode, TrainingSet
+from algorithms.evaluation.modes import CrossValidation, TrainingSet
 from algorithms.runs.select import SelectRequest
-from algorithms.schemes.command_line import parse_scheme
+from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod
 from algorithms.views.printing import working_text
-from workbench.cli.flags import FILTER, WORKING, Flag, Given
+from workbench.cli.flags import (
+    FILTER,
+    WORKING,
+    DataFiles,
+    Flag,
+    Given,
+    class_tokens,
+    cross_validation_tokens,
+    data_tokens,
+)
 
 FLAGS = (
     Flag("-i", "FILE", N_("The data")),
@@ -22,14 +31,28 @@ FLAGS = (
 )
 
 
-def run(scheme: Evaluator, flags: Given) -> Iterator[str]:
+def read_request(scheme: Evaluator, flags: Given) -> SelectRequest:
     search = parse_scheme(flags["-s"], "search") if "-s" in flags else scheme.usual_search()
     assert isinstance(search, SearchMethod)
-    mode: Mode = TrainingSet()
-    if "-x" in flags:
-        mode = CrossValidation(flags.number("-x", "folds", 10), flags.number("-n", "seed", 1))
+    mode = flags.cross_validation("-n") if "-x" in flags else TrainingSet()
     data, history = flags.prepared("-i")
-    request = SelectRequest(scheme=scheme, search=search, data=data, history=history, mode=mode)
+    if not scheme.accepts.target:
+        data = data.with_class(flags.chosen_class(data))  # as in Weka, only if it is asked for
+    return SelectRequest(scheme=scheme, search=search, data=data, history=history, mode=mode)
+
+
+def tokens(request: SelectRequest, files: DataFiles) -> list[str]:
+    mode, name = request.mode, request.class_used
+    return [
+        *data_tokens("-i", request, files),
+        *("-s", format_scheme(request.search_method, brief=True)),
+        *class_tokens(request.data.index_of(name) if name else None),
+        *(cross_validation_tokens(mode, "-n") if isinstance(mode, CrossValidation) else ()),
+    ]
+
+
+def run(scheme: Evaluator, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
     folds, model = request.cross_validate(), request.train()
     yield model.text()
     if folds:

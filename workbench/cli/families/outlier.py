@@ -8,8 +8,8 @@ from algorithms.outliers.base import OutlierDetector
 from algorithms.runs.outliers import OutlierRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.cli.flags import FILTER, WORKING, Flag, Given
-from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns
+from workbench.cli.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
+from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns, ignoring_tokens
 
 FLAGS = (
     *IGNORING_FLAGS,
@@ -20,13 +20,21 @@ FLAGS = (
 )
 
 
-def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
+def read_request(scheme: OutlierDetector, flags: Given) -> OutlierRequest:
     data, history = flags.prepared("-t")
     ignored = ignored_columns(data, flags)
-    request = OutlierRequest(scheme=scheme, data=data, history=history, ignored=ignored)
+    return OutlierRequest(scheme=scheme, data=data, history=history, ignored=ignored)
+
+
+def tokens(request: OutlierRequest, files: DataFiles) -> list[str]:
+    return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+
+
+def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
     model = request.train()
     notes = save(request.without_outliers(model), flags["-o"]) if "-o" in flags else ()
-    yield request.report(model, len(data) if "--all" in flags else None)
+    yield request.report(model, len(request.data) if "--all" in flags else None)
     yield from map(str, notes)
     if WORKING.flag in flags:
         yield from working_text(scheme.working(request.training_data(), model, Focus()))

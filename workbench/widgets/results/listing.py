@@ -62,7 +62,7 @@ def _circumstances(run: Run) -> str:
     request = run.result.request
     name = run.source.name if run.source else request.data_name
     parts: list[Words] = [with_step_count(str(name), len(request.history))]
-    match getattr(request, "mode", None) or getattr(request, "test", None):
+    match request.test_mode:
         case CrossValidation(folds):
             parts.append(Message("{count} folds", count=folds))
         case PercentageSplit(percent):
