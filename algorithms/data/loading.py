@@ -9,6 +9,7 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
+from algorithms.core.access import readable
 from algorithms.core.files import PathLike, cannot_open
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import limits, notes
@@ -67,7 +68,7 @@ def read(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
     try:
         if "\0" in str(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return _read_file(located(path), choices)
+        return _read_file(readable(located(path)), choices)
     except OSError as error:
         raise cannot_open(path, error) from error
     except PukekoError as error:

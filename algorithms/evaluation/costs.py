@@ -2,9 +2,9 @@
 
 import math
 import re
-from pathlib import Path
 from typing import TypeAlias
 
+from algorithms.core.access import readable
 from algorithms.core.files import cannot_open
 from algorithms.core.formats import exact
 from algorithms.core.messages import Message, PukekoError
@@ -31,7 +31,7 @@ def read_costs(source: str) -> Costs:
     if source.lstrip().startswith("["):
         return parse_costs(source)
     try:
-        return parse_costs(Path(source).read_text(encoding="utf-8-sig", errors="replace"))
+        return parse_costs(readable(source).read_text(encoding="utf-8-sig", errors="replace"))
     except OSError as error:
         raise cannot_open(source, error) from error
 

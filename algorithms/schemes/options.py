@@ -43,6 +43,7 @@ class Option:
     below: float | None = None
     common: bool = False  # shown first
     role: Role = Role.PLAIN
+    file_flag: str = ""  # where the value is a line of its own, the flag in it that names a file
     trailing: bool = False  # a nested scheme written `-W name -- options`
     own: bool = False  # Weka lacks it, so the command line names it only when it is changed
 

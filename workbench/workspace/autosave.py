@@ -11,8 +11,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from algorithms.core.files import remove_abandoned_drafts
 from algorithms.core.messages import Message, PukekoError
 from workbench.workspace.document import Workspace
-from workbench.workspace.preferences import home_folder
-from workbench.workspace.saving import SUFFIX, Stamp, save_workspace
+from workbench.workspace.home import home_folder
+from workbench.workspace.saving import SUFFIX, Stamp, save_own_copy
 from workbench.workspace.session import Session
 
 MOST_KEPT = 30
@@ -88,7 +88,7 @@ class Autosave(QObject):
             self.settled.emit()
 
         self._saving = True
-        self._session.jobs.submit(save_workspace, workspace, path, done=done, failed=self._failed)
+        self._session.jobs.submit(save_own_copy, workspace, path, done=done, failed=self._failed)
 
     def mark_saved(self, workspace: Workspace) -> None:
         """It is safe in a file already."""

@@ -76,6 +76,7 @@ class Workspace(Stored):
     commands: dict[str, str] = field(default_factory=dict)  # each option line, by its name
     # What was typed in practice: for each working, the text of each answer by its place.
     answers: dict[str, dict[str, str]] = field(default_factory=dict)
+    paths_key: str = ""  # under which the computer that saved it keeps the folders of its files
 
     @property
     def table(self) -> DataHistory | None:

@@ -2,21 +2,25 @@
 
 import difflib
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import resources
+from algorithms.core.access import ForbiddenFileError, readable, reading_only_in
 from algorithms.core.files import cannot_open
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import text_of
 from algorithms.data.loading import load, load_pasted
-from algorithms.data.samples import sample_path
+from algorithms.data.samples import sample_path, samples
 from algorithms.filters.preparing import class_name, prepare
+from algorithms.runs.classify import ClassifyRequest
+from algorithms.runs.requests import request_for
 from algorithms.schemes.command_line import parse_scheme
-from algorithms.schemes.options import Role, settings_of
+from algorithms.schemes.files import with_files
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import DataHistory, Source
 
@@ -24,6 +28,7 @@ SUFFIX = ".toml"
 MAX_BYTES = 1_000_000
 MAX_FILTERS = 20
 
+_ROWS_TRIED = 50
 _TRANSLATED = ("title", "summary", "text")
 
 
@@ -73,11 +78,21 @@ def read_lesson(path: Path) -> Lesson:
 def prepare_lesson(path: Path) -> ReadyLesson:
     """Load a lesson's data and put it through its filters. This runs in a worker."""
     lesson = read_lesson(path)
-    scheme = _without_files(parse_scheme(lesson.scheme))
+    with reading_only_in(path.parent, *{sample.path.parent for sample in samples()}):
+        ready = _prepared(lesson, path)
+        _try_scheme(ready)
+    return ready
+
+
+def _prepared(lesson: Lesson, path: Path) -> ReadyLesson:
+    def placed(scheme: Scheme) -> Scheme:
+        return with_files(scheme, lambda name: str(_place(name, path)))
+
+    scheme = placed(parse_scheme(lesson.scheme))
     data = _table(lesson.data, path, lesson.title)
     name = lesson.title if _is_typed(lesson.data) else lesson.data
     source = Source(data, name, "" if _is_typed(lesson.data) else str(_place(lesson.data, path)))
-    filters = [_without_files(parse_scheme(line, "filter")) for line in lesson.filters]
+    filters = [placed(parse_scheme(line, "filter")) for line in lesson.filters]
     ready, steps = prepare(data, filters, lesson.target or None)
     table = DataHistory(source, steps, len(steps), class_name(ready) if lesson.target else None)
     for column in lesson.ignore:
@@ -113,18 +128,18 @@ def _lesson(given: dict[str, Any], default_title: str) -> Lesson:
     return lesson
 
 
-def _without_files(scheme: Scheme) -> Scheme:
-    """An option could otherwise reach the files that `_place` keeps a lesson from."""
-    for setting in settings_of(type(scheme)):
-        value = getattr(scheme, setting.field)
-        if value and setting.option.role is Role.FILE:
-            raise PukekoError(
-                Message("A lesson cannot name a file in {flag}.", flag=setting.option.flag)
-            )
-        for inner in value if setting.repeated else [value]:
-            if isinstance(inner, Scheme):
-                _without_files(inner)
-    return scheme
+def _try_scheme(ready: ReadyLesson) -> None:
+    """Run it on a few rows while its reading is still limited, as it is not in the window."""
+    scheme, data = ready.scheme, ready.table.data.thinned(_ROWS_TRIED)
+    with suppress(PukekoError):  # the window tells other faults, with their fixes
+        if isinstance(scheme, Filter):
+            scheme.fit(data)
+        else:
+            request = request_for(scheme, data.without(ready.lesson.ignore))
+            if isinstance(request, ClassifyRequest):
+                request.train()
+            else:
+                request.run()
 
 
 def _is_typed(text: str) -> bool:
@@ -138,10 +153,7 @@ def _table(text: str, lesson: Path, title: str) -> Dataset:
 
 
 def _place(text: str, lesson: Path) -> Path:
-    # A lesson from someone else must not reach into the reader's other folders, or a network.
     if any(mark in text for mark in "/\\:\0") or len(text) > 200:
-        raise PukekoError(
-            Message("A lesson’s data must lie in its own folder, and {name} does not.", name=text)
-        )
-    beside = lesson.parent / text
-    return beside.absolute() if beside.is_file() else sample_path(text)
+        raise ForbiddenFileError(text)
+    beside = readable(lesson.parent.absolute() / text)
+    return beside if beside.is_file() else sample_path(text)

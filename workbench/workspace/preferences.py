@@ -1,20 +1,14 @@
 """What the program remembers for its user between runs."""
 
-import os
-from pathlib import Path
 from typing import Any, TypeVar
 
-from platformdirs import user_data_path
 from PySide6.QtCore import QSettings
+
+from workbench.workspace.home import home_folder
 
 _Value = TypeVar("_Value")
 
 _MOST_RECENT = 10
-
-
-def home_folder() -> Path:
-    chosen = os.environ.get("PUKEKO_HOME")
-    return Path(chosen) if chosen else user_data_path("pukeko", appauthor=False)
 
 
 def recall(key: str, default: _Value) -> _Value:

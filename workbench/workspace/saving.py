@@ -3,9 +3,11 @@
 import time
 from pathlib import Path
 
+from algorithms.core.access import reading_only_in
 from algorithms.core.messages import Message
 from algorithms.storage.archive import read_archive, write_archive
 from workbench.workspace.document import Workspace
+from workbench.workspace.paths import with_folders, without_folders
 
 SUFFIX = ".pukeko"
 
@@ -13,7 +15,12 @@ Stamp = tuple[int, int] | None
 
 
 def save_workspace(workspace: Workspace, path: Path) -> tuple[Stamp, float]:
-    """Return the file's stamp and the seconds taken."""
+    """Write a file that is fit to hand on. Return its stamp and the seconds taken."""
+    return save_own_copy(without_folders(workspace), path)
+
+
+def save_own_copy(workspace: Workspace, path: Path) -> tuple[Stamp, float]:
+    """`save_workspace` with the full paths, for a file that stays on this computer."""
     started = time.monotonic()
     write_archive(workspace, path)
     return stamp_of(path), time.monotonic() - started
@@ -21,7 +28,9 @@ def save_workspace(workspace: Workspace, path: Path) -> tuple[Stamp, float]:
 
 def load_workspace(path: Path) -> tuple[Workspace, Stamp]:
     stamp = stamp_of(path)
-    return read_archive(path, Workspace, Message("workspace")), stamp
+    with reading_only_in():
+        workspace = read_archive(path, Workspace, Message("workspace"))
+    return with_folders(workspace, path.parent), stamp
 
 
 def stamp_of(path: Path) -> Stamp:

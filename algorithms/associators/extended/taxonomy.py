@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+from algorithms.core.access import readable
 from algorithms.core.files import cannot_open
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import notes
@@ -52,7 +53,7 @@ def typed_paths(text: str) -> list[list[str]]:
 def file_paths(name: str) -> list[list[str]]:
     """Typed lines, or a CSV file with a column for each level, the most general first."""
     try:
-        with Path(name).open("rb") as file:
+        with readable(name).open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise cannot_open(name, error) from error

@@ -25,7 +25,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.costs import check_costs, parse_costs, read_costs
 from algorithms.evaluation.report import costs_text
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Figure, Step
@@ -106,13 +106,14 @@ class CostSensitiveClassifier(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        self._costs(data)
+        if self.matrix:  # a file waits for Start, as an opened workspace is checked unasked
+            self._costs(data)
         self.classifier.check(data if self.minimise else unweighted(data))
 
     def train(self, data: Dataset) -> CostModel:
         costs = self._costs(data)
         inner = self.classifier.train(self._rows(data.labelled(), costs))
-        return CostModel(data.header, inner, format_scheme(self.classifier), costs, self.minimise)
+        return CostModel(data.header, inner, describe_scheme(self.classifier), costs, self.minimise)
 
     def working(self, data: Dataset, model: CostModel, focus: Focus) -> Iterator[Step]:
         rows = data.labelled()

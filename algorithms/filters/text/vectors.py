@@ -28,6 +28,7 @@ from algorithms.filters.text.words import (
     read_tokenizer,
 )
 from algorithms.schemes.accepts import NOMINAL, STRING, Offer, Refusal
+from algorithms.schemes.command_line import split_line
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -139,6 +140,7 @@ class StringToWordVector(Filter):
             "-stopwords-handler",
             "stopwordsHandler",
             N_("The words to leave out: Null, English, or WordsFromFile -stopwords FILE"),
+            file_flag="-stopwords",
         ),
     ] = "weka.core.stopwords.Null"
     tokenizer: Annotated[
@@ -152,6 +154,9 @@ class StringToWordVector(Filter):
     segment_chinese: Annotated[
         bool, Option("-no-segmentation", "segmentChinese", N_("Cut Chinese into words"), own=True)
     ] = True
+
+    def check_options(self) -> None:
+        split_line(self.stop_words)
 
     @property
     def flatters(self) -> bool:

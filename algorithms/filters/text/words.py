@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from algorithms.core.access import readable
 from algorithms.core.files import cannot_open
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
@@ -110,7 +111,7 @@ def read_stop_words(line: str) -> tuple[str, ...]:
         return ()
     path = flags.get("-stopwords", "")
     try:
-        with Path(path).open("rb") as file:
+        with readable(path).open("rb") as file:
             content = file.read(_MOST_STOP_BYTES + 1)
     except OSError as error:
         raise cannot_open(path, error) from error
