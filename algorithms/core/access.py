@@ -35,7 +35,7 @@ _limits: list[_Limit] = []
 @contextmanager
 def reading_only_in(*folders: Path) -> Iterator[None]:
     """Let `readable` pass only the files directly in these folders."""
-    _limits.append(limit := _Limit([Path(os.path.abspath(folder)) for folder in folders]))
+    _limits.append(limit := _Limit([folder.absolute() for folder in folders]))
     try:
         yield
     finally:
@@ -49,7 +49,7 @@ def readable(path: PathLike) -> Path:
     file = Path(path)
     for limit in _limits:
         # The name is judged first: on Windows, following it could reach out to a network.
-        folder = Path(os.path.abspath(file)).parent
+        folder = file.absolute().parent
         if folder not in limit.folders or Path(os.path.realpath(file)).parent != folder.resolve():
             limit.refused.append(file)
             raise ForbiddenFileError(file)

@@ -36,7 +36,7 @@ class Analysis:
 
     @cached_property
     def schemes(self) -> list[str]:
-        names = self.outcome.experiment.scheme_names
+        names = self.outcome.experiment.scheme_titles
         return [f"({number}) {name}" for number, name in enumerate(names, 1)]
 
     @property

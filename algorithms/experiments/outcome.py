@@ -52,7 +52,7 @@ class Outcome(Stored):
         names += ["Number_of_training_instances", "Number_of_testing_instances"]
         attributes = (
             Attribute.nominal("Key_Dataset", tables),
-            Attribute.nominal("Key_Scheme", _numbered(plan.scheme_names)),
+            Attribute.nominal("Key_Scheme", _numbered(plan.scheme_titles)),
             *map(Attribute, ("Key_Run", "Key_Fold", *names)),
         )
         columns = (keys[0], keys[1], keys[2] + 1, keys[3] + 1, *self.figures.reshape(-1, FIGURES).T)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
+from algorithms.core.access import with_file_names
 from algorithms.core.arrays import Floats
 from algorithms.core.files import PathLike
 from algorithms.core.java_random import JavaRandom
@@ -24,6 +25,7 @@ from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.evaluation.testing import check_evaluation
 from algorithms.schemes.command_line import format_scheme, parse_scheme
+from algorithms.schemes.files import describe_scheme
 
 MAX_FITS = 2_000_000
 
@@ -113,6 +115,11 @@ class Experiment(Stored):
     def scheme_names(self) -> list[str]:
         return [format_scheme(scheme, brief=True) for scheme in self.schemes]
 
+    @property
+    def scheme_titles(self) -> list[str]:
+        """`scheme_names` for results, in which files have no folders."""
+        return [describe_scheme(scheme, brief=True) for scheme in self.schemes]
+
     def tasks(self) -> Iterator[Task]:
         for place in np.ndindex(len(self.tables), len(self.schemes), self.repeats):
             yield Task(*place)
@@ -144,7 +151,7 @@ def attempt(
     try:
         return _repetition(scheme.prepared(data), scheme, mode)
     except PukekoError as error:
-        return error.message
+        return with_file_names(error.message)
     except MemoryError:
         return Message("There is not enough memory for this.")
     except Exception as error:

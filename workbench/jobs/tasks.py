@@ -1,6 +1,7 @@
 """What the window asks its workers to do, where no one function of the algorithms does it."""
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.core.access import ForbiddenFileError, reading_only_in
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied
@@ -35,7 +37,9 @@ class Answer:
 
 
 def check(request: Request) -> None:
-    request.training_data()
+    """The window calls this unasked, as on opening a workspace, so it reads no file."""
+    with suppress(ForbiddenFileError), reading_only_in():
+        request.training_data()
 
 
 def run(request: Request) -> Result:
@@ -49,10 +53,11 @@ def compile_ahead(request: Request | None) -> None:
     from algorithms.runs.warming import warm, warm_common
 
     psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
-    if request:
-        warm(request.scheme, request.training_data())
-    else:
+    if request is None:
         warm_common()
+    else:  # nobody asked for this run, so it reads no file
+        with suppress(ForbiddenFileError), reading_only_in():
+            warm(request.scheme, request.training_data())
 
 
 def working(result: Result, focus: Focus) -> list[Step]:

@@ -16,6 +16,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import text_of
 from algorithms.data.loading import load, load_pasted
 from algorithms.data.samples import sample_path, samples
+from algorithms.filters.base import Filter
 from algorithms.filters.preparing import class_name, prepare
 from algorithms.runs.classify import ClassifyRequest
 from algorithms.runs.requests import request_for

@@ -26,7 +26,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.core.weighted_draws import WeightedDraws
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.out_of_bag import out_of_bag_summary
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -124,7 +124,7 @@ class Bagging(Classifier):
             return learners[place].train(plain.with_weights(copies).take(copies > 0))
 
         members = parallel_map(member, range(self.rounds), Message("Training the models"))
-        learner = format_scheme(self.classifier)
+        learner = describe_scheme(self.classifier)
         model = BaggedModel(data.header, learner, tuple(members), self.print_members)
         return self._tested_out_of_bag(model, data, draws) if self.out_of_bag else model
 

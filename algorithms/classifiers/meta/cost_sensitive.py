@@ -106,8 +106,7 @@ class CostSensitiveClassifier(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if self.matrix:  # a file waits for Start, as an opened workspace is checked unasked
-            self._costs(data)
+        self._costs(data)
         self.classifier.check(data if self.minimise else unweighted(data))
 
     def train(self, data: Dataset) -> CostModel:

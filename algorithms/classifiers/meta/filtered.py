@@ -26,7 +26,7 @@ from algorithms.data.arff.writer import arff_chunks, quote
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied, Filter, FittedFilter, applied
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -85,8 +85,8 @@ class FilteredClassifier(Classifier):
     def train(self, data: Dataset) -> FilteredModel:
         step, learner, rows = self._stages(data)
         heading = (
-            f"FilteredClassifier using {format_scheme(learner)} on data filtered through "
-            f"{format_scheme(step.scheme)}\n\nFiltered Header"
+            f"FilteredClassifier using {describe_scheme(learner)} on data filtered through "
+            f"{describe_scheme(step.scheme)}\n\nFiltered Header"
         )
         return FilteredModel(data.header, learner.fit(rows), step.fitted.for_later_rows(), heading)
 

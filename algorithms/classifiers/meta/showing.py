@@ -9,7 +9,7 @@ from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Words
 from algorithms.data.dataset import Dataset
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.views.base import Alternatives, Text, View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.plot import Axis, Bars, Line, Plot
@@ -123,7 +123,7 @@ def combining_step(
 
 
 def learner_names(learners: Sequence[Classifier]) -> list[Words]:
-    return [f"{i}. {format_scheme(learner, brief=True)}" for i, learner in enumerate(learners, 1)]
+    return [f"{i}. {describe_scheme(learner, brief=True)}" for i, learner in enumerate(learners, 1)]
 
 
 def panel_views(

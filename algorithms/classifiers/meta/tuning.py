@@ -29,6 +29,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import Fold, cut_folds, stratified
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, full_name, join_line, scheme_tokens
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option, Setting, settings_of
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -120,7 +121,7 @@ class TunedModel(OuterModel):
         return [self.plot(), self.table(), *super().views(data)]
 
     def offers(self, data: Dataset) -> list[Offer]:
-        label = Message("Run {line}", line=format_scheme(self.learner, brief=True))
+        label = Message("Run {line}", line=describe_scheme(self.learner, brief=True))
         return [Offer(label, format_scheme(self.learner))]
 
     def table(self) -> Table:

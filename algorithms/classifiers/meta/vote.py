@@ -22,7 +22,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Refusal
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -68,7 +68,7 @@ class VotingModel(ClassifierModel):
         return "".join(
             [
                 "Vote combines the probability distributions of these base learners:\n",
-                *(f"\t{format_scheme(learner)}\n" for learner in self.learners),
+                *(f"\t{describe_scheme(learner)}\n" for learner in self.learners),
                 f"using the '{rule}' combination rule \n",
                 "\nAll the models:\n\n" * self.prints_members,
                 *(f"{member.text()}\n" for member in self.members if self.prints_members),

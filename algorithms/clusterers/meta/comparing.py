@@ -20,7 +20,7 @@ from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.evaluation.clustering.pictures import cluster_plot
 from algorithms.evaluation.clustering.silhouette import Silhouettes
 from algorithms.schemes.accepts import ANYTHING, Accepts
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.views.base import Panels, View
 from algorithms.views.printing import table_text
@@ -104,7 +104,7 @@ class CompareClusterers(Clusterer):
 
     def train(self, data: Dataset) -> ComparedClusterings:
         schemes = self.clusterers or self._usual(data)
-        names = tuple(format_scheme(scheme, brief=True) for scheme in schemes)
+        names = tuple(describe_scheme(scheme, brief=True) for scheme in schemes)
         models: list[ClusterModel] = []
         for scheme in schemes:
             progress.report(

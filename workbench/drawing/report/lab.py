@@ -9,6 +9,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from algorithms.core import progress
+from algorithms.core.access import file_name, with_file_names
 from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
@@ -16,6 +17,7 @@ from algorithms.experiments.plan import Experiment
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Result
 from algorithms.schemes.command_line import format_scheme, preset_name, value_text
+from algorithms.schemes.files import describe_scheme, with_files
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Text
@@ -102,7 +104,7 @@ def _experiment(experiment: Experiment) -> Iterator[str]:
     yield from (tagged("p", _size(table.name, table.data)) for table in experiment.tables)
     yield tagged("h3", Message("Options"))
     for number, scheme in enumerate(experiment.schemes, 1):
-        line = one_line(format_scheme(scheme), _LONGEST_COMMAND)
+        line = one_line(describe_scheme(scheme), _LONGEST_COMMAND)
         yield tagged("p", f"({number}) {line}", "command")
 
 
@@ -127,7 +129,7 @@ def _data(section: Section, in_full: bool) -> Iterator[str]:
         steps = [
             (
                 number,
-                one_line(format_scheme(step.scheme, brief=True)),
+                one_line(describe_scheme(step.scheme, brief=True)),
                 len(step.after),
                 len(step.after.columns),
             )
@@ -171,7 +173,7 @@ def _attributes(data: Dataset) -> Table:
 
 
 def _options(result: Result) -> Iterator[str]:
-    scheme = result.request.scheme
+    scheme = with_files(result.request.scheme, file_name)
     yield tagged("h3", Message("Options"))
     yield tagged("p", one_line(format_scheme(scheme), _LONGEST_COMMAND), "command")
     values = (
@@ -209,7 +211,7 @@ def _working(result: Result) -> Iterator[str]:
     try:
         steps = list(islice(result.request.working(result, Focus()), MOST_STEPS + 1))
     except PukekoError as error:
-        yield tagged("p", error.message, "aside")
+        yield tagged("p", with_file_names(error.message), "aside")
         return
     count = min(bisect(list(accumulate(map(_lines, steps))), _MOST_WORKING_LINES) + 1, MOST_STEPS)
     if steps:
