@@ -15,7 +15,7 @@ from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation
 from algorithms.filters.preparing import class_name
 from algorithms.schemes.accepts import Offer
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.base import View
 from algorithms.views.step import Figure, Step
@@ -32,7 +32,7 @@ class Request(Stored, ABC):
     @property
     def title(self) -> Words:
         """What was run, for a list of results."""
-        return format_scheme(self.scheme, brief=True)
+        return describe_scheme(self.scheme, brief=True)
 
     @property
     def data_name(self) -> str:
@@ -83,7 +83,7 @@ class Request(Stored, ABC):
         raise PukekoError(Message("{scheme} takes no test set.", scheme=self.scheme.name))
 
     def scheme_lines(self) -> list[str]:
-        return [f"Scheme:       {format_scheme(self.scheme)}"]
+        return [f"Scheme:       {describe_scheme(self.scheme)}"]
 
     def training_data(self) -> Dataset:
         """The rows and columns that the shown model is trained on; raises the scheme's Refusal."""

@@ -7,6 +7,7 @@ from typing import Self
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core import progress
+from algorithms.core.access import with_file_names
 from algorithms.core.formats import rounded
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
@@ -98,7 +99,7 @@ class ClassifyRequest(Request):
         try:
             return Scores(usual, self._scored(fair_predictions(self.scheme, data, steps, mode)))
         except PukekoError as error:
-            return Scores(usual, unfair_because=error.message)
+            return Scores(usual, unfair_because=with_file_names(error.message))
 
     def run(self) -> ClassifyResult:
         from algorithms.runs.classify_result import classify_result

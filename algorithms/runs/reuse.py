@@ -16,7 +16,7 @@ from algorithms.runs.base import Request, Result
 from algorithms.runs.classify import ClassifyResult
 from algorithms.runs.classify_result import headline, predictions_text
 from algorithms.runs.predictor import Predictor
-from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.step import Step
@@ -56,7 +56,7 @@ class ReuseRequest(Request):
 
     def run(self) -> Result:
         model = self.predictor.model
-        text = f"=== Model ===\n\nScheme:       {format_scheme(self.scheme)}\n\n{model.text()}\n"
+        text = f"=== Model ===\n\nScheme:       {describe_scheme(self.scheme)}\n\n{model.text()}\n"
         shown = Result(
             request=self,
             model=model,

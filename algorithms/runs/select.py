@@ -11,6 +11,7 @@ from algorithms.filters.preparing import class_name
 from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod, selection_steps
 from algorithms.selection.filter import AttributeSelection
@@ -41,7 +42,7 @@ class SelectRequest(Request):
 
     @property
     def title(self) -> str:
-        return f"{super().title} + {format_scheme(self.search_method, brief=True)}"
+        return f"{super().title} + {describe_scheme(self.search_method, brief=True)}"
 
     @property
     def focuses(self) -> tuple[str, ...]:
@@ -58,8 +59,8 @@ class SelectRequest(Request):
 
     def scheme_lines(self) -> list[str]:
         return [
-            f"Evaluator:    {format_scheme(self.scheme)}",
-            f"Search:       {format_scheme(self.search_method)}",
+            f"Evaluator:    {describe_scheme(self.scheme)}",
+            f"Search:       {describe_scheme(self.search_method)}",
         ]
 
     def training_data(self) -> Dataset:
