@@ -20,6 +20,13 @@ class DateOrder(Choice):
     YEAR_FIRST = "ymd", N_("Year, month, day")
 
 
+class Quoting(Choice):
+    DOUBLE = "double", N_("Double, around a cell")
+    SINGLE = "single", N_("Single, around a cell")
+    LINES = "lines", N_("Around whole lines")
+    NONE = "none", N_("Part of the text")
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadChoices(Stored):
     """Whatever is None is worked out from the file."""
@@ -27,6 +34,7 @@ class ReadChoices(Stored):
     sheet: str | None = None  # or a database's table
     encoding: str | None = None
     separator: str | None = None  # " " is any run of blanks; "" is a single column
+    quoting: Quoting | None = None
     skip: int | None = None  # rows above the table, not counting empty ones
     header: bool | None = None
     decimal: str | None = None
@@ -37,7 +45,8 @@ class ReadChoices(Stored):
     types: tuple[tuple[str, Kind], ...] = ()  # by column name; a cell that does not fit is missing
 
     def __post_init__(self) -> None:
-        if len(self.separator or "") > 1 or self.separator in ('"', "\n", "\r", "\0"):
+        mark = ":" if self.separator == "::" else self.separator or ""
+        if len(mark) > 1 or mark in ('"', "\n", "\r", "\0"):
             raise PukekoError(Message("The separator must be one character, and not a quote."))
         if self.decimal not in (None, ".", ","):
             raise PukekoError(Message("The decimal mark must be a point or a comma."))

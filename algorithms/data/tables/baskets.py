@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -36,6 +37,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _LIST_MARK = re.compile(r"[,;，；、]")
+_NUMBERED = re.compile(r"(\w*\d) ?(?:[:：] ?(?=[^\d\s])|[:：] )(.+)")
 _BRACKETS = "{}[] "
 
 
@@ -43,22 +45,25 @@ def look_like_baskets(rows: Sequence[Sequence[str]]) -> bool:
     """Rows of uneven length without gaps, whose items recur in any position but not in one row."""
     if len(rows) < 3 or any(map(_has_gap, rows)):
         return False
-    baskets = [list(filter(None, row)) for row in rows]
+    baskets = _ids_apart([list(filter(None, row)) for row in rows])
     apart = all(set(baskets[0]).isdisjoint(basket) for basket in baskets[1:])
     lengths = Counter(map(len, baskets[apart or len(rows) > 4 :]))
-    if max(lengths.values()) > 0.8 * lengths.total():
+    if max(lengths.values()) > 0.8 * lengths.total() and not _NUMBERED.match(rows[0][0]):
         return False
-    if sum(len(set(basket)) < len(basket) for basket in baskets) > 0.1 * len(rows):
-        return False
+    # Names that do not speak of items head a table.
+    spans = apart and len(baskets[0]) >= max(map(len, baskets))
     named = _has_names(baskets)
-    if any(is_number(item) and not item.isdigit() for row in baskets[named:] for item in row):
+    if spans and (not named or (all(map(str.isdigit, baskets[1])) and not names_items(baskets[0]))):
         return False
-    # Over baskets, a header speaks of items or is one word numbered: V1, V2, V3.
-    if named and not names_items(baskets[0]):
-        stems = {name.rstrip("0123456789") for name in baskets[0]}
-        if len(stems) > 1 or all(map(str.isdigit, baskets[1])):
-            return False
-    baskets = baskets[named:]
+    return items_move(baskets[named:])
+
+
+def items_move(baskets: Sequence[Sequence[str]]) -> bool:
+    """Labels recur in any position, but not within a row."""
+    if sum(len(set(basket)) < len(basket) for basket in baskets) > 0.1 * len(baskets):
+        return False
+    if any(is_number(item) and not item.isdigit() for row in baskets for item in row):
+        return False
     first = _has_ids(baskets)
     places = defaultdict(set)
     for basket in baskets:
@@ -121,7 +126,8 @@ def from_baskets(
     """`rows` are lines and their tidy cells. `lists` also splits inside cells."""
     while len(rows) > 1 and cells.is_footnote(rows[-1][1][0]):
         note_left_out(*rows.pop(), remarks)
-    baskets = _ids_first([[item for item in row if item not in cells.MISSING] for _, row in rows])
+    baskets = [[item for item in row if item not in cells.MISSING] for _, row in rows]
+    baskets = _ids_first(_ids_apart(baskets))
     if lists:
         spaced = names_items(baskets[0]) and _spaces_part_items(baskets[1:])
         split = str.split if spaced else _listed
@@ -202,6 +208,18 @@ def _spaces_part_items(baskets: Sequence[Sequence[str]]) -> bool:
     return look_like_baskets([basket[1].split() for basket in baskets[:300]])
 
 
+def _ids_apart(rows: list[list[str]]) -> list[list[str]]:
+    """`T1: bread` is a basket's number and its first item."""
+    found = list(takewhile(bool, (row and _NUMBERED.fullmatch(row[0]) for row in rows)))
+    if len(found) < len(rows):
+        return rows
+    return [
+        [match[1], *(item.strip(_BRACKETS) for item in (match[2], *row[1:]))]
+        for match, row in zip(found, rows, strict=True)
+        if match
+    ]
+
+
 def _ids_first(rows: list[list[str]]) -> list[list[str]]:
     """Under a header such as `Items, TID`, each row ends with its number."""
     if len(rows[0]) == 2 and _named_columns(rows[0]) == (1, 0):
@@ -223,13 +241,16 @@ def _named_columns(names: Sequence[str]) -> tuple[int | None, int | None]:
 
 
 def _has_names(baskets: Sequence[Sequence[str]]) -> bool:
-    """The first row shares nothing with the rest, and spans them all or says what they are."""
+    """The first row shares nothing with the rest, and speaks of items or is V1, V2, V3."""
     if len(baskets) < 2 or not baskets[0]:
         return False
     first = set(baskets[0])
     if any(not first.isdisjoint(basket) for basket in baskets[1:]):
         return False
-    return len(baskets[0]) >= max(map(len, baskets)) or names_items(baskets[0])
+    stems = {name.rstrip("0123456789") for name in baskets[0]}
+    in_series = len(stems) == 1 and len(baskets[0]) >= max(map(len, baskets))
+    others = {item.rstrip("0123456789") for basket in baskets[1:] for item in basket}
+    return names_items(baskets[0]) or (in_series and stems.isdisjoint(others))
 
 
 def _has_ids(baskets: Sequence[Sequence[str]]) -> bool:

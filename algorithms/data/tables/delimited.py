@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Literal
 
 import numpy as np
 
@@ -13,17 +14,16 @@ from algorithms.core.parallel import parallel_map
 from algorithms.data import blocks, limits
 from algorithms.data.columns import Column, Texts
 from algorithms.data.faults import LineFault
+from algorithms.data.reading import Quoting
+from algorithms.data.tables import quotes
 from algorithms.data.tables.cells import USUAL_GAPS
 from algorithms.data.tables.numerals import has_leading_zero
 from algorithms.data.tables.source import Body, Row, is_blank
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _BLANKS_BEFORE_END = re.compile(r'" +(?=[^ \w"]|$)')
-_QUOTED_OR_BLANKS = re.compile(r'("[^"]*")|[ \t\u3000]+')
-_QUOTED_OR_WIDE = re.compile(r'("[^"]*")|[，；]')
-_NARROW = {"，": ",", "；": ";"}
+_STAND_INS = {"，": ",", "；": ";", "::": "\x1f", "": "\x1f"}
 _LONGEST_CODE = 8  # any longer run of digits is taken for one
-_NEVER = "\x1f"
 
 csv.field_size_limit(limits.MAX_BYTES)
 
@@ -32,22 +32,24 @@ csv.field_size_limit(limits.MAX_BYTES)
 class Delimited:
     text: str
     mark: str  # one character
+    quote: str  # empty where quotes are part of the text
 
     @classmethod
-    def of(cls, text: str, separator: str) -> "Delimited":
+    def of(cls, text: str, separator: str, quoting: Quoting = Quoting.DOUBLE) -> "Delimited":
         """Whoever types a full-width comma or semicolon may also type the ASCII one."""
+        text = quotes.standard(text, separator, quoting)
+        quote = "" if quoting is Quoting.NONE else '"'
+        mark = _STAND_INS.get(separator, separator)
         if separator == " ":
             if "  " in text or "\t" in text or "\u3000" in text:
-                text = _QUOTED_OR_BLANKS.sub(lambda match: match[1] or " ", text)
-            return cls(text.replace("\n ", "\n").removeprefix(" "), " ")
-        if narrow := _NARROW.get(separator):
-            if '"' not in text:
-                return cls(text.replace(separator, narrow), narrow)
-            respelled = _QUOTED_OR_WIDE.sub(
-                lambda at: narrow if at[0] == separator else at[0], text
+                text = _replaced(text, "[ \t\u3000]+", mark, quote)
+            text = text.replace("\n ", "\n").removeprefix(" ")
+        elif separator and mark != separator:
+            quoted = quote and quote in text
+            text = (
+                _replaced(text, separator, mark, quote) if quoted else text.replace(separator, mark)
             )
-            return cls(respelled, narrow)
-        return cls(text, separator or _NEVER)
+        return cls(text, mark, quote)
 
     def rows(self) -> Iterator[Row]:
         return self._rows(self.text)
@@ -56,7 +58,7 @@ class Delimited:
         start = 0
         for _ in range(line - 1):
             start = self.text.find("\n", start) + 1 or len(self.text)
-        spans = blocks.line_blocks(self.text, start, '"') or [slice(0, 0)]
+        spans = blocks.line_blocks(self.text, start, self.quote) or [slice(0, 0)]
         if len(self.text) * len(numeric) > limits.MAX_CELLS * 100:
             limits.check_shape(self.text.count("\n", start), len(numeric))
         parts = parallel_map(
@@ -80,7 +82,7 @@ class Delimited:
         """A block's rows, numbered from 1, and its count of lines."""
         block = self.text[span]
         if len(self.text) >= blocks.ARROW_PAYS and self.mark.isascii() and block:
-            columns = blocks.read_block(block, numeric, USUAL_GAPS, self.mark, '"', decimal)
+            columns = blocks.read_block(block, numeric, USUAL_GAPS, self.mark, self.quote, decimal)
             if columns and _is_regular(columns):
                 columns = self._with_codes(block, columns, decimal)
                 return Body(columns, np.arange(1, len(columns[0]) + 1)), len(columns[0])
@@ -100,7 +102,9 @@ class Delimited:
         if not any(whole) or not _may_have_leading_zero(block, self.mark):
             return columns
         numeric = [not (isinstance(c, Texts) or w) for c, w in zip(columns, whole, strict=True)]
-        again = blocks.read_block(block, numeric, USUAL_GAPS, self.mark, '"', decimal) or columns
+        again = (
+            blocks.read_block(block, numeric, USUAL_GAPS, self.mark, self.quote, decimal) or columns
+        )
         return [
             texts if isinstance(texts, Texts) and has_leading_zero(texts.distinct) else column
             for column, texts in zip(columns, again, strict=True)
@@ -118,7 +122,8 @@ class Delimited:
             yield ""
 
         line = 1
-        for row in csv.reader(lines(), delimiter=self.mark, skipinitialspace=True):
+        quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE
+        for row in csv.reader(lines(), delimiter=self.mark, skipinitialspace=True, quoting=quoting):
             if len(taken) > 1:
                 self._check_quotes(taken, line)
             if not is_blank(row):
@@ -133,6 +138,13 @@ class Delimited:
             next(csv.reader(tight, delimiter=self.mark, skipinitialspace=True, strict=True))
         except csv.Error:
             raise LineFault(line, Message("A double quote is opened and not closed.")) from None
+
+
+def _replaced(text: str, pattern: str, mark: str, quote: str) -> str:
+    """Outside quoted cells."""
+    if not quote or quote not in text:
+        return re.sub(pattern, mark, text)
+    return re.sub(f'("[^"]*")|{pattern}', lambda match: match[1] or mark, text)
 
 
 def _may_have_leading_zero(block: str, mark: str) -> bool:

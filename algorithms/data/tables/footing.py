@@ -18,6 +18,7 @@ from algorithms.data.tables.source import Body
 
 # Total is also a company, and average a grade, so most such rows must prove to be what they say.
 _SURE_TOTAL = re.compile(r"(?:grand total|[合总總共] *[计計])[:：]?", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:sub-?)?totals?\b", re.IGNORECASE)
 _SUBTOTAL = re.compile(r"sub-?total[:：]?|小 *[计計][:：]?|.+ 汇总", re.IGNORECASE)
 _Statistic: TypeAlias = Callable[[Floats], object]
 _STATISTICS: tuple[tuple[str, _Statistic], ...] = (
@@ -49,6 +50,16 @@ def data_rows(body: Body, names: Sequence[str], remarks: Remarks) -> Body:
     kept[end:] = False
     for row in sorted({*np.flatnonzero(subtotals)[:_MOST_BELOW].tolist(), *range(end, len(kept))}):
         note_left_out(int(body.lines[row]), body.row(row), remarks)
+    if (more := int(subtotals.sum()) - _MOST_BELOW) > 0:
+        remarks.doubt(Message("Further subtotals left out: {count}.", count=more))
+    if 1 < end == len(kept) and kept[-1] and _TOTAL.fullmatch(label := body.row(end - 1)[0]):
+        remarks.doubt(
+            Message(
+                "Line {line}, “{text}”, is kept as data, since its figures are not the sums.",
+                line=int(body.lines[-1]),
+                text=label,
+            )
+        )
     return body if kept.all() else body.take(kept)
 
 
@@ -163,10 +174,9 @@ class _Foot:
         assert isinstance(column, Texts)
         if np.count_nonzero(column.codes == column.codes[row]) > 1:
             return False
-        # A total with figures alone, where the other rows have labels too, needs no proof.
-        thin = sum(map(bool, texts)) < min(sum(map(bool, self._texts(at))) for at in (0, start - 1))
         under_total = any(_SURE_TOTAL.fullmatch(self._label(at)[1]) for at in range(start, row + 1))
-        if under_total or (thin and label.lower().startswith("total")):
+        # Under a column of numbers, Total names no firm.
+        if under_total or (_TOTAL.match(label) and is_number(self._texts(start - 1)[place])):
             return True
         named = _named_statistics(label)
         proofs = [self._is_statistic(row, start, at, named) for at in figures]
@@ -181,6 +191,8 @@ class _Foot:
         above = values[:start][self._kept[:start] & np.isfinite(values[:start])]
         decimals = len(exact(float(values[row])).partition(".")[2])
         slack = 0.51 * 10.0 ** -min(9, decimals) + 1e-9 * abs(values[row])
+        if np.sum in statistics:  # The figures were rounded after they were added.
+            slack = max(slack, min(slack * len(above) ** 0.5, 1e-3 * abs(values[row])))
         if np.count_nonzero(above) < 2:
             return False
         with np.errstate(all="ignore"):

@@ -1,6 +1,8 @@
 """Where a table starts among its first rows, and what its columns are called."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,7 +11,7 @@ from statistics import median_high
 
 from algorithms.core.messages import Message
 from algorithms.data.reading import ReadChoices
-from algorithms.data.tables import cells
+from algorithms.data.tables import baskets, cells
 from algorithms.data.tables.dates import is_date
 from algorithms.data.tables.numerals import is_number
 from algorithms.data.tables.remarks import Remarks, excerpt
@@ -17,7 +19,11 @@ from algorithms.data.tables.remarks import Remarks, excerpt
 Cells = Sequence[str]
 
 _MOST_ABOVE = 60
+_MOST_HEADERS = 3
 _JUDGED_CELLS = 4_000
+_USUAL, _SURE = 1.0, 2.0  # log odds: of a header in any file, and of one beyond doubt
+_DIGITS = re.compile(r"\d+")
+_CHINESE = re.compile("[一-鿿]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ABSENT = re.compile(r"abs(?:ent)?|sick|exempt|[缺缓免旷]考|请假|缺席", re.IGNORECASE)
 _NO_UNIT = re.compile(r"[-–—/]*|[(\[（].*[)\]）]|(?:units?|单位)[:：]?", re.IGNORECASE)
@@ -63,16 +69,17 @@ def find_heading(
         # A name that spans two header rows stands in the upper one.
         names = [name or upper for name, upper in zip_longest(names, rows[skip - 1], fillvalue="")]
         names = names[: len(first)]
-    if len(below) > 1 and below[0] != first and _is_second_header(below, typed):
-        text = excerpt(", ".join(filter(None, below[0])))
-        pairs = list(zip_longest(names, below[0], fillvalue=""))
+    start = skip + 1
+    while start - skip < _MOST_HEADERS and _is_another_header(first, rows[start:], typed):
+        text = excerpt(", ".join(filter(None, rows[start])))
+        pairs = list(zip_longest(names, rows[start], fillvalue=""))
         if any(lower and not upper for upper, lower in pairs):
             names = [lower or upper for upper, lower in pairs]
             remarks.doubt(Message("The header runs over two rows, down to “{text}”.", text=text))
         else:
             remarks.doubt(Message("The row under the header, “{text}”, is left out.", text=text))
-        return Heading(skip, True, skip + 2, names)
-    return Heading(skip, True, skip + 1, names)
+        start += 1
+    return Heading(skip, True, start, names)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -149,22 +156,68 @@ def _rows_above(rows: Sequence[Cells], typed: list[int]) -> int:
 
 
 def _is_header(first: Cells, below: Sequence[Cells], typed: list[int], remarks: Remarks) -> bool:
-    tops = [text for text in _at(first, typed) if not cells.is_gap(text)]
-    words = sum(map(_is_word, tops))
-    years = bool(tops) and _are_years(tops, below, typed)
-    if 2 * words > len(tops) or (years and len(tops) > 1):
-        return True
-    columns = zip(first, zip_longest(*below, fillvalue=""), strict=False)
-    recurring = [text for text, column in columns if text and text in column]
-    all_recur = {text for row in below for text in row}.issuperset(filter(None, first))
-    if not tops and 2 * len(recurring) <= _filled(first) and not all_recur:
-        return True
-    if ((words or years) and not any(map(_is_word, recurring))) or _count_up(first, below):
-        if not (words and any(map(_YEAR.fullmatch, tops))):
-            remarks.doubt(Message("The first row is taken as the names of the columns."))
-        return True
-    remarks.doubt(Message("The first row looks like data, so the columns are named by position."))
-    return False
+    odds = _odds_of_header(first, below, typed)
+    if odds <= 0:
+        remarks.doubt(
+            Message("The first row looks like data, so the columns are named by position.")
+        )
+    elif odds < _SURE:
+        say = remarks.doubt if any(map(_is_value, first)) else remarks.note
+        say(Message("The first row is taken as the names of the columns."))
+    return odds > 0
+
+
+def _odds_of_header(first: Cells, below: Sequence[Cells], typed: list[int]) -> float:
+    """Log odds that the first row holds names. Each cell is weighed against its column."""
+    # Joined files repeat their header.
+    rows = [row for row in below if not typed or row != first]
+    columns = [Counter(column) for column in zip_longest(*rows, fillvalue="")]
+    columns += [Counter()] * (len(first) - len(columns))
+    tops = {at: first[at] for at in typed if at < len(first) and not cells.is_gap(first[at])}
+    values = sum(map(_is_value, tops.values()))
+    names = sum(
+        _is_word(text) and columns[at][text] < _MOST_HEADERS and not _ABSENT.fullmatch(text)
+        for at, text in tops.items()
+    )
+    years = values > 0 and _are_years(list(tops.values()), below, typed)
+    if 2 * names > len(tops) or (years and len(tops) > 1):
+        return _SURE
+    if _count_up(first, below):
+        return _USUAL
+    labels = [(text, columns[at]) for at, text in enumerate(first) if text and at not in typed]
+    if tops:
+        named = (names or years) and not any(column[text] for text, column in labels)
+        dated = names and any(map(_YEAR.fullmatch, tops.values()))
+        return (_SURE if dated else _USUAL) if named else -_SURE
+    anywhere = {text for row in rows for text in row}
+    if baskets.items_move(rows):
+        # Any column may hold any item, so a new one says nothing.
+        return _USUAL - _SURE * sum(text in anywhere for text, _ in labels)
+    return _USUAL + sum(_odds_of_name(text, column, anywhere) for text, column in labels)
+
+
+def _odds_of_name(text: str, column: Counter[str], anywhere: set[str]) -> float:
+    """For a cell over labels or text."""
+    if column[text]:
+        return -2 * _SURE
+    if text in anywhere:
+        return -_SURE / 2
+    known = [other for other in column if other]
+    if not known:
+        return 0.0
+    # Good and Turing's chance of a new label: the share of rows whose label occurs once.
+    chance = (sum(column[other] == 1 for other in known) + 1) / (column.total() + 1)
+    alike = sum(_shape(other) == _shape(text) for other in known) / len(known)
+    if _shape(text) and 2 * alike > 1:
+        return -_SURE
+    return min(_SURE, -math.log(chance))
+
+
+def _shape(text: str) -> str:
+    """What a sentence or a code such as S001 shares with its like; empty for a plain name."""
+    if len(text.split()) > 3 or len(_CHINESE.findall(text)) > 7:
+        return "" if text.endswith(("?", "？", ")", "）")) else "sentence"
+    return "address" if "@" in text else _DIGITS.sub("0", text) if _DIGITS.search(text) else ""
 
 
 def _are_years(tops: Cells, below: Sequence[Cells], typed: list[int]) -> bool:
@@ -193,8 +246,10 @@ def _count_up(first: Cells, below: Sequence[Cells]) -> bool:
     return len(names) > 2 + start and names == counted and first not in below
 
 
-def _is_second_header(below: Sequence[Cells], typed: list[int]) -> bool:
+def _is_another_header(first: Cells, below: Sequence[Cells], typed: list[int]) -> bool:
     """Units, or the names again in another language; but not a student who missed every test."""
+    if len(below) < 2 or below[0] == first:
+        return False
     row = below[0]
     over_values = _at(row, typed)
     words = sum(map(_is_word, over_values))
@@ -204,6 +259,12 @@ def _is_second_header(below: Sequence[Cells], typed: list[int]) -> bool:
         return True
     if not words:
         return False
+    # Survey exports repeat some names, and add a row of codes in braces.
+    repeats = any(
+        text and text == name for text, name in zip(over_values, _at(first, typed), strict=False)
+    )
+    if repeats or all(text[:1] == "{" for text in row):
+        return True
     others = set(range(len(row))).difference(typed)
     blank = all(_NO_UNIT.fullmatch(row[place]) for place in others)
     if blank and others:

@@ -1,6 +1,7 @@
 """Rows from any source to a Dataset."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -16,6 +17,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.reading import Layout, ReadChoices
 from algorithms.data.tables import baskets, cells, numerals
 from algorithms.data.tables.converting import converted
+from algorithms.data.tables.delimited import Delimited
 from algorithms.data.tables.footing import data_rows
 from algorithms.data.tables.heading import (
     Heading,
@@ -93,7 +95,7 @@ def _columns(
     remarks: Remarks,
 ) -> tuple[list[str], Body]:
     sample = head[heading.start :]
-    if heading.header and choices.separator in ("\t", " ") and _has_row_names(heading, sample):
+    if heading.header and _has_row_names(source, heading, sample):
         remarks.doubt(Message("The header is one name short, so the first column gets none."))
         heading = replace(heading, names=["", *heading.names])
     width = _width(heading, sample)
@@ -133,10 +135,16 @@ def _columns(
     return names, data_rows(body, [written[place] for place in used], remarks)
 
 
-def _has_row_names(heading: Heading, sample: list[list[str]]) -> bool:
-    """As R's write.table saves them."""
+def _has_row_names(source: Source, heading: Heading, sample: list[list[str]]) -> bool:
+    """As R's write.table saves them: with quotes or blanks, or in a matrix of numbers."""
     longer = all(len(row) == len(heading.names) + 1 and row[-1] for row in sample)
-    return longer and len({row[0] for row in sample}) == len(sample) > 2
+    if not (
+        isinstance(source, Delimited) and longer and len({r[0] for r in sample}) == len(sample) > 2
+    ):
+        return False
+    # Otherwise each row may just hold an unquoted comma.
+    matrix = all(not numerals.is_number(row[0]) and numerals.is_number(row[1]) for row in sample)
+    return source.mark in "\t " or source.text.startswith('"') or matrix
 
 
 def _width(heading: Heading, sample: list[list[str]]) -> int:
@@ -148,8 +156,13 @@ def _width(heading: Heading, sample: list[list[str]]) -> int:
 
 
 def _likely_decimal(sample: list[list[str]]) -> str:
-    marks = [match[1] for row in sample for text in row if (match := _DECIMALS.fullmatch(text))]
-    return "," if marks.count(",") > marks.count(".") else "."
+    """Only a column of numbers has a say."""
+    votes = Counter[str]()
+    for column in zip_longest(*sample, fillvalue=""):
+        known = [text for text in column if not cells.is_gap(text)]
+        marks = {match[1] for text in known if (match := _DECIMALS.fullmatch(text))}
+        votes.update(mark for mark in marks if plain_numbers(known, mark) is not None)
+    return "," if votes[","] > votes["."] else "."
 
 
 def _plainly_numeric(sample: list[list[str]], width: int, choices: ReadChoices) -> list[bool]:
