@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.attribute import Kind
-from algorithms.data.reading import DateOrder, Layout, ReadChoices
+from algorithms.data.reading import DateOrder, Layout, Quoting, ReadChoices
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "none": ""}
 
@@ -20,6 +20,7 @@ class ReadingParser(argparse.ArgumentParser):
         add("--sheet", metavar="NAME", help=_("the sheet or database table, by name or number"))
         add("--encoding", metavar="NAME", help=_("such as utf-8, gbk or big5"))
         add("--separator", metavar="MARK", help=_("one character, or tab, space or none"))
+        add("--quotes", choices=[each.value for each in Quoting], help=_("what quotes enclose"))
         add(
             "--skip", type=int, metavar="N", help=_("rows above the table, not counting empty ones")
         )
@@ -46,6 +47,7 @@ def choices_of(given: argparse.Namespace) -> ReadChoices:
         sheet=given.sheet,
         encoding=given.encoding,
         separator=_SEPARATORS.get(given.separator, given.separator),
+        quoting=next((each for each in Quoting if each.value == given.quotes), None),
         skip=given.skip,
         header=given.header,
         decimal=given.decimal,
@@ -76,6 +78,7 @@ def reading_tokens(choices: ReadChoices) -> list[str]:
         "separator": separators.get(choices.separator or "", choices.separator)
         if choices.separator is not None
         else None,
+        "quotes": choices.quoting and choices.quoting.value,
         "skip": choices.skip,
         "decimal": choices.decimal,
         "dates": choices.date_order and choices.date_order.value,

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
+from algorithms.core.formats import exact
 from algorithms.core.messages import N_, Message, PukekoError, counted
 from algorithms.data import limits
 from algorithms.data.attribute import Attribute, Kind
@@ -59,6 +60,9 @@ def converted(
                     name=attribute.name,
                 )
             )
+    if shown and decimal == "," and not choices.decimal and choices.separator is not None:
+        say = remarks.doubt if choices.separator == "," else remarks.note
+        say(Message("The comma is read as the decimal mark."))
     attributes, columns = zip(*pairs, strict=True)
     settled = replace(choices, decimal=typist.decimal.way, date_order=typist.order.way)
     return Dataset(attributes, columns), typist.labeller.settled(settled)
@@ -81,19 +85,21 @@ class _Vote(Generic[_Way]):
         tied = tuple(way for way in ways if fits[way] == max(fits.values()))
         return cls(tied[0], tied)
 
-    def pick(self, attempts: Mapping[_Way, Attempt]) -> tuple[Attempt, Flags]:
-        """A column's reading, and the texts that another reading, as good, takes otherwise."""
+    @property
+    def is_open(self) -> bool:
+        return len(self.tied) > 1
+
+    def pick(self, attempts: Mapping[_Way, Attempt]) -> tuple[_Way, int | None]:
+        """A column's way, and the first text that another way, as good, takes otherwise."""
         if not self.tied and self.way in attempts:
-            return attempts[self.way], np.zeros(len(attempts[self.way].values), dtype=bool)
+            return self.way, None
         most = max(attempt.fitting for attempt in attempts.values())
         best = [way for way in attempts if attempts[way].fitting == most]
-        first, *others = [attempts[way] for way in self.tied if way in best] or [
-            attempts[way] for way in best
-        ]
-        differing = np.zeros(len(first.values), dtype=bool)
-        for other in others:
-            differing |= (first.values != other.values) & ~np.isnan(first.values)
-        return first, differing
+        way = next((way for way in self.tied if way in best), best[0])
+        values = attempts[way].values
+        differing = np.any([values != attempts[other].values for other in best], axis=0)
+        differing &= ~np.isnan(values)
+        return way, int(differing.argmax()) if differing.any() else None
 
 
 class _Typist:
@@ -107,12 +113,14 @@ class _Typist:
     ) -> None:
         self._texts, self._lines, self._remarks = texts, body.lines, remarks
         self._separator = choices.separator
+        # No other column can turn 2.417 into thousands there.
+        self._points = decimal == "." or choices.separator in (",", None)
         self.labeller = Labeller(choices, remarks)
         numbers = [each.numbers for each in texts.values() if each.kind is Kind.NUMERIC]
         dated = [each.dates for each in texts.values() if each.kind is Kind.DATE]
         self.decimal = _Vote.among(list(filter(None, numbers)), ".,", choices.decimal)
         self.order = _Vote.among(dated, list(DateOrder), choices.date_order)
-        if decimal and len(self.decimal.tied) > 1:
+        if decimal and self.decimal.is_open:
             self.decimal = _Vote(decimal, (decimal,))
 
     def typed(self, name: str) -> tuple[Attribute, Floats]:
@@ -139,19 +147,14 @@ class _Typist:
         return attribute, column.column.spread(attempt.values)
 
     def _numbers(self, name: str, column: TextColumn) -> Attempt:
-        attempt, differing = self.decimal.pick(column.numbers)
-        if differing.any():
-            first = int(differing.argmax())
-            doubt = Message(
-                "In {name}, the mark in {cell} may stand before decimals or between thousands. "
-                "Choose the decimal mark.",
-                name=name,
-                cell=self._cell(column, first),
-            )
-            if "," in column.texts[first] and self._separator == ";":
-                self._remarks.ask(doubt, decimal=self.decimal.way)
-            else:
-                self._remarks.doubt(doubt)
+        mark, twofold = self.decimal.pick(column.numbers)
+        if twofold is not None:
+            mark = self._mark(name, column, mark, twofold)
+        elif mark == "," and self.decimal.tied and self._separator == ",":
+            commas = ["," in text for text in column.texts] & ~column.strays(column.numbers[mark])
+            if commas.any():
+                self._remarks.doubt(self._read_as(name, column, mark, int(commas.argmax())))
+        attempt = column.numbers[mark]
         if attempt.unit == "%":
             self._remarks.note(Message("{name} is read as shares: 45% is 0.45.", name=name))
         elif attempt.unit:
@@ -160,19 +163,55 @@ class _Typist:
             )
         return attempt
 
+    def _mark(self, name: str, column: TextColumn, mark: str, place: int) -> str:
+        """For a column such as 1.250 or 1,250, where the other columns speak for `mark`."""
+        point = "." in column.texts[place]
+        if point and (self._points or (mark == "." and not self.decimal.is_open)):
+            return "."
+        doubt = Message(
+            "In {name}, the mark in {cell} may stand before decimals or between thousands. "
+            "Choose the decimal mark.",
+            name=name,
+            cell=self._cell(column, place),
+        )
+        # Decimal commas go with semicolons. Elsewhere 3,4 may be a list of answers.
+        european = self._separator == ";"
+        if self.decimal.is_open and (point or not european):
+            self._remarks.doubt(doubt)
+        elif self.decimal.is_open or (point and not european):
+            self._remarks.ask(doubt, decimal=mark)
+        else:
+            self._remarks.note(self._read_as(name, column, mark, place))
+        return mark
+
+    def _read_as(self, name: str, column: TextColumn, mark: str, place: int) -> Message:
+        value = exact(float(column.numbers[mark].values[place]))
+        cell = self._cell(column, place)
+        return Message("In {name}, {cell} is read as {value}.", name=name, cell=cell, value=value)
+
     def _dates(self, name: str, column: TextColumn) -> Attempt:
-        attempt, differing = self.order.pick(column.dates)
-        if differing.any():
+        order, twofold = self.order.pick(column.dates)
+        if twofold is None:
+            return column.dates[order]
+        if self.order.is_open or order is not self.order.way:
             self._remarks.ask(
                 Message(
                     "In {name}, {cell} can be read as more than one date. Choose the order of "
                     "day, month and year.",
                     name=name,
-                    cell=self._cell(column, int(differing.argmax())),
+                    cell=self._cell(column, twofold),
                 ),
                 date_order=self.order.way,
             )
-        return attempt
+        else:
+            self._remarks.note(
+                Message(
+                    "{name} is read in the order of the other dates: {order}.",
+                    name=name,
+                    order=Message(order.label),
+                )
+            )
+        return column.dates[order]
 
     def _labels(self, name: str, column: TextColumn) -> tuple[Attribute, Floats]:
         labels, places = numbered(

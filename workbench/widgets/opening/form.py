@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from algorithms.core.messages import N_, _
 from algorithms.data.attribute import Kind
-from algorithms.data.reading import DateOrder, Layout, ReadChoices, Reading
+from algorithms.data.reading import DateOrder, Layout, Quoting, ReadChoices, Reading
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import combo
 
@@ -17,6 +17,7 @@ _TITLES = {
     "sheet": N_("Sheet"),
     "encoding": N_("Encoding"),
     "separator": N_("Separator"),
+    "quoting": N_("Quotes"),
     "layout": N_("Layout"),
     "skip": N_("Rows to skip"),
     "header": N_("First row"),
@@ -48,8 +49,10 @@ _OPTIONS: dict[str, Mapping[Any, str]] = {
         "；": N_("Full-width semicolon"),
         "、": N_("Enumeration comma"),
         ":": N_("Colon"),
+        "::": N_("Two colons"),
         "": N_("None: one column"),
     },
+    "quoting": {each: each.label for each in Quoting},
     "layout": {each: each.label for each in Layout},
     "skip": {count: str(count) for count in range(101)},
     "header": {True: N_("Names of columns"), False: N_("Data")},
