@@ -64,7 +64,10 @@ class Delimited:
         parts = parallel_map(
             lambda span: self._part(span, numeric, decimal), spans, Message("Reading rows")
         )
-        offsets = accumulate((count for _, count in parts), initial=line - 1)
+        offsets = list(accumulate((count for _, count in parts), initial=line - 1))
+        short = [
+            at + by for (part, _), by in zip(parts, offsets, strict=False) for at in part.short
+        ]
         lines = [part.lines + offset for (part, _), offset in zip(parts, offsets, strict=False)]
         limits.check_shape(sum(map(len, lines)), len(numeric))
         pieces = dict(enumerate(zip(*(part.columns for part, _ in parts), strict=True)))
@@ -76,7 +79,9 @@ class Delimited:
             # Some block had text among the numbers, so those columns are needed as written.
             del columns
             return self.body(line, plain, decimal)
-        return Body([column for column in columns if column is not None], np.concatenate(lines))
+        return Body(
+            [column for column in columns if column is not None], np.concatenate(lines), short
+        )
 
     def _part(self, span: slice, numeric: Sequence[bool], decimal: str) -> tuple[Body, int]:
         """A block's rows, numbered from 1, and its count of lines."""

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import N_, Message, PukekoError, counted
 from algorithms.data import limits
 from algorithms.data.attribute import Kind
 from algorithms.data.columns import Column, Texts, plain_numbers
@@ -131,8 +131,25 @@ def _columns(
         body = source.body(
             start, [plain and at not in as_text for at, plain in enumerate(numeric)], decimal
         )
-    body = Body([body.columns[place] for place in used], body.lines)
-    return names, data_rows(body, [written[place] for place in used], remarks)
+    table = Body([body.columns[place] for place in used], body.lines)
+    table = data_rows(table, [written[place] for place in used], remarks)
+    if body.short and used[-1] == width - 1:
+        _note_short_rows(np.intersect1d(body.short, table.lines), remarks)
+    return names, table
+
+
+def _note_short_rows(lines: np.ndarray, remarks: Remarks) -> None:
+    if len(lines):
+        remarks.note(
+            counted(
+                len(lines),
+                N_("Line {line} has too few cells, so its last ones are missing."),
+                N_(
+                    "{count} lines, from line {line}, have too few cells. Their last ones are missing."
+                ),
+                line=int(lines[0]),
+            )
+        )
 
 
 def _has_row_names(source: Source, heading: Heading, sample: list[list[str]]) -> bool:

@@ -25,6 +25,7 @@ _AS_NAN: dict[object, str] = dict.fromkeys(cells.USUAL_GAPS, "nan")
 class Body:
     columns: list[Column]
     lines: NDArray[np.int64]
+    short: Sequence[int] = ()  # the lines that were padded
 
     @classmethod
     def of(
@@ -50,9 +51,9 @@ class Body:
         limits.check_shape(len(kept), width)
         given = list(islice(zip_longest(*kept, fillvalue=""), width))
         given += [("",) * len(kept)] * (width - len(given))
-        return cls(
-            list(map(_column, given, numeric, repeat(decimal))), np.array(lines, dtype=np.int64)
-        )
+        short = [line for line, row in zip(lines, kept, strict=True) if len(row) < width]
+        columns = list(map(_column, given, numeric, repeat(decimal)))
+        return cls(columns, np.array(lines, dtype=np.int64), short)
 
     def take(self, rows: NDArray[np.bool_]) -> "Body":
         columns = [
