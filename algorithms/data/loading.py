@@ -135,7 +135,7 @@ def _read_sheets(content: bytes, file: Path, choices: ReadChoices) -> Reading:
     from algorithms.data.tables import databases, workbooks
     from algorithms.data.tables.reader import read_table
 
-    remarks, choices = Remarks(), replace(choices, encoding=None, separator=None)
+    remarks, choices = Remarks(), replace(choices, encoding=None, separator=None, quoting=None)
     if content.startswith(_DATABASE):
         source, sheet, sheets = databases.read_database(file, choices.sheet, remarks)
         data, settled = read_table(source, replace(choices, skip=0, header=True), remarks)
@@ -161,18 +161,11 @@ def _read_text(text: str, file: Path, choices: ReadChoices, remarks: Remarks) ->
         raise PukekoError(
             Message("It is not a table in a format that Pukeko reads. Save it as xlsx or CSV.")
         )
-    from algorithms.data.tables.delimited import Delimited
     from algorithms.data.tables.reader import read_table
-    from algorithms.data.tables.separators import find_separator, unwrapped
+    from algorithms.data.tables.separators import cut
 
-    text, declared = unwrapped(text)
-    separator = choices.separator
-    if separator is None:
-        separator = declared or find_separator(text)
-        if separator == " ":
-            remarks.doubt(Message("Spaces are taken to separate the cells."))
-    choices = replace(choices, sheet=None, separator=separator)
-    data, settled = read_table(Delimited.of(text, separator), choices, remarks)
+    source, choices = cut(text, replace(choices, sheet=None), remarks)
+    data, settled = read_table(source, choices, remarks)
     return remarks.reading(replace(data, relation=_stem(file)), settled)
 
 

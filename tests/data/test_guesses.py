@@ -184,7 +184,7 @@ def test_a_first_row_of_data_is_kept(text):
         "home,away\nLeeds,York\nYork,Hull\nHull,Leeds\n",
         "Q1,Q2,Q3\nA,B,A\nB,B,C\nA,C,C\n",
         "A1,A2,class\nv1,v2,y\nv2,v2,n\nv1,v1,y\n",
-        "How do you get here?,Why is that so?\nI take the bus,It is very cheap\nI walk to class,I live next door\n",
+        "How do you get here?,Why?\nI take the bus,It is very cheap\nI go on foot,It is so near\n",
     ],
 )
 def test_a_first_row_of_names_is_the_header(text):

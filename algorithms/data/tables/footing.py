@@ -163,7 +163,7 @@ class _Foot:
         return any(test(self._texts(row)[0]) for row in range(max(0, start - 20), start))
 
     def _is_summary(self, row: int, start: int) -> bool:
-        texts, (place, label) = self._texts(row), self._label(row)
+        place, label = self._label(row)
         figures, column = self._figures(row), self._body.columns[place]
         if not figures:
             return False

@@ -22,6 +22,7 @@ _MOST_ABOVE = 60
 _MOST_HEADERS = 3
 _JUDGED_CELLS = 4_000
 _USUAL, _SURE = 1.0, 2.0  # log odds: of a header in any file, and of one beyond doubt
+_SENTENCE = " "
 _DIGITS = re.compile(r"\d+")
 _CHINESE = re.compile("[一-鿿]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -190,7 +191,7 @@ def _odds_of_header(first: Cells, below: Sequence[Cells], typed: list[int]) -> f
         dated = names and any(map(_YEAR.fullmatch, tops.values()))
         return (_SURE if dated else _USUAL) if named else -_SURE
     anywhere = {text for row in rows for text in row}
-    if baskets.items_move(rows):
+    if baskets.items_move([list(filter(None, row)) for row in rows]):
         # Any column may hold any item, so a new one says nothing.
         return _USUAL - _SURE * sum(text in anywhere for text, _ in labels)
     return _USUAL + sum(_odds_of_name(text, column, anywhere) for text, column in labels)
@@ -207,16 +208,15 @@ def _odds_of_name(text: str, column: Counter[str], anywhere: set[str]) -> float:
         return 0.0
     # Good and Turing's chance of a new label: the share of rows whose label occurs once.
     chance = (sum(column[other] == 1 for other in known) + 1) / (column.total() + 1)
-    alike = sum(_shape(other) == _shape(text) for other in known) / len(known)
-    if _shape(text) and 2 * alike > 1:
-        return -_SURE
+    if (shape := _shape(text)) and 2 * sum(_shape(other) == shape for other in known) > len(known):
+        return -_SURE if shape == _SENTENCE else -2 * _SURE
     return min(_SURE, -math.log(chance))
 
 
 def _shape(text: str) -> str:
     """What a sentence or a code such as S001 shares with its like; empty for a plain name."""
     if len(text.split()) > 3 or len(_CHINESE.findall(text)) > 7:
-        return "" if text.endswith(("?", "？", ")", "）")) else "sentence"
+        return "" if text.endswith(("?", "？", ")", "）")) else _SENTENCE
     return "address" if "@" in text else _DIGITS.sub("0", text) if _DIGITS.search(text) else ""
 
 

@@ -144,9 +144,7 @@ def _note_short_rows(lines: np.ndarray, remarks: Remarks) -> None:
             counted(
                 len(lines),
                 N_("Line {line} has too few cells, so its last ones are missing."),
-                N_(
-                    "{count} lines, from line {line}, have too few cells. Their last ones are missing."
-                ),
+                N_("{count} lines, from line {line}, have too few cells: the last are missing."),
                 line=int(lines[0]),
             )
         )

@@ -115,7 +115,9 @@ def _best_cut(text: str, choices: ReadChoices) -> _Cut:
         return (_Cut.of(sample, separator, way) for way in ways)
 
     if choices.separator is not None:
-        return max(cuts(choices.separator), key=_Cut.score)
+        # A lone column whose cells hold the separator would look like whole lines in quotes.
+        ways = [c for c in cuts(choices.separator) if choices.quoting or c.quoting != Quoting.LINES]
+        return max(ways, key=_Cut.score)
     tried = [each for separator in _SEPARATORS if separator in sample for each in cuts(separator)]
     ranked = sorted(tried, key=_Cut.score, reverse=True)
     return next(filter(_Cut.is_plausible, ranked), None) or next(cuts(""))
