@@ -138,6 +138,10 @@ def test_a_column_of_quoted_names_is_not_split():
     assert rows_of('name\n"Lee, Ann"\n"Wu, Bo"\n') == [["Lee, Ann"], ["Wu, Bo"]]
 
 
+def test_a_cell_of_two_lines_in_a_lone_column_is_one_cell():
+    assert rows_of('a\n"x\ny"\nz\n', ReadChoices(separator="\t")) == [["x\ny"], ["z"]]
+
+
 def test_the_quoting_can_be_chosen():
     text = 'a,b\nx,"one\ny,12"\n'
     assert rows_of(text, ReadChoices(quoting=Quoting.NONE)) == [["x", '"one'], ["y", '12"']]

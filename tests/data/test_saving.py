@@ -14,7 +14,7 @@ from algorithms.data import spelling
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
-from algorithms.data.reading import Layout, ReadChoices
+from algorithms.data.reading import Layout, Quoting, ReadChoices
 from algorithms.data.samples import load_sample
 from algorithms.data.saving import save
 from algorithms.data.tables.cells import MISSING
@@ -68,6 +68,7 @@ def test_a_plain_table_holds_every_cell(folder, suffix, data):
     types = tuple((attribute.name, attribute.kind) for attribute in data.attributes)
     separator = {".csv": ",", ".tsv": "\t"}.get(suffix)
     told = ReadChoices(separator=separator, skip=0, header=True, layout=Layout.TABLE, types=types)
+    told = replace(told, quoting=Quoting.DOUBLE)
     assert cells_of(load(folder / f"a{suffix}", told)) == cells_of(data)
 
 

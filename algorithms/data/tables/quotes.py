@@ -22,7 +22,8 @@ def possible(sample: str, separator: str) -> list[Quoting]:
     if "'" in sample and not re.search("['\"]", _single_quoted(separator).sub("", sample)):
         ways.insert(0, Quoting.SINGLE)
     if separator in _SELDOM_QUOTED and _loose_quote(separator).search(sample):
-        ways.insert(0, Quoting.NONE)
+        # Quotes that all pair up may be around cells of several lines.
+        ways.insert(len(ways) if _pair_up(sample, separator) else 0, Quoting.NONE)
     if separator.strip(" ") and _WHOLE_LINE.search(sample):
         ways.append(Quoting.LINES)
     return ways
@@ -71,6 +72,12 @@ def _loose_quote(separator: str) -> re.Pattern[str]:
     """A quote that opens a cell, and is not closed at the cell's end on the same line."""
     edges = _edges(separator)
     return re.compile(rf'"(?<![^{edges}]")(?!(?:[^"\n]++|"")*+" *+(?![^{edges}]))')
+
+
+def _pair_up(sample: str, separator: str) -> bool:
+    edges = _edges(separator)
+    cells = re.findall(rf'"(?<![^{edges}]")((?:[^"]++|"")*+" *+(?![^{edges}]))?', sample)
+    return all(cells)
 
 
 def _single_quoted(separator: str) -> re.Pattern[str]:
