@@ -35,6 +35,11 @@ def flagged(flags: Flags) -> Indices:
     return np.flatnonzero(flags).astype(np.int32)
 
 
+def first_least(values: Floats, rounding: float) -> int:
+    """The first place within `rounding` of the least value, so that no processor chooses a tie."""
+    return int(np.argmax(values <= np.fmin.reduce(values) + rounding))
+
+
 def ordered_sum(values: Floats) -> float:
     """Add from left to right, as Weka does: `np.sum` adds in pairs, which can flip a tie."""
     return float(np.cumsum(values)[-1]) if len(values) else 0.0

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 from algorithms.core import progress
@@ -62,7 +63,7 @@ def parallel_stream(
     pending: deque[Future[_Answer]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(quietly, item))
+            pending.append(pool.submit(copy_context().run, quietly, item))
             if len(pending) > _AHEAD * threads:
                 keep(pending.popleft().result())
         while pending:

@@ -10,9 +10,9 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.functions.analysis import Analysis, analyse, residuals_of
 from algorithms.classifiers.functions.encoding import Scaling, check_magnitudes
-from algorithms.classifiers.functions.least_squares import LeastSquares, LinearFit
+from algorithms.classifiers.functions.least_squares import TIE, LeastSquares, LinearFit
 from algorithms.classifiers.functions.linear import STATISTICS_OPTION
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, first_least
 from algorithms.core.formats import rounded, significant
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
@@ -151,7 +151,11 @@ class OneAttributeRegression(Classifier):
         self._candidates(data)
 
     def train(self, data: Dataset) -> CurveModel:
-        return min(self.tried(data.labelled()), key=lambda pair: pair[1])[0]
+        rows = data.labelled()
+        models, errors = zip(*self.tried(rows), strict=True)
+        total = np.square(rows.target - _mean(rows, np.ones(len(rows)), 0.0)) @ rows.weights
+        best: CurveModel = models[first_least(np.array(errors), TIE * total)]
+        return best
 
     def tried(self, rows: Dataset) -> Iterator[tuple[CurveModel, float]]:
         """Each candidate's model and its squared error in the class's own units."""

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Flags, Floats, Indices, first_least
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice, Stored
 
@@ -19,6 +18,9 @@ COLLINEAR_ABOVE = 1.5  # a standardised coefficient
 _BLOCK_CELLS = 1 << 17
 _LEAST_BLOCK = 1024
 _NOISE = 1e-14  # of the total sum of squares, where errors are found from sums and not from rows
+_NOISE_IN_ROWS = 1e-26  # the same, where they are found from rows
+_COLLINEAR = 1e-13  # an eigenvalue below this share of the largest is rounding
+TIE = 1e-9  # figures this close, for their size, are equal on paper
 
 
 class Selection(Choice):
@@ -75,8 +77,10 @@ class LeastSquares:
         self.varying = np.flatnonzero(self.deviations[:-1] > 0).astype(np.int32)
         self._scales = np.where(self.deviations > 0, self.deviations, 1.0)[:-1]
         self._system = self.products[:-1, :-1] / self._scales / self._scales[:, None]
-        self._system.flat[:: len(self._columns)] += ridge
         self._right = self.products[:-1, -1] / self._scales
+        # No subset of independent columns is collinear, so most fits need no eigenvectors.
+        varying = self._system.take(self.varying, 0).take(self.varying, 1)
+        self._collinear = not _beyond_rounding(np.linalg.eigvalsh(varying)).all()
         # A near-perfect fit, usual on few rows, leaves an error that only the rows can measure.
         self._centred = next(self._blocks())[1] if 0 < self.rows <= self._block else None
         plain = self._weights is None or self._centred is not None
@@ -84,19 +88,22 @@ class LeastSquares:
 
     def fit(self, kept: Indices) -> LinearFit:
         # `take` is several times quicker than indexing, which tells on a model tree's small nodes.
-        slopes = self._solve(kept, self._right.take(kept)) / self._scales.take(kept)
+        slopes = self._standard_slopes(kept) / self._scales.take(kept)
         return LinearFit(kept, slopes, float(self.means[-1] - slopes @ self.means.take(kept)))
 
     def inverse(self, kept: Indices) -> Floats:
         """The inverse of the centred products of these inputs, ridge included."""
         scales = self._scales[kept]
-        return np.asarray(self._solve(kept, np.eye(len(kept))) / scales / scales[:, None])
+        values, vectors = self._spectrum(kept)
+        values += self._ridge
+        reciprocals = np.divide(1, values, out=np.zeros_like(values), where=values > 0)
+        return np.asarray((vectors * reciprocals) @ vectors.T / scales / scales[:, None])
 
     def trials(self, selection: Selection, drop_collinear: bool = True) -> Iterator[Trial]:
         trial = self._trial(self.varying)
-        while drop_collinear and trial.strengths.max(initial=0) > COLLINEAR_ABOVE:
+        while drop_collinear and trial.strengths.max(initial=0) > COLLINEAR_ABOVE + TIE:
             yield trial
-            trial = self._without(trial, int(trial.strengths.argmax()))
+            trial = self._without(trial, _weakest(-trial.strengths))
         full_error = self._error(trial.fit)
         freedom = self.rows - len(trial.fit.kept) - 1
 
@@ -109,12 +116,12 @@ class LeastSquares:
         yield trial
         while selection is not Selection.NONE and len(trial.fit.kept):
             if selection is Selection.M5:
-                place = int(trial.strengths.argmin())
+                place = _weakest(trial.strengths)
             else:
-                place = int((self._errors_without_each(trial.fit) * freedom).argmin())
+                place = _weakest(self._errors_without_each(trial.fit) * freedom)
             smaller = self._without(trial, place)
             smaller = scored(smaller, self._error(smaller.fit))
-            if not smaller.score < trial.score:
+            if not smaller.score < trial.score - TIE * abs(trial.score):
                 yield smaller._replace(accepted=False)
                 return
             yield (trial := smaller)
@@ -146,15 +153,22 @@ class LeastSquares:
             products += (block if weights is None else block * weights[rows]) @ block.T
         return products
 
-    def _solve(self, kept: Indices, right: Floats) -> Floats:
-        if not len(kept):
-            return right
+    def _standard_slopes(self, kept: Indices) -> Floats:
+        right = self._right.take(kept)
+        if self._collinear:
+            # On paper the target has no part along an eigenvalue of 0. Dividing what rounding
+            # leaves there by the ridge would share out repeated columns' slopes at random.
+            values, vectors = self._spectrum(kept)
+            vectors, values = vectors[:, values > 0], values[values > 0]
+            return np.asarray(vectors @ (right @ vectors / (values + self._ridge)))
         system = self._system.take(kept, 0).take(kept, 1)
-        # Without a ridge the system may be singular; the shortest answer is the ridge's limit.
-        with suppress(np.linalg.LinAlgError):
-            if self._ridge:
-                return np.asarray(np.linalg.solve(system, right))
-        return np.asarray(np.linalg.lstsq(system, right)[0])
+        system.flat[:: len(kept) + 1] += self._ridge
+        return np.asarray(np.linalg.solve(system, right))
+
+    def _spectrum(self, kept: Indices) -> tuple[Floats, Floats]:
+        """The eigenvalues and eigenvectors of these inputs' standardised products."""
+        values, vectors = np.linalg.eigh(self._system.take(kept, 0).take(kept, 1))
+        return np.where(_beyond_rounding(values), values, 0.0), vectors
 
     def _trial(self, kept: Indices, dropped: int | None = None) -> Trial:
         fit = self.fit(kept)
@@ -179,9 +193,18 @@ class LeastSquares:
         terms = np.zeros((len(slopes), len(self._columns)))
         terms[:, kept], terms[:, -1] = slopes, -1
         if self._centred is not None:
-            return np.asarray(np.square(terms @ self._centred).sum(axis=1))
-        errors = ((terms @ self._unweighted) * terms).sum(axis=1)
-        return np.asarray(np.maximum(errors, _NOISE * self._unweighted[-1, -1]))
+            errors, noise = np.square(terms @ self._centred).sum(axis=1), _NOISE_IN_ROWS
+        else:
+            errors, noise = ((terms @ self._unweighted) * terms).sum(axis=1), _NOISE
+        return np.asarray(np.maximum(errors, noise * self._unweighted[-1, -1]))
+
+
+def _beyond_rounding(eigenvalues: Floats) -> Flags:
+    return eigenvalues > _COLLINEAR * eigenvalues.max(initial=0)
+
+
+def _weakest(figures: Floats) -> int:
+    return first_least(figures, TIE * np.abs(figures).max())
 
 
 def fit_linear(

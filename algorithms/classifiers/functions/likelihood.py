@@ -9,17 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from algorithms.core import progress
+from algorithms.core import convergence, progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
 
 _NEWTON_UP_TO = 400  # coefficients; beyond that a Hessian costs more than the steps that it saves
 _NEWTON_STEPS = 100
-_GRADIENT_STEPS = 1_000
+_GRADIENT_STEPS = 10_000
 _BLOCK_CELLS = 1 << 17
 _SMALLEST_STEP = 1e-9
 _SETTLED = 1e-13  # what another step may still gain, as a share of the loss
+_ROUNDING = 1e-8  # a gain this small may be lost in the sum of the rows' losses
 _REUSE_BELOW = 1e-4  # once steps gain this little, the Hessian hardly changes
+
+_UNCONVERGED = Message("Logistic did not converge. Raise maxIts (-M) or the ridge (-R).")
 
 
 class Guess(NamedTuple):
@@ -72,11 +75,14 @@ class Likelihood:
             ):
                 length /= 2
                 if length < _SMALLEST_STEP:
+                    if gain > _ROUNDING * max(guess.loss, 1.0):
+                        convergence.report(_UNCONVERGED)
                     return
             guess = tried
             yield guess
             if gain <= _SETTLED * max(guess.loss, 1e-2):
                 return
+        convergence.report(_UNCONVERGED)
 
     def _by_gradients(self, start: Guess, most_steps: int) -> Guess:
         from scipy.optimize import minimize
@@ -88,11 +94,14 @@ class Likelihood:
             return guess.loss, guess.gradient.ravel()
 
         if not most_steps:
+            convergence.report(_UNCONVERGED)
             return start
         limits: dict[str, Any] = {"maxiter": most_steps, "ftol": 1e-10, "gtol": 1e-4}
         found = minimize(
             loss, start.coefficients.ravel(), jac=True, method="L-BFGS-B", options=limits
         )
+        if not found.success:
+            convergence.report(_UNCONVERGED)
         return self._guess(found.x.reshape(shape))
 
     def _guess(self, coefficients: Floats) -> Guess:

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.functions.least_squares import fit_linear
+from algorithms.classifiers.functions.least_squares import TIE, fit_linear
 from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
 from algorithms.classifiers.trees.growing.growth import grown, root_variance, start_growth
 from algorithms.classifiers.trees.growing.impurity import M5_SPREAD, SLACK
@@ -233,7 +233,7 @@ class M5P(Classifier):
                 continue
             below, size = squares[left] + squares[right], sizes[left] + sizes[right] + 1
             own = errors[node] * _penalty(count, sizes[node])
-            worth = own <= math.sqrt(below / count) * _penalty(count, size)
+            worth = own <= math.sqrt(below / count) * _penalty(count, size) * (1 + TIE)
             cut[node] = not self.unpruned and (worth or own < _EXACT * deviation)
             if not cut[node]:
                 squares[node], sizes[node] = below, size

@@ -29,6 +29,7 @@ from algorithms.views.step import Step
 MAX_INPUTS = 4_000  # with a column for each label; the work grows with the cube
 
 _BLOCK_CELLS = 1_000_000
+_ROUNDING = 1e-13  # of a loading, or of an eigenvalue as a share of the largest
 
 VarianceCovered: TypeAlias = Annotated[
     float,
@@ -136,9 +137,7 @@ class PrincipalComponents(Filter):
             raise PukekoError(Message("Some values are infinite, or too large to square."))
         if not matrix.trace() > 0:
             raise PukekoError(Message("No attribute varies, so there are no components."))
-        values, columns = np.linalg.eigh(matrix)
-        eigenvalues, vectors = np.maximum(values[::-1], 0), np.ascontiguousarray(columns.T[::-1])
-        vectors *= np.sign([vector[_by_size(vector)[0]] for vector in vectors])[:, None]
+        eigenvalues, vectors = _eigenpairs(matrix)
         input_names = tuple(encoded.names[i] for i in inputs)
         names = [data.class_attribute.name] if data.class_index is not None else []
         kept = self._kept(eigenvalues)
@@ -158,7 +157,7 @@ class PrincipalComponents(Filter):
 
     def _kept(self, eigenvalues: Floats) -> int:
         covered = np.cumsum(eigenvalues)
-        enough = int(np.searchsorted(covered / covered[-1], self.variance)) + 1
+        enough = int(np.searchsorted(covered / covered[-1], self.variance - _ROUNDING)) + 1
         return min(enough, self.most_components) if self.most_components > 0 else enough
 
     def working(self, data: Dataset, model: FittedComponents, focus: Focus) -> Iterator[Step]:
@@ -176,6 +175,22 @@ def covariances(centred: Dataset, columns: tuple[int, ...]) -> Floats:
             products += (values * block.weights if centred.is_weighted else values) @ values.T
     weight = float(centred.weights.sum())
     return products / (weight - 1) if weight > 1 else np.zeros_like(products)
+
+
+def _eigenpairs(matrix: Floats) -> tuple[Floats, Floats]:
+    """Descending eigenvalues and their vectors as rows, with nothing left for rounding to choose."""
+    values, columns = np.linalg.eigh(matrix)
+    values, vectors = values[::-1].copy(), np.ascontiguousarray(columns.T[::-1])
+    values[values <= _ROUNDING * values[0]] = 0
+    # Equal eigenvalues fix only a subspace. Its axes are turned towards the earlier attributes.
+    preference = 1 / np.sqrt(np.arange(1, len(values) + 1))
+    ends = np.flatnonzero(-np.diff(values) > _ROUNDING * values[0]) + 1
+    for equal in np.split(vectors, ends):
+        if len(equal) > 1:
+            equal[:] = np.linalg.eigh((equal * preference) @ equal.T)[1].T[::-1] @ equal
+    vectors *= np.sign([vector[_by_size(vector)[0]] for vector in vectors])[:, None]
+    vectors[np.abs(vectors) <= _ROUNDING] = 0
+    return values, vectors
 
 
 def combination(vector: Floats, names: tuple[str, ...], most: int) -> str:

@@ -20,6 +20,7 @@ from algorithms.classifiers.functions.encoding import (
 from algorithms.classifiers.functions.logistic import Logistic
 from algorithms.classifiers.functions.machines.similarities import PolyKernel, SupportKernel
 from algorithms.classifiers.functions.machines.solving import Solution, row_batches, solve
+from algorithms.core import convergence
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
@@ -212,21 +213,13 @@ class SMO(Classifier):
         attributes = (Attribute("pred"), Attribute.nominal("class", labels))
         table = Dataset(attributes, (np.zeros(len(second)), second.astype(np.float64)), weights, 1)
         if (folds := min(self.folds, len(table))) < 2:
-            outputs = self._outputs(found, points, points)
+            outputs = found.outputs(self.kernel, points, points)
         else:
             outputs = np.empty(len(table))
             for train, test in cross_validation_folds(table, folds, JavaRandom(self.seed)):
                 part = self._solve(points[train], second[train], weights[train])
-                outputs[test] = self._outputs(part, points[train], points[test])
+                outputs[test] = part.outputs(self.kernel, points[train], points[test])
         return self.calibrator.fit(table.with_column(0, attributes[0], outputs))
-
-    def _outputs(self, found: Solution, trained: Floats, points: Floats) -> Floats:
-        if self.kernel.is_linear:
-            return points @ found.weights + found.bias
-        vectors = trained[found.support]
-        batches = row_batches(len(points), len(vectors))
-        sums = [self.kernel.table(points[rows], vectors) @ found.weights for rows in batches]
-        return np.asarray(np.concatenate(sums) + found.bias)
 
 
 def _share_of_first(machine: PairMachine, outputs: Floats) -> Floats:
@@ -252,4 +245,6 @@ def _coupled(pairs: list[tuple[int, int]], wins: Floats, sizes: Floats, classes:
         shares[:, moving] = new = new / np.maximum(new.sum(axis=0), 1e-300)
         if not len(moving := moving[np.abs(new - old).max(axis=0) > 1e-3]):
             break
+    else:
+        convergence.report(Message("SMO’s coupling of the pairs’ probabilities did not converge."))
     return shares

@@ -23,7 +23,7 @@ from algorithms.classifiers.functions.networks.propagation import (
     layers_of,
     train_epoch,
 )
-from algorithms.core import progress
+from algorithms.core import convergence, progress
 from algorithms.core.arrays import Floats, frozen, frozen_indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
@@ -38,6 +38,8 @@ MAX_INPUTS = 100_000
 MAX_WEIGHTS = 50_000_000
 _SLOWEST_RATE = 1e-6
 _BLOCK_ROWS = 8_192
+_LAST_EPOCHS = 10
+_SETTLED = 0.01  # what those may still gain, as a share of the first epoch's error
 
 
 @dataclass(frozen=True, eq=False)
@@ -243,12 +245,25 @@ class MultilayerPerceptron(Classifier):
             losses.append(loss / cells)
             if held and watch.rises(weights, sizes, model.is_linear) > self.patience:
                 break
+        else:
+            if _still_falling(losses):
+                convergence.report(
+                    Message(
+                        "MultilayerPerceptron did not converge: its error was still falling "
+                        "at the last epoch. Raise trainingTime (-N)."
+                    )
+                )
         return replace(
             model,
             layers=tuple(layer.copy() for layer in layers_of(watch.best, sizes)),
             losses=np.array(losses),
             validation_losses=np.array(watch.losses),
         )
+
+
+def _still_falling(losses: list[float]) -> bool:
+    earlier = min(losses[:-_LAST_EPOCHS], default=math.inf)
+    return min(losses) > 0 and earlier - min(losses) > _SETTLED * losses[0]
 
 
 class _Watch:

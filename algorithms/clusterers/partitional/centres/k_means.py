@@ -13,7 +13,7 @@ from algorithms.clusterers.partitional.centres.cloud import Cloud
 from algorithms.clusterers.partitional.centres.k_means_model import ColumnSpread, KMeansModel
 from algorithms.clusterers.partitional.centres.lloyd import Lloyd, centres_of
 from algorithms.clusterers.partitional.imputing import imputed, typical_values
-from algorithms.core import progress
+from algorithms.core import convergence, progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
@@ -120,6 +120,13 @@ class SimpleKMeans(Clusterer):
         for moved in run.steps(self.max_iterations):
             moves.append(moved)
             progress.report(Message("Iteration {number}", number=len(moves)))
+        if moves[-1]:
+            convergence.report(
+                Message(
+                    "SimpleKMeans did not converge: rows were still changing cluster. "
+                    "Raise maxIterations (-I)."
+                )
+            )
         return KMeansModel(
             data.header,
             cloud.space,

@@ -20,7 +20,7 @@ from algorithms.clusterers.partitional.mixtures.mixture import (
     expectation,
     iterations,
 )
-from algorithms.core import progress
+from algorithms.core import convergence, progress
 from algorithms.core.arrays import Floats
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
@@ -144,7 +144,8 @@ class EM(Clusterer):
         fills, trials, count = typical_values(data), None, self.clusters
         filled = imputed(data, fills)
         if count < 0 and not self.guess:
-            count, trials = self._choose_count(filled)
+            with convergence.during(Message("While choosing the number of clusters")):
+                count, trials = self._choose_count(filled)
         likelihoods: list[float] = []
         for step, (mixture, likelihood) in enumerate(self.history(Features(filled), count)):
             progress.report(Message("Iteration {number}", number=step))

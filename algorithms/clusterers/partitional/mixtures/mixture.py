@@ -8,6 +8,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from algorithms.clusterers.partitional.mixtures.features import Block, Features
+from algorithms.core import convergence
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Stored
@@ -174,3 +175,6 @@ def iterations(
         if not likelihood - before >= gain:
             return
         mixture, before = sums.mixture(floor), likelihood
+    convergence.report(
+        Message("EM did not converge: the likelihood was still rising. Raise maxIterations (-I).")
+    )
