@@ -1,6 +1,8 @@
 """One attribute's values as bars, stacked by class."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,14 +18,22 @@ from algorithms.views.spans import drawable, span_of
 _MOST_LABELS = 200
 _MOST_CLASSES = 48
 _MOST_BINS = 40
+_LEAST_SHARE = 0.2  # of a shared axis; with less, a histogram would shrink to a bar or two
 _DAY = 86_400_000
 
 
-def histogram(data: Dataset, column: int, class_index: int | None) -> Plot:
-    """Bars are as tall as their rows' weight. Missing and infinite values are left out."""
+def histogram(
+    data: Dataset, column: int, class_index: int | None, binned_for: Floats | None = None
+) -> Plot:
+    """Bars are as tall as their rows' weight. Missing and infinite values are left out.
+
+    A number's bins are chosen for its own values, or for `binned_for`, which includes them.
+    """
     attribute, values = data.attributes[column], data.columns[column]
-    binned = _number_bins if attribute.is_numeric else _label_bins
-    bins, positions, width, axis = binned(attribute, values)
+    if attribute.is_numeric:
+        bins, positions, width, axis = _number_bins(attribute, values, binned_for)
+    else:
+        bins, positions, width, axis = _label_bins(attribute, values)
     codes, names = _classes(data, class_index)
     # Bin 0 and class 0 gather what is missing.
     cells = (codes + 1) * (len(positions) + 1) + bins
@@ -33,6 +43,24 @@ def histogram(data: Dataset, column: int, class_index: int | None) -> Plot:
     if counts[0].any():
         layers.append(Bars(positions, counts[0], width, name="?", colour=-1))
     return Plot(attribute.name, axis, Axis(Message("Rows")), tuple(layers))
+
+
+def comparable_histograms(sides: Sequence[tuple[Dataset, int]]) -> list[Plot]:
+    """A column of each table, on one scale of rows, and in the same bins unless rescaled."""
+    columns = [data.columns[column] for data, column in sides]
+    kinds = {(data.attributes[i].kind, data.attributes[i].is_time) for data, i in sides}
+    spans = [np.ptp(span_of([drawable(values)], 0)) for values in columns]
+    together = np.concatenate(columns)
+    alike = len(kinds) == 1 and min(spans) >= _LEAST_SHARE * np.ptp(
+        span_of([drawable(together)], 0)
+    )
+    plots = [histogram(data, i, data.class_index, together if alike else None) for data, i in sides]
+    tallest = max(
+        np.sum([bars.lengths for bars in plot.layers if isinstance(bars, Bars)], 0).max(initial=0)
+        for plot in plots
+    )
+    rows = Axis(Message("Rows"), limits=(0.0, 1.06 * float(tallest or 1)))
+    return [replace(plot, y=rows) for plot in plots]
 
 
 def _classes(data: Dataset, class_index: int | None) -> tuple[Any, tuple[Words, ...]]:
@@ -62,8 +90,11 @@ def _label_bins(attribute: Attribute, values: Floats) -> tuple[Any, Floats, floa
     return bins, np.arange(len(labels), dtype=np.float64), 0.8, Axis(title, labels)
 
 
-def _number_bins(attribute: Attribute, values: Floats) -> tuple[Any, Floats, float, Axis]:
-    values = drawable(values)
+def _number_bins(
+    attribute: Attribute, own: Floats, binned_for: Floats | None
+) -> tuple[Any, Floats, float, Axis]:
+    own = drawable(own)
+    values = own if binned_for is None else drawable(binned_for)
     low, high = span_of([values], 0)
     is_date = attribute.kind is Kind.DATE
     least = (high - low) / min(math.sqrt(len(values)) * 1.5 + 2, _MOST_BINS)
@@ -75,8 +106,11 @@ def _number_bins(attribute: Attribute, values: Floats) -> tuple[Any, Floats, flo
     if not (values - np.floor(values) > 0).any() and 0 < high - low <= _MOST_BINS:
         start, width = math.ceil(low) - 0.5, 1.0
     # The nudge keeps 0.3 in the bin that starts at 0.3, which binary fractions would not.
-    bins = np.fmax((values - start) / width + (1 + 1e-9), 0).astype(np.intp)
-    steps = np.arange(bins.max(initial=0), dtype=np.float64)
+    bins, last = (
+        np.fmax((each - start) / width + (1 + 1e-9), 0).astype(np.intp)
+        for each in (own, np.fmax.reduce(values, initial=np.nan))
+    )
+    steps = np.arange(last, dtype=np.float64)
     return bins, start + (steps + 0.5) * width, width, Axis.of(attribute)
 
 

@@ -74,7 +74,7 @@ def _write_margins(sheet: Sheet, counts: Any, rows: Any, columns: Any) -> None:
     recall, precision = (np.diag(counts) / counts.sum(axis=axis) for axis in (1, 0))
     style: Any = {"color": sheet.theme.muted, "ha": "center"}
     beside = left + wide + _MARGIN / 2 + 4
-    sheet.write(beside, top + tall + 12, _("Recall"), **style)
+    sheet.write(beside, top - 11, _("Recall"), **style)
     for row in rows:
         if top <= (down := sheet.mapping.to_pixels(0, row)[1]) <= top + tall:
             sheet.write(beside, down, _percent(recall[row]), **style)
@@ -82,7 +82,8 @@ def _write_margins(sheet: Sheet, counts: Any, rows: Any, columns: Any) -> None:
         if left <= (across := sheet.mapping.to_pixels(column, 0)[0]) <= left + wide:
             sheet.write(across, top - 11, _percent(precision[column]), **style)
     if len(columns):
-        sheet.write(beside, top - 11, _("Precision"), **style)
+        # At the start of its row: at the end it would head the column of recalls.
+        sheet.write(left - 6, top - 11, _("Precision"), **style | {"ha": "right"})
 
 
 def _percent(share: float) -> str:

@@ -20,6 +20,7 @@ _LEAST_BLOCK = 1024
 _NOISE = 1e-14  # of the total sum of squares, where errors are found from sums and not from rows
 _NOISE_IN_ROWS = 1e-26  # the same, where they are found from rows
 _COLLINEAR = 1e-13  # an eigenvalue below this share of the largest is rounding
+_ZERO = 1e-13  # likewise a coefficient below this share of the figures that it came from
 TIE = 1e-9  # figures this close, for their size, are equal on paper
 
 
@@ -88,8 +89,13 @@ class LeastSquares:
 
     def fit(self, kept: Indices) -> LinearFit:
         # `take` is several times quicker than indexing, which tells on a model tree's small nodes.
-        slopes = self._standard_slopes(kept) / self._scales.take(kept)
-        return LinearFit(kept, slopes, float(self.means[-1] - slopes @ self.means.take(kept)))
+        slopes = self._standard_slopes(kept)
+        slopes[np.abs(slopes) <= _ZERO * self.deviations[-1]] = 0
+        slopes /= self._scales.take(kept)
+        terms = slopes * self.means.take(kept)
+        intercept = float(self.means[-1] - terms.sum())
+        is_zero = abs(intercept) <= _ZERO * np.abs(terms).sum()
+        return LinearFit(kept, slopes, 0.0 if is_zero else intercept)
 
     def inverse(self, kept: Indices) -> Floats:
         """The inverse of the centred products of these inputs, ridge included."""
@@ -118,7 +124,7 @@ class LeastSquares:
             if selection is Selection.M5:
                 place = _weakest(trial.strengths)
             else:
-                place = _weakest(self._errors_without_each(trial.fit) * freedom)
+                place = self._least_needed(trial.fit, freedom)
             smaller = self._without(trial, place)
             smaller = scored(smaller, self._error(smaller.fit))
             if not smaller.score < trial.score - TIE * abs(trial.score):
@@ -182,12 +188,13 @@ class LeastSquares:
     def _error(self, fit: LinearFit) -> float:
         return float(self._errors(fit.kept, fit.slopes[None, :])[0])
 
-    def _errors_without_each(self, fit: LinearFit) -> Floats:
-        """One inverse gives the slopes of every model that has an input fewer."""
+    def _least_needed(self, fit: LinearFit, freedom: int) -> int:
+        """The place of the input whose removal scores best. One inverse tries them all."""
         inverse = self.inverse(fit.kept)
         slopes = fit.slopes - inverse * (fit.slopes / inverse.diagonal())[:, None]
         np.fill_diagonal(slopes, 0)
-        return self._errors(fit.kept, slopes)
+        scores = self._errors(fit.kept, slopes) * np.sign(freedom)
+        return first_least(scores, TIE * abs(scores.min()) + _NOISE * self._unweighted[-1, -1])
 
     def _errors(self, kept: Indices, slopes: Floats) -> Floats:
         terms = np.zeros((len(slopes), len(self._columns)))

@@ -30,6 +30,7 @@ from algorithms.views.printing import display_width, pad_left, pad_right
 from algorithms.views.step import Step
 
 MAX_COEFFICIENTS = 1_000_000
+_ZERO = 1e-12  # a standardised coefficient this small owes its sign to rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,8 +127,9 @@ class Logistic(Classifier):
         classes = rows.target.astype(np.int32)
         problem = Likelihood(design, classes, data.class_count, rows.weights, self.ridge / units**2)
         for guess in problem.guesses(None if self.most_steps < 0 else self.most_steps):
-            slopes = guess.coefficients[:, :-1] / scaling.scales
-            intercepts = guess.coefficients[:, -1] - slopes @ scaling.offsets
+            found = np.where(np.abs(guess.coefficients) < _ZERO, 0.0, guess.coefficients)
+            slopes = found[:, :-1] / scaling.scales
+            intercepts = found[:, -1] - slopes @ scaling.offsets
             yield LogisticModel(header, encoding, slopes, intercepts, self.ridge), guess
 
     def working(self, data: Dataset, model: LogisticModel, focus: Focus) -> Iterator[Step]:

@@ -104,8 +104,11 @@ class ValueRows:
             numeric += [attribute.is_numeric] * (len(places) - len(numeric))
         self.places, self.numeric = np.array(places, dtype=np.intp), np.array(numeric, dtype=bool)
 
-    def trait(self, concept: Floats, shares: Floats, parent: Floats) -> str:
-        """The value that gains most from the parent to this concept."""
+    def trait(self, concept: Floats, shares: Floats, parent: Floats) -> Words:
+        """The value that gains most from the parent to this concept.
+
+        It is worded as a figure of the concept, since no test sends rows down a branch.
+        """
         own, above = shares[self.places], parent[self.places]
         gains = np.where(self.numeric, own - above, own * (own - above))
         gains[self.numeric & (concept[self.places] == 0)] = 0
@@ -113,8 +116,9 @@ class ValueRows:
             return ""
         best = int(gains.argmax())
         if self.numeric[best]:
-            return f"{self.names[best]} ≈ {readable(concept[self.places[best] + 1], 2)}"
-        return self.names[best]
+            mean = readable(concept[self.places[best] + 1], 2)
+            return Message("mean {name} {mean}", name=self.names[best], mean=mean)
+        return f"P({self.names[best]}) = {readable(own[best], 2)}"
 
     def table(self, title: Words, concept: Floats, shares: Floats) -> Table:
         rows: list[tuple[Cell, Cell]] = []

@@ -51,8 +51,9 @@ class Relabelling(ColumnChange):
         renamed: Callable[[str], str | None],
         order: Callable[[list[str]], Iterable[str]] = list,
     ) -> "Relabelling":
-        """Labels that get the same name merge."""
-        names = list(map(renamed, data.attributes[column].labels))
+        """Labels that get the same name merge, and one renamed to ? becomes missing."""
+        pairs = ((old, renamed(old)) for old in data.attributes[column].labels)
+        names = [None if new == "?" != old else new for old, new in pairs]
         labels = tuple(order([name for name in dict.fromkeys(names) if name is not None]))
         places = {label: float(place) for place, label in enumerate(labels)}
         return cls(column, labels, frozen([math.nan if n is None else places[n] for n in names]))
@@ -73,7 +74,10 @@ class Relabelling(ColumnChange):
 @dataclass(frozen=True, kw_only=True)
 class RenameNominalValues(Filter):
     summary = N_("Rename labels, as in M:Male, F:Female.")
-    help = N_("Labels that are given the same name merge, which mends inconsistent spellings.")
+    help = N_(
+        "Labels that are given the same name merge, which mends inconsistent spellings. "
+        "A label renamed to ? becomes a missing value."
+    )
 
     attributes: AttributeRange = "first-last"
     invert: Inverted = False

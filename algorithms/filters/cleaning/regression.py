@@ -131,6 +131,7 @@ def _regression(encoded: Dataset, data: Dataset, target: int) -> LinearFit:
         data.columns[target],
         data.weights,
         selection=Selection.NONE,
+        ridge=0.0,
         drop_collinear=False,
     )
     return LinearFit(others[fit.kept].astype(np.int32), fit.slopes, fit.intercept)

@@ -137,6 +137,8 @@ class PrincipalComponents(Filter):
             raise PukekoError(Message("Some values are infinite, or too large to square."))
         if not matrix.trace() > 0:
             raise PukekoError(Message("No attribute varies, so there are no components."))
+        deviations = np.sqrt(matrix.diagonal())
+        matrix[np.abs(matrix) <= _ROUNDING * deviations * deviations[:, None]] = 0
         eigenvalues, vectors = _eigenpairs(matrix)
         input_names = tuple(encoded.names[i] for i in inputs)
         names = [data.class_attribute.name] if data.class_index is not None else []
@@ -178,7 +180,7 @@ def covariances(centred: Dataset, columns: tuple[int, ...]) -> Floats:
 
 
 def _eigenpairs(matrix: Floats) -> tuple[Floats, Floats]:
-    """Descending eigenvalues and their vectors as rows, with nothing left for rounding to choose."""
+    """Descending eigenvalues and their vectors as rows. Rounding chooses nothing in them."""
     values, columns = np.linalg.eigh(matrix)
     values, vectors = values[::-1].copy(), np.ascontiguousarray(columns.T[::-1])
     values[values <= _ROUNDING * values[0]] = 0

@@ -187,7 +187,8 @@ class RemoveCorrelated(Filter):
 
 def _trusted_correlations(data: Dataset, columns: list[int]) -> tuple[Floats, Floats]:
     matrix, rows = correlations(data, columns)
-    return np.where(rows >= _LEAST_ROWS, matrix, np.nan), rows
+    # Rounded, so that correlations which are equal on paper tie on every processor.
+    return np.where(rows >= _LEAST_ROWS, matrix.round(12) + 0.0, np.nan), rows
 
 
 def _closest(columns: list[int], matrix: Floats, rows: Floats) -> list[NumericPair]:

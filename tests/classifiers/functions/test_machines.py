@@ -1,13 +1,20 @@
 """SMO against the widest margin on paper, and against scikit-learn's own predictions."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
 from sklearn.svm import SVC
 
-from algorithms import SMO, Attribute, Dataset, PukekoError, load_sample, parse_scheme
-from algorithms.classifiers.functions.machines import solving
+from algorithms import SMO, Attribute, Dataset, PukekoError, load, load_sample, parse_scheme
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
+
+pytestmark = pytest.mark.filterwarnings("error:.*did not converge")
 
 
 def test_the_widest_margin_between_three_points():
@@ -44,11 +51,64 @@ def test_the_saved_arrays_give_scikit_learns_outputs(kernel, theirs):
     assert pytest.approx(expected, abs=1e-3) == model.outputs(model.points(data)).T
 
 
-def test_the_solver_for_many_rows_finds_the_same_line(monkeypatch):
-    data = random_table(1, rows=2_500, classes=2)
-    quick = SMO().fit(data).predict(data)
-    monkeypatch.setattr(solving, "_LIBLINEAR_FROM", 10**9)
-    assert np.mean(quick == SMO().fit(data).predict(data)) > 0.99
+def objective(data, weights, bias):
+    margins = (2 * data.target - 1) * (data.matrix() @ weights + bias)
+    return weights @ weights / 2 + np.maximum(1 - margins, 0) @ data.weights
+
+
+def plane(options, data):
+    machine = parse_scheme(f"SMO -N 2 {options}").fit(data).machines[0]
+    return machine.weights, machine.bias
+
+
+@pytest.fixture(scope="module")
+def unscaled():
+    return load(Path(__file__).with_name("unscaled.arff")).with_default_class()
+
+
+def test_unscaled_data_gets_the_machine_that_a_simplex_search_finds(unscaled):
+    weights, bias = plane("", unscaled)
+    searched = minimize(
+        lambda guess: objective(unscaled, guess[:3], guess[3]),
+        [0.1, 0.1, -0.01, -1],
+        method="Nelder-Mead",
+        options={"xatol": 1e-8, "fatol": 1e-8, "maxfev": 5_000},
+    )
+    assert [*weights, bias] == pytest.approx(searched.x, rel=0.01)
+    assert np.mean((unscaled.matrix() @ weights + bias > 0) == unscaled.target) > 0.8
+
+
+def test_the_tolerance_is_honoured_on_many_rows():
+    data = random_table(1, rows=2_500, nominal=0, classes=2)
+    exact = SVC(kernel="linear", tol=1e-8).fit(data.matrix(), data.target)
+    least = objective(data, exact.coef_[0], exact.intercept_[0])
+    rough, fine = (objective(data, *plane(f"-L {L}", data)) / least - 1 for L in (0.5, 1e-5))
+    assert abs(fine) < 1e-7 < 1e-5 < rough < 0.5**2
+
+
+@given(st.integers(0, 999), st.sampled_from([(12, 30), (150, 3), (2_100, 3)]), st.integers(2, 6))
+def test_a_machine_in_large_units_cannot_be_improved(seed, shape, power):
+    data = random_table(seed, rows=shape[0], numeric=shape[1], nominal=0, classes=2, weighted=True)
+    units = 10.0 ** np.linspace(0, power, shape[1])
+    data = replace(data, columns=(*(data.matrix() * units).T, data.target))
+    weights, bias = plane("-L 1e-5", data)
+    found = objective(data, weights, bias)
+    for step in np.random.default_rng(seed).normal(size=(30, shape[1] + 1)) * 0.01:
+        assert objective(data, weights + step[1:] / units, bias + step[0]) > found - 2e-3 * max(
+            found, 1
+        )
+
+
+def test_a_polynomial_kernel_on_large_numbers_gives_the_machine_of_its_explicit_terms(unscaled):
+    rows = unscaled.take(slice(200)).select([0, 1, 3])
+    x, y = rows.matrix().T
+    terms = (x * x, y * y, 2**0.5 * x * y, rows.target)
+    explicit = Dataset((*map(Attribute, "uvw"), rows.class_attribute), terms, class_index=3)
+    weights, bias = plane("", explicit)
+    model = parse_scheme('SMO -N 2 -K "PolyKernel -E 2"').fit(rows)
+    expected = explicit.matrix() @ weights + bias
+    assert model.outputs(model.points(rows))[0] == pytest.approx(expected, abs=0.01)
+    assert len(model.vectors) == np.count_nonzero((2 * rows.target - 1) * expected < 1.001)
 
 
 @pytest.mark.parametrize("options", ["-M", '-M -V 3 -K "RBFKernel -G 1"'])

@@ -9,7 +9,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.history import with_class_named
 from algorithms.runs.statistics import AttributeStatistics, attribute_statistics
 from algorithms.views.base import Panels, View
-from algorithms.views.histogram import histogram
+from algorithms.views.histogram import comparable_histograms, histogram
 
 PANELS_ON_A_PAGE = 20
 
@@ -29,10 +29,12 @@ def attribute_look(data: Dataset, column: int, before: Dataset | None) -> Attrib
         same_cells = np.array_equal(before.columns[was], data.columns[column], equal_nan=True)
         if not same_cells or before.attributes[was] != data.attributes[column]:
             target = None if data.class_index is None else data.class_attribute.name
-            earlier = histogram(before, was, with_class_named(before, target).class_index)
+            earlier, later = comparable_histograms(
+                [(with_class_named(before, target), was), (data, column)]
+            )
             sides = (
                 replace(earlier, title=Message("Before")),
-                replace(picture, title=Message("After")),
+                replace(later, title=Message("After")),
             )
             picture = Panels(name, sides)
     return AttributeLook(attribute_statistics(data, column), picture)

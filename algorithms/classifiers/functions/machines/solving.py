@@ -13,9 +13,7 @@ from algorithms.core.messages import Message, PukekoError
 
 MAX_TABLE_ROWS = 8_000  # of two classes, for a kernel that LIBSVM lacks
 _MANY_ROWS = 2_000  # LIBSVM's time grows with their square
-_MOST_FACTORED_ROWS = (
-    4_000  # with a curved kernel, the interior-point method's grows with their cube
-)
+_MOST_FACTORED_ROWS = 4_000  # with a curved kernel; an interior-point step costs their cube
 _UPDATES_A_ROW = 500  # of LIBSVM, where the interior-point method can take over
 _MOST_UPDATES = 10_000_000
 _SINGLE_PRECISION = 1e-3  # what LIBSVM's float32 kernels may add to an output that is still sound

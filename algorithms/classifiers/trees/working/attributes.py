@@ -52,7 +52,7 @@ def attribute_steps(
         if trial.sums is not None:
             left = measure.left_line(trial.sums)
         terms = f"{readable(impurity)} − {readable(left.value)}"
-        lines = [left, Line(Message("Gain"), terms, gain)]
+        lines = [left, Line(measure.gain_name, terms, gain)]
     if len(trial.label_sets) > 1:
         rows = [
             (f"{name} = {labels}", impurity - float(measure.in_units(gain)))
@@ -84,7 +84,7 @@ def _ratio_lines(
     terms = f"{readable(before.value)} − {readable(left.value)}"
     if unknown:
         terms = f"{readable(known, 2)}/{weight} × ({terms})"
-    lines = [*[before] * bool(unknown), left, Line(Message("Gain"), terms, found[PLAIN_GAIN])]
+    lines = [*[before] * bool(unknown), left, Line(measure.gain_name, terms, found[PLAIN_GAIN])]
     if trial.thresholds and settings.corrected:
         price = math.log2(found[CANDIDATES]) / (known + unknown)
         terms = f"{readable(found[PLAIN_GAIN])} − log₂({readable(found[CANDIDATES])})/{weight}"
@@ -99,7 +99,7 @@ def _ratio_lines(
 
 def _threshold_step(measure: Measure, trial: Trial, cuts: Thresholds, impurity: float) -> Step:
     name, lane = trial.attribute.name, cuts.lane
-    heading, scores = Message("Gain"), measure.in_units(cuts.gains)
+    heading, scores = measure.gain_name, measure.in_units(cuts.gains)
     if measure.kind != ENTROPY and not trial.unknown.any():
         heading, scores = measure.left_name, np.maximum(impurity - scores, 0)
     above = lane.values[lane.entries[cuts.places] & ROW_MASK]

@@ -101,7 +101,7 @@ def _choice_step(
 ) -> Step:
     names, settings, findings = search.table.data.names, search.settings, search.findings
     gains, lines = measure.in_units(findings[:, GAIN]), []
-    headers: list[Words] = [Message("Attribute"), Message("Gain")]
+    headers: list[Words] = [Message("Attribute"), measure.gain_name]
     rows: list[list[Cell]] = [[names[i], _cell(gains[i])] for i in columns]
     if isinstance(settings, RatioSettings):
         average = average_gain(findings, settings.averaged)
@@ -118,7 +118,7 @@ def _choice_step(
         headers.append(measure.left_name)
         for row, i in zip(rows, columns, strict=True):
             row.append(_cell(np.maximum(impurity - gains[i], 0)))
-        why = Message("the highest gain, and so leaves the least impurity")
+        why = Message("the largest decrease, and so leaves the least impurity")
     sentence, figures = Message("Compare the attributes."), []
     marked = tuple(place for place, i in enumerate(columns) if i == search.outcome)
     if search.outcome >= 0:

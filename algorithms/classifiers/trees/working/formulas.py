@@ -24,12 +24,12 @@ MOST_TERMS = 12
 _MOST_CLASSES = 20
 _MOST_BRANCHES = 50
 
-# The name of a set's impurity, and of what a test leaves of it.
+# The name of a set's impurity, of what a test leaves of it, and of the difference.
 _NAMES = {
-    ENTROPY: (N_("Entropy"), N_("Conditional entropy")),
-    GINI: (N_("Gini value"), N_("Gini index")),
-    SQUARED_ERROR: (N_("Squared error"), N_("Squared error left")),
-    ABSOLUTE_ERROR: (N_("Absolute error"), N_("Absolute error left")),
+    ENTROPY: (N_("Entropy"), N_("Conditional entropy"), N_("Gain")),
+    GINI: (N_("Gini value"), N_("Gini index"), N_("Gini decrease")),
+    SQUARED_ERROR: (N_("Squared error"), N_("Squared error left"), N_("Error decrease")),
+    ABSOLUTE_ERROR: (N_("Absolute error"), N_("Absolute error left"), N_("Error decrease")),
 }
 
 
@@ -74,7 +74,7 @@ class Measure:
 
     def __init__(self, table: SortedTable, measure: int) -> None:
         self.table, self.kind = table, measure
-        self.name, self.left_name = map(Message, _NAMES[measure])
+        self.name, self.left_name, self.gain_name = map(Message, _NAMES[measure])
 
     def in_units(self, figures: Floats | float) -> Floats:
         power = {SQUARED_ERROR: 2, ABSOLUTE_ERROR: 1}.get(self.kind, 0)
