@@ -154,7 +154,12 @@ class Apriori(Associator):
     ] = ""
     class_position: Annotated[
         int,
-        Option("-c", "classIndex", N_("The class, counted from 1; -1 is the last"), at_least=-1),
+        Option(
+            "-c",
+            "classIndex",
+            N_("The class, counted from 1; -1 is the default class"),
+            at_least=-1,
+        ),
     ] = -1
     textbook: TextbookOption = False
     max_size: Annotated[
@@ -224,8 +229,12 @@ class Apriori(Associator):
         return apriori_steps(self, data, model, focus)
 
     def class_column(self, data: Dataset) -> int:
-        position = "last" if self.class_position == -1 else str(self.class_position)
-        return parse_position(position, len(data.attributes))
+        if self.class_position == -1:
+            return data.index_of(data.with_default_class().class_attribute.name)
+        name = data.all_names[parse_position(str(self.class_position), len(data.all_names))]
+        if name not in data.names:
+            raise PukekoError(Message("{name} is an identifier. Choose another class.", name=name))
+        return data.index_of(name)
 
     def _items(self, data: Dataset, min_count: int) -> tuple[Item, ...]:
         """For class rules, every class label comes last."""

@@ -129,7 +129,7 @@ def quantities(data: Dataset) -> list[int]:
     return [
         column
         for column, attribute in enumerate(data.attributes)
-        if attribute.is_numeric and not is_zero_one(data, column)
+        if attribute.is_numeric and not attribute.identifier and not is_zero_one(data, column)
     ]
 
 

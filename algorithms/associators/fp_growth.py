@@ -144,7 +144,8 @@ class FPGrowth(Associator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        wide = next((a.name for a in data.attributes if len(a.labels) > 2), None)
+        used = data.without_identifiers().attributes
+        wide = next((a.name for a in used if len(a.labels) > 2), None)
         if wide is not None and self._one_item_each:
             raise Refusal(
                 Message(

@@ -73,8 +73,7 @@ class Clusterer(Scheme, ABC):
     accepts = Accepts(min_inputs=1)
 
     def prepared(self, table: Tabular) -> Dataset:
-        data = as_dataset(table)
-        return super().prepared(data.select(data.inputs))
+        return super().prepared(as_dataset(table).without_class())
 
     def fit(self, table: Tabular) -> ClusterModel:
         """Cluster on every attribute but the class, if one is set."""

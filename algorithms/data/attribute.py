@@ -30,6 +30,7 @@ class Attribute(Stored):
     date_format: str = ""  # Java's pattern, from an ARFF file or for a time of day
     weight: float = 1.0
     identifier: bool = False  # it only tells rows apart, so no scheme learns from it
+    free_text: bool = False  # read as prose, which a scheme that takes no strings leaves out
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> "Attribute":
@@ -47,6 +48,10 @@ class Attribute(Stored):
     @property
     def kind_label(self) -> str:
         return N_("Time") if self.is_time else self.kind.label
+
+    @property
+    def is_free_text(self) -> bool:
+        return self.free_text and self.kind is Kind.STRING
 
     @property
     def is_nominal(self) -> bool:

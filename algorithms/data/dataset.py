@@ -30,6 +30,9 @@ class Dataset(Stored):
     class_index: int | None = None
     relation: str = "data"
     sparse: bool = False  # whether ARFF is written in sparse rows
+    default_class: str = ""  # by name, where it is not the last attribute
+    # Each attribute that `without_identifiers` took out, with its place but not its labels.
+    left_out: tuple[tuple[int, Attribute], ...] = ()
 
     def __post_init__(self) -> None:
         columns = tuple(map(frozen, self.columns))
@@ -60,8 +63,23 @@ class Dataset(Stored):
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:
-        """The positions of every attribute but the class."""
-        return tuple(i for i in range(len(self.attributes)) if i != self.class_index)
+        """The positions of every attribute but the class and the identifiers."""
+        others = {self.class_index, *self.identifiers}
+        return tuple(i for i in range(len(self.attributes)) if i not in others)
+
+    @cached_property
+    def identifiers(self) -> tuple[int, ...]:
+        """Their positions. One that is chosen as the class is the class."""
+        marked = (i for i, attribute in enumerate(self.attributes) if attribute.identifier)
+        return tuple(i for i in marked if i != self.class_index)
+
+    @cached_property
+    def all_names(self) -> tuple[str, ...]:
+        """With those left out, which the positions in an option still count."""
+        names = list(self.names)
+        for place, attribute in self.left_out:
+            names.insert(place, attribute.name)
+        return tuple(names)
 
     @property
     def class_attribute(self) -> Attribute:
@@ -104,6 +122,17 @@ class Dataset(Stored):
         elif -len(self.attributes) <= column < len(self.attributes):
             return int(column) % len(self.attributes)
         raise PukekoError(Message("The data has no attribute {name}.", name=column))
+
+    def columns_at(self, places: Iterable[int]) -> list[int]:
+        """The columns at these places of `all_names`, but for those left out."""
+        found = (self._positions.get(self.all_names[place]) for place in places)
+        return [column for column in found if column is not None]
+
+    def number_of(self, column: int) -> int:
+        """A column's position as the user counts: from 1, with those left out."""
+        for place, _attribute in self.left_out:
+            column += place <= column
+        return column + 1
 
     def codes(self, column: int) -> Indices:
         """A nominal column's label indices, with -1 for missing."""
@@ -156,19 +185,48 @@ class Dataset(Stored):
             attributes=tuple(self.attributes[i] for i in kept),
             columns=tuple(self.columns[i] for i in kept),
             class_index=kept.index(self.class_index) if self.class_index in kept else None,
+            left_out=self.left_out if kept == list(range(len(self.columns))) else (),
         )
 
     def without(self, columns: Iterable[int | str]) -> "Dataset":
         dropped = {self.index_of(column) for column in columns}
         return self.select(i for i in range(len(self.attributes)) if i not in dropped)
 
+    def without_class(self) -> "Dataset":
+        return self if self.class_index is None else self.without([self.class_index])
+
+    def without_identifiers(self) -> "Dataset":
+        """What a scheme learns from."""
+        if not self.identifiers:
+            return self
+        left_out = tuple((i, replace(self.attributes[i], labels=())) for i in self.identifiers)
+        return replace(self.without(self.identifiers), left_out=left_out)
+
+    def with_identifiers(self, *columns: int | str) -> "Dataset":
+        """Make these attributes identifiers. If one was the class, there is none."""
+        marked = {self.index_of(column) for column in columns}
+        unset = self.with_class(None) if self.class_index in marked else self
+        return unset._with_role(marked, identifier=True)
+
+    def with_inputs(self, *columns: int | str) -> "Dataset":
+        """Let schemes learn from these identifiers."""
+        return self._with_role({self.index_of(column) for column in columns}, identifier=False)
+
     def with_class(self, column: int | str | None) -> "Dataset":
         index = None if column is None else self.index_of(column)
         return self if index == self.class_index else replace(self, class_index=index)
 
     def with_default_class(self) -> "Dataset":
-        """Take the last attribute as the class if none is set, as Weka does."""
-        return self.with_class(-1) if self.class_index is None and self.attributes else self
+        """If no class is set, take `default_class`, or the last attribute as Weka does.
+
+        An identifier or a free text is passed over.
+        """
+        if self.class_index is not None or not self.attributes:
+            return self
+        fit = [self.names[i] for i in self.inputs if not self.attributes[i].is_free_text]
+        if self.default_class and self.default_class in fit:
+            return self.with_class(self.default_class)
+        return self.with_class(fit[-1] if fit else -1)
 
     def with_weights(self, weights: ArrayLike) -> "Dataset":
         return replace(self, weights=frozen(weights))
@@ -181,6 +239,13 @@ class Dataset(Stored):
             attributes=(*self.attributes[before], attribute, *self.attributes[after]),
             columns=(*self.columns[before], frozen(values), *self.columns[after]),
         )
+
+    def _with_role(self, columns: set[int], *, identifier: bool) -> "Dataset":
+        attributes = (
+            replace(attribute, identifier=identifier) if i in columns else attribute
+            for i, attribute in enumerate(self.attributes)
+        )
+        return replace(self, attributes=tuple(attributes))
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.roles import with_roles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,11 +21,19 @@ def as_dataset(table: Tabular) -> Dataset:
 
 
 def from_frame(frame: "pd.DataFrame", relation: str = "data") -> Dataset:
-    """Numbers, dates and times keep their kind; text, booleans and categories become nominal."""
+    """Numbers, dates and times keep their kind; text, booleans and categories become nominal.
+
+    Identifiers, free text and the default class are found as in a file. A category stays nominal.
+    """
+    import pandas as pd
+
     pairs = [_from_series(str(name), series) for name, series in frame.items()]
     attributes = tuple(attribute for attribute, _ in pairs)
     columns = tuple(column for _, column in pairs)
-    return Dataset(attributes, columns, np.ones(len(frame)), relation=relation)
+    typed = [
+        str(name) for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)
+    ]
+    return with_roles(Dataset(attributes, columns, np.ones(len(frame)), relation=relation), typed)
 
 
 def to_frame(data: Dataset) -> "pd.DataFrame":

@@ -17,6 +17,7 @@ from algorithms.data.arff.reader import looks_like_arff, read_arff
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import USUAL_ENCODINGS, UTF_8, decode, encoding_note, plain_lines
 from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading
+from algorithms.data.roles import reading_with_roles
 from algorithms.data.tables.remarks import Remarks
 
 OPEN_SUFFIXES = (
@@ -68,7 +69,7 @@ def read(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
     try:
         if "\0" in str(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return _read_file(readable(located(path)), choices)
+        return reading_with_roles(_read_file(readable(located(path)), choices), choices)
     except OSError as error:
         raise cannot_open(path, error) from error
     except PukekoError as error:
@@ -78,7 +79,8 @@ def read(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
 def read_pasted(text: str, choices: ReadChoices = AUTOMATIC) -> Reading:
     """`read`, for text from the clipboard."""
     limits.check_bytes(len(text), limits.MAX_BYTES)
-    return _read_text(plain_lines(text), Path("pasted"), choices, Remarks())
+    reading = _read_text(plain_lines(text), Path("pasted"), choices, Remarks())
+    return reading_with_roles(reading, choices)
 
 
 def located(path: PathLike) -> Path:
@@ -153,7 +155,8 @@ def _read_text(text: str, file: Path, choices: ReadChoices, remarks: Remarks) ->
     if looks_like_arff(text):
         if choices.types:
             raise PukekoError(Message("An ARFF file declares its own types."))
-        return remarks.reading(read_arff(text), ReadChoices(encoding=choices.encoding))
+        reading = remarks.reading(read_arff(text), ReadChoices(encoding=choices.encoding))
+        return replace(reading, declared=True)
     if (
         _OTHER_FORMAT.match(text)
         or len(_CONTROL.findall(text, 0, 2000)) > 2 + len(text[:2000]) / 20

@@ -68,6 +68,7 @@ class Reading:
     questions: tuple[Message, ...] = ()  # the doubts that `load` does not guess at
     sheets: tuple[str, ...] = ()
     guesses: ReadChoices = AUTOMATIC  # the answers that `data` assumes to those questions
+    declared: bool = False  # true for ARFF, whose columns are given no role by guessing
 
     @property
     def doubtful(self) -> bool:

@@ -2,12 +2,14 @@
 
 import gzip
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 
 from algorithms.core.files import PathLike, replacing
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.arff.writer import arff_bytes
 from algorithms.data.dataset import Dataset
+from algorithms.data.roles import changed_on_reading
 
 SAVE_SUFFIXES = (".arff", ".csv", ".xlsx", ".tsv", ".arff.gz")
 
@@ -31,13 +33,22 @@ def save(data: Dataset, path: PathLike) -> tuple[Message, ...]:
         else:
             with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed:
                 packed.writelines(arff_bytes(data))
-    if ".arff" in suffix or not data.is_weighted:
-        return ()
-    loss = Message(
-        "Only ARFF keeps the weights of rows, so {name} lacks them.", name=Path(path).name
-    )
-    logging.getLogger("pukeko").warning("%s", loss)
-    return (loss,)
+    losses = () if ".arff" in suffix else tuple(_losses(data, Path(path).name))
+    for loss in losses:
+        logging.getLogger("pukeko").warning("%s", loss)
+    return losses
+
+
+def _losses(data: Dataset, name: str) -> Iterator[Message]:
+    if data.is_weighted:
+        yield Message("Only ARFF keeps the weights of rows, so {name} lacks them.", name=name)
+    if changed := changed_on_reading(data):
+        yield Message(
+            "Only ARFF keeps which attributes are identifiers, so {name} will open with another "
+            "role for: {names}.",
+            name=name,
+            names=", ".join(changed),
+        )
 
 
 def saved_suffix(path: PathLike) -> str:

@@ -138,9 +138,13 @@ class Distance(Scheme, ABC):
 
     def counted_columns(self, data: Dataset) -> tuple[int, ...]:
         """As in Weka, strings, dates and the class never count."""
-        chosen = set(parse_range(self.attributes, len(data.attributes), invert=self.invert))
+        chosen = columns_in(data, self.attributes, invert=self.invert)
         kinds = (Kind.NUMERIC, Kind.NOMINAL)
         return tuple(i for i in data.inputs if i in chosen and data.attributes[i].kind in kinds)
+
+
+def columns_in(data: Dataset, text: str, *, invert: bool = False) -> set[int]:
+    return set(data.columns_at(parse_range(text, len(data.all_names), invert=invert)))
 
 
 def nominal_flags(data: Dataset, columns: Sequence[int]) -> Flags:

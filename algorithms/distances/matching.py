@@ -9,10 +9,10 @@ import numpy as np
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
-from algorithms.data.ranges import parse_range
 from algorithms.distances.base import (
     Distance,
     Space,
+    columns_in,
     known_ranges,
     measurable,
     nominal_flags,
@@ -109,8 +109,8 @@ class MixedDissimilarity(Distance):
 
     def train(self, data: Dataset) -> MatchingSpace:
         columns = self.counted_columns(data)
-        asymmetric = set(parse_range(self.asymmetric, len(data.attributes)))
-        ordinal = set(parse_range(self.ordinal, len(data.attributes)))
+        asymmetric = columns_in(data, self.asymmetric)
+        ordinal = columns_in(data, self.ordinal)
         if both := asymmetric & ordinal:
             name = data.names[min(both)]
             raise PukekoError(Message("{name} cannot be both asymmetric and ordinal.", name=name))

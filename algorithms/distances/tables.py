@@ -9,6 +9,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message, Words
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import naming_columns
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Heat, Plot
 from algorithms.views.table import Cells, Table
@@ -18,10 +19,10 @@ _MOST_TICKS = 60
 
 
 def row_names(data: Dataset) -> list[str]:
-    """The first string attribute, or else each row's number, counted from 1."""
-    for attribute, values in zip(data.attributes, data.columns, strict=True):
-        if attribute.kind is Kind.STRING:
-            return [attribute.text(value) for value in values]
+    """An identifier or the first string attribute, or else each row's number, counted from 1."""
+    strings = (i for i, each in enumerate(data.attributes) if each.kind is Kind.STRING)
+    for column in (*naming_columns(data), *strings):
+        return [data.attributes[column].text(value) for value in data.columns[column]]
     return [str(number) for number in range(1, len(data) + 1)]
 
 

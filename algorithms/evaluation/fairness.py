@@ -37,7 +37,7 @@ def fair_predictions(
         training = with_class_named(training, target.name)
         if training.class_index is None or training.class_attribute != target:
             raise PukekoError(Message("The filters give each training part a different class."))
-        model = scheme.train(training)
+        model = scheme.fit(training)
         return model.probabilities(held_out), prior_of(training)
 
     return pooled_predictions(source, replay(steps, source).with_class(target.name), mode, test)

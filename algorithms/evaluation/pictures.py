@@ -4,6 +4,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message, Words
+from algorithms.data.identifiers import naming_columns
+from algorithms.distances.tables import attribute_cells
 from algorithms.evaluation.axes import informative_axes
 from algorithms.evaluation.predictions import Predictions
 from algorithms.evaluation.scores import Evaluation
@@ -73,6 +75,8 @@ def predictions_table(predictions: Predictions) -> Table:
     actual, predicted = predictions.actual[order], predictions.predicted[order]
     labels = predictions.data.class_attribute.labels
     columns: list[tuple[Words, Cells]] = [(Message("Row"), predictions.rows[order] + 1)]
+    named = predictions.data.select(naming_columns(predictions.data)).take(predictions.rows[order])
+    columns += [(name, attribute_cells(named, i)) for i, name in enumerate(named.names)]
     if predictions.is_nominal:
         shares = predictions.distributions[order]
         columns.append((Message("Actual"), Groups("", _codes(actual), labels)))

@@ -1,7 +1,7 @@
 """What a classifier said of each test row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from algorithms.classifiers.base import likeliest
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import with_row_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,10 @@ class Predictions(Stored):
     @property
     def is_nominal(self) -> bool:
         return self.data.class_attribute.is_nominal
+
+    def named_by(self, source: Dataset, header: Dataset) -> "Predictions":
+        """With the identifiers of `source`, which has the rows of `data`, for a model's header."""
+        return replace(self, data=with_row_names(source, self.data, header))
 
     def in_data_order(self, values: Floats) -> Floats:
         """Spread one value for each tested row over all rows of `data`; NaN for the untested."""

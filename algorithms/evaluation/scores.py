@@ -10,6 +10,7 @@ from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indice
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Stored
+from algorithms.data.identifiers import left_out_notes
 from algorithms.evaluation import confusion
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.curves import threshold_curve
@@ -27,7 +28,8 @@ class Evaluation(Stored):
     def __str__(self) -> str:
         from algorithms.evaluation.report import evaluation_text
 
-        return evaluation_text(self)
+        notes = left_out_notes(self.predictions.data.without_identifiers())
+        return "".join(f"{note}\n" for note in notes) + evaluation_text(self)
 
     @cached_property
     def total(self) -> float:

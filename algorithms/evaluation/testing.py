@@ -36,13 +36,16 @@ def evaluate(
     costs: Costs | None = None,
 ) -> Evaluation:
     """Cross-validate; or train on `split` percent of the rows; or test on another table."""
-    data = scheme.prepared(table)
+    source = as_dataset(table)
+    data = scheme.prepared(source)
     check_evaluation(data, costs)
     if test is not None:
-        model = scheme.train(data)
-        return Evaluation(model_predictions(model, prior_of(data), as_dataset(test)), costs)
-    mode = CrossValidation(folds, seed) if split is None else PercentageSplit(split, seed)
-    return Evaluation(held_out_predictions(scheme, data, mode), costs)
+        source = as_dataset(test)
+        predictions = model_predictions(scheme.train(data), prior_of(data), source)
+    else:
+        mode = CrossValidation(folds, seed) if split is None else PercentageSplit(split, seed)
+        predictions = held_out_predictions(scheme, data, mode)
+    return Evaluation(predictions.named_by(source, data), costs)
 
 
 def check_evaluation(data: Dataset, costs: Costs | None) -> None:

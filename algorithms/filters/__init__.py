@@ -34,6 +34,8 @@ SCHEMES = [
     _entry(_ATTRIBUTE, "attributes.selecting:Remove"),
     _entry(_ATTRIBUTE, "attributes.selecting:RemoveUseless"),
     _entry(_ATTRIBUTE, "attributes.selecting:Reorder"),
+    _entry(_OWN_ATTRIBUTE, "attributes.roles:MakeIdentifier"),
+    _entry(_OWN_ATTRIBUTE, "attributes.roles:MakeInput"),
     _entry(_ATTRIBUTE, "attributes.binary:NominalToBinary"),
     _entry(_ATTRIBUTE, "attributes.converting:NumericToNominal"),
     _entry(_ATTRIBUTE, "attributes.converting:NumericToBinary"),

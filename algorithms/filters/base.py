@@ -9,6 +9,7 @@ from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
+from algorithms.data.identifiers import with_identifiers_from
 from algorithms.data.matching import conform
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
 from algorithms.schemes.command_line import format_scheme
@@ -32,7 +33,18 @@ class FittedFilter(Model, ABC):
         return self.transform(self.matched(rows))
 
     def matched(self, rows: Tabular) -> Dataset:
-        return conform(as_dataset(rows), self.header)
+        """An identifier that is only handed on keeps its new values, and may be absent."""
+        data, header = as_dataset(rows), self.header
+        passed = sorted(map(header.index_of, self.handed_on())) if header.identifiers else []
+        if not passed:
+            return conform(data, header)
+        places = [(column, header.attributes[column]) for column in passed]
+        return with_identifiers_from(data, conform(data, header.without(passed)), places)
+
+    def handed_on(self) -> Names:
+        """The identifiers that it does not read."""
+        names = frozenset(self.header.names[column] for column in self.header.identifiers)
+        return names & self.unread(names)
 
     def second_batch(self, rows: Dataset) -> Dataset:
         """A second file in batch mode. Unlike a test set, it may lose rows, as in Weka."""
@@ -70,6 +82,10 @@ class Filter(Scheme, ABC):
     def offering(self, label: Message, **changes: Any) -> Offer:
         """A button that applies this filter with some options changed."""
         return Offer(label, format_scheme(replace(self, **changes), brief=True))
+
+    def prepared(self, table: Tabular) -> Dataset:
+        """Identifiers stay, to be handed on with their rows."""
+        return self.checked(table)
 
     @abstractmethod
     def train(self, data: Dataset) -> FittedFilter:

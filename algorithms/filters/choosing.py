@@ -48,6 +48,22 @@ def listed(data: Dataset, text: str, *, invert: bool = False) -> list[int]:
     return listed_among(data.names, text, invert=invert)
 
 
+def listed_in_use(data: Dataset, text: str, *, invert: bool = False) -> list[int]:
+    """`listed`, but an identifier counts only if it is named on its own, and not in a span."""
+    columns = listed(data, text, invert=invert)
+    if not data.identifiers:
+        return columns
+    items = [text] if text in data.names else re.split("[,，]", text)
+    runs = (listed(data, item.strip()) for item in items)
+    skipped = set(data.identifiers).difference(run[0] for run in runs if len(run) == 1)
+    return [column for column in columns if column not in skipped]
+
+
+def listed_for_learner(data: Dataset, text: str) -> list[int]:
+    """`listed`, in data whose identifiers were left out: the range still counts them."""
+    return data.columns_at(listed_among(data.all_names, text))
+
+
 def listed_among(names: Sequence[str], text: str, *, invert: bool = False) -> list[int]:
     """The positions in a range. What is no range is read as a list of names."""
     if not names:
@@ -91,7 +107,7 @@ def chosen(
     """The attributes in a range that are of these kinds, from left to right."""
     return [
         column
-        for column in sorted(listed(data, text, invert=invert))
+        for column in sorted(listed_in_use(data, text, invert=invert))
         if data.attributes[column].kind in kinds and (class_too or column != data.class_index)
     ]
 

@@ -114,6 +114,8 @@ class ChangedColumns(FittedFilter):
         class_index = None
         for column, old in enumerate(zip(data.attributes, data.columns, strict=True)):
             new = outputs.get(column, [old])
+            if old[0].identifier:
+                new = [(replace(each, identifier=True), values) for each, values in new]
             if column == data.class_index and new:
                 class_index = len(columns)
             columns += new

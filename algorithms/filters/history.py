@@ -175,6 +175,8 @@ def _changes_values(step: Applied) -> bool:
     """Whether applying the filter a second time could differ from applying it once."""
     sample = step.before.take(slice(_ROWS_COMPARED))
     after = step.fitted.transform(sample)
+    # A role is no value.
+    sample, after = (each.with_inputs(*range(len(each.names))) for each in (sample, after))
     before = dict(zip(sample.attributes, sample.columns, strict=True))
     return not all(
         attribute in before and np.array_equal(column, before[attribute], equal_nan=True)

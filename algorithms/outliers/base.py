@@ -95,8 +95,7 @@ class OutlierDetector(Scheme, ABC):
     ] = 0
 
     def prepared(self, table: Tabular) -> Dataset:
-        data = as_dataset(table)
-        return super().prepared(data.select(data.inputs))
+        return super().prepared(as_dataset(table).without_class())
 
     def fit(self, table: Tabular) -> OutlierScores:
         """Score the rows on every attribute but the class, if one is set."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.core.messages import Message, Words
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import naming_columns
 from algorithms.distances.tables import attribute_cells
 from algorithms.evaluation.axes import informative_axes
 from algorithms.outliers.base import OutlierScores
@@ -25,7 +26,8 @@ def ranking_table(model: OutlierScores, data: Dataset, most: int | None = None) 
     }
     if len(model.causes):
         figures[Message("Most unusual in")] = Groups("", model.causes[rows], model.header.names, "")
-    shown = data.select(range(min(len(data.attributes), _MOST_ATTRIBUTES_LISTED))).take(rows)
+    order = dict.fromkeys([*naming_columns(data), *range(len(data.attributes))])
+    shown = data.select(list(order)[:_MOST_ATTRIBUTES_LISTED]).take(rows)
     cells = (attribute_cells(shown, column) for column in range(len(shown.attributes)))
     headers, columns = (*figures, *shown.names), (*figures.values(), *cells)
     return Table(Message("Ranking"), headers, columns, opens_rows=True)

@@ -9,6 +9,7 @@ from typing import Self
 from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import left_out_notes
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.modes import Mode, SuppliedSet
 from algorithms.filters.base import Applied
@@ -110,6 +111,7 @@ class Request(Stored, ABC):
             f"Attributes:   {len(data.attributes)}",
             *(f"              {name}" for name in names),
             *more,
+            *map(str, left_out_notes(self.training_data())),
         ]
         return "\n".join(lines) + "\n"
 

@@ -89,11 +89,15 @@ class ClassifyRequest(Request):
         data = self.training_data()
         progress.report(Message("Testing"))
         tested = data if rows is None else rows
-        return self._scored(model_predictions(model, prior_of(data), tested))
+        predictions = model_predictions(model, prior_of(data), tested)
+        source = self.test_set.data if self.test_set and rows is self.supplied_rows else rows
+        return self._scored(predictions.named_by(self.data if source is None else source, data))
 
     def hold_out(self, mode: HeldOut) -> Scores:
         data = self.training_data()
-        usual = self._scored(held_out_predictions(self.scheme, data, mode))
+        usual = self._scored(
+            held_out_predictions(self.scheme, data, mode).named_by(self.data, data)
+        )
         if not (steps := flattering_steps(self.history)):
             return Scores(usual)
         try:

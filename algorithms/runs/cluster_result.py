@@ -12,12 +12,13 @@ from algorithms.core import progress
 from algorithms.core.formats import rounded, shortest
 from algorithms.core.messages import Message, PukekoError, counted
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import with_row_names
 from algorithms.evaluation.clustering.pictures import assignments, cluster_plot, match_table
 from algorithms.evaluation.clustering.profiles import profile_views
 from algorithms.evaluation.clustering.report import clustering_text
 from algorithms.evaluation.clustering.scores import ClusterEvaluation
 from algorithms.evaluation.clustering.silhouette import Silhouettes, distance_of
-from algorithms.evaluation.modes import ClassesToClusters, PercentageSplit, TrainingSet
+from algorithms.evaluation.modes import ClassesToClusters, PercentageSplit, SuppliedSet, TrainingSet
 from algorithms.runs.cluster import ClusterRequest, ClusterResult
 from algorithms.runs.cluster_offers import cluster_offers
 from algorithms.schemes.accepts import Refusal
@@ -29,9 +30,12 @@ from algorithms.views.step import Figure
 def cluster_result(request: ClusterRequest, model: ClusterModel, seconds: float) -> ClusterResult:
     data, mode = request.training_data(), request.mode
     on_training = evaluation = request.test(model)
-    judged, tested, original = model, _with_left_out(request, data), request.data
+    judged, tested, original = model, _with_left_out(request.data, data), request.data
     if (supplied := request.supplied_rows) is not None:
-        evaluation, tested, original = request.test(model, supplied), supplied, supplied
+        assert isinstance(mode, SuppliedSet)
+        evaluation = request.test(model, supplied)
+        original = with_row_names(mode.data, supplied, data)
+        tested = _with_left_out(original, data)
         described = f"user supplied test set: {len(supplied)} instances"
         heading = "=== Evaluation on test set ===\n"
     elif isinstance(mode, PercentageSplit):
@@ -55,7 +59,7 @@ def cluster_result(request: ClusterRequest, model: ClusterModel, seconds: float)
     plots, figures = _silhouette(request, tested, evaluation)
     figures = [*judged.figures(), *figures]
     # A dendrogram's leaves can be named by an ignored column too.
-    whole = _with_left_out(request, data)
+    whole = _with_left_out(request.data, data)
     own = [replace(v, data=whole) if isinstance(v, Dendrogram) else v for v in model.views(data)]
     views = _views(own, judged, tested, evaluation)
     rows = assignments(original, evaluation.clusters, judged.cluster_count)
@@ -95,8 +99,9 @@ def _model_text(model: ClusterModel, source: str, seconds: float) -> str:
     return f"{model.result_text()}\n\n{taken}\n"
 
 
-def _with_left_out(request: ClusterRequest, used: Dataset) -> Dataset:
-    return request.data.with_class(None).select([*used.names, *request.left_out])
+def _with_left_out(data: Dataset, used: Dataset) -> Dataset:
+    """The clustered columns first, and then the others."""
+    return data.with_class(None).select([*used.names, *data.without(used.names).names])
 
 
 def _views(
@@ -111,7 +116,7 @@ def _views(
     yield from (*own[:first], plot, *own[first:])
     if match:
         yield match_table(match)
-    yield from profile_views(tested, clusters)
+    yield from profile_views(tested.without_identifiers(), clusters)
 
 
 def _silhouette(
@@ -121,7 +126,7 @@ def _silhouette(
         return [], []
     data, clusters = request.training_data(), evaluation.clusters
     try:
-        rows = tested.select(range(len(data.columns)))
+        rows = replace(tested.select(range(len(data.columns))), left_out=data.left_out)
         silhouettes = Silhouettes(rows, distance_of(request.scheme), scaled_by=data)
     except Refusal:  # A test row can hold what no distance measures.
         return [], []

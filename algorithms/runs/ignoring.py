@@ -21,7 +21,7 @@ class IgnoringRequest(Request):
         except Refusal:
             if self.left_out:
                 # A fix names columns by position, so it must count the ignored ones too.
-                self.scheme.check(self.data.with_class(None))
+                self.scheme.checked(self.data.with_class(None))
             raise
 
     def heading(self, *more: str) -> str:

@@ -94,7 +94,9 @@ class Predictor(Stored):
         if not isinstance(self.model, ClassifierModel) or self.prior is None:
             raise PukekoError(Message("Only a classifier can be scored on a test set."))
         check_evaluation(self.model.header, costs)
-        predictions = model_predictions(self.model, self.prior, self.ready(rows, filtered))
+        table = as_dataset(rows)
+        predictions = model_predictions(self.model, self.prior, self.ready(table, filtered))
+        predictions = predictions.named_by(table, self.model.header)
         return Evaluation(predictions, costs if predictions.is_nominal else None)
 
     def label(self, rows: Tabular, filtered: bool | None = None) -> Dataset:

@@ -56,7 +56,7 @@ class ReuseRequest(Request):
 
     def run(self) -> Result:
         model = self.predictor.model
-        text = f"=== Model ===\n\nScheme:       {describe_scheme(self.scheme)}\n\n{model.text()}\n"
+        text = f"=== Model ===\n\nScheme:       {describe_scheme(self.scheme)}\n\n{model}\n"
         shown = Result(
             request=self,
             model=model,

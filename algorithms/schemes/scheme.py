@@ -9,7 +9,8 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
-from algorithms.schemes.accepts import Accepts, Offer
+from algorithms.data.identifiers import left_out_notes
+from algorithms.schemes.accepts import Accepts, Offer, Refusal
 from algorithms.schemes.options import settings_of
 from algorithms.views.base import View
 from algorithms.views.step import Step
@@ -40,7 +41,7 @@ class Model(Stored):
         raise PukekoError(Message("This model does not say which rows lie behind it."))
 
     def __str__(self) -> str:
-        return self.text()
+        return "".join(f"{note}\n" for note in left_out_notes(self.header)) + self.text()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,15 +88,32 @@ class Scheme(Stored):
         """Raise a PukekoError for options that cannot go together."""
 
     def check(self, data: Dataset) -> None:
-        """Raise a Refusal if the scheme cannot take the data. The window calls it, so be quick."""
+        """Raise a Refusal if the scheme cannot take the data. The window calls it, so be quick.
+
+        The data may still have its identifiers, which are not among `data.inputs`.
+        """
         self.accepts.check(self.name, data)
 
     def prepared(self, table: Tabular) -> Dataset:
-        """The table as this scheme trains on it, checked."""
+        """The table as this scheme trains on it: checked, and without its identifiers."""
+        return self.checked(table).without_identifiers()
+
+    def checked(self, table: Tabular) -> Dataset:
+        """The table with all its columns, so that a refusal's fixes count them as the user does.
+
+        Free text that the scheme cannot take becomes an identifier, unless it is all there is.
+        """
         data = as_dataset(table)
         if self.accepts.target:
             data = data.with_default_class()
-        self.check(data)
+        try:
+            self.check(data)
+        except Refusal:
+            texts = [i for i in data.inputs if data.attributes[i].is_free_text]
+            if len(texts) in (0, len(data.inputs)):
+                raise
+            data = data.with_identifiers(*texts)
+            self.check(data)
         return data
 
     def working(self, data: Dataset, model: Any, focus: Focus) -> Iterator[Step]:

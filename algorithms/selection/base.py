@@ -116,7 +116,8 @@ class Evaluator(Scheme, ABC):
             return f"{kind} (unsupervised):"
         target = data.class_attribute
         scale = "nominal" if target.is_nominal else "numeric"
-        return f"{kind} (supervised, Class ({scale}): {data.class_index + 1} {target.name}):"
+        number = data.number_of(data.class_index)
+        return f"{kind} (supervised, Class ({scale}): {number} {target.name}):"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import beside_identifiers
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
@@ -23,13 +24,13 @@ class FittedSelection(FittedFilter):
     selection: ChosenAttributes
 
     def transform(self, data: Dataset) -> Dataset:
-        return self.selection.reduce(data)
+        return beside_identifiers(data, self.selection.header, self.selection.reduce)
 
     def text(self) -> str:
         return self.selection.text()
 
     def views(self, data: Dataset) -> list[View]:
-        return self.selection.views(data)
+        return self.selection.views(data.without_identifiers())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,10 +60,12 @@ class AttributeSelection(Filter):
         self.evaluator.check(data)
 
     def train(self, data: Dataset) -> FittedSelection:
-        return FittedSelection(data.header, self.evaluator.train(data, self._search))
+        chosen = self.evaluator.train(data.without_identifiers(), self._search)
+        return FittedSelection(data.header, chosen)
 
     def working(self, data: Dataset, model: FittedSelection, focus: Focus) -> Iterator[Step]:
-        return selection_steps(self.evaluator, self._search, data, model.selection, focus)
+        used = data.without_identifiers()
+        return selection_steps(self.evaluator, self._search, used, model.selection, focus)
 
     @property
     def _search(self) -> SearchMethod:

@@ -89,13 +89,16 @@ class ChosenAttributes(Model):
             *self.evaluator_lines,
             "",
         ]
-        positions = ",".join(str(column + 1) for column in self.chosen)
+        positions = ",".join(str(self._number(column)) for column in self.chosen)
         selected = f"Selected attributes: {positions} : {len(self.chosen)}"
         if self.ranking is None:
             lines += [selected, *(" " * 21 + name for name in self.names)]
         else:
             lines += ["Ranked attributes:", *self._ranked_lines(), "", selected]
         return "\n".join(lines) + "\n"
+
+    def _number(self, column: int) -> int:
+        return column + 1 if self.transformer else self.header.number_of(column)
 
     def _ranked_lines(self) -> list[str]:
         by_column = dict(zip(self.ranking or (), self.merits, strict=True))
@@ -106,6 +109,6 @@ class ChosenAttributes(Model):
         width = max([2, *(len(str(int(merit))) for merit in finite)]) + 1 + decimals
         digits = len(str(len(self.all_names))) + 1
         return [
-            f"{aligned(merit, width, decimals)} {column + 1:>{digits}} {name}"
+            f"{aligned(merit, width, decimals)} {self._number(column):>{digits}} {name}"
             for merit, column, name in zip(merits, self.chosen, self.names, strict=True)
         ]

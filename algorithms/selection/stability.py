@@ -40,6 +40,7 @@ class FoldChoices(Stored):
             f"seed: {self.mode.seed} ===\n"
         ]
         digits, names = len(str(len(self.header.names))) + 2, self.header.names
+        number = self.header.number_of
         if ranked := self.by_rank:
             lines.append("average merit      average rank  attribute")
             for column in ranked:
@@ -47,14 +48,16 @@ class FoldChoices(Stored):
                 lines.append(
                     f"{aligned(merits.mean(), 6, 3)} +-{aligned(merits.std(), 6, 3)}  "
                     f"{aligned(ranks.mean(), 5, 1)} +-{aligned(ranks.std(), 5, 2)} "
-                    f"{column + 1:>{digits}} {names[column]}"
+                    f"{number(column):>{digits}} {names[column]}"
                 )
         else:
             lines.append("number of folds (%)  attribute")
             for column in self.header.inputs:
                 times = int(self.chosen[:, column].sum())
                 percent = aligned(100 * times / self.mode.folds, 3, 0)
-                lines.append(f"{times:>12}({percent} %)  {column + 1:>{digits}} {names[column]}")
+                lines.append(
+                    f"{times:>12}({percent} %)  {number(column):>{digits}} {names[column]}"
+                )
         return "\n".join(lines) + "\n"
 
     def __str__(self) -> str:

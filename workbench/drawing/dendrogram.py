@@ -73,7 +73,8 @@ def draw(sheet: Sheet, layout: MergeLayout, clusters: int, column: int, cut: boo
 
 
 def _is_naming(data: Dataset, column: int) -> bool:
-    return len(data.attributes[column].labels) >= len(data)
+    attribute = data.attributes[column]
+    return attribute.identifier or len(attribute.labels) >= len(data)
 
 
 def _leaf_name(data: Dataset, column: int, row: int) -> str:

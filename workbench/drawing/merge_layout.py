@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import naming_columns
 from algorithms.views.hierarchy import Dendrogram
 from algorithms.views.spans import drawable
 
@@ -87,7 +88,9 @@ class MergeLayout:
 
 
 def naming_column(data: Dataset) -> int:
-    """What names the leaves at first: a column of names, or the class, or (-1) row numbers."""
+    """What names the leaves at first: an identifier, names, the class, or (-1) row numbers."""
+    if identifiers := naming_columns(data):
+        return identifiers[0]
     for column, attribute in enumerate(data.attributes):
         if len(attribute.labels) >= len(data):
             return column

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.messages import _
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import naming_columns
 from algorithms.views.base import Groups
 from algorithms.views.scatter import Scatter
 from algorithms.views.spans import drawable, span_of
@@ -68,9 +69,12 @@ def colour_column(view: Scatter, look: Look) -> int | None:
 
 
 def row_text(view: Scatter, look: Look, row: int) -> str:
-    """A row's groups and values, with the plotted ones first."""
+    """A row's identifiers, groups and values, with the plotted ones first."""
     data = view.data
-    told: dict[str, str] = {}
+    told = {
+        data.names[column]: data.attributes[column].text(data.columns[column][row])
+        for column in naming_columns(data)[:_MOST_VALUES_TOLD]
+    }
     for groups in filter(None, (view.colours, view.shapes)):
         code = int(groups.codes[row])
         told[str(groups.name)] = str(groups.ungrouped if code < 0 else groups.labels[code])

@@ -20,7 +20,7 @@ from algorithms.core.arrays import Flags
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.filters.choosing import listed
+from algorithms.filters.choosing import listed_for_learner
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.views.step import Step
@@ -100,6 +100,6 @@ class MultidimensionalRules(StagedAssociator):
         )
 
     def _dimensions(self, data: Dataset) -> list[int]:
-        named = set(listed(data, self.dimensions))
-        columns = range(len(data.attributes))
+        named = set(listed_for_learner(data, self.dimensions))
+        columns = data.with_class(None).inputs
         return [i for i in columns if i in named or presence_marks(data, i) is None]

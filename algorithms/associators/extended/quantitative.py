@@ -20,7 +20,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.filters.binning.cuts import equal_frequency_cuts, equal_width_cuts
-from algorithms.filters.choosing import listed
+from algorithms.filters.choosing import listed_for_learner
 from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import Accepts
 from algorithms.schemes.options import Option, Role
@@ -98,7 +98,7 @@ class QuantitativeRules(StagedAssociator):
     ] = 1.1
 
     def plan(self, data: Dataset, min_count: int, budget: Budget) -> MiningPlan:
-        numbers, together = set(quantities(data)), sorted(listed(data, self.together))
+        numbers, together = set(quantities(data)), sorted(listed_for_learner(data, self.together))
         if unfit := [column for column in together if not data.attributes[column].is_numeric]:
             raise PukekoError(
                 Message(

@@ -178,10 +178,9 @@ class OneAttributeRegression(Classifier):
     def _candidates(self, data: Dataset) -> list[int]:
         numeric = [i for i in data.inputs if data.attributes[i].is_numeric]
         if self.attribute:
-            named = self.attribute in data.names
-            count = len(data.names)
-            at = data.index_of(self.attribute) if named else parse_position(self.attribute, count)
-            numeric = [at] if at in numeric else []
+            names, given = data.all_names, self.attribute
+            at = names.index(given) if given in names else parse_position(given, len(names))
+            numeric = [column for column in data.columns_at([at]) if column in numeric]
         if not numeric:
             raise Refusal(
                 Message("{scheme} needs a numeric attribute besides the class.", scheme=self.name)

@@ -25,6 +25,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.arff.writer import arff_chunks, quote
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import with_blank_identifiers
 from algorithms.filters.base import Applied, Filter, FittedFilter, applied
 from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option
@@ -39,7 +40,8 @@ class FilteredModel(OuterModel):
     heading: str  # down to the title of the filtered header
 
     def seen(self, data: Dataset) -> Dataset:
-        return self.filter.transform(data)
+        filtered, names = self.filter.transform(self._unfiltered(data)), self.inner.header.names
+        return filtered if filtered.names == names else filtered.select(names)
 
     def distributions(self, data: Dataset) -> Floats:
         # So that no filter can copy the answer into the inputs of a row under test.
@@ -48,11 +50,17 @@ class FilteredModel(OuterModel):
         return super().distributions(hidden)
 
     def views(self, data: Dataset) -> list[View]:
-        return [*super().views(data), *self.filter.views(data)]
+        return [*super().views(data), *self.filter.views(self._unfiltered(data))]
 
     def text(self) -> str:
         header = next(arff_chunks(self.inner.header))
         return f"{self.heading}\n{header}\n\nClassifier Model\n{self.inner.text()}"
+
+    def _unfiltered(self, data: Dataset) -> Dataset:
+        """In the filter's layout, which may have a blank column for each identifier."""
+        if len(data.names) == len(self.filter.header.names):
+            return data
+        return with_blank_identifiers(data, self.header)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +88,7 @@ class FilteredClassifier(Classifier):
                     "{name} names rows by number, which differ in each fold.", name=self.filter.name
                 )
             )
-        self.filter.check(unweighted(data))
+        self.filter.check(with_blank_identifiers(unweighted(data), data))
 
     def train(self, data: Dataset) -> FilteredModel:
         step, learner, rows = self._stages(data)
@@ -94,13 +102,13 @@ class FilteredClassifier(Classifier):
         step, learner, rows = self._stages(data)
         if focus.node is None and focus.row is None:
             yield from step.scheme.working(step.before, step.fitted, Focus())
-        yield from inner_steps(learner, rows, model, data, focus)
+        yield from inner_steps(learner, learner.prepared(rows), model, data, focus)
 
     def _stages(self, data: Dataset) -> tuple[Applied, Classifier, Dataset]:
         row = data.take([JavaRandom(self.seed).next_int(len(data))])
         random = JavaRandom(self.seed + _java_hash(_weka_line(row)))
         rows = fit_for(self.filter, data, random)
-        step = applied(reseeded(self.filter, random), rows)
+        step = applied(reseeded(self.filter, random), with_blank_identifiers(rows, data))
         if step.after.class_index is None or step.after.class_attribute != data.class_attribute:
             raise PukekoError(
                 Message(
@@ -108,8 +116,25 @@ class FilteredClassifier(Classifier):
                     name=self.filter.name,
                 )
             )
+        if data.left_out and _made_from_blanks(step):
+            raise PukekoError(
+                Message(
+                    "{filter} cannot read the identifier {names} inside FilteredClassifier. "
+                    "Apply it in Preprocess instead.",
+                    filter=self.filter.name,
+                    names=", ".join(attribute.name for _place, attribute in data.left_out),
+                )
+            )
         rows = fit_for(self.classifier, step.after, random)
         return step, reseeded(self.classifier, random), rows
+
+
+def _made_from_blanks(step: Applied) -> bool:
+    """Whether the filter made a new input with no known value, as a join on a blank key does."""
+    before, after = step.before, step.after
+    known = {before.names[column] for column in before.inputs}
+    new = (column for column in after.inputs if after.names[column] not in known)
+    return any(after.missing_counts[column] == len(after) > 0 for column in new)
 
 
 def _weka_line(row: Dataset) -> str:

@@ -85,4 +85,5 @@ class AddCluster(Filter):
 
     def _clustered(self, data: Dataset) -> Dataset:
         used = chosen(data, self.ignored, invert=True, class_too=self.class_too)
-        return data.with_class(None).select(used)
+        kept = sorted({*used, *data.identifiers})  # the clusterer's own ranges count them
+        return data.with_class(None).select(kept).without_identifiers()

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from algorithms.core.messages import Message
 from algorithms.data import limits
@@ -11,6 +11,11 @@ from algorithms.data.arff.dates import date_pattern
 from algorithms.data.arff.tokens import unquoted, words
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.faults import LineFault
+
+# ARFF has no words for these roles, so a comment above the attribute gives each.
+IDENTIFIER = "% Pukeko: identifier"
+FREE_TEXT = "% Pukeko: free text"
+DEFAULT_CLASS = "% Pukeko: default class"
 
 _LINE = re.compile(r"[^\n]+")
 _KINDS = {kind.value: kind for kind in Kind} | {"real": Kind.NUMERIC, "integer": Kind.NUMERIC}
@@ -21,28 +26,36 @@ class Header:
     relation: str
     attributes: tuple[Attribute, ...]
     end: int  # where the rows start in the text
+    default_class: str = ""
 
 
 def read_header(text: str) -> Header:
     relation, number, counted_to = "data", 1, 0
     attributes: dict[str, Attribute] = {}
+    comments, default_class = set[str](), ""
     for line in _LINE.finditer(text):
         number += text.count("\n", counted_to, line.start())
         counted_to = line.start()
         if not (tokens := words(line[0])):
+            comments.add(line[0].strip())
             continue
         keyword = tokens[0].lower()
         if keyword == "@relation":
             relation = " ".join(unquoted(tokens[1:]))
         elif keyword == "@attribute":
             attribute = _attribute(tokens[1:], number)
+            if comments:
+                identifier, free_text = IDENTIFIER in comments, FREE_TEXT in comments
+                attribute = replace(attribute, identifier=identifier, free_text=free_text)
+                default_class = attribute.name if DEFAULT_CLASS in comments else default_class
+                comments.clear()
             if attributes.setdefault(attribute.name, attribute) is not attribute:
                 fault = Message("Attribute {name} is declared twice.", name=attribute.name)
                 raise LineFault(number, fault)
             limits.check_shape(0, len(attributes))
         elif keyword == "@data" and attributes:
             end = line.start() + line[0].index(tokens[0]) + len(keyword)
-            return Header(relation, tuple(attributes.values()), end)
+            return Header(relation, tuple(attributes.values()), end, default_class)
         elif keyword == "@data":
             raise LineFault(number, Message("No @attribute line comes before @data."))
         else:

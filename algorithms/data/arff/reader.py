@@ -73,7 +73,9 @@ def _read(text: str, note: Callable[[Message], None]) -> Dataset:
     pairs = parallel_map(join, places) if len(weights) > _THREADS_PAY else map(join, places)
     attributes, columns = zip(*pairs, strict=True)
     sparse = any(part.sparse for part in parts)
-    return Dataset(attributes, columns, weights, None, header.relation, sparse)
+    return Dataset(
+        attributes, columns, weights, None, header.relation, sparse, header.default_class
+    )
 
 
 class _BlockReader:

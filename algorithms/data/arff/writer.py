@@ -9,6 +9,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import shortest
 from algorithms.data import moments, times
 from algorithms.data.arff import dates
+from algorithms.data.arff.header import DEFAULT_CLASS, FREE_TEXT, IDENTIFIER
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.spelling import LineStyle, Spelled, check_dates, line_chunks, spelled_dates
@@ -43,6 +44,9 @@ def arff_bytes(data: Dataset) -> Iterator[bytes]:
         if attribute.is_nominal:
             kind = "{" + ",".join(spelled[column].texts) + "}"
         weight = f" {{{shortest(attribute.weight)}}}" if attribute.weight != 1 else ""
+        lines += [IDENTIFIER] * attribute.identifier + [FREE_TEXT] * attribute.free_text
+        if data.default_class and attribute.name == data.default_class != data.names[-1]:
+            lines.append(DEFAULT_CLASS)
         lines.append(f"@attribute {quote(attribute.name)} {kind}{weight}")
     yield "\n".join([*lines, "", "@data", ""]).encode(errors="replace")
     yield from line_chunks(data, spelled, LineStyle(sparse=data.sparse, weighted=data.is_weighted))

@@ -12,7 +12,13 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import FittedFilter
-from algorithms.filters.choosing import AddedRange, AttributeRange, listed, unused_name
+from algorithms.filters.choosing import (
+    AddedRange,
+    AttributeRange,
+    listed,
+    listed_in_use,
+    unused_name,
+)
 from algorithms.filters.columns import for_each, inserted, looked_up
 from algorithms.filters.grouping import first_rows, groups_of
 from algorithms.filters.integration.matches import plain_text
@@ -79,12 +85,15 @@ def _named(data: Dataset, flags: NDArray[np.bool_]) -> str:
 @dataclass(frozen=True, kw_only=True)
 class RemoveDuplicates(DuplicateFinder):
     summary = N_("Remove each row that exactly repeats an earlier one.")
-    help = N_("To find records that differ a little, as in spelling or an ID, use FindDuplicates.")
+    help = N_(
+        "Identifiers are not compared unless they are named on their own, as in 1,2-last. To find "
+        "records that differ a little, as in spelling, use FindDuplicates."
+    )
 
     attributes: AddedRange = "first-last"
 
     def originals(self, data: Dataset) -> Indices:
-        groups, count = groups_of(data, listed(data, self.attributes))
+        groups, count = groups_of(data, listed_in_use(data, self.attributes))
         return first_rows(groups, count)[groups]
 
 

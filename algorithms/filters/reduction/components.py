@@ -11,6 +11,7 @@ from algorithms.core.formats import aligned
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import beside_identifiers
 from algorithms.data.ranges import format_range
 from algorithms.filters.attributes.binary import NominalToBinary
 from algorithms.filters.attributes.selecting import is_constant
@@ -73,6 +74,9 @@ class FittedComponents(FittedFilter):
         return self.eigenvalues / float(self.eigenvalues.sum())
 
     def transform(self, data: Dataset) -> Dataset:
+        return beside_identifiers(data, self.encoder.header, self._scores)
+
+    def _scores(self, data: Dataset) -> Dataset:
         kept = self.vectors[: len(self.names)]
         scores = np.empty((len(kept), len(data)))
         for rows in _blocks(len(data), len(self.inputs)):
@@ -130,7 +134,8 @@ class PrincipalComponents(Filter):
 
     def train(self, data: Dataset) -> FittedComponents:
         scaler = Center() if self.center_only else Standardize()
-        encoder, encoded = chained([ReplaceMissingValues(), NominalToBinary(), scaler], data)
+        encoding = [ReplaceMissingValues(), NominalToBinary(), scaler]
+        encoder, encoded = chained(encoding, data.without_identifiers())
         inputs = tuple(i for i in encoded.inputs if not is_constant(encoded, i))
         matrix = covariances(encoded, inputs)
         if not np.isfinite(matrix).all():
@@ -165,7 +170,7 @@ class PrincipalComponents(Filter):
     def working(self, data: Dataset, model: FittedComponents, focus: Focus) -> Iterator[Step]:
         from algorithms.filters.reduction.showing import component_steps
 
-        return component_steps(self, data, model, focus)
+        return component_steps(self, data.without_identifiers(), model, focus)
 
 
 def covariances(centred: Dataset, columns: tuple[int, ...]) -> Floats:

@@ -75,12 +75,14 @@ def _short_names(count: int) -> tuple[str, ...]:
 
 
 def _score_plot(fitted: FittedComponents, data: Dataset) -> Scatter:
-    scores = fitted.transform(data).columns
+    scores = fitted.transform(data).without_identifiers().columns
     pairs = zip(map(Attribute, _short_names(len(fitted.names))), scores, strict=False)
     colours = None
     if data.class_index is not None and (target := data.class_attribute).is_nominal:
         colours = Groups(target.name, data.codes(data.class_index), target.labels)
-    return Scatter(Message("Component scores"), assembled(data, pairs, None), 0, 1, colours)
+    named = [(data.attributes[column], data.columns[column]) for column in data.identifiers]
+    shown = assembled(data, [*pairs, *named], None)
+    return Scatter(Message("Component scores"), shown, 0, 1, colours)
 
 
 def component_steps(

@@ -14,8 +14,8 @@ from algorithms.filters.chain import FilterChain
 from algorithms.filters.choosing import (
     AttributeRange,
     OneAttribute,
-    listed,
     listed_among,
+    listed_in_use,
     position_of_kind,
 )
 from algorithms.filters.columns import ChangedColumns, looked_up
@@ -104,7 +104,7 @@ class RemoveIncompleteRows(RowFilter):
 
     def rows(self, data: Dataset) -> Indices:
         gaps = np.zeros(len(data), dtype=np.int32)
-        for column in listed(data, self.attributes):
+        for column in listed_in_use(data, self.attributes):
             gaps += np.isnan(data.columns[column])
         return flagged(gaps <= self.allowed)
 

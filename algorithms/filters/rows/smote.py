@@ -110,6 +110,8 @@ class SMOTE(Filter):
 
         def made(column: int) -> Floats:
             attribute, values = real.attributes[column], real.columns[column]
+            if column in real.identifiers:
+                return np.full(count, np.nan)  # a made-up row is nobody
             if attribute.is_nominal:
                 return _votes(values, np.column_stack([every, neighbours]))[sources]
             own, other = values[sources], values[partners]

@@ -169,7 +169,7 @@ class CfsSubsetEval(SubsetEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_table_size(data, range(len(data.attributes)))
+        check_table_size(data, [*data.inputs, data.index_of(data.class_attribute.name)])
 
     def judge(self, data: Dataset) -> CorrelationJudge:
         kind = LocalJudge if self.locally_predictive else CorrelationJudge

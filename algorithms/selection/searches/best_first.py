@@ -84,7 +84,7 @@ class BestFirst(SearchMethod):
                     taken, best, size = place, score, len(subset) + 1
             trail.record(subset, merit, columns, merits, taken)
             stale = stale + 1 if taken is None else 0
-        start = positions(list(trail.start)) + "," * (not self.start and not adding)
+        start = positions(data, list(trail.start)) + "," * (not self.start and not adding)
         return trail.found(
             [
                 "Best first.",

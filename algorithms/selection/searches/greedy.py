@@ -80,7 +80,7 @@ class GreedyStepwise(SearchMethod):
         whole = "all attributes" if self.backward else "no attributes"
         lines = [
             f"Greedy Stepwise ({'backwards' if self.backward else 'forwards'}).",
-            f"Start set: {positions(list(trail.start)) if self.start else whole}",
+            f"Start set: {positions(data, list(trail.start)) if self.start else whole}",
         ]
         if not self.ranks:
             return trail.found(lines)

@@ -10,7 +10,7 @@ from algorithms.core.formats import aligned
 from algorithms.core.messages import N_
 from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
-from algorithms.filters.choosing import listed
+from algorithms.filters.choosing import listed_for_learner
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import AttributeEvaluator, Evaluator, SearchMethod
@@ -48,14 +48,14 @@ class Ranker(SearchMethod):
 
     def search(self, evaluator: Evaluator, data: Dataset) -> ChosenAttributes:
         assert isinstance(evaluator, AttributeEvaluator)
-        found, ignored = evaluator.merits(data), listed(data, self.ignored)
+        found, ignored = evaluator.merits(data), listed_for_learner(data, self.ignored)
         ranked = ~np.isin(found.columns, ignored)
         columns, values = np.array(found.columns, dtype=int)[ranked], found.values[ranked]
         order = weka_order(values)[::-1]
         ranking, merits = tuple(columns[order].tolist()), tuple(values[order].tolist())
         lines = ["Attribute ranking."]
         if ignored:
-            lines.append(f"Ignored attributes: {positions(ignored)}")
+            lines.append(f"Ignored attributes: {positions(data, ignored)}")
         return ChosenAttributes(
             data.header,
             chosen=ranking[: how_many(merits, self.threshold, self.count)],
@@ -85,5 +85,5 @@ def threshold_lines(threshold: float | None) -> list[str]:
     return [f"Threshold for discarding attributes: {aligned(threshold, 8, 4)}"]
 
 
-def positions(columns: Sequence[int]) -> str:
-    return ",".join(str(column + 1) for column in sorted(columns))
+def positions(data: Dataset, columns: Sequence[int]) -> str:
+    return ",".join(str(data.number_of(column)) for column in sorted(columns))

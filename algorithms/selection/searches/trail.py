@@ -10,7 +10,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import aligned
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.choosing import listed
+from algorithms.filters.choosing import listed_for_learner
 from algorithms.schemes.options import Option, Role
 from algorithms.selection.base import Evaluator, Subset, SubsetEvaluator
 from algorithms.selection.model import ChosenAttributes, Expansion
@@ -29,7 +29,7 @@ class Trail:
         assert isinstance(evaluator, SubsetEvaluator)
         self._data = data
         self.judge = evaluator.judge(data)
-        named = listed(data, start) if start or not backward else data.inputs
+        named = listed_for_learner(data, start) if start or not backward else data.inputs
         self.best = self.start = Subset(named) & Subset(data.inputs)
         self.merit = self.judge.merit(self.best)
         self._expansions: list[Expansion] = []
