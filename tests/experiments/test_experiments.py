@@ -14,7 +14,8 @@ from algorithms.experiments.significance import PairedTest
 from algorithms.runs.base import Result
 from algorithms.storage.archive import read_archive, write_archive
 from workbench.cli.main import main
-from workbench.workspace import reproduce_experiment
+from workbench.workspace import reproduce
+from workbench.workspace.document import Run
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,9 +116,9 @@ def test_a_process_that_dies_fails_only_its_cell(small):
 def test_a_result_is_saved_whole_and_its_script_makes_it_again(small, tmp_path, capsys):
     result = AnalyseRequest.of(run_experiment(small), Measure.KAPPA, 1, 0.1).run()
     write_archive(result, tmp_path / "saved")
-    request = read_archive(tmp_path / "saved", Result, "result").request
-    exec(reproduce_experiment.script(request)[0], {})
-    assert request.run().text == result.text and result.text in capsys.readouterr().out
+    read = read_archive(tmp_path / "saved", Result, "result")
+    exec(reproduce.script(Run(1, "experiment", read, None, "")), {})
+    assert read.request.run().text == result.text and result.text in capsys.readouterr().out
 
 
 def test_the_command_saves_every_fold_and_a_plot(tmp_path, capsys):

@@ -57,6 +57,7 @@ def test_stop_leaves_no_process_and_start_carries_on(student, capsys):
 
     assert lanes and "Resumed after" in student.session.log_lines[-1]
     student.menu(tab.menu, "Copy as a command")
+    student.settle()
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--processes", "0"]) == 0
     assert text in capsys.readouterr().out
 

@@ -5,7 +5,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -59,9 +58,9 @@ def timeless(text):
 def test_the_command_and_the_script_give_the_results_figures(line, capsys):
     filters, settings, pattern = CASES[line]
     run = run_of(line, IRIS, filters, settings)
-    exec(reproduce.script(run)[0], {})
+    exec(reproduce.script(run), {})
     assert timeless(capsys.readouterr().out) == timeless(run.result.text)
-    assert main(shlex.split(reproduce.command(run, windows=False)[0])[1:]) == 0
+    assert main(shlex.split(reproduce.command(run, windows=False))[1:]) == 0
     assert re.findall(pattern, run.result.text)[-1] in capsys.readouterr().out
 
 
@@ -74,12 +73,11 @@ def test_odd_names_stay_text_in_a_real_shell(tmp_path, capsys):
         "OneR -B 1", path, [rename, "NumericToNominal -R 2"], {"mode": CrossValidation(2)}, choices
     )
     program = shlex.join([sys.executable, str(Path(__file__).parents[2] / "main.py")])
-    line = reproduce.command(run, windows=False)[0].replace("pukeko", program, 1)
+    line = reproduce.command(run, windows=False).replace("pukeko", program, 1)
     printed = subprocess.run(["sh", "-c", line], capture_output=True, encoding="utf-8").stdout
     assert f"{ODD_NAME}:\n" in printed
-    exec(reproduce.script(run)[0], {})
+    exec(reproduce.script(run), {})
     assert f"{ODD_NAME}:\n" in capsys.readouterr().out
-    assert "data.arff" in str(reproduce.command(replace(run, source=None))[1])
 
 
 @given(st.lists(st.text("""ab ~;1"$%\\\n&中-"""), min_size=1))

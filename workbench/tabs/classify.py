@@ -1,7 +1,5 @@
 """The Classify tab."""
 
-from typing import Self
-
 from algorithms.classifiers.base import Classifier
 from algorithms.core.messages import N_, _
 from algorithms.data.dataset import Dataset
@@ -33,10 +31,7 @@ class ClassifyTab(RunTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._show_predictions = False
-        self._costs: Costs | None = None
-        self._costs_for: tuple[str, ...] = ()  # the class labels that the costs were given for
-        self.use_modes(ModeBox(session, _("Test options"), _MODES, CrossValidation))
+        self.use_modes(ModeBox(session, self.name, _("Test options"), _MODES, CrossValidation))
         self.more = button(_("More options…"), self._open_more)
         self.modes.add(self.more)
         self.class_box = ClassBox(session)
@@ -44,37 +39,36 @@ class ClassifyTab(RunTab):
 
     def request(self, scheme: Scheme, data: Dataset) -> ClassifyRequest:
         assert isinstance(scheme, Classifier)
+        settings = self.session.settings(self.name)
         return ClassifyRequest(
             scheme=scheme,
             data=data,
             history=self.session.history,
             mode=self.modes.mode(),
-            costs=self._current_costs(),
-            show_predictions=self._show_predictions,
+            costs=settings.costs_for(_class_labels(data)),
+            show_predictions=settings.show_predictions,
         )
 
     def reapply(self, run: Run) -> None:
         super().reapply(run)
         if isinstance(request := run.result.request, ClassifyRequest):
-            self._costs, self._costs_for = request.costs, _class_labels(request.data)
+            self._keep_options(request.show_predictions, request.costs, _class_labels(request.data))
 
-    def carry_on_from(self, earlier: Self) -> None:
-        super().carry_on_from(earlier)
-        self._show_predictions = earlier._show_predictions
-        self._costs, self._costs_for = earlier._costs, earlier._costs_for
-
-    def _current_costs(self) -> Costs | None:
-        return self._costs if self._costs_for == _class_labels(self.session.data) else None
+    def _keep_options(self, show: bool, costs: Costs | None, labels: tuple[str, ...]) -> None:
+        self.session.set_settings(
+            self.name, show_predictions=show, costs=costs, cost_labels=labels if costs else ()
+        )
 
     def _open_more(self) -> None:
         modes, labels = self.modes, _class_labels(self.session.data)
+        settings = self.session.settings(self.name)
 
         def keep(chosen: EvaluationSettings) -> None:
-            self._show_predictions, modes.seed, modes.preserve_order, self._costs = chosen
-            self._costs_for = labels
+            self._keep_options(chosen.show_predictions, chosen.costs, labels)
+            modes.set_shuffling(chosen.seed, chosen.preserve_order)
 
         now = EvaluationSettings(
-            self._show_predictions, modes.seed, modes.preserve_order, self._current_costs()
+            settings.show_predictions, modes.seed, modes.preserve_order, settings.costs_for(labels)
         )
         dialog = MoreOptions(now, labels, self)
         dialog.chosen.connect(keep)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Self
 
 from PySide6.QtWidgets import QGroupBox
 
@@ -16,9 +15,9 @@ from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.attribute_list import AttributeList
 from workbench.widgets.class_box import ClassBox
-from workbench.widgets.controls import button, column, row
+from workbench.widgets.controls import button, column, quiet, row
 from workbench.widgets.mode_box import ModeBox
-from workbench.workspace.document import Run, Source
+from workbench.workspace.document import Run
 from workbench.workspace.session import Session
 
 _MODES = {
@@ -37,8 +36,7 @@ class ClusterTab(RunTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._source: Source | None = None
-        self.use_modes(ModeBox(session, _("Cluster mode"), _MODES, TrainingSet))
+        self.use_modes(ModeBox(session, self.name, _("Cluster mode"), _MODES, TrainingSet))
         self.class_box = ClassBox(session)
         self.modes.add(self.class_box)
         self.inputs = AttributeList(_("Ignore attributes"))
@@ -53,7 +51,7 @@ class ClusterTab(RunTab):
         ignoring.setLayout(column(self.inputs, row(self.leave_class, none), margin=6))
         self.controls.addWidget(ignoring)
         self.modes.edited.connect(self._show_mode)
-        self.inputs.ticks_changed.connect(self.recheck)
+        self.inputs.ticks_changed.connect(self._keep_ignored)
         self.pane.cut_chosen.connect(self._cut)
         session.data_changed.connect(self._list_inputs)
         self._list_inputs()
@@ -68,11 +66,7 @@ class ClusterTab(RunTab):
     def reapply(self, run: Run) -> None:
         super().reapply(run)
         request = run.result.request
-        self.ignore([request.data.names[place] for place in getattr(request, "ignored", ())])
-
-    def carry_on_from(self, earlier: Self) -> None:
-        super().carry_on_from(earlier)
-        self.inputs.tick(earlier.inputs.ticked)
+        self.ignore([request.data.names[place] for place in request.ignored])
 
     def ignore(self, names: Collection[str]) -> None:
         if (data := self.session.data) is not None:
@@ -95,9 +89,15 @@ class ClusterTab(RunTab):
             self.inputs.selectRow(data.class_index)  # or the tick may be out of sight
 
     def _list_inputs(self) -> None:
-        source = self.session.table.source if self.session.table else None
-        self.inputs.show_data(self.session.data, afresh=source is not self._source)
-        self._source = source
+        with quiet(self.inputs):
+            self.inputs.show_data(self.session.data)
+            self.ignore(set(self.session.settings(self.name).ignored))
+
+    def _keep_ignored(self) -> None:
+        if (data := self.session.data) is not None:
+            names = tuple(data.names[place] for place in self.inputs.ticked)
+            self.session.set_settings(self.name, ignored=names)
+        self.recheck()
 
     def _show_mode(self) -> None:
         self.class_box.setVisible(self.modes.kind is ClassesToClusters)

@@ -26,6 +26,7 @@ from workbench.widgets.results.pane import ResultPane
 from workbench.widgets.results.predicting import ask_if_filtered
 from workbench.widgets.schemes.bar import KeptSchemeBar
 from workbench.workspace.document import Run, Source
+from workbench.workspace.other_data import other_rows
 from workbench.workspace.session import Session
 
 _SIDE_WIDTH = 290
@@ -81,13 +82,11 @@ class RunTab(QWidget):
         """Set the controls as they were for a result."""
         if run.result.request.scheme.family in self.families:
             self.bar.set_scheme(run.result.request.scheme)
-        if self.modes and (mode := getattr(run.result.request, "mode", None)):
+        if self.modes and (mode := run.result.request.test_mode):
             self.modes.set_mode(mode, run.test_path)
 
     def carry_on_from(self, earlier: Self) -> None:
         """Take over from the same tab in another language."""
-        if self.modes and earlier.modes:
-            self.modes.restore(earlier.modes.settings)
         self.pane.enlarge.setChecked(earlier.pane.enlarge.isChecked())
         with quiet(self.results):
             self.results.refresh()
@@ -128,9 +127,8 @@ class RunTab(QWidget):
         """`like` is the result whose data it uses, if not the current data."""
         table = self.session.table
         source = like.source if like else table.source if table else None
-        field = "mode" if hasattr(request, "mode") else "test"
-        test = getattr(request, field, None)
-        path = self._path_of(test, like) if isinstance(test, SuppliedSet) else ""
+        test = request.test_set
+        path = self._path_of(test, like) if test else ""
 
         def keep(result: Result) -> None:
             run = self.keep(result, source, path)
@@ -138,8 +136,10 @@ class RunTab(QWidget):
                 then(run)
 
         def go(filtered: bool | None = None) -> None:
-            told = {field: replace(test, filtered=filtered)} if filtered is not None else {}  # type: ignore[type-var]
-            self._submit(keep, tasks.run, replace(request, **told))  # type: ignore[arg-type]
+            told = request
+            if test and filtered is not None:
+                told = request.tested_on(replace(test, filtered=filtered))
+            self._submit(keep, tasks.run, told)
 
         def settle(unsure: bool) -> None:
             ask_if_filtered(self, go) if unsure else go()
@@ -147,7 +147,7 @@ class RunTab(QWidget):
         self._checking.cancel()
         self._check_soon.stop()
         self.notice.hide()
-        if isinstance(test, SuppliedSet) and test.filtered is None:
+        if test and test.filtered is None:
             self._submit(settle, tasks.may_be_filtered, request, test.data)
         else:
             go()
@@ -176,8 +176,7 @@ class RunTab(QWidget):
 
     def is_current(self, run: Run) -> bool:
         """Whether the result is of the data as it stands. If not, the user is told."""
-        table = self.session.table
-        if table and run.source is table.source and run.result.request.history == table.applied:
+        if not other_rows(run, self.session.table):
             return True
         self.notice.tell(Message("The data has changed since this result. Run it again first."))
         return False

@@ -37,8 +37,10 @@ class SelectTab(RunTab):
         bars.addRow(label(_("Attribute Evaluator")), self.bar)
         bars.addRow(label(_("Search Method")), self.search)
         self.top.addLayout(bars)
-        self.use_modes(ModeBox(session, _("Attribute Selection Mode"), _MODES, TrainingSet))
-        self.seed = QSpinBox(minimum=-(2**31), maximum=2**31 - 1, value=1)
+        self.use_modes(
+            ModeBox(session, self.name, _("Attribute Selection Mode"), _MODES, TrainingSet)
+        )
+        self.seed = QSpinBox(minimum=-(2**31), maximum=2**31 - 1, value=self.modes.seed)
         self.seed.setAccessibleName(_("Seed"))
         self.seed.setFixedWidth(self.modes.folds.width())
         self.modes.add(boxed(row(None, label(_("Seed")), self.seed)))
@@ -47,6 +49,10 @@ class SelectTab(RunTab):
         self.seed.valueChanged.connect(self._use_seed)
         self.bar.edited.connect(self._match_search)
         self.search.edited.connect(self.recheck)
+        self.modes.edited.connect(lambda: self.seed.setValue(self.modes.seed))
+        for signal in (self.bar.edited, session.replaced):
+            signal.connect(self._offer_no_class)
+        self._offer_no_class()
 
     def request(self, scheme: Scheme, data: Dataset) -> SelectRequest:
         assert isinstance(scheme, Evaluator)
@@ -60,20 +66,25 @@ class SelectTab(RunTab):
 
     def reapply(self, run: Run) -> None:
         super().reapply(run)
-        self.seed.setValue(self.modes.seed)
         if isinstance(request := run.result.request, SelectRequest):
             self.search.set_scheme(request.search_method)
 
     def follow(self, run: Run, offer: Offer) -> None:
         """The filter chooses for the class as it stands, so first put back the result's."""
         if self.is_current(run):
-            self.session.set_class(run.result.model.header.class_index)
+            request = run.result.request
+            name = request.class_used
+            self.session.set_class(request.data.index_of(name) if name else None)
             self.session.follow(offer)
 
     def _use_seed(self, seed: int) -> None:
         if seed != self.modes.seed:
             self.modes.seed = seed
             self.modes.choose(CrossValidation)
+
+    def _offer_no_class(self) -> None:
+        with suppress(PukekoError):
+            self.class_box.allow_none(not self.bar.value().accepts.target)
 
     def _match_search(self) -> None:
         """Only Ranker takes single attributes, and it takes nothing else."""

@@ -20,6 +20,8 @@ def attribute_title(attribute: Attribute) -> str:
 
 
 class ClassBox(QWidget):
+    """Where no class is not allowed and none is chosen, it shows the one that a run will take."""
+
     def __init__(self, session: Session, *, allow_none: bool = False) -> None:
         super().__init__()
         self._session, self._allow_none = session, allow_none
@@ -32,11 +34,18 @@ class ClassBox(QWidget):
         session.data_changed.connect(self._refresh)
         self._refresh()
 
+    def allow_none(self, allowed: bool) -> None:
+        if allowed != self._allow_none:
+            self._allow_none, self._listed = allowed, ()
+            self._refresh()
+
     def _choose(self, place: int) -> None:
         self._session.set_class(place if 0 <= place < len(self._listed) else None)
 
     def _refresh(self) -> None:
         data = self._session.data
+        if data is not None and not self._allow_none:
+            data = data.with_default_class()
         attributes = () if data is None else data.attributes
         with quiet(self.box):
             if attributes is not self._listed:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -24,36 +23,35 @@ from algorithms.evaluation.modes import (
     SuppliedSet,
     TrainingSet,
 )
-from workbench.widgets.controls import ShortLabel, button, label, named, row
+from workbench.widgets.controls import ShortLabel, button, label, named, quiet, row
 from workbench.widgets.second_file import SecondFile
 from workbench.workspace.session import Session
-
-
-class ModeSettings(NamedTuple):
-    kind: type[Mode]
-    folds: int
-    percent: float
-    seed: int
-    preserve_order: bool
-    test_set: SuppliedSet | None
-    test_path: str
+from workbench.workspace.settings import MODE_KEYS, MOST_FOLDS, ModeSettings
 
 
 class ModeBox(QGroupBox):
-    """`names` gives the modes to offer, in order, under their marked names."""
+    """`names` gives the modes to offer, in order, under their marked names.
+
+    The workspace keeps its settings under the name of its `tab`.
+    """
 
     edited = Signal()
 
     def __init__(
-        self, session: Session, title: str, names: Mapping[type[Mode], str], first: type[Mode]
+        self,
+        session: Session,
+        tab: str,
+        title: str,
+        names: Mapping[type[Mode], str],
+        first: type[Mode],
     ) -> None:
         super().__init__(title)
-        self._session = session
+        self._session, self._tab, self._first = session, tab, first
         self._file = SecondFile(session.jobs, self, _("Supplied test set"), self._use_file)
         self.test_set: SuppliedSet | None = None
         self.test_path = ""
         self.seed, self.preserve_order = 1, False
-        self.folds = named(QSpinBox(minimum=2, maximum=10**6, value=10), _("Folds"))
+        self.folds = named(QSpinBox(minimum=2, maximum=MOST_FOLDS, value=10), _("Folds"))
         self.percent = QDoubleSpinBox(minimum=0.1, maximum=99.9, value=66, decimals=1, suffix="%")
         self.percent.setAccessibleName(_("Percentage split"))
         self.set_file = button(_("Set…"), self._file.choose)
@@ -68,7 +66,7 @@ class ModeBox(QGroupBox):
         for kind, name in names.items():
             self.radios[kind] = radio = QRadioButton(_(name))
             radio.setChecked(kind is first)
-            radio.toggled.connect(self.edited)
+            radio.toggled.connect(lambda on: on and self._keep())
             place = self.grid.rowCount()
             self.grid.addWidget(radio, place, 0, 1, 1 if kind in beside else 2)
             if kind in beside:
@@ -76,6 +74,8 @@ class ModeBox(QGroupBox):
             if kind is SuppliedSet:
                 self.add(self._test_name)
         self._test_name.hide()
+        self._recall()
+        session.replaced.connect(self._recall)
         self.folds.valueChanged.connect(lambda: self.choose(CrossValidation))
         self.percent.valueChanged.connect(lambda: self.choose(PercentageSplit))
 
@@ -85,6 +85,11 @@ class ModeBox(QGroupBox):
     def choose(self, kind: type[Mode]) -> None:
         if kind in self.radios:
             self.radios[kind].setChecked(True)
+        self._keep()
+
+    def set_shuffling(self, seed: int, preserve_order: bool) -> None:
+        self.seed, self.preserve_order = seed, preserve_order
+        self._keep()
 
     @property
     def kind(self) -> type[Mode]:
@@ -92,19 +97,19 @@ class ModeBox(QGroupBox):
 
     @property
     def settings(self) -> ModeSettings:
-        sizes, drawing = (
-            (self.folds.value(), self.percent.value()),
-            (self.seed, self.preserve_order),
+        return ModeSettings(
+            kind="" if self.kind is self._first else MODE_KEYS[self.kind],
+            folds=self.folds.value(),
+            percent=self.percent.value(),
+            seed=self.seed,
+            preserve_order=self.preserve_order,
+            test_set=self.test_set,
+            test_path=self.test_path,
         )
-        return ModeSettings(self.kind, *sizes, *drawing, self.test_set, self.test_path)
 
     def restore(self, settings: ModeSettings) -> None:
-        self.folds.setValue(settings.folds)
-        self.percent.setValue(settings.percent)
-        self.seed, self.preserve_order = settings.seed, settings.preserve_order
-        self._hold(settings.test_set, settings.test_path)
-        self.choose(settings.kind)
-        self.edited.emit()
+        self._show(settings)
+        self._keep()
 
     def mode(self) -> Mode:
         kind, data = self.kind, self._session.data
@@ -115,9 +120,8 @@ class ModeBox(QGroupBox):
         if kind is SuppliedSet:
             return self.supplied()
         if kind is ClassesToClusters:
-            return ClassesToClusters(
-                -1 if data is None or data.class_index is None else data.class_index
-            )
+            index = None if data is None else data.with_default_class().class_index
+            return ClassesToClusters(-1 if index is None else index)
         return TrainingSet()
 
     def supplied(self) -> SuppliedSet:
@@ -138,7 +142,24 @@ class ModeBox(QGroupBox):
             case SuppliedSet():
                 self._hold(mode, path)
         self.choose(type(mode))
+
+    def _keep(self) -> None:
+        self._session.set_settings(self._tab, modes=self.settings)
         self.edited.emit()
+
+    def _recall(self) -> None:
+        self._file.reading.cancel()
+        self._show(self._session.settings(self._tab).modes)
+        self.edited.emit()
+
+    def _show(self, settings: ModeSettings) -> None:
+        kind = next((each for each in self.radios if MODE_KEYS[each] == settings.kind), self._first)
+        with quiet(self.folds, self.percent, *self.radios.values()):
+            self.folds.setValue(settings.folds)
+            self.percent.setValue(settings.percent)
+            self.radios[kind].setChecked(True)
+        self.seed, self.preserve_order = settings.seed, settings.preserve_order
+        self._hold(settings.test_set, settings.test_path)
 
     def _hold(self, test_set: SuppliedSet | None, path: str) -> None:
         self.test_set, self.test_path = test_set, path

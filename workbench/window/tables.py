@@ -74,7 +74,7 @@ class TableCommands(QObject):
                 if losses:
                     self._notice.tell(" ".join(map(str, losses)))
                 add_recent_file(str(path))
-                self._session.log(Message("Saved {name}", name=path.name))
+                self._session.note_saved(path)
 
             self._session.jobs.save(save, table.data, path, done=done)
 

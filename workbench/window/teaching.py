@@ -14,9 +14,9 @@ from workbench.widgets import dialogs
 from workbench.widgets.notice import Notice
 from workbench.workspace.document import Source
 from workbench.workspace.lessons import SUFFIX, Lesson, ReadyLesson, prepare_lesson, read_lesson
+from workbench.workspace.settings import ModeSettings
 
 if TYPE_CHECKING:
-    from workbench.widgets.mode_box import ModeSettings
     from workbench.widgets.results.working import WorkingPage
     from workbench.window.main import MainWindow
 
@@ -25,7 +25,7 @@ class _Begun(NamedTuple):
     path: Path
     source: Source
     family: str
-    modes_before: "ModeSettings | None" = None
+    modes_before: ModeSettings | None = None
 
 
 class LessonCommands(QObject):
@@ -37,6 +37,7 @@ class LessonCommands(QObject):
         self._begun: _Begun | None = None
         self.banner = Notice()
         window.session.data_changed.connect(self._end_if_left)
+        window.session.replaced.connect(self._forget_modes)
 
     def choose(self) -> None:
         if path := dialogs.file_to_open(self._window, _("Open a lesson"), _("Lessons"), [SUFFIX]):
@@ -73,6 +74,10 @@ class LessonCommands(QObject):
                 )
             tab.ignore(lesson.ignore)
             tab.run_scheme(scheme, lambda _run: _teach(lesson, tab.pane.show_working(enlarge=True)))
+
+    def _forget_modes(self) -> None:
+        """A workspace that is opened brings its own."""
+        self._begun = self._begun and self._begun._replace(modes_before=None)
 
     def _end_if_left(self) -> None:
         """Or the student's own data would be scored on its training set, with the text hidden."""

@@ -10,6 +10,7 @@ from algorithms.data.reading import ReadChoices
 from algorithms.filters.base import Applied
 from algorithms.filters.preparing import with_chosen_class
 from algorithms.runs.base import Result
+from workbench.workspace.settings import TabSettings
 
 
 def with_step_count(name: str, steps: int) -> str:
@@ -76,6 +77,7 @@ class Workspace(Stored):
     commands: dict[str, str] = field(default_factory=dict)  # each option line, by its name
     # What was typed in practice: for each working, the text of each answer by its place.
     answers: dict[str, dict[str, str]] = field(default_factory=dict)
+    settings: dict[str, TabSettings] = field(default_factory=dict)  # by the name of the tab
     paths_key: str = ""  # under which the computer that saved it keeps the folders of its files
 
     @property
@@ -90,4 +92,7 @@ class Workspace(Stored):
     def with_table(self, table: DataHistory) -> "Workspace":
         """Put a table in use. Others stay if work was done on them."""
         others = (t for t in self.tables if t.source is not table.source and t.holds_work)
-        return replace(self, tables=(table, *others))
+        settings = self.settings
+        if not self.table or self.table.source is not table.source:
+            settings = {tab: replace(each, ignored=()) for tab, each in settings.items()}
+        return replace(self, tables=(table, *others), settings=settings)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -19,9 +20,11 @@ from workbench.jobs import tasks
 from workbench.jobs.faults import UnexpectedError
 from workbench.jobs.pool import Job, Jobs, Latest
 from workbench.workspace.document import DataHistory, Run, Source, Workspace
+from workbench.workspace.settings import TabSettings
 
 _LONGEST_LOG_LINE = 300
 _COMPILED_FROM_CELLS = 4_000
+_SAVED_FILES_KEPT = 6
 
 
 class _Change(NamedTuple):
@@ -47,6 +50,7 @@ class Session(QObject):
         # One for data, lessons and workspaces, so that a slow file cannot displace a later one.
         self.opening = Latest(self.jobs)
         self.log_lines: list[str] = []
+        self.saved_files: list[str] = []  # of data, the latest first: a copied command may use them
         self._changes: deque[_Change] = deque()
         self._changing: Job | None = None
         self._compiled: set[type] = set()
@@ -175,6 +179,18 @@ class Session(QObject):
         if self.workspace.commands.get(name) != command:
             self._update(commands={**self.workspace.commands, name: command})
 
+    def settings(self, tab: str) -> TabSettings:
+        return self.workspace.settings.get(tab, TabSettings())
+
+    def set_settings(self, tab: str, **changes: Any) -> None:
+        """`changes` are fields of `TabSettings`."""
+        if (settings := replace(self.settings(tab), **changes)) != self.settings(tab):
+            self._update(settings={**self.workspace.settings, tab: settings})
+
+    def note_saved(self, path: Path) -> None:
+        self.saved_files = [str(path.absolute()), *self.saved_files][:_SAVED_FILES_KEPT]
+        self.log(Message("Saved {name}", name=path.name))
+
     def set_answers(self, working: str, answers: dict[str, str]) -> None:
         if self.workspace.answers.get(working, {}) != answers:
             kept = {**self.workspace.answers, working: answers}
@@ -185,7 +201,8 @@ class Session(QObject):
         self.changed.emit()
 
     def _set_table(self, table: DataHistory) -> None:
-        self._update(tables=self.workspace.with_table(table).tables)
+        self.workspace = self.workspace.with_table(table)
+        self.changed.emit()
         self.data_changed.emit()
 
     def _start_change(self) -> None:

@@ -12,6 +12,7 @@ from workbench.widgets.controls import button, combo, quiet, row, tip
 from workbench.workspace.session import Session
 
 _KEY = "experiment-design"
+_TEST_KEY = "experiment-test"
 
 
 class DesignBox(QGroupBox):
@@ -81,8 +82,11 @@ class DesignBox(QGroupBox):
 
 
 class SignificanceBox(QGroupBox):
-    def __init__(self, perform: Callable[[], object]) -> None:
+    """It shows the chosen result's test. The workspace keeps the one that the user last set."""
+
+    def __init__(self, session: Session, perform: Callable[[], object]) -> None:
         super().__init__(_("Configure test"))
+        self._session = session
         self.measure, self.base = combo(_("Comparison field")), combo(_("Test base"))
         self.measure.addItems([_(each.label) for each in Measure])
         self.significance = QDoubleSpinBox(decimals=3, minimum=0.001, maximum=0.5, singleStep=0.01)
@@ -98,6 +102,18 @@ class SignificanceBox(QGroupBox):
         form.addRow(_("Test base"), self.base)
         form.addRow(_("Significance"), self.significance)
         form.addRow(self.perform)
+        for signal in (self.measure.activated, self.base.activated, self.significance.valueChanged):
+            signal.connect(self.keep)
+
+    def keep(self) -> None:
+        measure, base, significance = self.test()
+        self._session.set_command(_TEST_KEY, f"{measure.value} {base} {significance}")
+
+    def recall(self) -> None:
+        with suppress(ValueError, OverflowError):
+            name, base, level = self._session.workspace.commands.get(_TEST_KEY, "").split()
+            if 0 < float(level) < 1:
+                self.set_test(Measure(name), min(int(base), self.base.count() - 1), float(level))
 
     def test(self) -> tuple[Measure, int, float]:
         measure = list(Measure)[self.measure.currentIndex()]
@@ -106,7 +122,8 @@ class SignificanceBox(QGroupBox):
     def set_test(self, measure: Measure, base: int, significance: float) -> None:
         self.measure.setCurrentIndex(measure.place)
         self.base.setCurrentIndex(base)
-        self.significance.setValue(significance)
+        with quiet(self.significance):
+            self.significance.setValue(significance)
 
     def offer_bases(self, names: Sequence[str]) -> None:
         chosen = self.base.currentText()

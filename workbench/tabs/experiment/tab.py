@@ -2,8 +2,11 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
+
 from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.saving import save
+from algorithms.experiments.plan import Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Result
 from algorithms.schemes.command_line import format_scheme
@@ -28,7 +31,7 @@ class ExperimentTab(RunTab):
         super().__init__(session)
         self.tables = TableList(session)
         self.schemes = SchemeList(session, button(_("Add the scheme above"), self._add_scheme))
-        self.design, self.test = DesignBox(session), SignificanceBox(self._perform_test)
+        self.design, self.test = DesignBox(session), SignificanceBox(session, self._perform_test)
         boxes = row()
         for box, share in ((self.schemes, 3), (self.tables, 3), (self.design, 2)):
             boxes.addWidget(box, share)
@@ -39,6 +42,8 @@ class ExperimentTab(RunTab):
         self.results.picked.connect(self._show_test)
         self._offer_listed_bases()
         self.test.perform.setEnabled(False)
+        session.replaced.connect(self._recall_test)
+        self._recall_test()
 
     def start_run(self) -> None:
         try:
@@ -50,6 +55,7 @@ class ExperimentTab(RunTab):
             return
         self.notice.hide()
         self._offer_listed_bases()
+        self.test.keep()
         self._job = self.session.jobs.submit(
             experimenting.run,
             tables,
@@ -106,6 +112,10 @@ class ExperimentTab(RunTab):
     def _offer_listed_bases(self) -> None:
         self.test.offer_bases(self.schemes.entries)
 
+    def _recall_test(self) -> None:
+        self.test.set_test(Measure.CORRECT, 0, 0.05)
+        QTimer.singleShot(0, self, self.test.recall)  # after the latest result has shown its own
+
     def _show_test(self) -> None:
         runs = self.results.chosen
         self.test.perform.setEnabled(len(runs) == 1)
@@ -120,6 +130,7 @@ class ExperimentTab(RunTab):
             return
         outcome = _request_of(self.results.chosen[0]).outcome
         self.test.offer_bases(outcome.experiment.scheme_names)
+        self.test.keep()
         self.run_request(AnalyseRequest.of(outcome, *self.test.test()))
 
     def _save_folds(self, request: AnalyseRequest) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from algorithms.core.files import replacing
@@ -24,6 +24,9 @@ from workbench.widgets.results.pane import ResultPane, makes_predictions, run_na
 from workbench.workspace.document import Run
 from workbench.workspace.session import Session
 
+if TYPE_CHECKING:
+    from workbench.widgets.results.copying import Copier
+
 
 class Host(Protocol):
     """The tab that the results belong to."""
@@ -40,6 +43,7 @@ class ResultMenu(QMenu):
     def __init__(self, session: Session, results: ResultList, pane: ResultPane, host: Host) -> None:
         super().__init__(results)
         self._session, self._results, self._pane, self._host = session, results, pane, host
+        self._copier: Copier | None = None
         self.opener = QPushButton(_("More…"), autoDefault=False)
         self.opener.clicked.connect(lambda: self.popup(self.opener.mapToGlobal(QPoint())))
         self.aboutToShow.connect(self._fill)
@@ -65,8 +69,8 @@ class ResultMenu(QMenu):
         )
         self._add(_("Re-apply this model’s configuration"), self._host.reapply, one)
         self.addSeparator()
-        self._add(_("Copy as a command"), partial(self._copy, "command"), one)
-        self._add(_("Copy as a Python script"), partial(self._copy, "script"), one)
+        self._add(_("Copy as a command"), partial(self._copy, False), one)
+        self._add(_("Copy as a Python script"), partial(self._copy, True), one)
         self._add(_("Lab report…"), self._report, runs)
         self.addSeparator()
         for place, view in enumerate(one.result.views if one else ()):
@@ -128,23 +132,19 @@ class ResultMenu(QMenu):
         except PukekoError as error:
             self._host.notice.complain(error)
             return
-        costs = getattr(run.result.request, "costs", None)
+        costs = run.result.request.costs
 
         def go(request: ReuseRequest) -> None:
             self._host.run_request(replace(request, test=test, costs=costs), like=run)
 
         self._session.jobs.submit(tasks.reuse_request, run.result, done=go)
 
-    def _copy(self, form: str, run: Run) -> None:
+    def _copy(self, as_script: bool, run: Run) -> None:
+        from workbench.widgets.results.copying import Copier
         from workbench.workspace import reproduce
 
-        try:
-            text, caution = (reproduce.command if form == "command" else reproduce.script)(run)
-        except PukekoError as error:
-            self._host.notice.complain(error)
-            return
-        QGuiApplication.clipboard().setText(text)
-        self._host.notice.tell(caution or Message("Copied to the clipboard."))
+        self._copier = self._copier or Copier(self._session, self._host.notice)
+        self._copier.copy(reproduce.script if as_script else reproduce.command, run)
 
 
 def choose_model(session: Session, parent: ResultList) -> None:

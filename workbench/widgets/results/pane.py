@@ -35,6 +35,7 @@ from workbench.widgets.results import predicting, regions, working
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.text import TextWidget
 from workbench.workspace.document import Run
+from workbench.workspace.other_data import other_data
 from workbench.workspace.session import Session
 
 
@@ -77,7 +78,12 @@ class ResultPane(QWidget):
         self.split = splitter("result", [5000, 5000], self.text, boxed(pictures))
         self._invitation = label(invitation, "muted", wrap=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = column(heading)
+        self.other_data = label(wrap=True)
+        self.other_data.setObjectName("notice")
+        self.other_data.setContentsMargins(6, 4, 6, 4)
+        self.other_data.hide()
+        session.data_changed.connect(self._say_whose_data)
+        layout = column(self.other_data, heading)
         layout.addWidget(self.split, 1)
         layout.addWidget(self._invitation, 1)
         self.setLayout(layout)
@@ -94,6 +100,7 @@ class ResultPane(QWidget):
             self.enlarge.setChecked(_needs_room(runs))
         self.runs = runs
         self.set_next_steps(())
+        self._say_whose_data()
         if len(runs) == 1:
             self.text.hold(output := TextWidget(Text(Message("Output"), runs[0].result.text)))
             if runs[0].result.figures:  # the figures come last, and predictions first
@@ -121,6 +128,19 @@ class ResultPane(QWidget):
         if node is not None or queries is not None:
             page.aim(node=node, queries=queries)
         return page
+
+    def _say_whose_data(self) -> None:
+        """The title bar and the Class box name the open data, which a result may not be of."""
+        numbers: dict[str, list[str]] = {}
+        for run in self.runs:
+            if said := other_data(run, self._session.table):
+                numbers.setdefault(shortened(str(said), 300), []).append(str(run.number))
+        lines = [
+            said if len(self.runs) == 1 else f"{', '.join(listed)}: {said}"
+            for said, listed in numbers.items()
+        ]
+        self.other_data.setText("\n".join(lines))
+        self.other_data.setVisible(bool(lines))
 
     def _arrange(self) -> None:
         self.text.setVisible(len(self.runs) == 1 and not self.enlarge.isChecked())

@@ -1,0 +1,191 @@
+"""Finding the files from which a result can be made again.
+
+A path proves nothing, since its file may have been changed, moved or replaced. So each file is
+read and compared, and the command is read back and its filters applied, before it is handed out.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+from algorithms.schemes.files import files_of
+
+from algorithms.core.arrays import Floats
+from algorithms.core.messages import Message, PukekoError
+from algorithms.data.comparing import same_table
+from algorithms.data.dataset import Dataset
+from algorithms.data.loading import located, read_surely
+from algorithms.data.reading import AUTOMATIC, ReadChoices
+from algorithms.data.samples import samples
+from algorithms.evaluation.fairness import flattering_steps
+from algorithms.experiments.plan import Measure, attempt
+from algorithms.experiments.request import AnalyseRequest
+from algorithms.runs.base import Request, Result
+from algorithms.runs.reuse import ReuseRequest
+from algorithms.schemes.command_line import scheme_tokens
+from workbench.cli.families import family_module, parse_run
+from workbench.cli.flags import DataFiles
+from workbench.workspace.document import Run
+
+_OPTION_FILE_CHANGED = Message(
+    "A file that an option names has changed since this result. Run it again first."
+)
+
+
+class NotInFile(PukekoError):
+    """No file holds `table`. Once it is saved, the result can be copied."""
+
+    def __init__(self, message: Message, table: Dataset | None = None, name: str = "") -> None:
+        super().__init__(message)
+        self.table, self.name = table, name
+
+
+def run_inputs(run: Run, others: Sequence[str]) -> tuple[Request, DataFiles]:
+    """The run's request, with the steps that its file has yet to go through, and the files."""
+    request, source = run.result.request, run.source
+    if isinstance(request, ReuseRequest):
+        raise PukekoError(Message("This result is of a saved model. Copy the one that trained it."))
+    test_path = ""
+    if test := request.test_set:
+        name = Path(run.test_path).name or test.data.relation
+        test_path = _file_of(test.data, name, run.test_path, others)[0]
+    tables = [*(step.before for step in request.history), request.data]
+    first = _typing_steps(request)
+    own = (source.path, source.choices or AUTOMATIC) if source else ("", AUTOMATIC)
+    for path, choices, held in _read([own, *((path, AUTOMATIC) for path in others)]):
+        files = DataFiles(_spelled(path, others), choices, test_path)
+        # A file that was saved after some steps holds their work already.
+        for done in (n for n, table in enumerate(tables) if same_table(held, table)):
+            rest = replace(request, history=request.history[done:])
+            try:
+                _check(run.result, run_tokens(rest, files))
+            except PukekoError:
+                if done <= first:
+                    raise
+            else:
+                return rest, files
+    raise _not_in_file(tables[first], source.name if source else request.data_name, own[0])
+
+
+def run_tokens(request: Request, files: DataFiles) -> list[str]:
+    """The words after `pukeko run`."""
+    family = family_module(request.scheme.family)
+    assert family
+    name, *options = scheme_tokens(request.scheme, brief=True)
+    return [name, *family.tokens(request, files), *options]
+
+
+def experiment_inputs(
+    request: AnalyseRequest, others: Sequence[str]
+) -> tuple[list[str], list[int | None]]:
+    """Each table's file, and each one's class unless all are the defaults of their files."""
+    tables = request.outcome.experiment.tables
+    found = [_file_of(each.data, each.name, each.path, others) for each in tables]
+    _check_option_files(request)
+    classes = [each.data.with_default_class().class_index for each in tables]
+    defaults = [held.with_default_class().class_index for _path, held in found]
+    return [path for path, _held in found], [] if classes == defaults else classes
+
+
+def _typing_steps(request: Request) -> int:
+    """The first steps of a table that was typed in: no file can hold it before them."""
+    if not request.history or request.history[0].before.attributes:
+        return 0
+    return len(list(takewhile(lambda step: step.scheme.by_hand, request.history)))
+
+
+def _file_of(table: Dataset, name: str, own: str, others: Sequence[str]) -> tuple[str, Dataset]:
+    for path, _choices, held in _read((path, AUTOMATIC) for path in (own, *others)):
+        if same_table(held, table):
+            return _spelled(path, others), held
+    raise _not_in_file(table, name, own)
+
+
+def _read(
+    candidates: Iterable[tuple[str, ReadChoices]],
+) -> Iterator[tuple[Path, ReadChoices, Dataset]]:
+    for text, choices in dict.fromkeys(candidates):
+        if path := _existing(text):
+            try:
+                yield path, choices, read_surely(path, choices).data
+            except PukekoError:
+                continue
+
+
+def _existing(text: str) -> Path | None:
+    try:
+        return path.absolute() if text and (path := located(text)).is_file() else None
+    except OSError:
+        return None
+
+
+def _spelled(path: Path, others: Sequence[str]) -> str:
+    """A sample is found by its name on any machine, unless the user's own file would hide it."""
+    is_sample = any(path == sample.path for sample in samples())
+    namesakes = (Path(other) for other in others if Path(other).name.lower() == path.name.lower())
+    hidden = located(path.name) != path or any(other != path for other in namesakes)
+    return path.name if is_sample and not hidden else str(path)
+
+
+def _not_in_file(table: Dataset, name: str, path: str) -> NotInFile:
+    if not path:
+        cause = Message(
+            "Nothing was copied: no file holds {name} as this result used it.", name=name
+        )
+    elif _existing(path):
+        cause = Message(
+            "Nothing was copied: {name} no longer holds the data that this result used.",
+            name=Path(path).name,
+        )
+    else:
+        cause = Message("Nothing was copied: {name} cannot be found.", name=Path(path).name)
+    return NotInFile(cause, table, Path(name).stem)
+
+
+def _check(result: Result, tokens: Sequence[str]) -> None:
+    """Raise unless the command trains and tests on the rows that the result did."""
+    request = result.request
+    family, scheme, flags = parse_run(tokens)
+    again: Request = family.read_request(scheme, flags)
+    if not _same_inputs(request, again):
+        if any(files_of(step.scheme) for step in request.history):
+            raise PukekoError(_OPTION_FILE_CHANGED)
+        raise PukekoError(Message("Nothing was copied: it would not give this result’s figures."))
+    if files_of(scheme):
+        # Such a file is read while training, so only training shows whether it has changed.
+        repeated = again.run()
+        if (repeated.model.text(), repeated.headline) != (result.model.text(), result.headline):
+            raise PukekoError(_OPTION_FILE_CHANGED)
+
+
+def _same_inputs(one: Request, other: Request) -> bool:
+    if (one.scheme, one.class_used) != (other.scheme, other.class_used):
+        return False
+    # A fair score fits these steps again in each fold, so their results in a file will not do.
+    if len(flattering_steps(one.history)) != len(flattering_steps(other.history)):
+        return False
+    if not same_table(one.data, other.data):
+        return False
+    tested, retested = one.supplied_rows, other.supplied_rows
+    return tested is None or retested is None or same_table(tested, retested)
+
+
+def _check_option_files(request: AnalyseRequest) -> None:
+    """Do the first repetition again for each scheme that reads a file."""
+    outcome, plan = request.outcome, request.outcome.experiment
+    for task in plan.tasks():
+        if not task.repeat and files_of(plan.schemes[task.scheme]):
+            figures = attempt(
+                plan.tables[task.table].data, plan.schemes[task.scheme], plan.mode_of(task)
+            )
+            if not _same_figures(figures, outcome.figures[task]):
+                raise PukekoError(_OPTION_FILE_CHANGED)
+
+
+def _same_figures(again: Floats | Message, kept: Floats) -> bool:
+    if isinstance(again, Message):
+        return bool(np.isnan(kept).all())
+    untimed = (np.delete(each, Measure.SECONDS.place, axis=1) for each in (again, kept))
+    return bool(np.allclose(*untimed, equal_nan=True))
