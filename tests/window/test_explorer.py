@@ -72,7 +72,7 @@ def test_remove_discretize_undo_redo_and_save(student, tmp_path):
     assert len(student.session.data.attributes) == 5
 
 
-def test_a_dropped_file_opens_and_is_offered_next_time(launch, tmp_path):
+def test_a_dropped_file_opens_and_is_listed_as_recent(launch, tmp_path):
     student, path = launch(), tmp_path / "天气 data.arff"
     path.write_bytes(sample_path("weather.nominal").read_bytes())
     mime = QMimeData()
@@ -83,10 +83,10 @@ def test_a_dropped_file_opens_and_is_offered_next_time(launch, tmp_path):
     student.settle()
     assert "Instances: 14" in student.tab.relation.text()
 
-    later = launch()
-    later.click_item(later.window.welcome.recent, "天气 data.arff")
-    later.settle()
-    assert len(later.session.data) == 14
+    student.menu(None, "New workspace")
+    student.click_item(student.window.welcome.recent, "天气 data.arff")
+    student.settle()
+    assert len(student.session.data) == 14
 
 
 def test_a_bad_file_names_its_fault_and_the_data_stays(student, tmp_path):

@@ -74,6 +74,7 @@ def test_closing_during_a_job_leaves_no_worker_or_scratch_file(launch, tmp_path,
     until(lambda: any(job.doing for job in student.session.jobs.active))
     workers = [each for each in psutil.Process().children() if "spawn_main" in str(each.cmdline())]
     student.window.close()
+    student.press("Keep on this computer", shown(QMessageBox))
     until(lambda: not student.window.isVisible())
     assert workers and not any(worker.is_running() for worker in workers)
     assert not list(scratch.iterdir())
@@ -131,7 +132,9 @@ def test_a_home_folder_that_cannot_be_written(launch, tmp_path):
     assert "cannot be saved automatically" in student.window.notice.message.text()
 
     student.window.close()
+    student.press("Keep on this computer", shown(QMessageBox))
     question = shown(QMessageBox)
+    assert "Your work is not saved" in question.text()
     student.will_choose(tmp_path / "home" / "lab.pukeko")
     student.press("Save workspace…", question)
     student.settle()

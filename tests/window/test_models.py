@@ -19,6 +19,7 @@ def test_a_saved_model_labels_a_raw_file_after_a_restart(launch, tmp_path):
     student.menu(tab.menu, "Save model…")
     student.settle()
     student.window.close()
+    student.press("Don’t save", shown(QMessageBox))
 
     student = launch()
     student.open(tmp_path / "花.pukeko-model")

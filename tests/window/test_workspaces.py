@@ -8,12 +8,14 @@ import zipfile
 from pathlib import Path
 
 import psutil
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from algorithms.data.samples import sample_path
 from tests.window.student import shown, until
 from workbench.widgets.notes import NotesEditor
+from workbench.workspace.autosave import leftovers
 from workbench.workspace.saving import load_workspace
 
 CRASHING_WINDOW = """
@@ -75,17 +77,89 @@ def test_a_workspace_opens_elsewhere_without_its_data_file(launch, tmp_path):
     assert load_workspace(tmp_path / "实验 一.pukeko")[0].table.done == 0
 
 
-def test_work_is_offered_again_after_closing(launch):
-    student = launch()
-    do_some_work(student)
+def close(student, answer=None):
     student.window.close()
+    if answer:
+        student.press(answer, shown(QMessageBox))
     until(lambda: not student.window.isVisible())
 
+
+def offered(student):
+    listing = student.window.welcome.recent
+    return [listing.item(row).text() for row in range(listing.count())]
+
+
+def test_work_that_its_author_kept_is_offered_again(launch):
+    student = launch()
+    do_some_work(student)
+    close(student, "Keep on this computer")
+
+    for _visit in range(2):  # looking at it does not use it up
+        later = launch()
+        assert not later.window.notice.isVisible()
+        later.click_item(later.window.welcome.recent, "Continue with iris")
+        later.settle()
+        assert later.session.workspace.runs[0].note == "花瓣 <b>wins</b>"
+        close(later)
+
+
+@pytest.mark.parametrize("way", ["not saved", "saved", "saved on closing", "new workspace"])
+def test_the_next_student_finds_nothing_of_the_last(launch, tmp_path, way):
+    (data := tmp_path / "Li Lei.arff").write_bytes(sample_path("iris").read_bytes())
+    student = launch()
+    do_some_work(student, data)
+    until(lambda: student.bench.file.autosave.path.exists())
+    student.will_choose(tmp_path / "Li Lei.pukeko")
+    if way == "saved":
+        save_as(student, tmp_path / "Li Lei.pukeko")
+    elif way == "new workspace":
+        student.menu(None, "New workspace")
+        student.press("Don’t save", shown(QMessageBox))
+        until(student.window.welcome.isVisible)
+    close(student, {"not saved": "Don’t save", "saved on closing": "Save workspace…"}.get(way))
+
+    assert (tmp_path / "Li Lei.pukeko").exists() == way.startswith("saved")
+    assert not list((tmp_path / "home" / "autosave").iterdir())
+    assert tmp_path.name not in (tmp_path / "home" / "settings.ini").read_text()
+    assert offered(launch()) == ["Your files and your work will be listed here."]
+
+
+def test_cancelling_or_a_file_that_fails_to_open_loses_nothing(student, tmp_path):
+    do_some_work(student)
+    until(lambda: student.bench.file.autosave.path.exists())
+    student.window.close()
+    student.click(shown(QMessageBox).button(QMessageBox.StandardButton.Cancel))
+    student.open(tmp_path / "gone.pukeko")
+    assert student.window.isVisible() and student.session.workspace.runs
+    student.bench.close()  # as when the system shuts down
+    assert [each.crashed for each in leftovers()] == [True]
+
+
+def test_recent_files_outlast_the_window_on_request(launch, tmp_path):
+    (data := tmp_path / "mine.arff").write_bytes(sample_path("iris").read_bytes())
+    student = launch()
+    student.open(data)
+    student.menu(student.window.menus.recent, "Remember recent files after closing")
+    close(student)
     later = launch()
-    assert not later.window.notice.isVisible()
-    later.click_item(later.window.welcome.recent, "Continue with iris")
-    later.settle()
-    assert later.session.workspace.runs[0].note == "花瓣 <b>wins</b>"
+    assert offered(later) == ["mine.arff"]
+    later.menu(later.window.menus.recent, "Remember recent files after closing")
+    close(later)
+    assert "mine.arff" not in offered(launch())
+
+
+def test_a_copy_that_the_first_release_left_is_in_the_menu_alone(launch, tmp_path):
+    (folder := tmp_path / "home" / "autosave").mkdir(parents=True)
+    released = Path(__file__).parents[1] / "storage" / "saved" / "version-1.pukeko"
+    (folder / "0a.pukeko").write_bytes(released.read_bytes())
+    (folder / "0a.name").write_text("old.arff")
+    student = launch()
+    assert not any("old.arff" in line for line in offered(student))
+    student.menu(student.window.menus.recent, f"old.arff  {leftovers()[0].saved:%Y-%m-%d %H:%M}")
+    student.settle()
+    assert student.session.workspace.runs
+    close(student)
+    assert (folder / "0a.pukeko").read_bytes() == released.read_bytes()
 
 
 def test_notes_in_a_second_window_stay_with_their_own_result(student):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from algorithms.core.messages import Words, _
@@ -19,7 +19,7 @@ _UNFIT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n\r\t', "_"))
 def file_to_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str]) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     kinds = f"{kind} ({patterns});;{_('All files')} (*)"
-    return _chosen(QFileDialog.getOpenFileName(parent, title, recall("folder", ""), kinds)[0])
+    return _chosen(QFileDialog.getOpenFileName(parent, title, _folder(), kinds)[0])
 
 
 def data_file_to_open(parent: QWidget, title: str) -> Path | None:
@@ -30,7 +30,7 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str
     """`kinds` names each suffix; the chosen kind's is added to a name that has none of them."""
     listed = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
     first = next(iter(kinds))
-    start = Path(recall("folder", "")) / (name.translate(_UNFIT_IN_NAMES)[:100] + first)
+    start = Path(_folder()) / (name.translate(_UNFIT_IN_NAMES)[:100] + first)
     text, kind = QFileDialog.getSaveFileName(parent, title, str(start), ";;".join(listed))
     path = _chosen(text)
     if path is None or path.name.lower().endswith(tuple(kinds)):
@@ -80,6 +80,12 @@ def _message_box(parent: QWidget, question: Words) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Question, "Pukeko", str(question), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
+
+
+def _folder() -> str:
+    """Given none, the system's dialog would open where the previous student worked."""
+    place = QStandardPaths.StandardLocation.DocumentsLocation
+    return recall("folder", "") or QStandardPaths.writableLocation(place)
 
 
 def _chosen(text: str) -> Path | None:

@@ -15,7 +15,7 @@ from workbench.jobs.faults import explained
 from workbench.window.main import MainWindow
 from workbench.window.theme import use_theme
 from workbench.window.workspaces import WorkspaceFile
-from workbench.workspace.preferences import recall
+from workbench.workspace.preferences import forget_traces, recall
 from workbench.workspace.session import Session
 
 _LOOK_AGAIN_MS = 50
@@ -55,6 +55,7 @@ class Workbench(QObject):
         self._rebuilding.stop()
         self.session.jobs.close()
         self.file.autosave.release()
+        forget_traces()
         QApplication.removeTranslator(self._translator)
         self.finished.emit()
 

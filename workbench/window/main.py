@@ -122,16 +122,12 @@ class MainWindow(QMainWindow):
             self.open_path(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._may_close or self.workspaces.is_safe:
+        if self._may_close or self.workspaces.leave_if_safe():
             self._remember_layout()
             self.finished.emit()
             return
         event.ignore()
-        self.workspaces.offer_to_save(self._close_when_safe)
-
-    def _close_when_safe(self) -> None:
-        self.session.stop_changes()
-        self.workspaces.when_safe(self._close_now)
+        self.workspaces.leave(self._close_now)
 
     def _close_now(self) -> None:
         self._may_close = True

@@ -16,7 +16,13 @@ from workbench.window import help_pages
 from workbench.window.theme import THEMES, use_theme
 from workbench.workspace.autosave import leftovers
 from workbench.workspace.lessons import shipped_lessons
-from workbench.workspace.preferences import recall, recent_files, remember
+from workbench.workspace.preferences import (
+    keep_recent,
+    keeps_recent,
+    recall,
+    recent_files,
+    remember,
+)
 
 if TYPE_CHECKING:
     from workbench.window.main import MainWindow
@@ -96,8 +102,14 @@ class Menus:
             _add(groups[sample.group], f"{sample.name}  —  {_(sample.description)}", open_sample)
 
     def _list_recent(self, menu: QMenu) -> None:
+        def toggle_keeping() -> None:
+            keep_recent(not keeps_recent())
+
         for text in recent_files():
             _add(menu, text, partial(self._window.open_path, Path(text)))
+        keeping = _add(menu, _("Remember recent files after closing"), toggle_keeping)
+        keeping.setCheckable(True)
+        keeping.setChecked(keeps_recent())
         menu.addSection(_("Saved automatically"))
         for each in (copies := leftovers()):
             name = f"{each.data_name}  {each.saved:%Y-%m-%d %H:%M}"

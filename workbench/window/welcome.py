@@ -58,7 +58,8 @@ class WelcomePage(QWidget):
 
     def list_recent(self) -> None:
         self.recent.clear()
-        self._leftovers = leftovers()[:_LEFTOVERS_SHOWN]
+        offered = [leftover for leftover in leftovers() if leftover.crashed or leftover.kept]
+        self._leftovers = offered[:_LEFTOVERS_SHOWN]
         for place, leftover in enumerate(self._leftovers):
             self.recent.add(
                 _("Continue with {name}", name=leftover.data_name),

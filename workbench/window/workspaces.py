@@ -18,6 +18,8 @@ from workbench.workspace.session import Session
 
 _LOOK_AGAIN_MS = 50
 
+_Step = Callable[[], object]
+
 
 class WorkspaceFile(QObject):
     """Which file a session's workspace belongs in. It outlives a window that is rebuilt."""
@@ -35,6 +37,17 @@ class WorkspaceFile(QObject):
     def is_behind(self) -> bool:
         return self.path is not None and self._held is not self._session.workspace
 
+    @property
+    def is_kept_copy(self) -> bool:
+        return self.path is None and self.autosave.is_kept
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Whether the workspace holds work that its author has not yet put anywhere."""
+        if self.path:
+            return self.is_behind
+        return self._session.workspace.holds_work and not self.is_kept_copy
+
     def settle(self, path: Path | None, stamp: Stamp, held: Workspace) -> None:
         self.path, self.stamp, self._held = path, stamp, held
         if path:
@@ -50,7 +63,7 @@ class WorkspaceCommands(QObject):
         self._session, self._file, self._notice, self._window = session, file, notice, window
 
     def new(self) -> None:
-        self.offer_to_save(partial(self.when_safe, partial(self._switch, Workspace(), None)))
+        self.leave(partial(self._switch, Workspace(), None))
 
     def open(self, path: Path) -> None:
         self._load(path, lambda workspace, stamp: self._switch(workspace, None, path, stamp))
@@ -81,7 +94,7 @@ class WorkspaceCommands(QObject):
         question = Message("Delete the automatic copies of earlier work? This cannot be undone.")
         dialogs.ask(self._window, question, [(_("Delete"), delete)])
 
-    def save(self, then: Callable[[], object] = bool) -> None:
+    def save(self, then: _Step = bool) -> None:
         path = self._file.path
         if self._session.jobs.is_saving:  # two at once could end in the wrong order
             QTimer.singleShot(_LOOK_AGAIN_MS, self, lambda: self.save(then))
@@ -99,63 +112,92 @@ class WorkspaceCommands(QObject):
                 ],
             )
 
-    def save_as(self, then: Callable[[], object] = bool) -> None:
+    def save_as(self, then: _Step = bool) -> None:
         table, kinds = self._session.table, {SUFFIX: _("Pukeko workspace")}
         name = Path(self._file.path or (table.source.name if table else "lab")).stem
         if path := dialogs.file_to_save(self._window, _("Save workspace"), name, kinds):
             self._write(path, then)
 
-    @property
-    def is_safe(self) -> bool:
-        file = self._file
-        return not (file.is_behind or file.autosave.is_behind or self._session.jobs.is_saving)
+    def leave_if_safe(self) -> bool:
+        """`leave` at once, if there is nothing to ask and nothing to wait for."""
+        safe = not (self._file.has_unsaved_work or self._session.jobs.is_saving)
+        if safe and not self._file.is_kept_copy:
+            self._file.autosave.discard()
+        return safe
 
-    def offer_to_save(self, then: Callable[[], object]) -> None:
-        """Ask before leaving a named file without the latest work: it is what gets handed in."""
+    def leave(self, then: _Step) -> None:
+        """Go on once the work is saved, kept or given up, as its author chooses."""
+        file, again = self._file, partial(self.leave, then)
+        saving, discarding = partial(self.save, again), partial(self._discard, then)
         if self._session.jobs.is_saving:
-            QTimer.singleShot(_LOOK_AGAIN_MS, self, lambda: self.offer_to_save(then))
-        elif self._file.path and self._file.is_behind:
+            QTimer.singleShot(_LOOK_AGAIN_MS, self, again)
+        elif file.is_kept_copy:
+            then()
+        elif not file.has_unsaved_work:
+            discarding()
+        elif file.path:
             dialogs.ask(
                 self._window,
-                Message("Save the changes to {name}?", name=self._file.path.name),
-                [(_("Save"), partial(self.save, then)), (_("Don’t save"), then)],
+                Message("Save the changes to {name}?", name=file.path.name),
+                [(_("Save"), saving), (_("Don’t save"), discarding)],
             )
         else:
-            then()
+            dialogs.ask(
+                self._window,
+                Message(
+                    "Save your work? If you keep it on this computer instead, the start page "
+                    "offers it to anyone who uses this account."
+                ),
+                [
+                    (_("Save workspace…"), saving),
+                    (_("Keep on this computer"), partial(self._keep, then)),
+                    (_("Don’t save"), discarding),
+                ],
+            )
 
-    def when_safe(self, then: Callable[[], object]) -> None:
-        """Go on once the work is in a file, or the user has chosen to lose it."""
+    def _keep(self, then: _Step) -> None:
         autosave = self._file.autosave
 
         def after_autosave() -> None:
             if autosave.error and autosave.is_behind:
-                self._window.show()
                 dialogs.ask(
                     self._window,
                     Message("Your work is not saved. {cause}", cause=autosave.error.message),
-                    [(_("Save workspace…"), self.save_as), (_("Go on without it"), then)],
+                    [
+                        (_("Save workspace…"), partial(self.save, partial(self.leave, then))),
+                        (_("Go on without it"), partial(self._discard, then)),
+                    ],
                 )
             else:
-                self.when_safe(then)
+                self._keep(then)
 
-        if self._session.jobs.is_saving:
-            QTimer.singleShot(_LOOK_AGAIN_MS, self, lambda: self.when_safe(then))
-        elif autosave.is_behind:
+        if autosave.is_behind:
             autosave.settled.connect(after_autosave, Qt.ConnectionType.SingleShotConnection)
             autosave.save_now()
         else:
+            autosave.keep()
+            then()
+
+    def _discard(self, then: _Step) -> None:
+        if self._file.autosave.is_saving:  # it would write the copy again
+            QTimer.singleShot(_LOOK_AGAIN_MS, self, partial(self._discard, then))
+        else:
+            self._file.autosave.discard()
             then()
 
     def _load(self, path: Path, then: Callable[[Workspace, Stamp], object]) -> None:
-        def load() -> None:
-            self._session.opening.submit(
-                load_workspace,
-                path,
-                done=lambda loaded: self.when_safe(partial(then, *loaded)),
-                title=Message("Opening {name}", name=path.name),
-            )
+        def go_on(workspace: Workspace, stamp: Stamp) -> None:
+            if stamp_of(path) in (stamp, None):
+                then(workspace, stamp)
+            else:  # the work that was open has just been saved there
+                self._load(path, then)
 
-        self.offer_to_save(load)
+        self._session.opening.submit(
+            load_workspace,
+            path,
+            done=lambda loaded: self.leave(partial(go_on, *loaded)),
+            title=Message("Opening {name}", name=path.name),
+        )
 
     def _switch(
         self,
@@ -170,7 +212,7 @@ class WorkspaceCommands(QObject):
         self._file.settle(path, stamp, workspace)
         self._session.replace_workspace(workspace)
 
-    def _write(self, path: Path, then: Callable[[], object]) -> None:
+    def _write(self, path: Path, then: _Step) -> None:
         workspace, file, session = self._session.workspace, self._file, self._session
 
         def done(outcome: tuple[Stamp, float]) -> None:

@@ -1,4 +1,7 @@
-"""Each window saves its workspace to a file of its own, which a later window can take up."""
+"""Each window saves its workspace to a file of its own, in case it crashes.
+
+The file outlives a clean closing only if its author keeps it, since the account may be shared.
+"""
 
 import secrets
 from contextlib import suppress
@@ -15,7 +18,6 @@ from workbench.workspace.home import home_folder
 from workbench.workspace.saving import SUFFIX, Stamp, save_own_copy
 from workbench.workspace.session import Session
 
-MOST_KEPT = 30
 _LEAST_PAUSE_SECONDS = 1.0
 _PAUSE_PER_SECOND_SAVING = 8  # so that a large workspace is not being saved all the time
 
@@ -28,6 +30,7 @@ class Leftover:
     saved: datetime
     data_name: str
     crashed: bool
+    kept: bool  # by its author's choice; Pukeko used to keep every one unasked
 
 
 def leftovers() -> list[Leftover]:
@@ -39,12 +42,13 @@ def leftovers() -> list[Leftover]:
                 lock.unlock()
                 saved = datetime.fromtimestamp(path.stat().st_mtime)
                 name = path.with_suffix(".name").read_text("utf-8", "replace")
-                found.append(Leftover(path, saved, name, path.with_suffix(".open").exists()))
+                crashed, kept = (path.with_suffix(mark).exists() for mark in (".open", ".kept"))
+                found.append(Leftover(path, saved, name, crashed, kept))
     return sorted(found, key=lambda leftover: leftover.saved, reverse=True)
 
 
 def forget(path: Path) -> None:
-    for suffix in (SUFFIX, ".name", ".open"):
+    for suffix in (SUFFIX, ".name", ".open", ".kept"):
         with suppress(OSError):
             path.with_suffix(suffix).unlink()
 
@@ -56,7 +60,8 @@ class Autosave(QObject):
         super().__init__(session)
         self._session = session
         self._saved: Workspace | None = None
-        self._saving = False
+        self.is_saving = False
+        self._discarded: Workspace | None = None
         self.error: PukekoError | None = None
         self.path = self._new_path()
         self._lock = _lock_of(self.path)
@@ -67,11 +72,17 @@ class Autosave(QObject):
     @property
     def is_behind(self) -> bool:
         workspace = self._session.workspace
-        return self._saving or (workspace is not self._saved and workspace.holds_work)
+        return self.is_saving or (workspace is not self._saved and workspace.holds_work)
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether the work is a copy that was kept earlier, and has not changed since."""
+        marks = (self.path.with_suffix(mark).exists() for mark in (SUFFIX, ".open"))
+        return tuple(marks) == (True, False) and self._session.workspace is self._saved
 
     def save_now(self) -> None:
         self._timer.stop()
-        if self._saving or not self.is_behind:
+        if self.is_saving or not self.is_behind:
             return
         workspace, path = self._session.workspace, self.path
         try:
@@ -81,21 +92,31 @@ class Autosave(QObject):
             return
 
         def done(outcome: tuple[Stamp, float]) -> None:
-            self._saving, self.error, self._saved = False, None, workspace
+            self.is_saving, self.error, self._saved = False, None, workspace
             pause = max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * outcome[1])
             self._timer.setInterval(int(1000 * pause))
             self._schedule()
             self.settled.emit()
 
-        self._saving = True
+        self.is_saving = True
         self._session.jobs.submit(save_own_copy, workspace, path, done=done, failed=self._failed)
 
     def mark_saved(self, workspace: Workspace) -> None:
         """It is safe in a file already."""
         self._saved = workspace
 
+    def keep(self) -> None:
+        """Offer the copy on the start page from now on."""
+        with suppress(OSError):
+            self.path.with_suffix(".kept").touch()
+            self.path.with_suffix(".open").unlink(missing_ok=True)
+
+    def discard(self) -> None:
+        """Delete the copy when it is released, unless there is more work by then."""
+        self._discarded = self._session.workspace
+
     def switch_to(self, leftover: Path | None) -> None:
-        """Leave this file for later, and go on in a new one or in a leftover."""
+        """Release this file, and go on in a new one or in a leftover."""
         self.release()
         self.path = leftover or self._new_path()
         self._lock = _lock_of(self.path)
@@ -103,14 +124,13 @@ class Autosave(QObject):
             self.switch_to(None)
 
     def release(self) -> None:
+        """A copy that was neither kept nor discarded is left as a crash would leave it."""
         self._timer.stop()
-        if self._lock.isLocked():
-            with suppress(OSError):
-                self.path.with_suffix(".open").unlink(missing_ok=True)
-            self._lock.unlock()
+        if self._discarded is self._session.workspace:
+            forget(self.path)
+        self._discarded = None
+        self._lock.unlock()
         remove_abandoned_drafts(_folder())
-        for old in [leftover for leftover in leftovers() if not leftover.crashed][MOST_KEPT:]:
-            forget(old.path)
 
     def _schedule(self) -> None:
         if self.is_behind and not self._timer.isActive():
@@ -125,7 +145,7 @@ class Autosave(QObject):
         self.path.with_suffix(".name").write_text(name, "utf-8", "replace")
 
     def _failed(self, error: PukekoError) -> None:
-        first, self._saving, self.error = self.error is None, False, error
+        first, self.is_saving, self.error = self.error is None, False, error
         if first:
             self._session.report(
                 PukekoError(

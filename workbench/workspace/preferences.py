@@ -9,16 +9,44 @@ from workbench.workspace.home import home_folder
 _Value = TypeVar("_Value")
 
 _MOST_RECENT = 10
+# These show what the user worked on. The account may be shared, so they last only while the
+# window is open, unless the user asks for more.
+_TRACES = ("recent", "folder")
+_KEEPING = "keepRecent"
+
+_traces: dict[str, Any] = {}
 
 
 def recall(key: str, default: _Value) -> _Value:
     """The remembered value, unless it is missing or damaged."""
-    value = _settings().value(key)
+    value = _traces.get(key) if _is_passing(key) else _settings().value(key)
     return value if isinstance(value, type(default)) else default
 
 
 def remember(key: str, value: Any) -> None:
-    _settings().setValue(key, value)
+    if _is_passing(key):
+        _traces[key] = value
+    else:
+        _settings().setValue(key, value)
+
+
+def keeps_recent() -> bool:
+    return bool(recall(_KEEPING, ""))
+
+
+def keep_recent(wanted: bool) -> None:
+    """Whether the recent files and the last folder outlast the window."""
+    values = {key: recall(key, "") for key in _TRACES}
+    remember(_KEEPING, "yes" * wanted)
+    forget_traces()
+    for key, value in values.items():
+        remember(key, value)
+
+
+def forget_traces() -> None:
+    _traces.clear()
+    for key in filter(_is_passing, _TRACES):
+        _settings().remove(key)
 
 
 def recent_files() -> list[str]:
@@ -28,6 +56,10 @@ def recent_files() -> list[str]:
 def add_recent_file(path: str) -> None:
     others = [other for other in recent_files() if other != path]
     remember("recent", "\n".join([path, *others][:_MOST_RECENT]))
+
+
+def _is_passing(key: str) -> bool:
+    return key in _TRACES and not keeps_recent()
 
 
 def _settings() -> QSettings:
