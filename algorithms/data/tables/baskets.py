@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 
@@ -37,7 +36,8 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _LIST_MARK = re.compile(r"[,;，；、]")
-_NUMBERED = re.compile(r"(\w*\d) ?(?:[:：] ?(?=[^\d\s])|[:：] )(.+)")
+# A number before a colon, or a code such as T1 before a blank; but not a time of day.
+_NUMBERED = re.compile(r"(\w+(?= ?[:：](?!\d\d\b))|[A-Za-z]+\d+(?=\s)) ?[:：\s] ?(.*)")
 _BRACKETS = "{}[] "
 
 
@@ -46,9 +46,10 @@ def look_like_baskets(rows: Sequence[Sequence[str]]) -> bool:
     if len(rows) < 3 or any(map(_has_gap, rows)):
         return False
     baskets = _ids_apart([list(filter(None, row)) for row in rows])
+    listed = baskets[-1][:1] != list(rows[-1][:1]) and not {":", "："}.isdisjoint(rows[-1][0])
     apart = all(set(baskets[0]).isdisjoint(basket) for basket in baskets[1:])
     lengths = Counter(map(len, baskets[apart or len(rows) > 4 :]))
-    if max(lengths.values()) > 0.8 * lengths.total() and not _NUMBERED.match(rows[0][0]):
+    if max(lengths.values()) > 0.8 * lengths.total() and not listed:
         return False
     # Names that do not speak of items head a table.
     spans = apart and len(baskets[0]) >= max(map(len, baskets))
@@ -78,6 +79,8 @@ def items_move(baskets: Sequence[Sequence[str]]) -> bool:
 def look_like_lists(rows: Sequence[Sequence[str]]) -> bool:
     """A textbook's two columns: a transaction, and its list of items."""
     names, *baskets = _ids_first([list(filter(None, row)) for row in rows])
+    if all(len(row) == 2 for row in (names, *baskets)) and _has_ids([names, *baskets]):
+        return items_move([_listed(row[1]) for row in (names, *baskets)])
     return (
         len(names) == 2
         and _ITEM.fullmatch(names[1]) is not None
@@ -210,14 +213,17 @@ def _spaces_part_items(baskets: Sequence[Sequence[str]]) -> bool:
 
 def _ids_apart(rows: list[list[str]]) -> list[list[str]]:
     """`T1: bread` is a basket's number and its first item."""
-    found = list(takewhile(bool, (row and _NUMBERED.fullmatch(row[0]) for row in rows)))
-    if len(found) < len(rows):
-        return rows
-    return [
-        [match[1], *(item.strip(_BRACKETS) for item in (match[2], *row[1:]))]
-        for match, row in zip(found, rows, strict=True)
-        if match
-    ]
+    parted, ids = [], set()
+    for place, row in enumerate(rows):
+        found = _NUMBERED.fullmatch(row[0]) if row else None
+        if not found or found[1] in ids:
+            return rows
+        if not (found[1][-1].isdigit() or (place == 0 and _TRANSACTION.fullmatch(found[1]))):
+            return rows
+        ids.add(found[1])
+        items = (item.strip(_BRACKETS) for item in (found[2], *row[1:]))
+        parted.append([found[1], *filter(None, items)])
+    return parted
 
 
 def _ids_first(rows: list[list[str]]) -> list[list[str]]:

@@ -52,7 +52,12 @@ def data_rows(body: Body, names: Sequence[str], remarks: Remarks) -> Body:
         note_left_out(int(body.lines[row]), body.row(row), remarks)
     if (more := int(subtotals.sum()) - _MOST_BELOW) > 0:
         remarks.doubt(Message("Further subtotals left out: {count}.", count=more))
-    if 1 < end == len(kept) and kept[-1] and _TOTAL.fullmatch(label := body.row(end - 1)[0]):
+    if (
+        len(names) > 1
+        and 1 < end == len(kept)
+        and kept[-1]
+        and np.sum in _named_statistics(label := body.row(-1)[0])
+    ):
         remarks.doubt(
             Message(
                 "Line {line}, “{text}”, is kept as data, since its figures are not the sums.",
@@ -191,10 +196,10 @@ class _Foot:
         above = values[:start][self._kept[:start] & np.isfinite(values[:start])]
         decimals = len(exact(float(values[row])).partition(".")[2])
         slack = 0.51 * 10.0 ** -min(9, decimals) + 1e-9 * abs(values[row])
-        if np.sum in statistics:  # The figures were rounded after they were added.
-            slack = max(slack, min(slack * len(above) ** 0.5, 1e-3 * abs(values[row])))
         if np.count_nonzero(above) < 2:
             return False
+        if np.sum in statistics:  # The figures were rounded after they were added.
+            slack = max(slack, min(slack * len(above) ** 0.5, 1e-3 * abs(values[row])))
         with np.errstate(all="ignore"):
             figures = np.array([statistic(above) for statistic in statistics], dtype=np.float64)
             return bool((np.abs(figures - values[row]) <= slack).any())

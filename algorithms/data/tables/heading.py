@@ -22,7 +22,11 @@ _MOST_ABOVE = 60
 _MOST_HEADERS = 3
 _JUDGED_CELLS = 4_000
 _USUAL, _SURE = 1.0, 2.0  # log odds: of a header in any file, and of one beyond doubt
-_SENTENCE = " "
+_USUAL_NAME = re.compile(
+    r"id|name|text|message|review|comment|content|label|class|target|category"
+    r"|编号|姓名|名称|文本|内容|评论|标签|类别",
+    re.IGNORECASE,
+)
 _DIGITS = re.compile(r"\d+")
 _CHINESE = re.compile("[一-鿿]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -181,11 +185,13 @@ def _odds_of_header(first: Cells, below: Sequence[Cells], typed: list[int]) -> f
         for at, text in tops.items()
     )
     years = values > 0 and _are_years(list(tops.values()), below, typed)
+    labels = [(text, columns[at]) for at, text in enumerate(first) if text and at not in typed]
+    if len(labels) > 1 and all(column[text] > 1 for text, column in labels):
+        return -_SURE
     if 2 * names > len(tops) or (years and len(tops) > 1):
         return _SURE
     if _count_up(first, below):
         return _USUAL
-    labels = [(text, columns[at]) for at, text in enumerate(first) if text and at not in typed]
     if tops:
         named = (names or years) and not any(column[text] for text, column in labels)
         dated = names and any(map(_YEAR.fullmatch, tops.values()))
@@ -203,21 +209,29 @@ def _odds_of_name(text: str, column: Counter[str], anywhere: set[str]) -> float:
         return -2 * _SURE
     if text in anywhere:
         return -_SURE / 2
+    if _USUAL_NAME.fullmatch(text):
+        return 2 * _SURE
     known = [other for other in column if other]
     if not known:
         return 0.0
+    # A sentence among sentences, or a code such as S001 among its like.
+    if _is_sentence(text) and 2 * sum(map(_is_sentence, known)) > len(known):
+        return -min(2 * _SURE, _words(text) / 2)
+    code, count = Counter(_DIGITS.sub("0", other) for other in known).most_common(1)[0]
+    if "0" in code and 2 * count > len(known):
+        return -2 * _SURE if _DIGITS.sub("0", text) == code else _USUAL
     # Good and Turing's chance of a new label: the share of rows whose label occurs once.
     chance = (sum(column[other] == 1 for other in known) + 1) / (column.total() + 1)
-    if (shape := _shape(text)) and 2 * sum(_shape(other) == shape for other in known) > len(known):
-        return -_SURE if shape == _SENTENCE else -2 * _SURE
     return min(_SURE, -math.log(chance))
 
 
-def _shape(text: str) -> str:
-    """What a sentence or a code such as S001 shares with its like; empty for a plain name."""
-    if len(text.split()) > 3 or len(_CHINESE.findall(text)) > 7:
-        return "" if text.endswith(("?", "？", ")", "）")) else _SENTENCE
-    return "address" if "@" in text else _DIGITS.sub("0", text) if _DIGITS.search(text) else ""
+def _words(text: str) -> float:
+    return max(len(text.split()), len(_CHINESE.findall(text)) / 2)
+
+
+def _is_sentence(text: str) -> bool:
+    """A question, or words with a remark in brackets, may well be a name."""
+    return _words(text) > 3 and not text.endswith(("?", "？", ")", "）", ":", "："))
 
 
 def _are_years(tops: Cells, below: Sequence[Cells], typed: list[int]) -> bool:
@@ -250,6 +264,10 @@ def _is_another_header(first: Cells, below: Sequence[Cells], typed: list[int]) -
     """Units, or the names again in another language; but not a student who missed every test."""
     if len(below) < 2 or below[0] == first:
         return False
+    # Survey exports end their header with a row of codes in braces.
+    braced = [all(text[:1] == "{" for text in row) for row in below[:3]]
+    if any(braced[:-1]) and not braced[-1]:
+        return True
     row = below[0]
     over_values = _at(row, typed)
     words = sum(map(_is_word, over_values))
@@ -259,11 +277,7 @@ def _is_another_header(first: Cells, below: Sequence[Cells], typed: list[int]) -
         return True
     if not words:
         return False
-    # Survey exports repeat some names, and add a row of codes in braces.
-    repeats = any(
-        text and text == name for text, name in zip(over_values, _at(first, typed), strict=False)
-    )
-    if repeats or all(text[:1] == "{" for text in row):
+    if any(text and text in _at(first, typed) for text in over_values):
         return True
     others = set(range(len(row))).difference(typed)
     blank = all(_NO_UNIT.fullmatch(row[place]) for place in others)

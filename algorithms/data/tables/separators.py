@@ -80,7 +80,8 @@ class _Cut:
         return cls(separator, quoting, rows, unclosed)
 
     def score(self) -> float:
-        if self.separator == "\t" and all(any(map(_NUMBERS_APART.search, r)) for r in self.rows):
+        split = (row for row in self.rows if len(row) > 1)
+        if self.separator == "\t" and all(any(map(_NUMBERS_APART.search, row)) for row in split):
             return 0.0  # The numbers are aligned with spaces, and the tab is one more blank.
         kept = [[] if self._is_several(row) else row for row in self.rows] + [[]] * self.unclosed
         # Any text has spaces, so they count for half.
@@ -168,5 +169,6 @@ def _blanks_separate(rows: list[list[str]]) -> bool:
         if named and (width > 2 or any(numeric)):
             return True
         return width > 2 and sum(numeric) > 1
-    short = all(len(cell) <= 12 and cell[-1].isalnum() for row in rows for cell in row)
+    words = (cell.rstrip(":：") for row in rows for cell in row)
+    short = all(len(word) <= 12 and word[-1:].isalnum() for word in words)
     return short and look_like_baskets(rows)
