@@ -6,6 +6,7 @@ from algorithms.classifiers.base import ClassifierModel
 from algorithms.core import progress
 from algorithms.core.formats import rounded, shortest
 from algorithms.core.messages import Message, counted
+from algorithms.data.identifiers import naming_columns
 from algorithms.evaluation.modes import CrossValidation, Mode, PercentageSplit, SuppliedSet
 from algorithms.evaluation.pictures import evaluation_figures, evaluation_views
 from algorithms.evaluation.report import costs_text, evaluation_text, prediction_lines
@@ -77,7 +78,8 @@ def scores_text(scores: Scores, heading: str, *, by_class: bool = True, gap: str
 
 
 def predictions_text(evaluation: Evaluation, tested: str) -> str:
-    lines = prediction_lines(evaluation.predictions, limit=_PREDICTIONS_IN_TEXT)
+    names = naming_columns(evaluation.predictions.data)
+    lines = prediction_lines(evaluation.predictions, names, limit=_PREDICTIONS_IN_TEXT)
     return "\n".join([f"=== Predictions on {tested} ===", "", *lines, ""])
 
 

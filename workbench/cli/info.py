@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, PukekoError, _
+from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read_surely
 from algorithms.data.moments import FIRST, LAST, iso_texts
 from algorithms.data.reading import Reading
@@ -48,8 +49,15 @@ def _as_json(reading: Reading) -> str:
     described = {
         "rows": len(data),
         "attributes": [
-            {"name": attribute.name, "type": attribute.kind.value, "missing": missing}
-            for attribute, missing in zip(data.attributes, data.missing_counts, strict=True)
+            {
+                "name": attribute.name,
+                "type": attribute.kind.value,
+                "role": role.lower(),
+                "missing": missing,
+            }
+            for attribute, role, missing in zip(
+                data.attributes, _roles(data), data.missing_counts, strict=True
+            )
         ],
         "first_row": [
             _json_cell(attribute, float(value))
@@ -60,6 +68,12 @@ def _as_json(reading: Reading) -> str:
         "notes": list(map(str, reading.notes)),
     }
     return json.dumps(described, ensure_ascii=False)
+
+
+def _roles(table: Dataset) -> list[str]:
+    data = table.with_default_class()
+    others = {data.class_index: N_("Class")} | dict.fromkeys(data.identifiers, N_("Identifier"))
+    return [others.get(column, N_("Input")) for column in range(len(data.attributes))]
 
 
 def _json_cell(attribute: Attribute, value: float) -> float | str | None:
@@ -81,11 +95,23 @@ def _as_text(path: str, reading: Reading) -> Iterator[str]:
         rows=len(data),
         columns=len(data.attributes),
     )
-    headers = Message("Attribute"), Message("Type"), Message("Missing"), Message("Values")
+    headers = (
+        Message("Attribute"),
+        Message("Type"),
+        Message("Role"),
+        Message("Missing"),
+        Message("Values"),
+    )
     rows = [
-        (attribute.name, Message(attribute.kind_label), missing, _values(attribute, column))
-        for attribute, column, missing in zip(
-            data.attributes, data.columns, data.missing_counts, strict=True
+        (
+            attribute.name,
+            Message(attribute.kind_label),
+            Message(role),
+            missing,
+            _values(attribute, column),
+        )
+        for attribute, role, column, missing in zip(
+            data.attributes, _roles(data), data.columns, data.missing_counts, strict=True
         )
     ]
     yield table_text(Table.of_rows(title, headers, rows))

@@ -49,6 +49,8 @@ class _Attributes(QAbstractTableModel):
             kind = _(attribute.kind_label)
             if place == self.header.class_index:
                 kind = _("{kind}, class", kind=kind)
+            elif attribute.identifier:
+                kind = _("{kind}, identifier", kind=kind)
             return (str(place + 1), attribute.name, kind)[index.column()]
         if role == _Role.CheckStateRole and index.column() == 0:
             ticked = attribute.name in self.ticked
@@ -82,7 +84,7 @@ class AttributeList(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("0000") + 30)
-        self.setColumnWidth(2, self.fontMetrics().horizontalAdvance("Nominal, class") + 20)
+        self.setColumnWidth(2, self.fontMetrics().horizontalAdvance("Numeric, identifier") + 20)
         self._model.dataChanged.connect(self.ticks_changed)
         self.selectionModel().currentRowChanged.connect(self.picked)
 

@@ -1,11 +1,16 @@
 """Making an attribute an identifier, or an input again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from algorithms.core.messages import N_
+from algorithms.core.messages import N_, Message, counted
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter, FittedFilter, Names
+from algorithms.data.roles import likely_identifiers
+from algorithms.filters.base import Applied, Filter, FittedFilter, Names
 from algorithms.filters.choosing import AttributeRange, listed
+from algorithms.schemes.accepts import Offer
+
+_MOST_OFFERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,3 +59,33 @@ class MakeInput(Filter):
         named = set(listed(data, self.attributes))
         columns = (i for i, each in enumerate(data.attributes) if each.identifier and i in named)
         return ChangedRoles(data.header, tuple(columns), identifier=False)
+
+
+def role_offer(data: Dataset, column: int) -> Offer:
+    """The step that turns an attribute's role over."""
+    name, place = data.names[column], str(column + 1)
+    if data.attributes[column].identifier:
+        return MakeInput().offering(Message("Use {name} as an input", name=name), attributes=place)
+    label = Message("Make {name} an identifier", name=name)
+    return MakeIdentifier().offering(label, attributes=place)
+
+
+def unmarked_identifiers(data: Dataset, history: Sequence[Applied], used: Dataset) -> list[int]:
+    """The inputs that `used` has too and that look like identifiers, unless the user chose them."""
+    chosen = {
+        step.before.names[column]
+        for step in history
+        if isinstance(step.fitted, ChangedRoles)
+        for column in step.fitted.columns
+    }
+    open_names = set(used.names) - chosen
+    return [i for i in likely_identifiers(data) if data.names[i] in open_names][:_MOST_OFFERS]
+
+
+def unmarked_note(data: Dataset, columns: Sequence[int]) -> Message:
+    return counted(
+        len(columns),
+        "{names} looks like an identifier, but schemes learn from it.",
+        "{names} look like identifiers, but schemes learn from them.",
+        names=", ".join(data.names[column] for column in columns),
+    )

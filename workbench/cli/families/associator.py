@@ -10,6 +10,7 @@ from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.cli.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
+from workbench.cli.roles import role_lines
 
 FLAGS = (Flag("-t", "FILE", N_("The data")), FILTER, WORKING)
 
@@ -28,6 +29,7 @@ def run(scheme: Associator, flags: Given) -> Iterator[str]:
     started = time.perf_counter()
     model = request.train()
     seconds = time.perf_counter() - started
+    yield from role_lines(request)
     yield model.text()
     yield f"=== Evaluation ===\n\nElapsed time: {rounded(seconds, 3)}s\n"
     if WORKING.flag in flags:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.messages import N_
+from algorithms.data.identifiers import naming_columns
 from algorithms.data.loading import load
 from algorithms.data.ranges import parse_range
 from algorithms.evaluation.costs import Costs, format_costs, read_costs
@@ -43,6 +44,7 @@ from workbench.cli.models import (
     supplied_set,
     supplied_set_tokens,
 )
+from workbench.cli.roles import role_lines
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -115,6 +117,7 @@ def run(scheme: Classifier, flags: Given) -> Iterator[str]:
     if "-p" in flags:
         yield from prediction_text(scores.best.predictions, tested, flags)
     else:
+        yield from role_lines(request)
         yield from _report(request, model, built, scores, flags)
     if WORKING.flag in flags:
         yield from working_text(request.steps(model, scores.best, Focus()))
@@ -144,8 +147,9 @@ def _figures(scores: Scores, heading: str, flags: Given) -> str:
 
 
 def prediction_text(predictions: Predictions, tested: str, flags: Given) -> Iterator[str]:
-    count = len(predictions.data.attributes)
-    shown = [] if flags.get("-p", "0") == "0" else sorted(parse_range(flags["-p"], count))
+    count, shown = len(predictions.data.attributes), naming_columns(predictions.data)
+    if "-p" in flags:
+        shown = [] if flags["-p"] == "0" else sorted(parse_range(flags["-p"], count))
     yield f"\n\n=== Predictions {tested} ===\n"
     yield from prediction_lines(predictions, shown, distribution="-distribution" in flags)
     yield ""

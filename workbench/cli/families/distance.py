@@ -9,6 +9,7 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
 from workbench.cli.flags import FILTER, WORKING, DataFiles, Given, data_tokens
 from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns, ignoring_tokens
+from workbench.cli.roles import role_lines
 
 FLAGS = (*IGNORING_FLAGS, FILTER, WORKING)
 
@@ -26,6 +27,7 @@ def tokens(request: DistanceRequest, files: DataFiles) -> list[str]:
 def run(scheme: Distance, flags: Given) -> Iterator[str]:
     request = read_request(scheme, flags)
     result = request.run()
+    yield from role_lines(request)
     yield "=== Distance matrix ===\n"
     yield table_text(triangle_table("", row_names(request.data), result.matrix))
     if WORKING.flag in flags:

@@ -19,6 +19,7 @@ from workbench.cli.flags import (
     cross_validation_tokens,
     data_tokens,
 )
+from workbench.cli.roles import role_lines
 
 FLAGS = (
     Flag("-i", "FILE", N_("The data")),
@@ -54,6 +55,7 @@ def tokens(request: SelectRequest, files: DataFiles) -> list[str]:
 def run(scheme: Evaluator, flags: Given) -> Iterator[str]:
     request = read_request(scheme, flags)
     folds, model = request.cross_validate(), request.train()
+    yield from role_lines(request)
     yield model.text()
     if folds:
         yield folds.text()

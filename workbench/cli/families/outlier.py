@@ -10,6 +10,7 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.cli.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
 from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns, ignoring_tokens
+from workbench.cli.roles import role_lines
 
 FLAGS = (
     *IGNORING_FLAGS,
@@ -34,6 +35,7 @@ def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
     request = read_request(scheme, flags)
     model = request.train()
     notes = save(request.without_outliers(model), flags["-o"]) if "-o" in flags else ()
+    yield from role_lines(request)
     yield request.report(model, len(request.data) if "--all" in flags else None)
     yield from map(str, notes)
     if WORKING.flag in flags:

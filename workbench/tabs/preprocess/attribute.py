@@ -2,12 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.messages import Message, _
 from algorithms.data.dataset import Dataset
+from algorithms.filters.attributes.roles import role_offer
+from algorithms.schemes.accepts import Offer
 from algorithms.views.base import Panels
 from workbench.jobs.pool import Jobs, Latest
 from workbench.tabs.preprocess.looks import (
@@ -16,7 +18,7 @@ from workbench.tabs.preprocess.looks import (
     attribute_look,
     histogram_page,
 )
-from workbench.widgets.controls import ShortLabel, column, combo, splitter
+from workbench.widgets.controls import ShortLabel, button, column, combo, row, splitter, tip
 from workbench.widgets.pages import Slot
 from workbench.widgets.views.factory import view_widget
 
@@ -24,6 +26,8 @@ _STACKED_FROM = 420  # the height that has room for the figures above the histog
 
 
 class AttributePanel(QWidget):
+    role_wanted = Signal(object)  # an Offer
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._job = Latest(jobs, self)
@@ -33,7 +37,13 @@ class AttributePanel(QWidget):
         self._split = splitter(
             "attribute", [4100, 5900], self.statistics, self.picture, upright=True
         )
-        layout = column(self.name, self.figures)
+        self._role_offer: Offer | None = None
+        self.role = button("", lambda: self.role_wanted.emit(self._role_offer))
+        self.role.setToolTip(tip(_("An identifier labels the rows, and no scheme learns from it")))
+        heading = row()
+        heading.addWidget(self.name, 1)
+        heading.addWidget(self.role)
+        layout = column(heading, self.figures)
         layout.addWidget(self._split, 1)
         self.setLayout(layout)
 
@@ -48,10 +58,14 @@ class AttributePanel(QWidget):
         self, data: Dataset | None, index: int | None, before: Dataset | None
     ) -> None:
         if data is not None and index is not None and index < len(data.attributes):
+            self._role_offer, marked = role_offer(data, index), data.attributes[index].identifier
+            self.role.setText(_("Make it an input") if marked else _("Make it an identifier"))
+            self.role.show()
             done = partial(self._show, data, index)
             self._job.submit(attribute_look, data, index, before, done=done)
             return
         self._job.cancel()
+        self.role.hide()
         for text in (self.name, self.figures):
             text.setText("")
         for slot in (self.statistics, self.picture):

@@ -10,6 +10,7 @@ from algorithms.classifiers.base import ClassifierModel
 from algorithms.clusterers.base import ClusterModel
 from algorithms.core.messages import Message, Words, _
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import left_out_notes
 from algorithms.runs.base import Result
 from algorithms.runs.compare import comparison
 from algorithms.runs.reuse import ReuseRequest
@@ -83,7 +84,9 @@ class ResultPane(QWidget):
         self.other_data.setContentsMargins(6, 4, 6, 4)
         self.other_data.hide()
         session.data_changed.connect(self._say_whose_data)
-        layout = column(self.other_data, heading)
+        self.left_out = label(role="muted", wrap=True)
+        self.left_out.hide()
+        layout = column(self.other_data, self.left_out, heading)
         layout.addWidget(self.split, 1)
         layout.addWidget(self._invitation, 1)
         self.setLayout(layout)
@@ -101,6 +104,11 @@ class ResultPane(QWidget):
         self.runs = runs
         self.set_next_steps(())
         self._say_whose_data()
+        said = dict.fromkeys(
+            note for run in runs for note in left_out_notes(run.result.model.header)
+        )
+        self.left_out.setText(shortened(" ".join(map(str, said)), 300))
+        self.left_out.setVisible(bool(said))
         if len(runs) == 1:
             self.text.hold(output := TextWidget(Text(Message("Output"), runs[0].result.text)))
             if runs[0].result.figures:  # the figures come last, and predictions first

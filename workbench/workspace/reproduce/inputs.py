@@ -10,7 +10,6 @@ from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
-from algorithms.schemes.files import files_of
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
@@ -25,6 +24,7 @@ from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest
 from algorithms.schemes.command_line import scheme_tokens
+from algorithms.schemes.files import files_of
 from workbench.cli.families import family_module, parse_run
 from workbench.cli.flags import DataFiles
 from workbench.workspace.document import Run
