@@ -16,6 +16,7 @@ from algorithms.data import limits, notes
 from algorithms.data.arff.reader import looks_like_arff, read_arff
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import USUAL_ENCODINGS, UTF_8, decode, encoding_note, plain_lines
+from algorithms.data.formats.keel import looks_like_keel, read_keel
 from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading
 from algorithms.data.roles import reading_with_roles
 from algorithms.data.tables.remarks import Remarks
@@ -23,14 +24,27 @@ from algorithms.data.tables.remarks import Remarks
 OPEN_SUFFIXES = (
     *(".arff", ".gz", ".csv", ".tsv", ".txt", ".data", ".dat", ".basket"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sqlite", ".sqlite3", ".db"),
+    *(
+        ".json",
+        ".jsonl",
+        ".ndjson",
+        ".libsvm",
+        ".svm",
+        ".svmlight",
+        ".tab",
+        ".dta",
+        ".sav",
+        ".zsav",
+    ),
 )
 
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DATABASE = b"SQLite format 3\0"
+# Before version 13, Stata's files start with a release number, a byte order and a 1.
+_STATA_OR_SPSS = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00|\$FL[23]@\(#\)")
 _OTHER_FORMAT = re.compile(
-    r"\s*+(?:<(?:!doctype|\?xml|html|table|meta)\b|%PDF-|\{\\rtf|"
-    r"""(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:)""",
+    r"\s*+(?:<(?:!doctype|\?xml|html|table|meta)\b|%PDF-|\{\\rtf)",
     re.IGNORECASE,
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -104,6 +118,11 @@ def _read_file(file: Path, choices: ReadChoices) -> Reading:
     content = _unpacked(file)
     if content.startswith((_DATABASE, *_WORKBOOKS)):
         return _read_sheets(content, file, choices)
+    if _STATA_OR_SPSS.match(content):
+        from algorithms.data.formats.statistical import read_statistical
+
+        data, settled = read_statistical(content, choices, remarks)
+        return remarks.reading(replace(data, relation=_stem(file)), settled)
     text, encoding = decode(content, choices.encoding)
     del content
     if choices.encoding is None and encoding not in UTF_8:
@@ -134,6 +153,7 @@ def _bounded(stream: io.BufferedIOBase) -> bytes:
 
 
 def _read_sheets(content: bytes, file: Path, choices: ReadChoices) -> Reading:
+    from algorithms.data.formats.orange import read_orange
     from algorithms.data.tables import databases, workbooks
     from algorithms.data.tables.reader import read_table
 
@@ -144,7 +164,8 @@ def _read_sheets(content: bytes, file: Path, choices: ReadChoices) -> Reading:
         relation, settled = sheet, replace(settled, skip=None, header=None)
     else:
         source, sheet, sheets = workbooks.read_sheet(content, choices.sheet, remarks)
-        data, settled = read_table(source, choices, remarks)
+        orange = read_orange(source, choices, remarks)
+        data, settled = orange or read_table(source, choices, remarks)
         relation = _stem(file)
     return remarks.reading(replace(data, relation=relation), replace(settled, sheet=sheet), sheets)
 
@@ -155,8 +176,9 @@ def _read_text(text: str, file: Path, choices: ReadChoices, remarks: Remarks) ->
     if looks_like_arff(text):
         if choices.types:
             raise PukekoError(Message("An ARFF file declares its own types."))
-        reading = remarks.reading(read_arff(text), ReadChoices(encoding=choices.encoding))
-        return replace(reading, declared=True)
+        remarks.declared = True
+        data = read_keel(text, remarks) if looks_like_keel(text) else read_arff(text, remarks.note)
+        return remarks.reading(data, ReadChoices(encoding=choices.encoding))
     if (
         _OTHER_FORMAT.match(text)
         or len(_CONTROL.findall(text, 0, 2000)) > 2 + len(text[:2000]) / 20
@@ -164,11 +186,9 @@ def _read_text(text: str, file: Path, choices: ReadChoices, remarks: Remarks) ->
         raise PukekoError(
             Message("It is not a table in a format that Pukeko reads. Save it as xlsx or CSV.")
         )
-    from algorithms.data.tables.reader import read_table
-    from algorithms.data.tables.separators import cut
+    from algorithms.data.formats.text import read_text
 
-    source, choices = cut(text, replace(choices, sheet=None), remarks)
-    data, settled = read_table(source, choices, remarks)
+    data, settled = read_text(text, replace(choices, sheet=None), remarks)
     return remarks.reading(replace(data, relation=_stem(file)), settled)
 
 

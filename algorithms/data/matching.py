@@ -1,5 +1,6 @@
 """Putting new rows into the columns and labels that a model was trained on."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from algorithms.core.messages import N_, Message, PukekoError, counted
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 
+_LIBSVM_NAME = re.compile(r"att_\d+")
 _NAMED = 5
 
 
@@ -58,7 +60,8 @@ def _conformed(data: Dataset, header: Dataset) -> tuple[Dataset, tuple[Message, 
     for index, (wanted, source) in enumerate(
         zip(header.attributes, _sources(data, header), strict=True)
     ):
-        values: Floats = np.full(len(data), np.nan) if source is None else data.columns[source]
+        absent = 0.0 if _is_unlisted(wanted, data) else np.nan
+        values: Floats = np.full(len(data), absent) if source is None else data.columns[source]
         if source is not None:
             is_class = index == header.class_index
             wanted, values = _converted(data.attributes[source], values, wanted, is_class, notes)
@@ -80,7 +83,7 @@ def _sources(data: Dataset, header: Dataset) -> list[int | None]:
         if source is not None and claims[source] > 1 and data.names[source] != wanted.name:
             sources[index] = source = None
         optional = index == header.class_index or (baskets and wanted.labels == ("t",))
-        if source is None and not optional:
+        if source is None and not (optional or _is_unlisted(wanted, data)):
             raise PukekoError(
                 Message(
                     "The new rows have no column {name}. Theirs are {names}.",
@@ -89,6 +92,12 @@ def _sources(data: Dataset, header: Dataset) -> list[int | None]:
                 )
             )
     return sources
+
+
+def _is_unlisted(wanted: Attribute, data: Dataset) -> bool:
+    """A LIBSVM file has no column for a last position that is 0 in all its rows."""
+    numbered = all(map(_LIBSVM_NAME.fullmatch, (wanted.name, *data.names[:1])))
+    return data.sparse and numbered and wanted.kind is Kind.NUMERIC
 
 
 def _converted(

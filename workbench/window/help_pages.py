@@ -14,8 +14,8 @@ from workbench.widgets.views.factory import view_widget
 
 _GUIDE = {
     N_("Open your data"): N_(
-        "Drop a file on the window, or use Open file: ARFF, CSV, Excel, baskets or SQLite. "
-        "You can also paste a table or type one in."
+        "Drop a file on the window, or use Open file: ARFF, CSV, Excel, JSON, SPSS, Stata, "
+        "baskets, SQLite and more. You can also paste a table or type one in."
     ),
     N_("Prepare it"): N_(
         "On Preprocess, click an attribute to see its figures. Choose a filter and press Apply. "

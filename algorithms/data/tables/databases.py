@@ -1,7 +1,10 @@
 """The tables of an SQLite file, opened read-only."""
 
+import shutil
 import sqlite3
-from contextlib import closing
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -22,12 +25,8 @@ def read_database(
     path: Path, chosen: str | None, remarks: Remarks
 ) -> tuple[Listed, str, tuple[str, ...]]:
     """The chosen table or else the first, under its header; its name; and every table's name."""
-    # With an empty host, which a Windows network path would otherwise fill.
-    address = f"file:///{quote(path.resolve().as_posix().removeprefix('/'), safe='/:')}"
-    if path.resolve().drive.startswith("\\\\"):
-        address = address.replace("///", "////", 1)
     try:
-        with closing(sqlite3.connect(f"{address}?mode=ro", uri=True)) as database:
+        with _opened(path.resolve()) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             names = tuple(str(name) for (name,) in database.execute(_TABLES))
             if not names:
@@ -47,3 +46,29 @@ def read_database(
         raise PukekoError(
             Message("The database cannot be read ({cause}).", cause=str(error)[:200])
         ) from error
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+    """With every committed row, and no new file beside it.
+
+    To read a database with a write-ahead log, SQLite makes the log and its index if absent.
+    """
+    log, index = (path.with_name(path.name + ending) for ending in ("-wal", "-shm"))
+    with path.open("rb") as file:
+        keeps_log = file.read(20)[19:] == b"\x02"
+    with ExitStack() as stack:
+        options = "mode=ro"
+        if keeps_log and not log.exists():
+            options += "&immutable=1"  # No program has it open, so the file holds every row.
+        elif log.exists() and not index.exists():
+            folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            shutil.copyfile(log, Path(folder, "copy-wal"))
+            path = shutil.copyfile(path, Path(folder, "copy").resolve())
+        yield stack.enter_context(closing(sqlite3.connect(f"{_address(path)}?{options}", uri=True)))
+
+
+def _address(path: Path) -> str:
+    # With an empty host, which a Windows network path would otherwise fill.
+    address = f"file:///{quote(path.as_posix().removeprefix('/'), safe='/:')}"
+    return address.replace("///", "////", 1) if path.drive.startswith("\\\\") else address

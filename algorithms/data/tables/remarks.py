@@ -16,6 +16,7 @@ class Remarks:
     doubts: list[Message] = field(default_factory=list)
     questions: list[Message] = field(default_factory=list)
     guesses: ReadChoices = AUTOMATIC
+    declared: bool = False  # whether the file gives its columns their roles
 
     def note(self, message: Message) -> None:
         self.notes.append(message)
@@ -32,7 +33,7 @@ class Remarks:
 
     def reading(self, data: Dataset, choices: ReadChoices, sheets: tuple[str, ...] = ()) -> Reading:
         said = tuple(self.notes), tuple(self.doubts), tuple(self.questions)
-        return Reading(data, choices, *said, sheets, self.guesses)
+        return Reading(data, choices, *said, sheets, self.guesses, declared=self.declared)
 
 
 def excerpt(text: str, length: int = 40) -> str:

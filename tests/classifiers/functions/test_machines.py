@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from sklearn.svm import SVC
 
-from algorithms import SMO, Attribute, Dataset, PukekoError, load, load_sample, parse_scheme
+from algorithms import Attribute, Dataset, PukekoError, load, load_sample, parse_scheme
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
 

@@ -1,0 +1,1 @@
+"""The files of other programs: LIBSVM, KEEL, Orange, JSON, Stata and SPSS."""

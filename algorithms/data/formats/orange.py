@@ -1,0 +1,187 @@
+"""Orange's tables: rows of names, types and flags, or one row of names such as cD#sail."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
+
+import numpy as np
+
+from algorithms.core.arrays import Floats
+from algorithms.core.messages import Message, PukekoError
+from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.columns import Column, Texts
+from algorithms.data.dataset import Dataset
+from algorithms.data.faults import LineFault
+from algorithms.data.formats.declared import listed, with_declared_roles
+from algorithms.data.reading import ReadChoices
+from algorithms.data.tables import cells, numerals
+from algorithms.data.tables.converting import converted
+from algorithms.data.tables.heading import unique_names
+from algorithms.data.tables.remarks import Remarks, excerpt
+from algorithms.data.tables.source import Body, Source, tidy_row
+
+# A word may be cut to its first letter. A column of times, or of no type, is judged by its cells.
+_KINDS = {"c": Kind.NUMERIC, "d": Kind.NOMINAL, "s": Kind.STRING}
+_TYPE = re.compile(r"c(?:ontinuous)?|d(?:iscrete)?|s(?:tring)?|t(?:ime)?")
+_FLAG = re.compile(r"c(?:lass)?|m(?:eta)?|w(?:eight)?|i(?:gnore)?")
+_PREFIXED = re.compile(r"(?=[^#])([cmwi]?)([CDST]?)([cmwi]?)#(\w.*)")
+_WORD = re.compile(r"(?:\\ |[^ ])+")  # a backslash keeps a space inside a word
+
+
+@dataclass(frozen=True)
+class _Declared:
+    name: str
+    kind: Kind | None = None
+    role: str = ""  # the first letter of its flag
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Header:
+    columns: list[_Declared]
+    start: int  # the line of the first row
+
+
+def read_orange(
+    source: Source, choices: ReadChoices, remarks: Remarks
+) -> tuple[Dataset, ReadChoices] | None:
+    """The table and the settled choices. None under another header, or one that the user chose."""
+    if (choices.skip, choices.header, choices.layout) != (None, None, None):
+        return None
+    if not (header := _find_header(source)):
+        return None
+    remarks.note(Message("The header is read as Orange's, with a type and a role for each column."))
+    chosen, names = dict(choices.types), unique_names([each.name for each in header.columns])
+    numeric = [
+        each.kind is Kind.NUMERIC and name not in chosen
+        for name, each in zip(names, header.columns, strict=True)
+    ]
+    body = source.body(header.start, numeric, choices.decimal or ".")
+    kept: dict[str, _Declared] = {}
+    columns, ignored = [], []
+    for name, each, column, plain in zip(names, header.columns, body.columns, numeric, strict=True):
+        if each.role == "i":
+            ignored.append(name)
+        elif each.name or not _is_empty(column):
+            kept[name] = each
+            columns.append(_checked(name, column, plain, body))
+    if ignored:
+        remarks.note(Message("The file says to ignore {names}.", names=listed(ignored)))
+    if all(each.role == "w" for each in kept.values()):
+        raise PukekoError(Message("It holds no table."))
+    types = {name: each.kind for name, each in kept.items() if each.kind} | chosen
+    typed = replace(choices, types=tuple(types.items()))
+    data, settled = converted(list(kept), Body(columns, body.lines), typed, ".", remarks)
+    for column, each in enumerate(kept.values()):
+        if each.labels and data.attributes[column].is_nominal:
+            data = data.with_column(column, *_in_declared_order(data, column, each.labels, remarks))
+    roles = {role: [name for name in kept if kept[name].role == role] for role in "cmw"}
+    if roles["w"]:
+        data = _weighted(data, roles["w"][0], remarks)
+    data = with_declared_roles(data, roles["c"], roles["m"] + roles["w"][1:], remarks)
+    return data, replace(settled, types=choices.types)
+
+
+def _find_header(source: Source) -> _Header | None:
+    rows: dict[int, list[str]] = {}
+    with suppress(LineFault):  # it is met again when the rows are read
+        rows.update((line, tidy_row(row)) for line, row in islice(source.rows(), 3))
+    if not rows:
+        return None
+    top = min(rows)
+    if columns := _three_rows(rows[top], rows.get(top + 1, []), rows.get(top + 2, [])):
+        # Some files have no row of flags, not even an empty one.
+        return _Header(columns, top + 2 + _are_flags(rows.get(top + 2, [])))
+    return _Header(columns, top + 1) if (columns := _one_row(rows[top])) else None
+
+
+def _three_rows(names: list[str], types: list[str], flags: list[str]) -> list[_Declared]:
+    if not all(not text or " " in text or _TYPE.fullmatch(text) for text in types):
+        return []
+    keywords = [text for text in types if _TYPE.fullmatch(text)]
+    if not _are_flags(flags):
+        sure, flags = len(keywords) == len(names) and all(len(word) > 1 for word in keywords), []
+    else:
+        # Single letters in every cell of both rows are more likely to be data.
+        words = keywords + [word for text in flags for word in _flags(text)]
+        gaps = sum(map(bool, flags)) < len(names)
+        sure = any(len(word) > 1 for word in words) or (gaps and 2 * len(keywords) >= len(names))
+    if not sure:
+        return []
+    columns = []
+    for name, kind, flag in zip_longest(names, types, flags, fillvalue=""):
+        role = "".join(_flags(flag))[:1]
+        if " " in kind:
+            labels = dict.fromkeys(word.replace("\\ ", " ") for word in _WORD.findall(kind))
+            columns.append(_Declared(name, Kind.NOMINAL, role, tuple(labels)))
+        else:
+            columns.append(_Declared(name, _KINDS.get(kind[:1]), role))
+    return columns
+
+
+def _flags(text: str) -> list[str]:
+    """Without the notes, such as unit=cm, that may stand beside them."""
+    return [word for word in _WORD.findall(text) if "=" not in word]
+
+
+def _are_flags(row: list[str]) -> bool:
+    return all(_FLAG.fullmatch(word) for text in row for word in _flags(text))
+
+
+def _one_row(names: list[str]) -> list[_Declared]:
+    """One name such as C#score may be no more than a name."""
+    matches = [_PREFIXED.fullmatch(name) for name in names]
+    marks = [match[1] + match[2] + match[3] for match in matches if match]
+    if len(marks) < 2 and all(mark.isupper() for mark in marks):
+        return []
+    return [
+        _Declared(match[4], _KINDS.get(match[2].lower()), match[1] or match[3])
+        if match
+        else _Declared(name)
+        for name, match in zip(names, matches, strict=True)
+    ]
+
+
+def _is_empty(column: Column) -> bool:
+    return isinstance(column, Texts) and not "".join(column.distinct).strip()
+
+
+def _checked(name: str, column: Column, numeric: bool, body: Body) -> Column:
+    """With Orange's ~ as missing. A word in a continuous column is a fault."""
+    if not isinstance(column, Texts):
+        return column
+    texts = ["?" if text == "~" else text for text in map(cells.tidy, column.distinct)]
+    if numeric and any(odd := [not (cells.is_gap(x) or numerals.is_number(x)) for x in texts]):
+        row = column.first_row(odd)
+        text = excerpt(texts[column.codes[row]])
+        fault = Message("“{text}” is not a number, but {name} is numeric.", text=text, name=name)
+        raise LineFault(int(body.lines[row]), fault)
+    return Texts(["?" if text.strip() == "~" else text for text in column.distinct], column.codes)
+
+
+def _in_declared_order(
+    data: Dataset, column: int, declared: tuple[str, ...], remarks: Remarks
+) -> tuple[Attribute, Floats]:
+    attribute = data.attributes[column]
+    places = {label: at for at, label in enumerate(dict.fromkeys(declared + attribute.labels))}
+    if extra := list(places)[len(declared) :]:
+        remarks.doubt(
+            Message(
+                "{name} also has {labels}, which its header does not list.",
+                name=attribute.name,
+                labels=listed(extra),
+            )
+        )
+    codes = np.array([*map(places.get, attribute.labels), np.nan])
+    return replace(attribute, labels=tuple(places)), codes[data.codes(column)]
+
+
+def _weighted(data: Dataset, name: str, remarks: Remarks) -> Dataset:
+    column = data.index_of(name)
+    weights = np.where(np.isnan(data.columns[column]), 1, data.columns[column])
+    usable = np.isfinite(weights) & (weights >= 0)
+    if data.attributes[column].kind is not Kind.NUMERIC or not usable.all():
+        raise PukekoError(Message("The weights in {name} must be numbers from 0 up.", name=name))
+    remarks.note(Message("{name} gives the weights of the rows.", name=name))
+    return data.without([column]).with_weights(weights)

@@ -1,0 +1,29 @@
+"""A text that is not ARFF, read by the format that its content shows."""
+
+from algorithms.data.dataset import Dataset
+from algorithms.data.formats import libsvm, orange, records
+from algorithms.data.reading import ReadChoices
+from algorithms.data.tables.delimited import Delimited
+from algorithms.data.tables.reader import read_table
+from algorithms.data.tables.remarks import Remarks
+from algorithms.data.tables.separators import cut
+from algorithms.data.tables.source import Listed
+
+_LONGEST_HEADER = 100_000
+
+
+def read_text(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Dataset, ReadChoices]:
+    """The table, and the choices as they were settled. A chosen separator means plain text."""
+    if choices.separator is None:
+        if records.looks_like_json(text):
+            return records.read_json(text, choices, remarks)
+        if rows := records.json_rows(text):
+            return read_table(Listed(rows), choices, remarks)
+        if libsvm.looks_like_libsvm(text):
+            settled = ReadChoices(encoding=choices.encoding, types=choices.types)
+            return libsvm.read_libsvm(text, choices, remarks), settled
+        first_line = text[:_LONGEST_HEADER].lstrip("\n").partition("\n")[0]
+        separator = next((mark for mark in "\t;" if mark in first_line), ",")
+        if found := orange.read_orange(Delimited.of(text, separator), choices, remarks):
+            return found
+    return read_table(*cut(text, choices, remarks), remarks)

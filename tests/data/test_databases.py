@@ -1,0 +1,36 @@
+"""SQLite files that keep a write-ahead log."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+from algorithms.data.loading import load
+from tests.data.cells import cells_of
+
+
+def check(path):
+    def files():
+        return {file.name: file.stat().st_size for file in path.parent.iterdir()}
+
+    before = files()
+    assert cells_of(load(path)) == {"price": [2.5, 4]}
+    assert files() == before
+
+
+def test_every_committed_row_is_read_and_no_file_is_left(tmp_path):
+    path, copied = tmp_path / "open" / "shop.db", tmp_path / "copied"
+    path.parent.mkdir()
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.executescript(
+            """
+            PRAGMA journal_mode = WAL;
+            CREATE TABLE sales (price REAL);
+            INSERT INTO sales VALUES (2.5), (4);
+            """
+        )
+        shutil.copytree(path.parent, copied, ignore=shutil.ignore_patterns("*-shm"))
+        database.execute("BEGIN")
+        database.execute("INSERT INTO sales VALUES (99)")
+        check(path)
+    check(path)
+    check(copied / "shop.db")
