@@ -29,7 +29,12 @@ def test_json_has_a_line_for_each_file_even_one_that_fails(capsys):
     failed, weather = map(json.loads, capsys.readouterr().out.splitlines())
     assert "absent.csv" in failed["error"]
     assert weather["rows"] == 14
-    assert weather["attributes"][1] == {"name": "temperature", "type": "numeric", "missing": 0}
+    assert weather["attributes"][1] == {
+        "name": "temperature",
+        "type": "numeric",
+        "role": "input",
+        "missing": 0,
+    }
     assert weather["first_row"] == ["sunny", 85, 85, "FALSE", "no"]
 
 
