@@ -52,6 +52,8 @@ _CLASS = re.compile(
     r"(class|label|target)( ?(class|label|variable))?|类别|類別|标签|標籤|类标号?|类别标签|目标变量"
 )
 _NAMELESS = re.compile(r"column_\d+")
+# A remark in brackets, as in 学号(必填), and the spaces that spread a heading such as 姓 名.
+_NO_PART_OF_A_NAME = re.compile(r"(?<=\S) ?\(.*\)$|(?<=[一-鿿])\s+(?=[一-鿿])")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#|[^\W\d_A-Za-z]+")
 # Chinese has no spaces, and about two characters to a word.
 _TEXT_WORD = re.compile(r"[一-鿿]{1,2}|[^\s一-鿿]+")
@@ -200,6 +202,5 @@ def _named_class(data: Dataset) -> str:
 
 def _words(name: str) -> str:
     """In lower case, with one space between: customerID and Customer_Id are both `customer id`."""
-    plain = unicodedata.normalize("NFKC", name[:100])
-    # A remark in brackets, as in 学号(必填), is no part of the name.
-    return " ".join(_WORD.findall(re.sub(r"(?<=\S) ?\(.*\)$", "", plain))).lower()
+    plain = _NO_PART_OF_A_NAME.sub("", unicodedata.normalize("NFKC", name[:100]))
+    return " ".join(_WORD.findall(plain)).lower()
