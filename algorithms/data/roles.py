@@ -56,7 +56,7 @@ _NAMELESS = re.compile(r"column_\d+")
 _NO_PART_OF_A_NAME = re.compile(r"(?<=\S) ?\(.*\)$|(?<=[一-鿿])\s+(?=[一-鿿])")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#|[^\W\d_A-Za-z]+")
 # Chinese has no spaces, and about two characters to a word.
-_TEXT_WORD = re.compile(r"[一-鿿]{1,2}|[^\s一-鿿]+")
+_TEXT_WORD = re.compile(r"[一-鿿]{1,2}|[^\W\d_一-鿿][^\s一-鿿]*")
 _QUANTITY = re.compile(r"[-+<>~$¥￥€£]? ?\d[\d,.]* ?[^\d\s]{0,4}")
 
 

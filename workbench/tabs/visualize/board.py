@@ -120,5 +120,5 @@ def _likely_columns(data: Dataset) -> list[int]:
             return 3
         return (Kind.NUMERIC, Kind.DATE, Kind.NOMINAL).index(attribute.kind)
 
-    inputs = sorted(data.inputs, key=rank)
+    inputs = sorted(data.inputs or data.identifiers, key=rank)
     return inputs if data.class_index is None else [*inputs, data.class_index]
