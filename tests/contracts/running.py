@@ -8,7 +8,7 @@ from algorithms.core.kernels import forced
 from algorithms.core.messages import PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.modes import CrossValidation
+from algorithms.evaluation.modes import CrossValidation, TrainingSet
 from algorithms.filters.base import applied
 from algorithms.runs.requests import request_for
 from algorithms.schemes import catalogue
@@ -80,8 +80,8 @@ def outcome(scheme, data: Dataset):
         steps = scheme.working(step.before, step.fitted, Focus())
         return step, step.fitted.views(step.before), list(steps)
     request = request_for(scheme, data)
-    if scheme.family == "classifier" and len(data) > 2:
-        request = replace(request, mode=CrossValidation(2))
+    if scheme.family == "classifier":
+        request = replace(request, mode=CrossValidation(2) if len(data) > 2 else TrainingSet())
     result = request.run()
     for offer in result.offers:
         try:

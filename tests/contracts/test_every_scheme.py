@@ -12,6 +12,7 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.filters.base import Applied
+from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.options import settings_of
 from algorithms.storage.archive import read_archive, write_archive
@@ -81,9 +82,44 @@ def awkward_tables(data):
     yield "text", data.with_column(0, Attribute("note", Kind.STRING, ("a b", "c")), rows % 2)
 
 
+# Limits that `Accepts` has no word for: what the refusal says, and on which tables it may come.
+_NO_FIRST_NUMBER = {"only the class", "no attributes", "no labels", "text", "dates"}
+OTHER_LIMITS = {
+    "infinite|huge|too large|too far apart": {"huge", "infinite"},
+    "weight of 0": {"no weight"},
+    "No attribute varies": {"constant", "constant inputs", "no known input", "no weight"},
+    "folds need at least as many rows": {"one row", "two rows", "constant", "gaps"},
+    "SMOTE needs from 2": {"two rows"},
+    "logarithm": {"constant inputs", "dates"},
+    # An option names a column that these tables lack, or have replaced.
+    "is not a position|has no attribute|leave no attributes|in the taxonomy": _NO_FIRST_NUMBER,
+    "is (not )?numeric|filter cannot use|needs an attribute of type": _NO_FIRST_NUMBER,
+}
+
+
+def is_declared_unfit(scheme, data):
+    """By `accepts` alone, and not by the scheme's own checks, which are under test."""
+    if scheme.family in ("clusterer", "associator"):
+        data = data.with_class(None)
+    try:
+        scheme.accepts.check("", data)
+    except PukekoError:
+        return True
+    return False
+
+
+def may_refuse(scheme, kind, data, said):
+    """A scheme that wraps another passes on its refusal, which begins with that one's name."""
+    speakers = [each for each in catalogue.entries() if said.startswith(f"{each.class_name} ")]
+    kinds = [type(scheme), *(each.load() for each in speakers)]
+    return any(is_declared_unfit(each, data) for each in kinds) or any(
+        kind in tables and re.search(words, said) for words, tables in OTHER_LIMITS.items()
+    )
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("name", every_name(RUNNABLE))
-def test_awkward_data_gives_a_result_or_a_clear_message(name):
+def test_awkward_data_gives_a_result_or_a_declared_refusal(name):
     scheme = scheme_named(name)
     for kind, data in awkward_tables(suitable_table(scheme)):
         try:
@@ -91,6 +127,7 @@ def test_awkward_data_gives_a_result_or_a_clear_message(name):
                 said = "".join(working_text(outcome(scheme, data)[2]))
         except PukekoError as error:
             said = str(error)
+            assert may_refuse(scheme, kind, data, said), f"on the table: {kind}"
         except Exception as error:
             error.add_note(f"on the table: {kind}")
             raise

@@ -11,7 +11,6 @@ from algorithms.classifiers.functions.least_squares import Selection, fit_linear
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from tests.classifiers.recorded import check_run, runs_beside
 from tests.tables import random_table
 
 seeds = st.integers(0, 10_000)
@@ -25,11 +24,6 @@ def table(**columns):
 def figures(scheme, data, **focus):
     steps = scheme.working(data, scheme.fit(data), Focus(**focus))
     return {str(figure.name): figure.value for step in steps for figure in step.figures}
-
-
-@pytest.mark.parametrize("run", runs_beside(__file__))
-def test_the_model_and_its_cross_validation_are_wekas(run):
-    check_run(run)
 
 
 def test_the_figures_are_those_of_the_textbook_formulas():

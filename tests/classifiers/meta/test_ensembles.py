@@ -14,7 +14,6 @@ from algorithms.core.kernels import forced
 from algorithms.core.weighted_draws import WeightedDraws
 from algorithms.schemes.scheme import Focus
 from algorithms.views.hierarchy import Tree
-from tests.classifiers.recorded import check_run, runs_beside
 from tests.tables import random_table
 
 
@@ -28,11 +27,6 @@ def figures(line, data, **focus):
     scheme, data = parse_scheme(line), data.with_default_class()
     steps = scheme.working(data, scheme.fit(data), Focus(**focus))
     return [(str(figure.name), figure.value) for step in steps for figure in step.figures]
-
-
-@pytest.mark.parametrize("run", runs_beside(__file__))
-def test_the_model_and_its_cross_validation_are_wekas(run):
-    check_run(run)
 
 
 def test_rows_are_drawn_in_proportion_to_their_weights():

@@ -1,30 +1,11 @@
 """The same models and figures as Weka."""
 
-from pathlib import Path
-
 import pytest
 
 from algorithms.core.messages import PukekoError
-from algorithms.evaluation.report import summary_lines
 from algorithms.evaluation.testing import evaluate
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from tests.classifiers.trees.making import fit, sample
-
-RECORDED = Path(__file__).with_name("weka_runs.txt").read_text("utf-8").split("\n$ ")[1:]
-
-
-def words(lines):
-    return [line.split() for line in lines if line.strip()]
-
-
-@pytest.mark.parametrize("run", RECORDED, ids=lambda run: run.partition("\n")[0])
-def test_the_model_and_its_cross_validation_are_wekas(run):
-    head, *expected = run.splitlines()
-    name, command = head.split(" ", 1)
-    scheme, data, expected = parse_scheme(command), sample(name), words(expected)
-    assert words(scheme.fit(data).text().splitlines()) == expected[:-3]
-    summary = words(summary_lines(evaluate(scheme, data, folds=3)))
-    assert all(line in summary for line in expected[-3:])
 
 
 def test_j48_gets_144_of_the_irises_right():

@@ -69,7 +69,7 @@ class MachinesModel(ClassifierModel):
     machines: tuple[PairMachine, ...]
 
     def points(self, data: Dataset) -> Floats:
-        return self.scaling.matrix(self.encoding.columns(data), len(data))
+        return _points(self.scaling, self.encoding.columns(data), len(data))
 
     def outputs(self, points: Floats) -> Floats:
         """Machines by rows."""
@@ -166,7 +166,7 @@ class SMO(Classifier):
         check_magnitudes(self.name, rows)
         encoding, columns = encoded(rows, FILL_MISSING, INDICATORS)
         scaling = self._scaling(columns, rows.weights)
-        points = scaling.matrix(columns, len(rows))
+        points = _points(scaling, columns, len(rows))
         members = [np.flatnonzero(rows.target == label) for label in range(data.class_count)]
         pairs = [
             (first, second)
@@ -220,6 +220,12 @@ class SMO(Classifier):
                 part = self._solve(points[train], second[train], weights[train])
                 outputs[test] = part.outputs(self.kernel, points[train], points[test])
         return self.calibrator.fit(table.with_column(0, attributes[0], outputs))
+
+
+def _points(scaling: Scaling, columns: list[Floats], rows: int) -> Floats:
+    points = scaling.matrix(columns, rows)
+    points[np.isnan(points)] = 0  # An attribute without labels has none to fill its gaps with.
+    return points
 
 
 def _share_of_first(machine: PairMachine, outputs: Floats) -> Floats:
