@@ -56,6 +56,10 @@ def during(stage: Message) -> Iterator[None]:
         yield
 
 
+def marked(headline: Message) -> Message:
+    return Message("{headline} (not converged)", headline=headline)
+
+
 @contextmanager
 def _listening(listener: _Listener) -> Iterator[None]:
     token = _listener.set(listener)

@@ -113,6 +113,9 @@ class Analysis:
                     cause=failure.cause,
                 )
             )
+        for cell in self.outcome.unconverged:
+            names = {"scheme": self.schemes[cell.scheme], "table": self.tables[cell.table]}
+            yield "\n" + str(Message("{scheme} on {table}: {note}", note=cell.cause, **names))
 
 
 def check_test(schemes: int, base: int, significance: float) -> None:

@@ -11,14 +11,13 @@ from contextlib import nullcontext, suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeAlias
 
-from algorithms.core.arrays import Floats
 from algorithms.core.kernels import forced
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import thread_count
 from algorithms.core.workers import follow_the_parent
-from algorithms.experiments.plan import Experiment, Task, attempt
+from algorithms.experiments.plan import Experiment, Repetition, Task, attempt
 
-Answers: TypeAlias = Generator[tuple[Task, Floats | Message], None, None]
+Answers: TypeAlias = Generator[tuple[Task, Repetition | Message], None, None]
 
 _LOST = Message("The computation ended unexpectedly, perhaps for lack of memory.")
 _SECONDS_TO_CONNECT = 10

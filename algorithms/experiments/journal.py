@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
 from algorithms.core.kernels import cache_folder
+from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.experiments.plan import FIGURES, Experiment, Task
+from algorithms.experiments.plan import FIGURES, Experiment, Repetition, Task
 
 _SECONDS_KEPT = 30 * 24 * 3600
 
@@ -35,7 +35,7 @@ class Journal:
                     self._folder / f"{hashlib.sha256(cell).hexdigest()}.jsonl"
                 )
 
-    def finished(self) -> Iterator[tuple[Task, Floats]]:
+    def finished(self) -> Iterator[tuple[Task, Repetition]]:
         shape = (self._experiment.folds, FIGURES)
         for cell, file in self._files.items():
             lines = []
@@ -44,15 +44,20 @@ class Journal:
             for line in lines:
                 # A crash can leave half a line.
                 with suppress(ValueError, TypeError, RecursionError):
-                    repeat, figures = json.loads(line)
+                    repeat, figures, notes = json.loads(line)
                     if isinstance(repeat, int) and 0 <= repeat < self._experiment.repeats:
-                        yield Task(*cell, repeat), np.array(figures, dtype=float).reshape(shape)
+                        table = np.array(figures, dtype=float).reshape(shape)
+                        said = tuple(Message(str(text), **given) for text, given in notes)
+                        yield Task(*cell, repeat), Repetition(table, said)
 
-    def record(self, task: Task, figures: Floats) -> None:
+    def record(self, task: Task, done: Repetition) -> None:
+        notes = [[note.template, note.arguments] for note in done.unconverged]
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             with self._files[task.table, task.scheme].open("a", encoding="ascii") as file:
-                file.write("\n" + json.dumps([task.repeat, figures.tolist()]))
+                file.write(
+                    "\n" + json.dumps([task.repeat, done.figures.tolist(), notes], default=str)
+                )
 
     def discard(self) -> None:
         """Remove this experiment's files, and any that were abandoned long ago."""

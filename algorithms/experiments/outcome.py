@@ -29,6 +29,7 @@ class Outcome(Stored):
     figures: Floats  # tables, schemes, repetitions, folds, figures; NaN where there is none
     failures: tuple[Failure, ...] = ()
     resumed: int = 0  # the repetitions that an earlier start had finished
+    unconverged: tuple[Failure, ...] = ()  # cells that have figures, from unfinished models
 
     def __post_init__(self) -> None:
         if self.figures.shape != _shape(self.experiment):
@@ -77,8 +78,7 @@ def run_experiment(experiment: Experiment, *, processes: int = 0, scheduler: str
     """
     figures, journal = np.full(_shape(experiment), np.nan), Journal(experiment)
     earlier = dict(journal.finished())
-    for task, found in earlier.items():
-        figures[task] = found
+    finished = dict(earlier)
     tasks = [task for task in experiment.tasks() if task not in earlier]
     if scheduler and tasks:
         answers = executors.on_scheduler(experiment, tasks, scheduler)
@@ -93,15 +93,19 @@ def run_experiment(experiment: Experiment, *, processes: int = 0, scheduler: str
             if isinstance(answer, Message):
                 causes[task] = answer
             else:
-                figures[task] = answer
+                finished[task] = answer
                 journal.record(task, answer)
             _report(done, total)
     journal.discard()
+    unconverged: dict[Failure, None] = {}
+    for task, repetition in sorted(finished.items()):
+        figures[task] = repetition.figures
+        unconverged |= {Failure(*task[:2], note): None for note in repetition.unconverged}
     failures = {task[:2]: causes[task] for task in sorted(causes, reverse=True)}
     for cell in failures:
         figures[cell] = np.nan  # The repetitions that happened to succeed are no fair sample.
     listed = tuple(Failure(*cell, failures[cell]) for cell in sorted(failures))
-    return Outcome(experiment, figures, listed, len(earlier))
+    return Outcome(experiment, figures, listed, len(earlier), tuple(unconverged))
 
 
 def _report(done: int, total: int) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
+from algorithms.core import convergence
 from algorithms.core.access import with_file_names
 from algorithms.core.arrays import Floats
 from algorithms.core.files import PathLike
@@ -72,6 +73,11 @@ class Task(NamedTuple):
     table: int
     scheme: int
     repeat: int
+
+
+class Repetition(NamedTuple):
+    figures: Floats  # folds by FIGURES
+    unconverged: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,10 +152,12 @@ def _classifier(scheme: Classifier | str) -> Classifier:
 
 def attempt(
     data: Dataset, scheme: Classifier, mode: CrossValidation | PercentageSplit
-) -> Floats | Message:
-    """One repetition's figures, folds by FIGURES; or why it failed, which stops nothing else."""
+) -> Repetition | Message:
+    """One repetition, or why it failed, which stops nothing else."""
     try:
-        return _repetition(scheme.prepared(data), scheme, mode)
+        with convergence.collecting() as notes:
+            figures = _repetition(scheme.prepared(data), scheme, mode)
+        return Repetition(figures, tuple(notes))
     except PukekoError as error:
         return with_file_names(error.message)
     except MemoryError:

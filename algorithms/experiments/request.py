@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from algorithms.core import convergence
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import Mode
@@ -93,6 +94,8 @@ class AnalyseRequest(Request):
             wins=int(analysis.wins[self.base].sum()),
             losses=int(analysis.wins[:, self.base].sum()),
         )
+        if self.outcome.unconverged:
+            headline = convergence.marked(headline)
         if failed := len(self.outcome.failures):
             return counted(
                 failed,

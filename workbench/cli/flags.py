@@ -1,5 +1,6 @@
 """The general flags of `pukeko run`, which belong to a family and not to one scheme."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,7 +11,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
 from algorithms.data.reading import AUTOMATIC, ReadChoices
 from algorithms.evaluation.modes import CrossValidation, PercentageSplit
-from algorithms.filters.base import Filter
+from algorithms.filters.base import Applied, Filter
 from algorithms.filters.preparing import NO_CLASS, ClassChoice, FilterStep, Prepared, prepare
 from algorithms.runs.base import Request
 from algorithms.schemes.command_line import join_line, parse_tokens, scheme_tokens, split_line
@@ -71,7 +72,10 @@ class Given(dict[str, str]):
             scheme, own = parse_tokens(split_line(line), "filter", {"-c": 1})
             assert isinstance(scheme, Filter)
             filters.append((scheme, class_choice(Given(own).get("-c"), data)))
-        return prepare(data, filters, class_choice(self.get("-c"), data))
+        prepared = prepare(data, filters, class_choice(self.get("-c"), data))
+        for step in prepared.history:
+            print_losses(step)
+        return prepared
 
     def chosen_class(self, data: Dataset) -> int | None:
         """The class of prepared data, for a scheme that has none unless `-c` gives one."""
@@ -128,3 +132,10 @@ def split_tokens(mode: PercentageSplit) -> list[str]:
 
 def cross_validation_tokens(mode: CrossValidation, seed_flag: str = "-s") -> list[str]:
     return ["-x", str(mode.folds), seed_flag, str(mode.seed)]
+
+
+def print_losses(step: Applied) -> None:
+    from algorithms.filters.losses import step_losses
+
+    for note in step_losses(step):
+        print(f"pukeko: {step.scheme.name}: {note}", file=sys.stderr)

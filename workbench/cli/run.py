@@ -1,9 +1,11 @@
 """`pukeko run SCHEME [options]`"""
 
+import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from algorithms.core import convergence
 from algorithms.core.messages import _
 from algorithms.schemes import catalogue
 from algorithms.schemes.describing import describe
@@ -23,11 +25,24 @@ def main(arguments: Sequence[str]) -> int:
     elif _HELP_FLAGS.intersection(arguments):
         pieces = _scheme_help(catalogue.find(arguments[0])[0])
     else:
-        family, scheme, flags = parse_run(arguments)
-        pieces = family.run(scheme, flags)
+        _run(arguments)
+        return 0
     for piece in pieces:
         print(piece)
     return 0
+
+
+def _run(arguments: Sequence[str]) -> None:
+    family, scheme, flags = parse_run(arguments)
+    with convergence.collecting() as notes:
+        for piece in family.run(scheme, flags):
+            print(piece)
+    for note in notes:
+        # Rows and predictions are for other programs to read.
+        if scheme.family == "filter" or "-p" in flags:
+            print(f"pukeko: {note}", file=sys.stderr)
+        else:
+            print(note)
 
 
 def _scheme_list() -> Iterator[str]:

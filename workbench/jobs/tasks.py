@@ -77,8 +77,10 @@ def has_working(scheme: Scheme) -> bool:
     return type(scheme).working is not Scheme.working
 
 
-def step_report(step: Applied) -> tuple[list[View], list[Offer]]:
-    return step.fitted.views(step.before), step.fitted.offers(step.before)
+def step_report(step: Applied) -> tuple[list[View], list[Offer], list[Message]]:
+    from algorithms.filters.losses import step_losses
+
+    return step.fitted.views(step.before), step.fitted.offers(step.before), step_losses(step)
 
 
 def step_working(step: Applied, focus: Focus) -> list[Step]:

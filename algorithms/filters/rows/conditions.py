@@ -65,8 +65,11 @@ class RemoveWithValues(RowFilter):
     def filters_second_batch(self) -> bool:
         return not self.first_batch_only
 
+    def column(self, data: Dataset) -> int:
+        return position_of_kind(data, self.attribute, NUMERIC | NOMINAL)
+
     def rows(self, data: Dataset) -> Indices:
-        column = position_of_kind(data, self.attribute, NUMERIC | NOMINAL)
+        column = self.column(data)
         values = data.columns[column]
         if data.attributes[column].is_numeric:
             kept = (values < self.split_point) == self.invert
@@ -77,7 +80,7 @@ class RemoveWithValues(RowFilter):
         return flagged(np.where(np.isnan(values), not self.missing, kept))
 
     def train(self, data: Dataset) -> FittedFilter:
-        header, column = data.header, position_of_kind(data, self.attribute, NUMERIC | NOMINAL)
+        header, column = data.header, self.column(data)
         attribute = data.attributes[column]
         if not (self.trim_header and attribute.is_nominal):
             return super().train(data)

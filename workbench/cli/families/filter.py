@@ -13,7 +13,7 @@ from algorithms.filters.history import Preparation
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
 from algorithms.views.table import Cell, Table
-from workbench.cli.flags import FILTER, WORKING, Flag, Given
+from workbench.cli.flags import FILTER, WORKING, Flag, Given, print_losses
 
 FLAGS = (
     Flag("-i", "FILE", N_("The data to filter")),
@@ -35,6 +35,7 @@ def run(scheme: Filter, flags: Given) -> Iterator[str]:
         raise PukekoError(Message("-o and -s name the same file. Give each its own."))
     data, history = flags.prepared("-i")
     step = applied(scheme, data.with_class(flags.chosen_class(data)))
+    print_losses(step)
     # Both files are filtered before either is written, so that a failure leaves nothing behind.
     results = {"-o": step.after}
     if "-r" in flags:

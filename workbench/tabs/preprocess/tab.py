@@ -112,13 +112,14 @@ class PreprocessTab(QWidget):
             )
         self._show_attribute()
 
-    def _show_report(self, report: tuple[list[View], list[Offer]]) -> None:
-        views, offers = report
+    def _show_report(self, report: tuple[list[View], list[Offer], list[Message]]) -> None:
+        views, offers, notes = report
         if views:
             self._set_pages(views)
-        if offers:
+        if offers or notes:
             actions = [(offer.label, partial(self._session.follow, offer)) for offer in offers]
-            self.notice.tell(Message("A next step:"), actions)
+            said = [*notes, Message("A next step:")] if offers else notes
+            self.notice.tell(" ".join(map(str, said)), actions)
 
     def _set_pages(self, views: list[View]) -> None:
         """A filter's report comes to the front only where there is no before and after to see."""
