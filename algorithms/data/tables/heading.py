@@ -20,6 +20,7 @@ Cells = Sequence[str]
 
 _MOST_ABOVE = 60
 _MOST_HEADERS = 3
+_JUDGED_COLUMNS = 1_000
 _JUDGED_CELLS = 4_000
 _USUAL, _SURE = 1.0, 2.0  # log odds: of a header in any file, and of one beyond doubt
 _USUAL_NAME = re.compile(
@@ -176,6 +177,7 @@ def _odds_of_header(first: Cells, below: Sequence[Cells], typed: list[int]) -> f
     """Log odds that the first row holds names. Each cell is weighed against its column."""
     # Joined files repeat their header.
     rows = [row for row in below if not typed or row != first]
+    first, rows = first[:_JUDGED_COLUMNS], [row[:_JUDGED_COLUMNS] for row in rows]
     columns = [Counter(column) for column in zip_longest(*rows, fillvalue="")]
     columns += [Counter()] * (len(first) - len(columns))
     tops = {at: first[at] for at in typed if at < len(first) and not cells.is_gap(first[at])}
@@ -185,7 +187,8 @@ def _odds_of_header(first: Cells, below: Sequence[Cells], typed: list[int]) -> f
         for at, text in tops.items()
     )
     years = values > 0 and _are_years(list(tops.values()), below, typed)
-    labels = [(text, columns[at]) for at, text in enumerate(first) if text and at not in typed]
+    figures = set(typed)
+    labels = [(text, columns[at]) for at, text in enumerate(first) if text and at not in figures]
     if len(labels) > 1 and all(column[text] > 1 for text, column in labels):
         return -_SURE
     if 2 * names > len(tops) or (years and len(tops) > 1):
