@@ -11,6 +11,8 @@ import numpy as np
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import fixed, readable
 from algorithms.core.messages import Message, PukekoError
+from algorithms.data.identifiers import left_out_notes
+from algorithms.data.notes import about
 from algorithms.experiments.outcome import Outcome
 from algorithms.experiments.plan import Measure
 from algorithms.experiments.significance import PairedTest, mean_and_deviation
@@ -103,6 +105,9 @@ class Analysis:
         rule = "-" * len(foot)
         yield from (heading, rule, *body, rule, foot, "", "Key:", *self.schemes, "")
         yield str(Message("v is significantly higher than the first column, and * is lower."))
+        for subject in self.outcome.experiment.tables:
+            notes = left_out_notes(subject.data.without_identifiers())
+            yield from map(str, about(subject.name, notes))
         for failure in self.outcome.failures:
             scheme, name = self.schemes[failure.scheme], self.tables[failure.table]
             yield "\n" + str(

@@ -316,7 +316,7 @@ def test_choices_overrule_the_guesses():
         ("", "empty"),
         (",,\n,,\n", "no table"),
         ("<html><table><tr><td>1</td></tr></table>", "Save it as xlsx or CSV"),
-        ('<html><table>', "Save it as xlsx or CSV"),
+        ("<html><table>", "Save it as xlsx or CSV"),
     ],
 )
 def test_faults_are_named(text, words, quickly, in_small_blocks):

@@ -6,6 +6,7 @@ import pytest
 
 from algorithms import (
     J48,
+    Analysis,
     HierarchicalClusterer,
     Predictor,
     PukekoError,
@@ -115,7 +116,8 @@ def test_the_fair_score_leaves_identifiers_out_too():
 
 def test_an_experiment_leaves_identifiers_out():
     plan = Experiment.of([sales(), by_hand(sales())], ["J48"], folds=3, repeats=1)
-    figures = run_experiment(plan).figures
+    figures = (outcome := run_experiment(plan)).figures
+    assert "data: No., name are identifiers" in str(Analysis(outcome))
     np.testing.assert_equal(figures[0, ..., 0], figures[1, ..., 0])
 
 

@@ -12,6 +12,7 @@ from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.access import ForbiddenFileError, reading_only_in
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
+from algorithms.filters.attributes.roles import role_offer, unmarked_identifiers
 from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation, Stage
 from algorithms.runs.base import Request, Result
@@ -43,7 +44,11 @@ def check(request: Request) -> None:
 
 
 def run(request: Request) -> Result:
-    return request.run()
+    """The result, which first offers the role to each input that looks like an identifier."""
+    result = request.run()
+    columns = unmarked_identifiers(request.data, request.history, result.model.header)
+    offers = (role_offer(request.data, column) for column in columns)
+    return replace(result, offers=(*offers, *result.offers)) if columns else result
 
 
 def compile_ahead(request: Request | None) -> None:
