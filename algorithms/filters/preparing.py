@@ -64,8 +64,9 @@ def class_name(data: Dataset) -> str:
 
 
 def _as_name(data: Dataset, chosen: ClassChoice) -> ClassChoice:
-    count = len(data.attributes)
-    return data.names[chosen] if isinstance(chosen, int) and -count <= chosen < count else chosen
+    if chosen is None or isinstance(chosen, str):
+        return chosen
+    return data.names[chosen] if -len(data.names) <= chosen < len(data.names) else int(chosen)
 
 
 def _with_required_class(data: Dataset, chosen: ClassChoice) -> Dataset:

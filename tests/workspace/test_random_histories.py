@@ -33,6 +33,7 @@ from algorithms import (
     save,
 )
 from algorithms.data.loading import read_pasted
+from algorithms.distances.tables import row_names, triangle_table
 from algorithms.evaluation.clustering.report import clustering_text
 from algorithms.experiments.plan import Subject
 from algorithms.experiments.request import AnalyseRequest
@@ -46,6 +47,7 @@ from algorithms.filters.edits import (
 )
 from algorithms.filters.preparing import class_name
 from algorithms.schemes.command_line import join_line
+from algorithms.views.printing import table_text
 from workbench.cli.main import main
 from workbench.workspace import reproduce
 from workbench.workspace.document import DataHistory, Run, Source
@@ -58,6 +60,7 @@ FILTERS = [
     *("NominalToBinary", "Resample -Z 120", "Randomize -S 3", "RemovePercentage -P 20"),
     *("PrincipalComponents", "Reorder -R last,1-3", "NumericToNominal -R 3", "AddCluster"),
     *("AttributeSelection", "RemoveDuplicates", "MathExpression -E A+1", "SMOTE -K 2"),
+    *("MakeIdentifier -R 2", "MakeInput -R 1", "StringToWordVector", "StringToNominal -R 2"),
 ]
 SCHEMES = {
     "classifier": [
@@ -74,6 +77,14 @@ SCHEMES = {
     "distance": ["EuclideanDistance", "ManhattanDistance"],
     "experiment": ["ZeroR", "IBk", "REPTree"],
 }
+EXTRAS = {
+    "序号": lambda row: str(row + 1),
+    "remark": lambda row: (
+        f"customer {row} said that the parcel came late and the box was {row % 5}"
+    ),
+    "day": lambda row: f"2024-03-{row + 1:02}",
+    "time": lambda row: f"09:{2 * row:02}",
+}
 NAMES = ["长度", "a b", "5", "last", '$x "y" 50%', "-c"]
 SCORES = re.compile(r"^(?:Correctly|Kappa|Correlation|Mean abs|Root mean|Total [CN]).*", re.M)
 
@@ -83,24 +94,27 @@ class Student:
 
     def __init__(self, seed, folder):
         self.random, self.folder = random.Random(seed), folder
+        self.extras = [name for name in EXTRAS if self.random.random() < 0.2]
         self.saved, self.option_file_changed = [], False
         self.in_files = True  # nothing yet gives a reason to refuse
         self.table = DataHistory(
             self.random.choice([self.opened] * 3 + [self.pasted, self.typed])()
         )
         if not self.table.data.attributes:
+            self.extras = []
             kinds = [Kind.NUMERIC] * 3 + [Kind.NOMINAL] * 2
             for name, kind in zip(["x", "y", "code", "colour", "kind"], kinds, strict=True):
                 self.apply(AddAttribute.of(name, kind))
             self.apply(AddRows.of([line.split(",") for line in self.text().split()[1:]]))
 
     def text(self, rows=24):
-        pick, lines = self.random, ["x,y,code,colour,kind"]
+        pick, lines = self.random, [",".join([*self.extras, "x,y,code,colour,kind"])]
         for row in range(rows):
             kind = row % 2 if row < 8 else pick.randrange(2)
             y = "?" if pick.random() < 0.1 else f"{pick.uniform(10, 90):.2f}"
             colour = pick.choice(["red", "绿", "blue"])
-            lines.append(f"{pick.gauss(kind, 0.7):.2f},{y},{row % 3},{colour},{'pq'[kind]}")
+            usual = f"{pick.gauss(kind, 0.7):.2f},{y},{row % 3},{colour},{'pq'[kind]}"
+            lines.append(",".join([*(EXTRAS[name](row) for name in self.extras), usual]))
         return "\n".join(lines) + "\n"
 
     def file(self, name, rows=24):
@@ -274,7 +288,8 @@ def check_command(family, result, text):
     if family == "experiment":
         assert cells(text)[: len(cells(result.text))] == cells(result.text)
     elif family == "distance":
-        assert cells(result.text.partition("Distance matrix")[2])[:200] == cells(text)[:200]
+        names = row_names(result.request.data)
+        assert table_text(triangle_table("", names, result.matrix)) in text
     else:
         assert result.model.text().strip() in text
 

@@ -5,13 +5,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+import typing
+from enum import EnumType
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms import applied, load, parse_scheme
+import algorithms
+from algorithms import Experiment, PukekoError, applied, load, parse_scheme, run_experiment
 from algorithms.data.reading import ReadChoices
 from algorithms.data.samples import sample_path
 from algorithms.evaluation.modes import (
@@ -20,7 +23,10 @@ from algorithms.evaluation.modes import (
     PercentageSplit,
     SuppliedSet,
 )
+from algorithms.experiments.request import AnalyseRequest
+from algorithms.filters.edits import AddRows
 from algorithms.runs.requests import request_for
+from algorithms.schemes.command_line import join_line
 from workbench.cli.main import main
 from workbench.cli.quoting import shell_line, unescaped
 from workbench.workspace import reproduce
@@ -78,6 +84,41 @@ def test_odd_names_stay_text_in_a_real_shell(tmp_path, capsys):
     assert f"{ODD_NAME}:\n" in printed
     exec(reproduce.script(run), {})
     assert f"{ODD_NAME}:\n" in capsys.readouterr().out
+
+
+def test_a_changed_cost_file_is_refused(tmp_path):
+    (costs := tmp_path / "costs.txt").write_text("0 1 1\n1 0 1\n1 9 0\n")
+    line = join_line(["CostSensitiveClassifier", "-C", str(costs), "-W", "OneR"])
+    plan = Experiment.of([IRIS], [line], folds=2, repeats=1)
+    experiment = Run(2, "", AnalyseRequest.of(run_experiment(plan)).run(), None, "")
+    runs = [run_of(line, IRIS, [], {}), experiment]
+    assert all("costs.txt" in reproduce.script(run) for run in runs)
+
+    costs.write_text("0 1 1\n1 0 90\n1 1 0\n")
+
+    for run in runs:
+        with pytest.raises(PukekoError, match="an option names has changed"):
+            reproduce.script(run)
+
+
+def test_a_command_too_long_for_cmd_is_refused():
+    run = run_of("ZeroR", IRIS, [AddRows.of([["5", "3", "1", "0.2", "Iris-setosa"]] * 500)], {})
+    assert "AddRows" in reproduce.command(run, windows=False)
+    with pytest.raises(PukekoError, match="Python script"):
+        reproduce.command(run, windows=True)
+
+
+def test_a_sample_is_named_in_full_once_a_saved_file_has_its_name(tmp_path):
+    run = run_of("ZeroR", IRIS, ["Remove -R 1"], {})
+    assert "iris.arff" in shlex.split(reproduce.command(run, windows=False))
+    saved = [str(tmp_path / "iris.arff")]
+    assert str(IRIS) in shlex.split(reproduce.command(run, saved, windows=False))
+
+
+def test_a_script_can_import_every_choice_of_reading():
+    hints = typing.get_type_hints(ReadChoices).values()
+    kinds = {kind for hint in hints for kind in typing.get_args(hint) if isinstance(kind, EnumType)}
+    assert kinds and all(getattr(algorithms, kind.__name__) is kind for kind in kinds)
 
 
 @given(st.lists(st.text("""ab ~;1"$%\\\n&中-"""), min_size=1))

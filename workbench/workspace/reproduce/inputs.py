@@ -30,7 +30,7 @@ from workbench.cli.flags import DataFiles
 from workbench.workspace.document import Run
 
 _OPTION_FILE_CHANGED = Message(
-    "A file that an option names has changed since this result. Run it again first."
+    "Nothing was copied: a file that an option names has changed since this result."
 )
 
 
@@ -52,8 +52,8 @@ def run_inputs(run: Run, others: Sequence[str]) -> tuple[Request, DataFiles]:
         name = Path(run.test_path).name or test.data.relation
         test_path = _file_of(test.data, name, run.test_path, others)[0]
     tables = [*(step.before for step in request.history), request.data]
-    first = _typing_steps(request)
     own = (source.path, source.choices or AUTOMATIC) if source else ("", AUTOMATIC)
+    failures: dict[int, PukekoError] = {}
     for path, choices, held in _read([own, *((path, AUTOMATIC) for path in others)]):
         files = DataFiles(_spelled(path, others), choices, test_path)
         # A file that was saved after some steps holds their work already.
@@ -61,12 +61,18 @@ def run_inputs(run: Run, others: Sequence[str]) -> tuple[Request, DataFiles]:
             rest = replace(request, history=request.history[done:])
             try:
                 _check(run.result, run_tokens(rest, files))
-            except PukekoError:
-                if done <= first:
-                    raise
+            except PukekoError as error:
+                failures[done] = error
             else:
                 return rest, files
-    raise _not_in_file(tables[first], source.name if source else request.data_name, own[0])
+    first, name = _typing_steps(request), source.name if source else request.data_name
+    if first not in failures:
+        raise _not_in_file(tables[first], name, own[0])
+    # The table as it stood after a Join can take the place of a second file that has gone.
+    readers = [n for n, step in enumerate(request.history, 1) if files_of(step.scheme)]
+    if readers and readers[-1] not in failures and not files_of(request.scheme):
+        raise NotInFile(failures[first].message, tables[readers[-1]], Path(name).stem)
+    raise failures[first]
 
 
 def run_tokens(request: Request, files: DataFiles) -> list[str]:
@@ -147,17 +153,21 @@ def _not_in_file(table: Dataset, name: str, path: str) -> NotInFile:
 def _check(result: Result, tokens: Sequence[str]) -> None:
     """Raise unless the command trains and tests on the rows that the result did."""
     request = result.request
-    family, scheme, flags = parse_run(tokens)
-    again: Request = family.read_request(scheme, flags)
-    if not _same_inputs(request, again):
-        if any(files_of(step.scheme) for step in request.history):
-            raise PukekoError(_OPTION_FILE_CHANGED)
-        raise PukekoError(Message("Nothing was copied: it would not give this result’s figures."))
-    if files_of(scheme):
-        # Such a file is read while training, so only training shows whether it has changed.
-        repeated = again.run()
-        if (repeated.model.text(), repeated.headline) != (result.model.text(), result.headline):
-            raise PukekoError(_OPTION_FILE_CHANGED)
+    try:
+        family, scheme, flags = parse_run(tokens)
+        again: Request = family.read_request(scheme, flags)
+        same = _same_inputs(request, again)
+        if same and files_of(scheme):
+            # Such a file is read while training, so only training shows whether it has changed.
+            other = again.run()
+            same = (other.model.text(), other.headline) == (result.model.text(), result.headline)
+    except PukekoError as error:
+        raise PukekoError(Message("Nothing was copied. {cause}", cause=error.message)) from error
+    if same:
+        return
+    if any(map(files_of, [request.scheme, *(step.scheme for step in request.history)])):
+        raise PukekoError(_OPTION_FILE_CHANGED)
+    raise PukekoError(Message("Nothing was copied: it would not give this result’s figures."))
 
 
 def _same_inputs(one: Request, other: Request) -> bool:
