@@ -66,7 +66,7 @@ class ModeBox(QGroupBox):
         for kind, name in names.items():
             self.radios[kind] = radio = QRadioButton(_(name))
             radio.setChecked(kind is first)
-            radio.toggled.connect(lambda on: on and self._keep())
+            radio.toggled.connect(lambda on: self._keep() if on else None)
             place = self.grid.rowCount()
             self.grid.addWidget(radio, place, 0, 1, 1 if kind in beside else 2)
             if kind in beside:

@@ -5,6 +5,7 @@ read and compared, and the command is read back and its filters applied, before 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -99,7 +100,13 @@ def _typing_steps(request: Request) -> int:
     """The first steps of a table that was typed in: no file can hold it before them."""
     if not request.history or request.history[0].before.attributes:
         return 0
-    return len(list(takewhile(lambda step: step.scheme.by_hand, request.history)))
+    typed = len(list(takewhile(lambda step: step.scheme.by_hand, request.history)))
+    # A test set may still need the last of them, such as a renaming.
+    for done in range(typed, 0, -1):
+        with suppress(PukekoError):
+            if _same_inputs(request, replace(request, history=request.history[done:])):
+                return done
+    return typed
 
 
 def _file_of(table: Dataset, name: str, own: str, others: Sequence[str]) -> tuple[str, Dataset]:
@@ -197,5 +204,5 @@ def _check_option_files(request: AnalyseRequest) -> None:
 def _same_figures(again: Floats | Message, kept: Floats) -> bool:
     if isinstance(again, Message):
         return bool(np.isnan(kept).all())
-    untimed = (np.delete(each, Measure.SECONDS.place, axis=1) for each in (again, kept))
-    return bool(np.allclose(*untimed, equal_nan=True))
+    again, kept = (np.delete(each, Measure.SECONDS.place, axis=1) for each in (again, kept))
+    return bool(np.allclose(again, kept, equal_nan=True))
