@@ -42,6 +42,7 @@ def distance_steps(space: Space, data: Dataset, focus: Focus) -> Iterator[Step]:
                 Message("Compare row {one} with row {other}.", one=pair[0], other=pair[1]),
                 formulas=formulas,
                 tables=(table, *_binary_counts(space, left, right, pair)),
+                given=(table.blanked(3),),
                 figures=(Figure(f"d({pair[0]}, {pair[1]})", _distance(space, left, right)),),
             )
     if focus.row is None and len(first) > 1:

@@ -53,6 +53,7 @@ def _accuracy_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
         Message("Accuracy is the share of the test rows on the confusion matrix’s diagonal."),
         formulas=(formula,),
         tables=matrix,
+        given=matrix,
         figures=(Figure(Message("Accuracy"), evaluation.accuracy),),
     )
 
@@ -86,6 +87,7 @@ def _class_step(outcomes: Outcomes, index: int, label: str, matrix: tuple[Table,
             ),
         ),
         tables=matrix,
+        given=matrix,
         figures=tuple(Figure(*pair) for pair in figures.items() if not np.isnan(pair[1])),
     )
 
@@ -112,6 +114,7 @@ def _kappa_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
             ),
         ),
         tables=matrix,
+        given=matrix,
         figures=(
             Figure(Message("Chance agreement"), chance),
             Figure(Message("Kappa"), evaluation.kappa),
@@ -138,6 +141,7 @@ def _error_step(evaluation: Evaluation) -> Step:
             f" = {readable(squared)}",
         ),
         tables=(table,),
+        given=(table.blanked(3, 4, 5),),
         figures=(
             Figure(Message("Mean absolute error"), absolute),
             Figure(Message("Root mean squared error"), squared),

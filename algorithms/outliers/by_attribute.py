@@ -78,9 +78,10 @@ class AttributeDetector(NumericDetector):
         figures = {data.names[i]: self.band_figures(band) for i, band in bands.items()}
         name, first = next(iter(figures.items()))
         lines: list[tuple[Cell, ...]] = [(name, *found.values()) for name, found in figures.items()]
+        usual = Table.of_rows("", (Message("Attribute"), *first), lines)
         yield Step(
             Message("Find the usual values of each attribute."),
-            tables=(Table.of_rows("", (Message("Attribute"), *first), lines),),
+            tables=(usual,),
             figures=tuple(
                 Figure(Message("{figure} of {name}", figure=figure, name=name), value)
                 for figure, value in first.items()
@@ -90,19 +91,19 @@ class AttributeDetector(NumericDetector):
         scored = [(data.names[i], values[i][0], bands[i].scores(values[i])[0]) for i in columns]
         measure = Message(self.measure)
         formula = f"{self.formula(bands[cause], values[cause][0])} = " if cause >= 0 else ""
+        table = Table.of_rows(
+            "",
+            (Message("Attribute"), Message("Value"), measure),
+            scored,
+            marked=(columns.index(cause),) if cause >= 0 else (),
+        )
         yield Step(
             Message("Row {row} scores as its most unusual value does.", row=row + 1),
             formulas=(
                 Message("{measure} = {value}", measure=measure, value=formula + readable(score)),
             ),
-            tables=(
-                Table.of_rows(
-                    "",
-                    (Message("Attribute"), Message("Value"), measure),
-                    scored,
-                    marked=(columns.index(cause),) if cause >= 0 else (),
-                ),
-            ),
+            tables=(table,),
+            given=(usual, table.blanked(2)),
             figures=(Figure(measure, score),),
         )
 

@@ -73,10 +73,12 @@ class NeighbourDistance(NeighbourDetector):
         others = np.flatnonzero(found[0][0] != row)[: self.k]
         rows, distances = (part[0, others] for part in found)
         measure, score = Message(self.measure), float(model.scores[row])
+        table = _neighbour_table(data, rows, {Message("Distance"): distances})
         yield Step(
             Message("Find the rows nearest to row {row}.", row=row + 1),
             formulas=(Message("{measure} = {value}", measure=measure, value=score),),
-            tables=(_neighbour_table(data, rows, {Message("Distance"): distances}),),
+            tables=(table,),
+            given=(table,),
             figures=(Figure(measure, score),),
         )
 
@@ -154,21 +156,25 @@ class LOF(NeighbourDetector):
             Message("k-distance"): found.k_distances[near],
             Message("Reachability"): reaches,
         }
+        table = _neighbour_table(data, rows, figures)
         yield Step(
             Message("Find the density around row {row}, from its neighbours.", row=row + 1),
             formulas=(
                 Message("Reachability = max(the distance, the neighbour's k-distance)"),
                 f"lrd = {len(near)} / ({spelled(reaches)}) = {readable(density)}",
             ),
-            tables=(_neighbour_table(data, rows, figures),),
+            tables=(table,),
+            given=(table.blanked(-1),),
             figures=(Figure(Message("Local reachability density"), density),),
         )
         around, factor = found.densities[near], float(found.factors[point])
         mean = f"({spelled(around)}) / {len(near)}"
+        table = _neighbour_table(data, rows, {"lrd": around})
         yield Step(
             Message("Divide the neighbours' mean density by the row's own."),
             formulas=(f"LOF = {mean} / {readable(density)} = {readable(factor)}",),
-            tables=(_neighbour_table(data, rows, {"lrd": around}),),
+            tables=(table,),
+            given=(Table("", (Message("Local reachability density"),), ((density,),)), table),
             figures=(Figure(Message(self.measure), factor),),
         )
 

@@ -28,7 +28,13 @@ def merit_step(
     sentence: Message, merit: float, formulas: Sequence[Words], tables: Sequence[Table]
 ) -> Step:
     figures = (Figure(Message("Merit"), merit),)
-    return Step(sentence, formulas=tuple(formulas), tables=tuple(tables), figures=figures)
+    return Step(
+        sentence,
+        formulas=tuple(formulas),
+        tables=tuple(tables),
+        given=tuple(table.blanked() for table in tables),
+        figures=figures,
+    )
 
 
 def count_table(name: str, counts: Floats, down: Sequence[str], across: Sequence[str]) -> Table:
@@ -68,6 +74,13 @@ def ranking_step(model: ChosenAttributes) -> Step:
             model.merits,
             [i in kept for i in ranking],
         ),
+        given=(
+            Table.of_rows(
+                "",
+                (Message("Attribute"), Message("Merit")),
+                ((names[column], merit) for column, merit in sorted(shown)),
+            ),
+        ),
         figures=tuple(Figure(Message("First attribute"), names[i]) for i in ranking[:1]),
         question=Message("Which attribute ranks first?"),
     )
@@ -98,9 +111,11 @@ def choice_step(model: ChosenAttributes) -> Step:
         "Added afterwards, as closer to the class than to any chosen attribute: {names}",
         names=subset_name(model, added),
     )
+    lines = (best, more) if added else (best,)
     return Step(
         Message("Keep {names}.", names=subset_name(model, model.chosen)),
-        formulas=(best, more) if added else (best,),
+        formulas=lines,
+        given=(Table("", ("",), (lines,)),),
         figures=(Figure(Message("Attributes kept"), len(model.chosen)),),
         question=Message("How many attributes are kept?"),
     )
@@ -139,16 +154,15 @@ def _expansion_step(
         )
     merits, by_merit = expansion.merits[shown], by_merit[:_BARS_IN_A_STEP]
     title = Message("Merit after each change")
+    table = Table(
+        "",
+        (Message("Change"), Message("Merit")),
+        (tuple(changes.values()), merits),
+        marked=() if taken is None else (shown.index(taken),),
+    )
     return Step(
         Message("{origin} {verdict}", origin=origin, verdict=verdict),
-        tables=(
-            Table(
-                "",
-                (Message("Change"), Message("Merit")),
-                (tuple(changes.values()), merits),
-                marked=() if taken is None else (shown.index(taken),),
-            ),
-        ),
+        tables=(table,),
         picture=merit_bars(
             title,
             [changes[place] for place in by_merit],
@@ -157,6 +171,7 @@ def _expansion_step(
         )
         if len(by_merit) > 1
         else None,
+        given=(table.blanked(),),
         figures=tuple(figures),
         question=origin,
     )

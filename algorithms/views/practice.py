@@ -1,26 +1,29 @@
 """Practice mode: a step with its answers hidden, and the marking of what a student types."""
 
+import hashlib
+import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
+from functools import cached_property
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Words
+from algorithms.views.hierarchy import Tree
 from algorithms.views.step import Figure, Step
-from algorithms.views.table import Table
+from algorithms.views.table import BLANK
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?(%?)")
-_LAST_RESULT = re.compile(r"([=≈→]\s*)([^=≈→]+)$")
-_LONG_DECIMAL = re.compile(r"()(\d+\.\d{3,})")
-_NAME = re.compile(r"(?<![\d.])[A-Za-z_]+\d+")
+_UNSIGNED = r"(?<![\w.])\d+\.?\d*(?:e[+-]?\d+)?"
+# What stands alone after an equals sign.
+_RESULT = re.compile(r"[=≈→]\s*([^\s=≈→;；，。]+?)(?=\s*(?:$|[=≈→;；，。]|[.,]\s))")
 _CARRIED = 1e-3  # the relative error that rounding the earlier figures leaves
 _RESIDUE = 1e-15  # what binary arithmetic leaves of a zero
-_MOST_ROWS_MASKED = 200
 
 
 class Mark(Enum):
@@ -49,38 +52,33 @@ def mark(figure: Figure, typed: str) -> Mark:
     return min(marks, key=lambda each: each.value, default=Mark.UNREADABLE)
 
 
-def masked_table(table: Table, figures: Sequence[Figure]) -> Table:
-    """Without the numbers asked for, or the stress on the winning row."""
-    answers = [figure.value for figure in figures if isinstance(figure.value, float)]
+def hint(step: Step, known: Collection[int] = ()) -> list[str]:
+    """The formulas that lead to the figures, cut short of any figure whose place is not `known`.
 
-    def cell(row: int, column: int) -> Words | float:
-        value = table.cell(row, column)
-        if isinstance(value, float | int):
-            return "…" if any(math.isclose(value, answer) for answer in answers) else value
-        parts = str(value).removesuffix(", …").split(", ")
-        if len(parts) > 1 and all(part in map(readable, answers) for part in parts):
-            return "…"
-        return masked_formula(value, figures)
-
-    rows = range(min(len(table), _MOST_ROWS_MASKED))
-    columns = tuple(
-        tuple(cell(row, column) for row in rows) for column in range(len(table.columns))
-    )
-    return replace(table, columns=columns, marked=())
-
-
-def masked_formula(formula: Words, figures: Sequence[Figure]) -> str:
-    """With the figures left out: its result, and those that it takes from the lines above."""
-
-    def masked(found: re.Match[str]) -> str:
-        is_answer = any(mark(figure, found[2]) is Mark.RIGHT for figure in figures)
-        return found[1] + "…" if is_answer else found[0]
-
-    return _LONG_DECIMAL.sub(masked, _LAST_RESULT.sub(masked, str(formula)))
+    A formula that uses such a figure waits for it, and those after the last figure only conclude.
+    """
+    lines: list[str] = []
+    shown, secrets, waiting = 0, list[Figure](), dict(enumerate(step.figures))
+    for formula in map(str, step.formulas):
+        place, start = _result_in(formula, waiting)
+        figure = waiting.pop(place, None)
+        is_secret = figure is not None and place not in known
+        line = formula[:start] + BLANK if is_secret else formula
+        bare = is_secret and "=" not in formula[:start].rstrip(" =") and not _has_sum(line)
+        numbers = re.findall(_UNSIGNED, line.partition("=")[2] if line.count("=") > 1 else line)
+        if not bare and not any(_spells(secret, x) for secret in secrets for x in numbers):
+            lines.append(line)
+        if figure:
+            shown = len(lines)
+            secrets += [figure] * is_secret
+    return lines[:shown] or [str(formula) for formula in step.formulas if _is_general(formula)]
 
 
 class Practice:
-    """One student's answers to a working. Steps and figures are counted from 0."""
+    """One student's answers to a working. Steps and figures are counted from 0.
+
+    A step builds on those before it and so tells their answers: all after the open one are locked.
+    """
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self.steps = steps
@@ -93,16 +91,78 @@ class Practice:
     def questions(self) -> int:
         return sum(bool(step.figures) for step in self.steps)
 
+    @property
+    def open_step(self) -> int:
+        """The first question that is neither solved nor revealed, or else the number of steps."""
+        return next(filter(self.is_hidden, range(len(self.steps))), len(self.steps))
+
+    @cached_property
+    def name(self) -> str:
+        """The same whenever the same figures are asked for, in any language and on any machine."""
+        values = [
+            [f.value if isinstance(f.value, str) else readable(f.value) for f in step.figures]
+            for step in self.steps
+        ]
+        return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
+
+    def answers(self) -> dict[str, str]:
+        """As a workspace keeps them: "3.1" is the first answer of step 3, and "3" how it stands."""
+        kept = {f"{step + 1}.{i + 1}": text for (step, i), text in self.typed.items() if text}
+        states = {"wrong": self.wrong, "shown": self.revealed, "right": self.solved}
+        return kept | {str(step + 1): state for state, steps in states.items() for step in steps}
+
+    def resume(self, answers: Mapping[str, str]) -> None:
+        """Take up what `answers` gave. They are marked anew, so a file cannot just claim a tick."""
+        for place, step in enumerate(self.steps):
+            texts = [answers.get(f"{place + 1}.{i + 1}", "") for i in range(len(step.figures))]
+            self.typed |= {(place, i): text for i, text in enumerate(texts) if text}
+            if (state := answers.get(str(place + 1))) == "shown":
+                self.revealed.add(place)
+            elif state and texts:
+                self.check(place, texts)
+
     def is_hidden(self, step: int) -> bool:
         return bool(self.steps[step].figures) and not (step in self.solved or step in self.revealed)
 
+    def reveal(self, steps: Iterable[int]) -> None:
+        self.revealed.update(filter(self.is_hidden, steps))
+        self.wrong -= self.revealed
+
     def question(self, step: int) -> Words:
-        """Without one of its own, a step is asked by its sentence, unless that has an answer."""
         asked = self.steps[step]
-        if asked.question:
-            return asked.question
         task = Message("Work out: {names}", names=", ".join(str(f.name) for f in asked.figures))
-        return task if _tells_answer(str(asked.title), asked.figures) else f"{asked.title} {task}"
+        return asked.question or f"{asked.title} {task}"
+
+    def hint(self, step: int) -> list[str]:
+        figures = enumerate(self.steps[step].figures)
+        known = [i for i, f in figures if mark(f, self.typed.get((step, i), "")) is Mark.RIGHT]
+        return hint(self.steps[step], known)
+
+    def shown(self) -> list[Step]:
+        """All that may be seen now: the steps done, then the open one as a question."""
+        place = self.open_step
+        if place == len(self.steps):
+            return list(self.steps)
+        done = [_without_notes(step) for step in self.steps[:place]]
+        step = self.steps[place]
+        asked = Step(
+            self.question(place),
+            formulas=() if step.given else tuple(self.hint(place)),  # they alone have its numbers
+            tables=step.given,
+            picture=done[-1].picture if done else None,  # its own shows the answer
+        )
+        return [*done, asked]
+
+    def sheet(self) -> list[Step]:
+        """`shown` for paper, with a line for each answer in place of its box."""
+        steps, place = self.shown(), self.open_step
+        if place < len(steps):
+            lines = (
+                f"{figure.name}: {self.typed.get((place, i)) or BLANK}"
+                for i, figure in enumerate(self.steps[place].figures)
+            )
+            steps[place] = replace(steps[place], formulas=(*steps[place].formulas, *lines))
+        return steps
 
     def check(self, step: int, answers: Sequence[str]) -> list[Verdict]:
         self.typed |= {(step, place): text for place, text in enumerate(answers)}
@@ -143,26 +203,37 @@ class Practice:
                 return Message("Wrong: check the sign.")
             if mark(replace(figure, value=100 * figure.value), typed) is Mark.RIGHT:
                 return Message("Wrong: if that is a percentage, add the % sign.")
-        if earlier := [number for number in self.wrong - self.revealed if number < step]:
-            return Message(
-                "Wrong. Step {number} went wrong first: mend it.", number=min(earlier) + 1
-            )
         return Message("Wrong. Try again, or take a hint.")
 
 
-def _tells_answer(sentence: str, figures: Sequence[Figure]) -> bool:
-    # The digits in a name, such as T1, are no number, and a lone 1 does not give 0.69 away.
-    numbers = [found[0] for found in _TYPED.finditer(_NAME.sub("", sentence.replace("−", "-")))]
-    return any(
-        any(mark(figure, number) in _telling(number) for number in numbers)
-        if isinstance(figure.value, float | int)
-        else _plain(str(figure.value)) in _plain(sentence)
-        for figure in figures
-    )
+def _result_in(formula: str, figures: Mapping[int, Figure]) -> tuple[int, int]:
+    """The place of the figure that a formula arrives at, or -1, and where that result begins."""
+    results = list(_RESULT.finditer(formula))
+    for place, figure in figures.items():
+        spelling = [found for found in results if mark(figure, found[1]) is Mark.RIGHT]
+        if spelling:
+            return place, spelling[0].start(1)
+    return -1, len(formula)
 
 
-def _telling(number: str) -> tuple[Mark, ...]:
-    return (Mark.RIGHT,) if number.isdecimal() else (Mark.RIGHT, Mark.ROUGH)
+def _spells(figure: Figure, number: str) -> bool:
+    return Mark.RIGHT in (mark(figure, number), mark(figure, f"-{number}"))
+
+
+def _has_sum(line: str) -> bool:
+    return bool(re.search(r"\d\)* ?[+−×/] ?\(*-?\d", line))
+
+
+def _is_general(formula: Words) -> bool:
+    """Whether it is the same for any data."""
+    return isinstance(formula, Message) and not formula.arguments and "=" in formula.template
+
+
+def _without_notes(step: Step) -> Step:
+    """A node's notes and details hold figures that later steps ask for."""
+    if isinstance(tree := step.picture, Tree) and (tree.notes or tree.details):
+        return replace(step, picture=replace(tree, notes=(), details=()))
+    return step
 
 
 def _plain(typed: str) -> str:

@@ -24,4 +24,5 @@ class Step(View):
     tables: tuple[Table, ...] = ()
     picture: View | None = None
     figures: tuple[Figure, ...] = ()
-    question: Words = ""  # the sentence with its answers left out, for practice mode
+    question: Words = ""  # asked in place of a sentence that tells an answer
+    given: tuple[Table, ...] = ()  # the only tables that come with the question: see `blanked`

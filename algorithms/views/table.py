@@ -1,7 +1,7 @@
 """Figures in rows and columns."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +14,8 @@ from algorithms.views.base import Groups, View
 
 Cell: TypeAlias = Words | float | int
 Cells: TypeAlias = tuple[Cell, ...] | Floats | Indices | Groups
+
+BLANK = "…"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,16 @@ class Table(View):
     def cell_text(self, row: int, column: int) -> str:
         value = self.cell(row, column)
         return readable(value, self.decimals) if isinstance(value, float) else str(value)
+
+    def blanked(self, *columns: int, rows: Sequence[int] | None = None) -> "Table":
+        """For a question: no row stressed, and these columns left to fill in, or `rows` of them."""
+        cells = list(self.columns)
+        for column in columns:
+            cells[column] = tuple(
+                BLANK if rows is None or row in rows else self.cell(row, column)
+                for row in range(len(self))
+            )
+        return replace(self, columns=tuple(cells), marked=())
 
 
 @dataclass(frozen=True, eq=False)

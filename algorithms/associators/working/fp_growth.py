@@ -27,6 +27,7 @@ from algorithms.associators.working.levels import (
     braced,
     shortened,
     support_step,
+    transaction_table,
     yes_or_no,
 )
 from algorithms.associators.working.rules import result_step, rule_steps
@@ -50,7 +51,7 @@ def fp_growth_steps(
     counts = item_counts(bits)
     frequent = int((counts >= model.min_count).sum())
     yield support_step(model.support, model.min_count, len(data))
-    yield _header_step(model, counts, frequent)
+    yield _header_step(model, bits, counts, frequent)
     if frequent:
         yield from _growing_steps(model, bits[:frequent], len(data))
         yield from islice(_mining_steps(model, bits[:frequent], max_size), _MOST_BASES)
@@ -60,7 +61,7 @@ def fp_growth_steps(
     yield result_step(model)
 
 
-def _header_step(model: RuleModel, counts: Indices, frequent: int) -> Step:
+def _header_step(model: RuleModel, bits: Bits, counts: Indices, frequent: int) -> Step:
     names, shown = tuple(model.names[:MOST_ROWS]), counts[:MOST_ROWS]
     asked = zip(names[:MOST_FIGURES], shown.tolist(), strict=False)
     return Step(
@@ -76,6 +77,7 @@ def _header_step(model: RuleModel, counts: Indices, frequent: int) -> Step:
                 marked=tuple(range(min(frequent, MOST_ROWS))),
             ),
         ),
+        given=(transaction_table(bits, model.names),),
         figures=tuple(Figure(Message("Count of {items}", items=name), n) for name, n in asked),
         question=Message("Count each item."),
     )
@@ -170,9 +172,13 @@ def _base_step(model: RuleModel, suffix: ItemPath, base: PatternBase, tree: FPTr
         ),
         tables=tuple(filter(len, tables)),
         picture=tree.view(title, names) if len(tree) <= _MOST_NODES else None,
+        given=tuple(filter(len, tables[:2])),
         figures=(Figure(Message("Frequent itemsets"), len(patterns)),),
         question=Message(
-            "How many frequent itemsets does the conditional tree of {items} give?", items=ending
+            "How many itemsets with a count of at least {least} does the conditional tree of "
+            "{items} give?",
+            items=ending,
+            least=model.min_count,
         ),
     )
 

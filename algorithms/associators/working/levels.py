@@ -96,6 +96,7 @@ class Passes:
                     (*parents, self._sets(members)),
                 ),
             ),
+            given=(self._level_table(level),),
             figures=(Figure(Message("Sets made"), joined),),
             question=Message("Join L{below} with itself. How many sets of {size} result?", **sizes),
         )
@@ -107,6 +108,12 @@ class Passes:
             for row, lost in zip(members, subsets == INFREQUENT, strict=True)
         ]
         verdicts = tuple(Message("pruned") if fault else Message("kept") for fault in faults)
+        table = Table(
+            shortened("", joined),
+            (Message("Candidate"), Message("Infrequent subsets"), Message("Verdict")),
+            (self._sets(members), tuple(faults), verdicts),
+            marked=tuple(row for row, fault in enumerate(faults) if not fault),
+        )
         return Step(
             Message(
                 "Prune: a set with an infrequent subset cannot be frequent. Pruned: {pruned}. "
@@ -120,14 +127,8 @@ class Passes:
                 "Prune: every set has an infrequent subset, so C{size} is empty, which ends it.",
                 size=size,
             ),
-            tables=(
-                Table(
-                    shortened("", joined),
-                    (Message("Candidate"), Message("Infrequent subsets"), Message("Verdict")),
-                    (self._sets(members), tuple(faults), verdicts),
-                    marked=tuple(row for row, fault in enumerate(faults) if not fault),
-                ),
-            ),
+            tables=(table,),
+            given=(self._level_table(self.levels[size - 2]), table.blanked(1, 2)),
             figures=(Figure(Message("Sets pruned"), joined - surviving),),
             question=Message("How many of the sets of {size} are pruned?", size=size),
         )
@@ -144,10 +145,7 @@ class Passes:
             )
         ]
         if found:
-            level = self.levels[size - 1]
-            columns = self._sets(level.members[:MOST_ROWS]), level.counts[:MOST_ROWS]
-            headers = Message("Itemset"), Message("Count")
-            tables.append(Table(shortened(f"L{size}", found), headers, columns))
+            tables.append(self._level_table(self.levels[size - 1]))
         asked = zip(sets[:MOST_FIGURES], counts.tolist(), strict=False)
         return Step(
             Message(
@@ -159,6 +157,7 @@ class Passes:
                 total=total,
             ),
             tables=tuple(tables),
+            given=(transaction_table(self.bits, self.names), tables[0].blanked(1, 2)),
             figures=(
                 *(Figure(Message("Count of {items}", items=name), count) for name, count in asked),
                 Figure(Message("Sets in L{size}", size=size), found),
@@ -170,8 +169,24 @@ class Passes:
             ),
         )
 
+    def _level_table(self, level: Level) -> Table:
+        columns = self._sets(level.members[:MOST_ROWS]), level.counts[:MOST_ROWS]
+        headers = Message("Itemset"), Message("Count")
+        return Table(shortened(f"L{level.size}", len(level)), headers, columns)
+
     def _sets(self, members: Indices) -> tuple[str, ...]:
         return braced(members, self.names)
+
+
+def transaction_table(bits: Bits, names: Sequence[str]) -> Table:
+    """The items of the rows in the first word of the bitsets."""
+    held = np.unpackbits(np.ascontiguousarray(bits[:, :1]).view(np.uint8), axis=1).T
+    lines = (
+        (row + 1, ", ".join(names[item] for item in np.flatnonzero(held[row])))
+        for row in np.flatnonzero(held.any(axis=1)).tolist()
+    )
+    title = Message("The first rows") if bits.shape[1] > 1 else ""
+    return Table.of_rows(title, (Message("Row"), Message("Items")), lines)
 
 
 def support_step(support: float, min_count: int, rows: int) -> Step:

@@ -70,6 +70,7 @@ def verdict_step(
         ),
         formulas=_formulas(shown, names, demand.metric),
         tables=(rule_table("", rules, names, demand.metric, strong),),
+        given=(_count_table(rules, names),),
         figures=(
             *(
                 Figure(Message("{metric} of {rule}", metric=metric, rule=rule), score)
@@ -117,6 +118,16 @@ def rule_table(
         marked = np.flatnonzero(strong[:MOST_ROWS]).tolist()
     headers, cells = tuple(columns), tuple(columns.values())
     return Table(shortened(title, len(rules)), headers, cells, marked=tuple(marked))
+
+
+def _count_table(rules: AssociationRules, names: Sequence[str]) -> Table:
+    shown = rules.take(slice(MOST_ROWS))
+    counts = shown.counts
+    return Table(
+        shortened(Message("Counts among {rows} rows", rows=counts.rows), len(rules)),
+        (Message("Rule"), Message("Left side"), Message("Right side"), Message("Both sides")),
+        (tuple(rule_names(shown, names)), counts.premise, counts.consequence, counts.both),
+    )
 
 
 def _formulas(

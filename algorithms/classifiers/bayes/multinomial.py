@@ -157,6 +157,7 @@ class NaiveBayesMultinomial(Classifier):
         if focus.row is None:
             headers = (Message("Class"), Message("Rows"), Message("Prior"), Message("Total words"))
             columns = (model.documents, model.priors, model.counts.sum(axis=1))
+            table = Table("", headers, (data.class_attribute.labels, *columns))
             yield Step(
                 Message("Count the rows and the words of each class, and add one to every count."),
                 formulas=(
@@ -165,7 +166,8 @@ class NaiveBayesMultinomial(Classifier):
                         count=len(model.words),
                     ),
                 ),
-                tables=(Table("", headers, (data.class_attribute.labels, *columns)),),
+                tables=(table,),
+                given=(table.blanked(2),),
                 figures=tuple(
                     map(Figure, (f"P({name})" for name in labels), model.priors.tolist())
                 ),
@@ -216,10 +218,12 @@ def _row_steps(model: WordModel, number: int, row: Dataset) -> Iterator[Step]:
     logs, shares = model.log_products(found, 1)[0], model.distributions(row)[0]
     best = int(shares.argmax())
     headers = (Message("Class"), Message("ln of the product"), Message("Probability"))
+    table = Table("", headers, (labels, logs, shares), marked=(best,))
     yield Step(
         Message("Multiply, and scale to add up to 1. {name} is likeliest.", name=labels[best]),
         formulas=(Message("ln product = ln P(class) + Σ count × ln P(word | class)"),),
-        tables=(Table("", headers, (labels, logs, shares), marked=(best,)),),
+        tables=(table,),
+        given=(table.blanked(2),),
         figures=(Figure(Message("Prediction"), labels[best]),),
         question=Message("Multiply the factors. Which class is likeliest?"),
     )

@@ -66,20 +66,20 @@ def _ratio(counts: LabelCounts, label: int, column: int) -> str:
 
 def _prior_step(model: BayesModel) -> Step:
     classes, priors = _classes(model), model.priors
+    table = Table(
+        "",
+        (Message("Class"), Message("Rows")),
+        (classes, model.prior.seen[: len(classes), 0]),
+    )
     return Step(
         Message("Count the rows of each class. Their shares are the priors."),
         formulas=tuple(
             f"P({name}) = {_ratio(model.prior, i, 0)} = {readable(priors[i])}"
             for i, name in enumerate(classes)
         ),
-        tables=(
-            Table(
-                "",
-                (Message("Class"), Message("Rows")),
-                (classes, model.prior.seen[: len(classes), 0]),
-            ),
-        ),
+        tables=(table,),
         picture=_class_bars(Message("Prior"), classes, priors),
+        given=(table,),
         figures=tuple(Figure(f"P({name})", float(priors[i])) for i, name in enumerate(classes)),
     )
 
@@ -145,13 +145,15 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
         f"P(X | {name}) = {' × '.join(terms[i] + more) or 1} = {_spelled(likelihoods[i])}"
         for i, name in enumerate(classes)
     )
+    listed = Table.of_rows("", (Message("Value"), *classes), table)
     return Step(
         Message(
             "Row {number}: multiply the factors of its values, for each class.", number=number + 1
         ),
         formulas=(*notes, *products),
-        tables=(Table.of_rows("", (Message("Value"), *classes), table),),
+        tables=(listed,),
         picture=_class_bars(Message("Likelihood"), classes, likelihoods),
+        given=(listed,),
         figures=tuple(
             Figure(f"P(X | {name})", float(likelihoods[i])) for i, name in enumerate(classes)
         ),
@@ -220,18 +222,18 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
             "{question} The likeliest class is {name}.", question=question, name=answer
         )
         figures.append(Figure(Message("Prediction"), answer))
+    table = Table(
+        "",
+        (Message("Class"), *headers),
+        (classes, *columns),
+        marked=(int(posteriors.argmax()),),
+    )
     return Step(
         sentence,
         formulas=tuple(formulas),
-        tables=(
-            Table(
-                "",
-                (Message("Class"), *headers),
-                (classes, *columns),
-                marked=(int(posteriors.argmax()),),
-            ),
-        ),
+        tables=(table,),
         picture=_class_bars(Message("Posterior"), classes, posteriors),
+        given=(table.blanked(3, 4),),
         figures=tuple(figures),
         question=question,
     )

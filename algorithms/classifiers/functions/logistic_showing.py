@@ -104,10 +104,12 @@ def _prediction(model: LogisticModel, number: int, row: Dataset) -> Iterator[Ste
     with np.errstate(over="ignore"):
         columns = (labels, scores, np.exp(scores), shares)
     headers = (Message("Class"), "z", "e^z", Message("Probability"))
+    table = Table("", headers, columns, marked=(best,))
     yield Step(
         Message("Turn the log-odds into probabilities. {name} is likeliest.", name=labels[best]),
         formulas=(formula,),
-        tables=(Table("", headers, columns, marked=(best,)),),
+        tables=(table,),
+        given=(table.blanked(2, 3),),
         figures=(
             Figure(f"P({labels[0]})", float(shares[0])),
             Figure(Message("Prediction"), labels[best]),

@@ -95,9 +95,11 @@ def _curve_fitting(
     if len(errors) > 1:
         headers = (Message("Attribute"), Message("Squared error"))
         marked = tuple(i for i, (tried, _) in enumerate(errors) if tried == name)
+        table = Table.of_rows("", headers, errors, marked=marked)
         yield Step(
             Message("Fit each attribute in turn. {name} leaves the least error.", name=name),
-            tables=(Table.of_rows("", headers, errors, marked=marked),),
+            tables=(table,),
+            given=(table.blanked(),),
             figures=(Figure(Message("Attribute"), name),),
             question=Message("Which attribute leaves the least squared error?"),
         )
@@ -147,13 +149,15 @@ def _line_steps(pairs: Straightened) -> Iterator[Step]:
         headers.append(Message("Weight"))
         columns.append(pairs.weights)
     squares, products = problem.products[0].tolist()
+    table = _row_table(headers, columns)
     yield Step(
         Message("Add up the products and the squares of the deviations from the means."),
         formulas=(
             f"Sxy = Σ(x − x̄)(y − ȳ) = {readable(products)}",
             f"Sxx = Σ(x − x̄)² = {readable(squares)}",
         ),
-        tables=(_row_table(headers, columns),),
+        tables=(table,),
+        given=(table.blanked(4, 5),),
         figures=(Figure("Sxy", products), Figure("Sxx", squares)),
     )
     fit = problem.fit(problem.varying)
@@ -240,6 +244,7 @@ def _goodness_steps(analysis: Analysis, name: str, y: Floats, fitted: Floats) ->
     explained = readable(analysis.explained_squares)
     with np.errstate(all="ignore"):
         columns = (y, fitted, y - fitted, np.square(y - fitted))
+    table = _row_table((f"y = {name}", "ŷ", "y − ŷ", "(y − ŷ)²"), columns)
     yield Step(
         Message("R squared is the share of the variation that the model explains."),
         formulas=(
@@ -247,7 +252,8 @@ def _goodness_steps(analysis: Analysis, name: str, y: Floats, fitted: Floats) ->
             f"SSE = Σ(y − ŷ)² = {residual}",
             f"R² = 1 − SSE / SST = 1 − {residual} / {total} = {readable(analysis.r_squared)}",
         ),
-        tables=(_row_table((f"y = {name}", "ŷ", "y − ŷ", "(y − ŷ)²"), columns),),
+        tables=(table,),
+        given=(table.blanked(3),),
         figures=(Figure("SSE", analysis.residual_squares), Figure("R²", analysis.r_squared)),
     )
     if np.isfinite(analysis.f_statistic):

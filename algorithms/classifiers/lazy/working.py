@@ -48,12 +48,14 @@ def neighbour_steps(data: Dataset, model: NearestNeighbours, focus: Focus) -> It
 def _choice_of_k(model: NearestNeighbours) -> Step:
     tried = np.arange(1, len(model.errors) + 1, dtype=np.int32)
     headers = ("k", Message("Leave-one-out error"))
+    table = Table("", headers, (tried, model.errors), marked=(model.k - 1,))
     return Step(
         Message(
             "Predict each training row from the others. The error is least at k = {k}.", k=model.k
         ),
-        tables=(Table("", headers, (tried, model.errors), marked=(model.k - 1,)),),
+        tables=(table,),
         picture=model.error_plot(),
+        given=(table.blanked(),),
         figures=(Figure("k", float(model.k)),),
         question=Message("Which k has the least leave-one-out error?"),
     )
@@ -89,6 +91,7 @@ class _Query:
                 self._table(listed, Message("Distances") if whole else Message("The nearest rows")),
             ),
             picture=self._picture(listed[:0]),
+            given=(terms.blanked(3),),
             figures=(Figure(name, float(self._distances[nearest])),),
         )
 
@@ -101,6 +104,7 @@ class _Query:
         for row in range(k, len(self._rows)):
             place = int(self._compared[members].argmax())
             if self._compared[row] < self._compared[farthest := members[place]]:
+                contest = self._table(frozen_indices([*members, row]), Message("Neighbours"))
                 members[place] = row
                 title = Message(
                     "The farthest member, {old}, gives way to {new}, which is nearer.",
@@ -112,6 +116,7 @@ class _Query:
                     formulas=(
                         f"{readable(self._distances[row])} < {readable(self._distances[farthest])}",
                     ),
+                    given=(contest,),
                     figures=(Figure(Message("Row replaced"), float(self._numbers[farthest])),),
                     question=Message("Which member does {new} replace?", new=self._described(row)),
                 )
@@ -132,6 +137,7 @@ class _Query:
             step,
             formulas=(*self._notes(electorate), *step.formulas),
             tables=(neighbours, *step.tables),
+            given=(neighbours,),
             picture=self._picture(listed),
         )
 

@@ -234,7 +234,13 @@ def _round_step(
     measured = Message("ε = the weight of the wrong rows = {error}", error=error)
     if not _is_useful(error):
         sentence = Message("The first model’s error is 0, or a half or more, so it is used alone.")
-        return Step(sentence, formulas=(measured,), tables=(table,), figures=(Figure("ε", error),))
+        return Step(
+            sentence,
+            formulas=(measured,),
+            tables=(table,),
+            given=(table.blanked(3),),
+            figures=(Figure("ε", error),),
+        )
     return Step(
         Message(
             "Round {number}: train a model, multiply the wrong rows’ weights by (1 − ε) / ε, "
@@ -247,6 +253,7 @@ def _round_step(
         ),
         tables=(table,),
         picture=member.diagram(),
+        given=(table.blanked(3),),
         figures=(Figure("ε", error), Figure("α", _say(error))),
     )
 
@@ -257,11 +264,12 @@ def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
     ballots = zip(showing.numbered(len(members)), answers, model.says, strict=False)
     *_, votes = model.running_votes(row)
     shares = model.distributions(row)[0]
+    cast = Table.of_rows("", (Message("Model"), Message("Prediction"), "α"), ballots)
     return Step(
         Message("Each model votes on row {number} with its weight α.", number=number + 1),
         formulas=("P = e^Σα / Σ e^Σα",),
         tables=(
-            Table.of_rows("", (Message("Model"), Message("Prediction"), "α"), ballots),
+            cast,
             Table(
                 "",
                 (Message("Class"), "Σα", Message("Probability")),
@@ -269,5 +277,6 @@ def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
                 marked=(int(shares.argmax()),),
             ),
         ),
+        given=(cast,),
         figures=(Figure(Message("Prediction"), showing.answer_of(row, shares)),),
     )

@@ -138,21 +138,25 @@ class OneR(Classifier):
         total = float(rules[0].counts.sum())
         for rule in rules[:_MOST_TRIED_SHOWN]:
             name, errors = data.names[rule.column], total - rule.correct
+            table = rule.table("", _MOST_BRANCHES_SHOWN)
             yield Step(
                 Message("Try {name}: each value predicts its commonest class.", name=name),
                 formulas=(Message("Total errors = {errors}/{total}", errors=errors, total=total),),
-                tables=(rule.table("", _MOST_BRANCHES_SHOWN),),
+                tables=(table,),
+                given=(table.blanked(-2, -1),),
                 figures=(Figure(Message("Total errors"), errors),),
             )
         best = _fewest_errors(rules)
         totals = [(data.names[rule.column], total - rule.correct) for rule in rules]
         headers = (Message("Attribute"), Message("Total errors"))
+        table = Table.of_rows("", headers, totals, marked=(rules.index(best),))
         yield Step(
             Message("Keep {name}, the first with the fewest errors.", name=data.names[best.column]),
             tables=(
-                Table.of_rows("", headers, totals, marked=(rules.index(best),)),
+                table,
                 best.table(Message("Rule"), _MOST_BRANCHES_SHOWN),
             ),
+            given=(table.blanked(),),
             figures=(Figure(Message("Attribute"), data.names[best.column]),),
             question=Message("Which attribute does OneR keep?"),
         )

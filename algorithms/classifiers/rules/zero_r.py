@@ -50,9 +50,11 @@ class ZeroR(Classifier):
         figures = (Figure(Message("Prediction"), model.answer),)
         if data.class_attribute.is_nominal:
             columns = (data.class_attribute.labels, class_weights(data))
+            table = Table("", (Message("Class"), Message("Rows")), columns)
             yield Step(
                 Message("The commonest class is {name}.", name=model.answer),
-                tables=(Table("", (Message("Class"), Message("Rows")), columns),),
+                tables=(table,),
+                given=(table,),
                 figures=figures,
                 question=Message("Which class is the commonest?"),
             )

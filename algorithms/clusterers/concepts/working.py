@@ -93,11 +93,13 @@ def _partition_step(title: Words, partition: Partition, picture: View | None) ->
         Figure(Message("Σ P² of {rows}", rows=name), float(total))
         for name, total in zip(names, partition.sums, strict=False)
     ]
+    shares = partition.probabilities()
     return Step(
         title,
         formulas=(_DEFINITION, f"CU = {partition.formula()}"),
-        tables=(partition.probabilities(), partition.table(Message("Sums"))),
+        tables=(shares, partition.table(Message("Sums"))),
         picture=picture,
+        given=(shares,),
         figures=(*sums[:5], Figure(Message("Category utility"), partition.utility)),
     )
 
@@ -145,6 +147,7 @@ def _leaf_step(pair: Partition, row: int, cut: bool, picture: View | None) -> St
         formulas=(f"CU = {pair.formula()}",),
         tables=(pair.table(Message("Sums")),),
         picture=picture,
+        given=(pair.probabilities(),),
         figures=(Figure(Message("Category utility"), pair.utility),),
     )
 
@@ -206,6 +209,7 @@ def _choice_step(
     ]
     marked = ([name for name, *_ in listed].index(names[action]),)
     headers = (Message("Choice"), Message("Children"), Message("Category utility"))
+    table = Table.of_rows("", headers, listed, marked=marked)
     return Step(
         Message(
             "Row {row} reaches {rows}. Chosen: {choice}.",
@@ -215,10 +219,11 @@ def _choice_step(
         ),
         formulas=tuple(formulas),
         tables=(
-            Table.of_rows("", headers, listed, marked=marked),
+            table,
             *(tried[0].table(names[each]) for each, tried in options.items()),
         ),
         picture=picture,
+        given=(table.blanked(2),),
         figures=tuple(
             Figure(Message("CU: {choice}", choice=names[each]), choices[each]) for each in options
         ),

@@ -54,6 +54,13 @@ class _Working:
         inside = np.where(distances < self._scheme.epsilon, 0, -1).astype(np.int32)
         inside[row] = 1
         names = (Message("Neighbours"), Message("Row {row}", row=row + 1))
+        table = row_table(
+            Message("The nearest rows"),
+            self._data.take(listed),
+            listed + 1,
+            {Message("Distance"): distances[listed]},
+            marked=tuple(range(min(count, len(listed)))),
+        )
         return Step(
             Message(
                 "Count the rows nearer than {epsilon} to row {row}, itself included.",
@@ -61,16 +68,9 @@ class _Working:
                 row=row + 1,
             ),
             formulas=(f"{count} {sign} minPoints = {self._scheme.min_points}", kind),
-            tables=(
-                row_table(
-                    Message("The nearest rows"),
-                    self._data.take(listed),
-                    listed + 1,
-                    {Message("Distance"): distances[listed]},
-                    marked=tuple(range(min(count, len(listed)))),
-                ),
-            ),
+            tables=(table,),
             picture=self._scatter(Groups("", inside, names, Message("Other rows"))),
+            given=(table.blanked(),),
             figures=(Figure(Message("Rows in the neighbourhood"), float(count)),),
         )
 
@@ -79,20 +79,20 @@ class _Working:
         near = [flagged(self._distances(rows[[row]])[0] < self._scheme.epsilon) for row in rows]
         kinds = Groups("", self._kinds.codes[rows], self._kinds.labels)
         cores = int(self._model.core.sum())
+        table = Table(
+            "" if len(rows) == len(self._data) else Message("The first rows"),
+            (Message("Row"), Message("Neighbourhood"), Message("Rows"), Message("Point")),
+            (rows + 1, tuple(map(_numbers, near)), tuple(map(len, near)), kinds),
+        )
         return Step(
             Message(
                 "Do so for every row. Those with at least {count} are core rows.",
                 count=self._scheme.min_points,
             ),
             formulas=(Message("Core rows = {count}", count=cores),),
-            tables=(
-                Table(
-                    "" if len(rows) == len(self._data) else Message("The first rows"),
-                    (Message("Row"), Message("Neighbourhood"), Message("Rows"), Message("Point")),
-                    (rows + 1, tuple(map(_numbers, near)), tuple(map(len, near)), kinds),
-                ),
-            ),
+            tables=(table,),
             picture=self._scatter(self._kinds),
+            given=(table.blanked(3),),
             figures=(Figure(Message("Core rows"), float(cores)),),
         )
 

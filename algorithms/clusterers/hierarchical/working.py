@@ -57,6 +57,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
         title = _matrix_title(measure, len(near), len(state.live))
         marked = (int(np.searchsorted(near, high)),)
         value = float(shown_as(state.between(low, high)))
+        table = triangle_table(title, [name(i) for i in near.tolist()], matrix, marked)
         yield Step(
             Message(
                 "Merge {number}: {one} and {other} are the closest, so they join.",
@@ -65,8 +66,9 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
                 other=name(high),
             ),
             formulas=(Message("{measure} = {value}", measure=measure, value=value),),
-            tables=(triangle_table(title, [name(i) for i in near.tolist()], matrix, marked),),
+            tables=(table,),
             picture=model.dendrogram(made + 1),
+            given=(table.blanked(),),
             figures=(Figure(measure, value),),
             question=Message("Merge {number}: how close are the closest two?", number=made + 1),
         )
@@ -102,6 +104,10 @@ def join_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
             readable, (join.distances[low, high], *join.separations[[low, high]])
         )
         title = _matrix_title(Message("Distance"), len(near), len(join.live))
+        tables = (
+            triangle_table(title, list(named.values()), join.distances[np.ix_(near, near)]),
+            Table("", (Message("Cluster"), "s"), (tuple(named.values()), join.separations[near])),
+        )
         yield Step(
             Message(
                 "Join {number}: {one} and {other} have the least d − s − s, so they join.",
@@ -114,13 +120,9 @@ def join_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
                 f"{named[low]}: ({apart} + {one} − {other}) / 2 = {readable(join.lengths[0])}",
                 f"{named[high]}: ({apart} + {other} − {one}) / 2 = {readable(join.lengths[1])}",
             ),
-            tables=(
-                triangle_table(title, list(named.values()), join.distances[np.ix_(near, near)]),
-                Table(
-                    "", (Message("Cluster"), "s"), (tuple(named.values()), join.separations[near])
-                ),
-            ),
+            tables=tables,
             picture=model.dendrogram(made + 1),
+            given=tables,
             figures=(Figure(Message("Branch to {name}", name=named[low]), join.lengths[0]),),
         )
     yield from _cut_step(model, focus)
@@ -134,6 +136,7 @@ def split_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
         rows, listed = split.rows, split.rows[:_MOST_SHOWN]
         title = _matrix_title(Message("Distance"), len(listed), len(rows))
         matrix = distances[np.ix_(listed, listed)]
+        table = triangle_table(title, [names[row] for row in listed], matrix)
         yield Step(
             Message(
                 "Split {number}: {name} has the largest diameter.",
@@ -141,8 +144,9 @@ def split_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
                 name=_cluster_name(names, rows),
             ),
             formulas=(Message("Diameter = {value}", value=split.diameter),),
-            tables=(triangle_table(title, [names[row] for row in listed], matrix),),
+            tables=(table,),
             picture=replace(model.dendrogram(), clusters=done),
+            given=(table,),
             figures=(Figure(Message("Diameter"), split.diameter),),
             question=Message("Split {number}: what is the largest diameter?", number=done),
         )
@@ -184,6 +188,7 @@ def _move_step(move: Move, rows: Indices, names: Sequence[str]) -> Step:
             "Row {row} is farthest from the rest, and starts a splinter group.", row=mover
         ),
         tables=tables,
+        given=tuple(table.blanked(*range(3, kept)) for table in tables),
         figures=(Figure(Message("Row"), mover),),
         question=Message("Which row moves to the splinter group?"),
     )

@@ -144,10 +144,12 @@ def bins_step(data: Dataset, binning: Binning) -> Step:
         title = Message("Put each value of {name} in its bin. Cuts: {cuts}.", name=name, cuts=cuts)
     else:
         title = Message("{name} is not cut: all its values share one bin.", name=name)
+    table = Table.of_rows("", (Message("Bin"), Message("Rows"), Message("Values")), lines)
     return Step(
         title,
-        tables=(Table.of_rows("", (Message("Bin"), Message("Rows"), Message("Values")), lines),),
+        tables=(table,),
         picture=binning.picture(data),
+        given=(table.blanked(1, 2),),
         figures=tuple(
             Figure(Message("Rows in bin {number}", number=number), line[1])
             for number, line in enumerate(lines[:_CUTS_ASKED], 1)
@@ -183,6 +185,12 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
         for part in (trial.lower, trial.upper)
     )
     low, high = float(trial.values[0]), float(trial.values[-1])
+    table = Table(
+        "",
+        (Message("Cut point"), Message("Entropy"), Message("Gain")),
+        (cuts, trial.entropies[listed], gains),
+        marked=(int(np.searchsorted(listed, trial.best)),),
+    )
     return Step(
         Message(
             "Try each midpoint of {name} from {low} to {high}. The best is {cut}.",
@@ -198,14 +206,7 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
                 "gain = {before} − {after} = {gain}", before=before, after=after, gain=trial.gain
             ),
         ),
-        tables=(
-            Table(
-                "",
-                (Message("Cut point"), Message("Entropy"), Message("Gain")),
-                (cuts, trial.entropies[listed], gains),
-                marked=(int(np.searchsorted(listed, trial.best)),),
-            ),
-        ),
+        tables=(table,),
         picture=Plot(
             "",
             Axis(name),
@@ -215,6 +216,7 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
                 Guide(x=trial.cut),
             ),
         ),
+        given=(table.blanked(2),),
         figures=(Figure(Message("Cut point"), trial.cut), Figure(Message("Gain"), trial.gain)),
         question=Message(
             "Which midpoint of {name} from {low} to {high} gains most?",

@@ -114,12 +114,14 @@ class SmoothByBins(Filter):
             )
             means = [mean_formula(part) for part in parts if part.weight > 0]
             asked = change.lower[: _BINS_ASKED * (self.method is not BinValue.BOUNDARIES)].tolist()
+            table = Table("", headers, (numbers, before, after))
             yield Step(
                 Message(
                     "Smooth {name}. Method: {method}.", name=name, method=Message(self.method.label)
                 ),
                 formulas=tuple(means) if self.method is BinValue.MEANS else (),
-                tables=(Table("", headers, (numbers, before, after)),),
+                tables=(table,),
+                given=(table.blanked(2),),
                 figures=tuple(
                     Figure(Message("New value in bin {number}", number=number), value)
                     for number, value in enumerate(asked, 1)

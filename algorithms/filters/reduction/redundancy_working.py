@@ -36,6 +36,19 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
         product, *squares = (readable(float(term @ both.weights)) for term in terms)
     drawn = spread_rows(len(both), _MOST_POINTS)
     first, second = both.names
+    table = Table(
+        "",
+        (
+            "x",
+            "y",
+            Message("dx = x − mean"),
+            Message("dy = y − mean"),
+            "dx·dy",
+            "dx²",
+            "dy²",
+        ),
+        tuple(column[:MOST_ROWS].copy() for column in (*both.columns, dx, dy, *terms)),
+    )
     return Step(
         Message("Correlate {first} (x) with {second} (y).", first=first, second=second),
         formulas=(
@@ -44,24 +57,11 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
             "r = Σ(dx·dy)/√(Σdx²·Σdy²)",
             f"r = {product}/√({squares[0]} × {squares[1]}) = {readable(pair.r)}",
         ),
-        tables=(
-            Table(
-                "",
-                (
-                    "x",
-                    "y",
-                    Message("dx = x − mean"),
-                    Message("dy = y − mean"),
-                    "dx·dy",
-                    "dx²",
-                    "dy²",
-                ),
-                tuple(column[:MOST_ROWS].copy() for column in (*both.columns, dx, dy, *terms)),
-            ),
-        ),
+        tables=(table,),
         picture=Plot(
             "", Axis(first), Axis(second), (Points(x.values[drawn], y.values[drawn], colour=0),)
         ),
+        given=(table.blanked(4, 5, 6),),
         figures=(Figure("r", pair.r),),
     )
 
@@ -81,6 +81,7 @@ def _chi_squared_step(data: Dataset, pair: NominalPair) -> Step:
     cells = zip(map(readable, observed.flat), map(readable, expected.flat), strict=True)
     terms = summed((f"({seen} − {due})²/{due}" for seen, due in cells), height * width)
     chi_squared = readable(counts.chi_squared)
+    table = Table(Message("Observed counts"), headers, (labels, *observed.T.copy()))
     return Step(
         Message(
             "Test whether {first} and {second} are independent.",
@@ -101,9 +102,10 @@ def _chi_squared_step(data: Dataset, pair: NominalPair) -> Step:
             + readable(pair.strength),
         ),
         tables=(
-            Table(Message("Observed counts"), headers, (labels, *observed.T.copy())),
+            table,
             Table(Message("Expected counts"), headers, (labels, *expected.T.copy())),
         ),
+        given=(table,),
         figures=(
             Figure("χ²", counts.chi_squared),
             Figure(Message("Degrees of freedom"), float(counts.freedom)),

@@ -221,6 +221,7 @@ class WrapperSubsetEval(SubsetEvaluator):
         subset = model.chosen if model.searched is None else model.searched
         scores = self.judge(data).scores(Subset(subset))
         measure = Message(self.measure_for(data).label)
+        table = Table.of_rows("", (Message("Repeat"), measure), enumerate(scores, 1))
         yield Step(
             Message(
                 "A subset's merit is the mean score of {learner} over up to five {folds}-fold "
@@ -230,7 +231,8 @@ class WrapperSubsetEval(SubsetEvaluator):
                 names=subset_name(model, subset),
             ),
             formulas=(Message("Merit = {merit}", merit=fmean(scores)),),
-            tables=(Table.of_rows("", (Message("Repeat"), measure), enumerate(scores, 1)),),
+            tables=(table,),
+            given=(table,),
             figures=(Figure(Message("Merit"), fmean(scores)),),
         )
 

@@ -15,7 +15,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from algorithms.core.messages import _
-from algorithms.views.table import Table
+from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid
 from workbench.drawing.labels import one_line
 from workbench.widgets.views.controls import short_tip
@@ -159,11 +159,12 @@ class GridView(QTableView):
         self.setFixedHeight(self._rows_height + bar.sizeHint().height() * (bar.maximum() > 0))
 
 
-def small_table(table: Table) -> GridView:
+def small_table(table: Table | Rows) -> GridView:
     """For a table inside a page that scrolls."""
-    view = GridView(GridModel(Grid.of_table(table)))
+    grid = Grid.of_data(table.data) if isinstance(table, Rows) else Grid.of_table(table)
+    view = GridView(GridModel(grid))
     view.setAccessibleName(str(table.title))
     view.fit_rows(_MOST_ROWS_INLINE)
-    bar = view.verticalScrollBar().sizeHint().width() * (len(table) > _MOST_ROWS_INLINE)
+    bar = view.verticalScrollBar().sizeHint().width() * (grid.length > _MOST_ROWS_INLINE)
     view.setMaximumWidth(sum(view.wanted) + 2 * view.frameWidth() + bar + 2)
     return view

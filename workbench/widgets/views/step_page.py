@@ -1,19 +1,20 @@
 """One step on a page: as it is worked, or as a question to answer."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from algorithms.core.messages import Words, _
-from algorithms.views.practice import Mark, Practice, masked_formula, masked_table
+from algorithms.core.messages import Message, Words, _
+from algorithms.data.dataset import Dataset
+from algorithms.views.practice import Mark, Practice
 from algorithms.views.step import Step
-from algorithms.views.table import Table
+from algorithms.views.table import Rows, Table
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import WRONG, colour
-from workbench.widgets.controls import label
+from workbench.widgets.controls import label, row
 from workbench.widgets.views.controls import paragraph, tool_button
 from workbench.widgets.views.grid import small_table
 
@@ -40,7 +41,7 @@ class _Page(QWidget):
         self.formulas.setText("".join(lines))
         self.formulas.setVisible(bool(self.formulas.text()))
 
-    def end_with(self, tables: Iterable[Table]) -> None:
+    def end_with(self, tables: Iterable[Table | Rows]) -> None:
         for table in tables:
             if str(table.title):
                 self.lines.addWidget(paragraph(table.title))
@@ -59,11 +60,28 @@ class WorkedPage(_Page):
         self.end_with(step.tables)
 
 
+class LockedPage(_Page):
+    """A step beyond the open question, whose answer it would tell."""
+
+    def __init__(self, number: int, go_back: Callable[[], None], skip: Callable[[], None]) -> None:
+        super().__init__(_("Answer step {number} first: this step builds on it.", number=number))
+        self.back_button = tool_button(_("Go to step {number}", number=number), "", go_back)
+        self.skip_button = tool_button(
+            _("Skip to here"), _("Show the answers of the steps before this one"), skip
+        )
+        buttons = row(self.back_button, self.skip_button)
+        buttons.addStretch()
+        self.lines.addLayout(buttons)
+        self.end_with(())
+
+
 class QuestionPage(_Page):
     marked = Signal()
+    typed = Signal()
 
-    def __init__(self, practice: Practice, place: int) -> None:
-        super().__init__(practice.question(place))
+    def __init__(self, practice: Practice, data: Dataset | None) -> None:
+        place, asked = practice.open_step, practice.shown()[-1]
+        super().__init__(asked.title)
         self._practice, self._place = practice, place
         step = practice.steps[place]
         self.answers = [
@@ -89,17 +107,22 @@ class QuestionPage(_Page):
         self.reveal_button = tool_button(
             _("Show the answer"), _("Show this step as it is worked"), self._reveal
         )
-        self.hint_button.setEnabled(bool(step.formulas))
+        self.hint_button.setEnabled(bool(practice.hint(place)) and not asked.formulas)
         buttons = QHBoxLayout()
         for button in (self.check_button, self.hint_button, self.reveal_button):
             buttons.addWidget(button)
         buttons.addStretch()
         self.lines.addLayout(form)
         self.lines.addLayout(buttons)
-        self.end_with(masked_table(table, step.figures) for table in step.tables)
+        self.show_formulas(asked.formulas)
+        rows = [] if data is None else [Rows(Message("Data"), data)]
+        self.end_with([*asked.tables, *rows])
+        if place in practice.wrong:
+            self._check()
 
     def _remember(self, line: int, text: str) -> None:
         self._practice.typed[self._place, line] = text
+        self.typed.emit()
 
     def _go_on(self) -> None:
         """Enter moves to the next empty box, and marks the step when there is none."""
@@ -117,12 +140,13 @@ class QuestionPage(_Page):
             )
             advice.setText(f"{sign}{verdict.advice}")
             advice.setStyleSheet(shade and f"color: {shade}")
+        if self.formulas.text():
+            self._hint()  # a right answer may free the next formula
         self.marked.emit()
 
     def _hint(self) -> None:
-        step = self._practice.steps[self._place]
-        self.show_formulas(masked_formula(formula, step.figures) for formula in step.formulas)
+        self.show_formulas(self._practice.hint(self._place))
 
     def _reveal(self) -> None:
-        self._practice.revealed.add(self._place)
+        self._practice.reveal([self._place])
         self.marked.emit()

@@ -1,18 +1,20 @@
 """The working, a step at a time, with its picture; and practice mode."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import QStringListModel, Qt, QTimer
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox, QListView, QScrollArea, QSplitter
 
 from algorithms.core.messages import Message, _
+from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.practice import Practice
 from algorithms.views.printing import working_text
 from algorithms.views.step import Step
+from algorithms.views.table import BLANK
 from workbench.drawing.labels import one_line
 from workbench.drawing.report.views import page_html, steps_html
 from workbench.widgets.controls import combo, quiet
@@ -21,23 +23,28 @@ from workbench.widgets.views.controls import tool_button
 from workbench.widgets.views.dendrogram import DendrogramWidget
 from workbench.widgets.views.errands import PAINTER
 from workbench.widgets.views.factory import view_widget
-from workbench.widgets.views.step_page import QuestionPage, WorkedPage
+from workbench.widgets.views.step_page import LockedPage, QuestionPage, WorkedPage
 
 PLAY_MILLISECONDS = 1600
 _SIDE_BY_SIDE, _WITH_LIST = 640, 1100  # widths
+_MODE = "practice"  # kept among the answers, so that coming back does not show the figures
 
 
 class StepsWidget(SavableWidget):
     forms = ("html", "txt")
     pool = PAINTER
+    answered = Signal(str, object)  # the working's name, and what a workspace should keep of it
 
-    def __init__(self) -> None:
+    def __init__(self, data: Dataset | None = None) -> None:
+        """`data` is what the steps work on, shown under each question."""
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         super().__init__(Message("Working"), self._split)
         self.steps: list[Step] = []
+        self._shown = self.steps
+        self._data = data
         self.place = -1
         self.practice = Practice(self.steps)
-        self.page: WorkedPage | QuestionPage | None = None
+        self.page: WorkedPage | QuestionPage | LockedPage | None = None
         self.picture: ViewWidget | None = None
         self._pictured: View | None = None
         self._titles = QStringListModel(self)
@@ -53,10 +60,18 @@ class StepsWidget(SavableWidget):
         self.save_button.setText(_("Save steps…"))
         self.show_steps(())
 
-    def show_steps(self, steps: Iterable[Step]) -> None:
+    def show_steps(
+        self, steps: Iterable[Step], answers: Mapping[str, Mapping[str, str]] | None = None
+    ) -> None:
+        """`answers` are those of earlier practice, by the working's name."""
         self.steps = list(steps)
         self.practice = Practice(self.steps)
+        self.practice.resume(kept := (answers or {}).get(self.practice.name, {}))
         self.place = min(0, len(self.steps) - 1)
+        if _MODE in kept:
+            self.place = min(self.practice.open_step, len(self.steps) - 1) if len(kept) > 1 else 0
+            with quiet(self.practising):
+                self.practising.setChecked(True)
         self.practising.setEnabled(self.practice.questions > 0)
         self._restart()
 
@@ -72,11 +87,11 @@ class StepsWidget(SavableWidget):
         self.go_to(self.place - 1)
 
     def copy(self) -> None:
-        steps, number = self.steps[self.place : self.place + 1], self.place + 1
+        steps, number = self._on_paper()[self.place : self.place + 1], self.place + 1
         self.copy_texts(lambda: ("".join(list(working_text(steps))[1:]), steps_html(steps, number)))
 
     def writer(self, form: str) -> Writer:
-        steps, title = self.steps, self.title
+        steps, title = self._on_paper(), self.title
         if form == "txt":
             return lambda file: file.write("\n".join(working_text(steps)).encode(errors="replace"))
         return lambda file: file.write(
@@ -113,59 +128,85 @@ class StepsWidget(SavableWidget):
         self.practising = QCheckBox(_("Practice"))
         self.practising.setToolTip(_("Hide the figures, and work them out yourself"))
         self.practising.toggled.connect(self._restart)
+        self.again_button = tool_button(
+            _("Start again"), _("Forget your answers to this working"), self._start_again
+        )
         for button in (self.back_button, self.next_button, self.play_button):
             self.controls.addWidget(button)
         self.controls.addWidget(self.choice, 1)
+        self.controls.addWidget(self.again_button)
         self.controls.addWidget(self.practising)
         for key, act in ((Qt.Key.Key_PageUp, self.back), (Qt.Key.Key_PageDown, self.forward)):
             shortcut = QShortcut(QKeySequence(key), self, act)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
-    def _is_hidden(self, place: int) -> bool:
-        return self.practising.isChecked() and self.practice.is_hidden(place)
+    @property
+    def _open_step(self) -> int:
+        return self.practice.open_step if self.practising.isChecked() else len(self.steps)
+
+    def _on_paper(self) -> list[Step]:
+        return self.practice.sheet() if self.practising.isChecked() else self.steps
 
     def _restart(self) -> None:
         self.play_button.setChecked(False)
+        self.place = min(self.place, self._open_step)
         self._list_steps()
         self._show()
+        self._tell_answers()
+
+    def _start_again(self) -> None:
+        self.practice = Practice(self.steps)
+        self._restart()
+
+    def _skip(self) -> None:
+        self.practice.reveal(range(self.place))
+        self._restart()
+
+    def _tell_answers(self) -> None:
+        answers = self.practice.answers()
+        self.again_button.setVisible(self.practising.isChecked())
+        self.again_button.setEnabled(bool(answers))
+        if self.practice.questions:
+            mode = {_MODE: "on"} if self.practising.isChecked() else {}
+            self.answered.emit(self.practice.name, answers | mode)
 
     def _list_steps(self) -> None:
-        """In practice, the sentences from the first open question on would give answers away."""
-        titles, is_ahead = [], False
-        for place, step in enumerate(self.steps):
-            is_ahead |= self._is_hidden(place)
-            title = self.practice.question(place) if self._is_hidden(place) else step.title
-            known = not is_ahead or bool(step.figures)
-            sign = "✓ " * (place in self.practice.solved) + "✗ " * (place in self.practice.wrong)
-            titles.append(f"{place + 1}. {sign}{one_line(title, 110) if known else '…'}")
-        self._titles.setStringList(titles)
+        practice = self.practice
+        self._shown = practice.shown() if self.practising.isChecked() else self.steps
+        titles = [one_line(step.title, 110) for step in self._shown]
+        titles += [BLANK] * (len(self.steps) - len(titles))
+        signs = dict.fromkeys(practice.wrong, "✗ ") | dict.fromkeys(practice.solved, "✓ ")
+        self._titles.setStringList(
+            [f"{place + 1}. {signs.get(place, '')}{title}" for place, title in enumerate(titles)]
+        )
 
     def _show(self) -> None:
-        place, is_hidden = self.place, self.place >= 0 and self._is_hidden(self.place)
+        place, is_shown = self.place, 0 <= self.place < len(self._shown)
         with quiet(self.choice):
             self.choice.setCurrentIndex(place)
         self.list.setCurrentIndex(self._titles.index(place))
         self.back_button.setEnabled(place > 0)
         self.next_button.setEnabled(place < len(self.steps) - 1)
         self.play_button.setEnabled(len(self.steps) > 1)
-        self.copy_button.setEnabled(place >= 0 and not is_hidden)
+        self.copy_button.setEnabled(is_shown)
         self.save_button.setEnabled(place >= 0)
-        if is_hidden or place == len(self.steps) - 1:
+        if place >= min(self._open_step, len(self.steps) - 1):
             self.play_button.setChecked(False)
-        self._show_page(is_hidden)
-        # A step's own picture shows its answer.
-        pictured = place - is_hidden
-        self._show_picture(self.steps[pictured].picture if pictured >= 0 else None)
+        self._show_page()
+        self._show_picture(self._shown[place].picture if is_shown else None)
         self._say_progress()
 
-    def _show_page(self, is_hidden: bool) -> None:
+    def _show_page(self) -> None:
         if self.page:
             # It may be in the middle of sending the click that replaces it.
             self._paper.takeWidget().deleteLater()
-        self.page = None
-        if is_hidden:
-            self.page = QuestionPage(self.practice, self.place)
+        self.page, open_step = None, self._open_step
+        if self.place > open_step:
+            self.page = LockedPage(open_step + 1, lambda: self.go_to(open_step), self._skip)
+        elif self.place == open_step:
+            self.page = QuestionPage(self.practice, self._data)
             self.page.marked.connect(self._after_marking)
+            self.page.typed.connect(self._tell_answers)
         elif self.place >= 0:
             was_solved = self.practising.isChecked() and self.place in self.practice.solved
             self.page = WorkedPage(self.steps[self.place], was_solved=was_solved)
@@ -206,7 +247,8 @@ class StepsWidget(SavableWidget):
 
     def _after_marking(self) -> None:
         self._list_steps()
-        if self._is_hidden(self.place):
+        self._tell_answers()
+        if self.place == self._open_step:
             self.choice.setCurrentIndex(self.place)
             self.list.setCurrentIndex(self._titles.index(self.place))
             self._say_progress()

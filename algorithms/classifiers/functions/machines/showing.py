@@ -81,9 +81,11 @@ def machines_steps(data: Dataset, model: MachinesModel, focus: Focus) -> Iterato
         shares = model.distributions(row)[0]
         best = int(shares.argmax())
         columns = (Message("Class"), Message("Share of the vote"))
+        table = Table("", columns, (labels, shares), marked=(best,))
         yield Step(
             Message("{name} has the largest share of the vote.", name=labels[best]),
-            tables=(Table("", columns, (labels, shares), marked=(best,)),),
+            tables=(table,),
+            given=(table.blanked(),),
             figures=(Figure(Message("Prediction"), labels[best]),),
             question=Message("Which class wins the vote?"),
         )

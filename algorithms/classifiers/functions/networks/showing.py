@@ -121,6 +121,7 @@ def _forward_steps(model: NetworkModel, number: int, row: Dataset) -> Iterator[S
         shown = range(min(len(units), _MOST_UNITS_WORKED))
         sums = (weighted_sum(layer[0, unit], layer[1:, unit], values) for unit in shown)
         columns = (Message("Unit"), Message("Net input"), Message("Output"))
+        table = Table("", columns, (tuple(units), net[0], outputs[0]))
         yield Step(
             Message("Layer {number}: each unit adds up its weighted inputs.", number=depth + 1),
             formulas=(
@@ -130,7 +131,8 @@ def _forward_steps(model: NetworkModel, number: int, row: Dataset) -> Iterator[S
                 ),
                 "o = I" if outputs is net else "o = 1 / (1 + e^−I)",
             ),
-            tables=(Table("", columns, (tuple(units), net[0], outputs[0])),),
+            tables=(table,),
+            given=() if outputs is net else (table.blanked(2),),
             figures=tuple(Figure(units[unit], float(outputs[0, unit])) for unit in shown),
         )
         values = outputs[0]
@@ -149,9 +151,11 @@ def _answer(model: NetworkModel, row: Dataset, first_output: float) -> Step:
         )
     best = int(shares.argmax())
     headers = (Message("Class"), Message("Probability"))
+    table = Table("", headers, (labels, shares), marked=(best,))
     return Step(
         Message("Scale the outputs to add up to 1. {name} is likeliest.", name=labels[best]),
-        tables=(Table("", headers, (labels, shares), marked=(best,)),),
+        tables=(table,),
+        given=(table.blanked(),),
         figures=(Figure(Message("Prediction"), labels[best]),),
         question=Message("Which class has the largest output?"),
     )

@@ -193,6 +193,7 @@ def _verdict_step(
         formulas=(*(line.formula for line in lines), *notes),
         tables=tables,
         picture=picture,
+        given=tuple(table.blanked(3) for table in tables),
         figures=tuple(line.figure for line in lines),
         question=Message("At {place}, is the subtree worth keeping?", place=place),
     )

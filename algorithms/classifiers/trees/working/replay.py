@@ -116,7 +116,11 @@ def _part_of(tree: Grown, split: list[int], node: int) -> Tree | None:
     shape = tree.shape.cut_at(~np.isin(np.arange(tree.size), split))
     part = Grown(tree.header, shape, tree.answers[shape.origins], unit=tree.unit)
     lit = tuple(np.flatnonzero(shape.origins == node).tolist())
-    return replace(part.picture(Message("Tree"), opens_rows=False), lit=lit)
+    picture = part.picture(Message("Tree"), opens_rows=False)
+    # A node that is still to be worked on is no leaf, and predicts nothing yet.
+    worked = np.isin(shape.origins, split)
+    labels = tuple(text if done else "?" for text, done in zip(picture.labels, worked, strict=True))
+    return replace(picture, labels=labels, lit=lit)
 
 
 def _held_out_step(rows: Indices) -> Step:
@@ -158,10 +162,14 @@ def _row_step(model: DecisionTree, number: int, row: Dataset) -> Step:
     headers = Message("Branch"), Message("Value"), Message("Share of the row"), Message("Predicts")
     answer = model.predict(row)[0]
     said: str | float = (answer or "?") if target.is_nominal else float(answer)
+    table = Table.of_rows("", headers, tests)
     return Step(
         Message("Row {number} follows the tree to {answer}.", number=number + 1, answer=said),
-        tables=(Table.of_rows("", headers, tests),),
+        tables=(table,),
         picture=replace(model.diagram(), lit=path) if model.size <= _MOST_NODES_DRAWN else None,
+        given=(table.blanked(0, 3), model.rule_table())
+        if model.size <= _MOST_NODES_DRAWN
+        else (table,),
         figures=(Figure(Message("Prediction"), said),),
         question=Message("What does the tree predict for row {number}?", number=number + 1),
     )

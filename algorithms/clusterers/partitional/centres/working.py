@@ -9,7 +9,7 @@ from algorithms.clusterers.partitional.centres.cloud import Cloud
 from algorithms.clusterers.partitional.centres.k_means_model import KMeansModel, error_name
 from algorithms.clusterers.partitional.centres.lloyd import Lloyd
 from algorithms.clusterers.partitional.centres.model import centre_table
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Words, counted
 from algorithms.evaluation.axes import informative_axes
@@ -122,6 +122,7 @@ def _assignment_step(
         formulas=tuple(formulas),
         tables=(table,),
         picture=picture,
+        given=(centre_table(Message("Centres"), cloud.data, centres, _MOST_LISTED),),
         figures=(*figures[:_MOST_ASKED], cluster),
         question=joining,
     )
@@ -168,6 +169,7 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
         formulas=tuple(formulas),
         tables=(centre_table(Message("Centres"), data, centres, _MOST_LISTED),),
         picture=picture,
+        given=(_membership_table(run.clusters),),
         figures=tuple(figures),
     )
 
@@ -180,6 +182,13 @@ def _middle(values: Floats, weights: Floats, median: bool) -> str:
         for value, weight in zip(values[: _MOST_TERMS + 1], weights, strict=False)
     ]
     return f"({_sum_of(terms)}) / {readable(weights.sum())}"
+
+
+def _membership_table(clusters: Indices) -> Table:
+    listed = clusters[:_ROWS_LISTED].copy()
+    title = Message("The first rows") if len(listed) < len(clusters) else ""
+    numbers = np.arange(1, len(listed) + 1, dtype=np.int32)
+    return Table(title, (Message("Row"), Message("Cluster")), (numbers, listed))
 
 
 def _last_step(model: KMeansModel, picture: Scatter) -> Step:
@@ -200,6 +209,7 @@ def _last_step(model: KMeansModel, picture: Scatter) -> Step:
         formulas=(Message("{name} = {sum}", name=name, sum=total),),
         tables=(table,),
         picture=picture,
+        given=(table,),
         figures=(Figure(name, model.error),),
     )
 
@@ -222,6 +232,9 @@ def farthest_steps(cloud: Cloud, rows: Sequence[int], gaps: Sequence[float]) -> 
             ),
             tables=(table,),
             picture=picture,
+            given=(
+                centre_table(Message("Centres"), cloud.data, centres[:, :number], _MOST_LISTED),
+            ),
             figures=(Figure(Message("Row"), str(row + 1)), Figure(Message("Distance"), gap)),
             question=Message("Which row is the farthest from its nearest centre, and how far?"),
         )

@@ -78,6 +78,12 @@ def _sum_of(terms: Sequence[str], count: int) -> str:
     return " + ".join([*terms[:_TERMS], *["…"] * (count > _TERMS)])
 
 
+def _membership_table(shares: Floats) -> Table:
+    numbers = np.arange(1, len(shares) + 1, dtype=np.int32)
+    headers = (Message("Row"), *cluster_names(shares.shape[1]))
+    return Table(Message("Memberships"), headers, (numbers, *map(np.ascontiguousarray, shares.T)))
+
+
 class _Sheet:
     """Works every iteration on the same rows, and on the number that parts the clusters best."""
 
@@ -128,6 +134,7 @@ class _Sheet:
             formulas=tuple(formulas),
             tables=(Table(Message("Memberships"), headers, columns),),
             picture=self._curves(mixture),
+            given=(parameter_table(model, _MOST_PARAMETERS),),
             figures=(*figures, Figure(Message("Log likelihood"), likelihood)),
         )
 
@@ -148,7 +155,12 @@ class _Sheet:
             "memberships.",
             number=number,
         )
-        return replace(self.parameters(title, after), formulas=(*formulas,), figures=(*figures,))
+        return replace(
+            self.parameters(title, after),
+            formulas=(*formulas,),
+            given=(_membership_table(shares),),
+            figures=(*figures,),
+        )
 
     def _updates(
         self, after: Mixture, c: int, shares: Floats, total: float

@@ -1,0 +1,173 @@
+"""Practice never shows a figure that it asks for, and always shows what the figure comes from."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import pytest
+
+from algorithms import applied
+from algorithms.core.kernels import forced
+from algorithms.core.languages import CHINESE, ENGLISH, use_language
+from algorithms.core.messages import Message, PukekoError
+from algorithms.evaluation.modes import TrainingSet
+from algorithms.runs.requests import request_for
+from algorithms.schemes.scheme import Focus
+from algorithms.views.base import Groups
+from algorithms.views.practice import Mark, Practice, mark
+from algorithms.views.table import BLANK, Table
+from tests.contracts.running import RUNNABLE, every_name, scheme_named, suitable_table
+from tests.lessons import lesson_steps
+from workbench.workspace.lessons import shipped_lessons
+
+# Ways of working that the default options do not reach.
+VARIANTS = [
+    "J48 -R",
+    "IBk -K 3 -X",
+    "IBk -K 3",
+    "HierarchicalClusterer -L AVERAGE",
+    "HierarchicalClusterer -L NEIGHBOR_JOINING",
+    "Discretize -F -B 3",
+    "CostSensitiveClassifier -M -W NaiveBayes",
+    "CVParameterSelection -P 'K 1 3 3' -X 2 -W IBk",
+]
+# Figures that are picked from a table of candidates, which must therefore hold them.
+PICKED = {
+    *("Attribute", "First attribute", "Prediction", "Row", "Row replaced", "k", "K"),
+    *("Best threshold", "Cut point", "Distance", "Similarity", "Diameter"),
+    *("Distance to the k-th neighbour", "Cluster of row {row}"),
+}
+# Questions that the data under them answers, with the sentence and the picture.
+FROM_THE_DATA = set()
+NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:e-?\d+)?(?:/\d+|%)?")
+
+
+def template(words):
+    return words.template if isinstance(words, Message) else re.sub(r"\(.*\)|\d+", "", words)
+
+
+def texts_of(view, place=""):
+    """Every text of a view, with the field or the column that holds it."""
+    if isinstance(view, str | Message):
+        yield place, str(view)
+    elif isinstance(view, Table):
+        yield from texts_of((view.title, view.headers), place)
+        for column in range(len(view.columns)):
+            for row in range(len(view)):
+                yield f"{place} column {column}", view.cell_text(row, column)
+    elif isinstance(view, tuple):
+        for number, part in enumerate(view):
+            yield from texts_of(part, f"{place} {number}" if isinstance(part, Table) else place)
+    elif isinstance(view, Groups) or hasattr(view, "title") or hasattr(view, "colour"):
+        for name, part in vars(view).items():
+            yield from texts_of(part, f"{place} {name}".strip())
+
+
+def tells(figure, text):
+    if isinstance(figure.value, str):
+        return bool(re.search(rf"(?<!\w){re.escape(figure.value)}(?!\w)", text))
+    return any(mark(figure, number) is Mark.RIGHT for number in NUMBER.findall(text))
+
+
+def questions(steps):
+    """Each question as it is shown with its hint, once those before it are behind."""
+    practice = Practice(steps)
+    while (place := practice.open_step) < len(steps):
+        shown = practice.sheet()
+        assert len(shown) == place + 1  # nothing of a later step
+        yield steps[place], replace(practice.shown()[-1], formulas=tuple(practice.hint(place)))
+        practice.reveal([place])
+
+
+def workings(name):
+    scheme = scheme_named(name)
+    for seed in range(4):
+        data = suitable_table(scheme, seed=seed)
+        try:
+            if scheme.family == "filter":
+                step = applied(scheme, data)
+                yield list(scheme.working(step.before, step.fitted, Focus()))[:30]
+                continue
+            mode = {"mode": TrainingSet()} if scheme.family == "classifier" else {}
+            request = request_for(scheme, data, **mode)
+            result = request.run()
+            for focus in (Focus(), Focus(row=seed + 1))[: 1 + ("row" in request.focuses)]:
+                steps = list(request.working(result, focus))
+                yield steps[:20] + steps[20:][-12:]
+        except PukekoError:
+            continue
+
+
+def faults_of(all_steps):
+    """A value may turn up by chance. It is given away where it turns up every time."""
+    telling, values, faults = {}, defaultdict(set), set()
+    for steps in all_steps:
+        for step, page in questions(steps):
+            kind = template(step.question or step.title)
+            if any(table.marked for table in page.tables):
+                faults.add(f"{kind}: a row is stressed")
+            if not (page.formulas or page.tables or kind in FROM_THE_DATA):
+                faults.add(f"{kind}: nothing to work from")
+            texts = list(texts_of(page))
+            for figure in step.figures:
+                name = template(figure.name)
+                places = {place for place, text in texts if tells(figure, text)}
+                if name in PICKED:
+                    places = {p for p in places if not p.startswith(("tables", "picture"))}
+                if not isinstance(figure.value, str):
+                    sizes = enumerate(map(len, page.tables))
+                    places |= {f"length of table {i}" for i, size in sizes if size == figure.value}
+                telling[kind, name] = telling.get((kind, name), places) & places
+                values[kind, name].add(figure.value)
+    return faults | {
+        f"{kind}: {name} is in {places}"
+        for (kind, name), places in telling.items()
+        if places and (len(values[kind, name]) > 1 or is_distinctive(*values[kind, name]))
+    }
+
+
+def is_distinctive(value):
+    return isinstance(value, float) and round(value, 2) != round(value, 4)
+
+
+@pytest.mark.parametrize("name", [*every_name(RUNNABLE), *VARIANTS])
+def test_no_working_in_the_catalogue_gives_a_figure_away(name):
+    with forced("plain"):
+        assert not faults_of(workings(name))
+
+
+@pytest.mark.parametrize("language", [ENGLISH, CHINESE])
+@pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
+def test_no_lesson_gives_a_figure_away(path, language):
+    use_language(language)
+    try:
+        assert not faults_of([lesson_steps(path)])
+    finally:
+        use_language(ENGLISH)
+
+
+def lesson_page(stem, sentence):
+    path = next(path for path in shipped_lessons() if path.stem.endswith(stem))
+    pairs = questions(lesson_steps(path))
+    return next((step, page) for step, page in pairs if sentence in str(page.title))
+
+
+def rows_of(table):
+    return [[table.cell(r, c) for c in range(len(table.columns))] for r in range(len(table))]
+
+
+def test_itemsets_can_be_counted_from_the_page():
+    step, page = lesson_page("apriori", "Count each set of C2")
+    baskets = [set(items.split(", ")) for _row, items in rows_of(page.tables[0])]
+    sets = [set(items.strip("{}").split(", ")) for items, *_blanks in rows_of(page.tables[1])]
+    counts = [sum(items <= basket for basket in baskets) for items in sets]
+    assert counts == [4, 4, 1, 2, 4, 2, 2, 0, 1, 0]  # Han and Kamber's C2
+    assert [figure.value for figure in step.figures] == [*counts, 6]
+    assert {cell for row in rows_of(page.tables[1]) for cell in row[1:]} == {BLANK}
+
+
+def test_a_number_that_happens_to_equal_an_answer_stays_on_the_page():
+    step, page = lesson_page("neighbours", "Which member does row 6")
+    assert step.figures[0].value == 2
+    farthest = max(rows_of(page.tables[0]), key=lambda row: row[-1])
+    assert farthest[0] == 2
