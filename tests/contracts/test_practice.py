@@ -75,7 +75,9 @@ def questions(steps):
     while (place := practice.open_step) < len(steps):
         shown = practice.sheet()
         assert len(shown) == place + 1  # nothing of a later step
-        yield steps[place], replace(practice.shown()[-1], formulas=tuple(practice.hint(place)))
+        *done, page = practice.shown()
+        before = done[-1].title if done else ""  # it stays in sight, in the list of steps
+        yield steps[place], replace(page, formulas=tuple(practice.hint(place)), question=before)
         practice.reveal([place])
 
 
@@ -113,7 +115,9 @@ def faults_of(all_steps):
                 name = template(figure.name)
                 places = {place for place, text in texts if tells(figure, text)}
                 if name in PICKED:
-                    places = {p for p in places if not p.startswith(("tables", "picture"))}
+                    places = {
+                        p for p in places if not p.startswith(("tables", "picture", "question"))
+                    }
                 if not isinstance(figure.value, str):
                     sizes = enumerate(map(len, page.tables))
                     places |= {f"length of table {i}" for i, size in sizes if size == figure.value}

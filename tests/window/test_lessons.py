@@ -5,12 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from algorithms import PukekoError, applied
+from algorithms import PukekoError
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
-from algorithms.evaluation.modes import SuppliedSet, TrainingSet
-from algorithms.runs.requests import request_for
-from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
+from tests.lessons import lesson_steps
 from tests.window.student import until
 from workbench.workspace.lessons import prepare_lesson, read_lesson, shipped_lessons
 
@@ -48,26 +46,13 @@ yes,sun
 
 @pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
 def test_each_lesson_reaches_the_courses_figures_and_has_its_chinese(path):
-    ready = prepare_lesson(path)
-    data, scheme = ready.table.data, ready.scheme
-    if scheme.family == "filter":
-        step = applied(scheme, data)
-        steps = scheme.working(step.before, step.fitted, Focus())
-    else:
-        settings = {"history": ready.table.applied}
-        if ready.lesson.ignore:
-            settings["ignored"] = tuple(map(data.index_of, ready.lesson.ignore))
-        if scheme.family == "classifier":
-            settings["mode"] = TrainingSet() if ready.test is None else SuppliedSet(ready.test)
-        request = request_for(scheme, data, **settings)
-        steps = request.working(request.run(), Focus())
-    steps = list(steps)
+    steps, english = lesson_steps(path), read_lesson(path).text
     text = "\n".join(working_text(steps))
     assert any(step.figures for step in steps)
     assert [f for f in FIGURES.get(path.stem[3:], "").split() if f not in text] == []
     use_language(CHINESE)
     try:
-        assert read_lesson(path).text != ready.lesson.text
+        assert read_lesson(path).text != english
     finally:
         use_language(ENGLISH)
 

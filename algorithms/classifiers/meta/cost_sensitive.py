@@ -155,9 +155,11 @@ def _weighting_step(rows: Dataset, costs: Floats) -> Step:
     labels, factors = rows.class_attribute.labels, _factors(rows, costs)
     headers = (N_("Class"), N_("Rows"), N_("Cost of its mistakes"), N_("Weight of a row"))
     columns = (labels, class_weights(rows), _mistake_costs(costs), factors)
+    table = Table("", tuple(map(Message, headers)), columns)
     return Step(
         Message("Weight each row by the cost of getting its class wrong, keeping the total."),
-        tables=(Table("", tuple(map(Message, headers)), columns),),
+        tables=(table,),
+        given=(table.blanked(3),),
         figures=tuple(map(Figure, labels[:_MOST_CLASSES_WORKED], factors.tolist())),
     )
 
@@ -172,9 +174,15 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
         return f"{labels[label]}: {terms} = {readable(expected[label])}"
 
     best, headers = int(expected.argmin()), (Message("Prediction"), Message("Expected cost"))
+    costs = Table(
+        Message("Cost matrix"),
+        (Message("Actual"), Message("Probability"), *labels),
+        (labels, shares[0].copy(), *model.costs.T.copy()),
+    )
     return Step(
         Message("For row {number}, predict the class of least expected cost.", number=number + 1),
         formulas=tuple(map(formula, range(len(labels) * (len(labels) <= _MOST_CLASSES_WORKED)))),
         tables=(Table("", headers, (labels, expected), marked=(best,)),),
+        given=(costs,),
         figures=(Figure(headers[1], float(expected[best])), Figure(headers[0], labels[best])),
     )

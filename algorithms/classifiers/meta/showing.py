@@ -119,7 +119,12 @@ def combining_step(
         marked=(len(shown),),
     )
     figure = Figure(Message("Prediction"), answer_of(row, answers[-1]))
-    return Step(sentence, tables=(table,), figures=(figure,))
+    return Step(
+        sentence,
+        tables=(table,),
+        given=(table.blanked(*range(1, len(table.columns)), rows=table.marked),),
+        figures=(figure,),
+    )
 
 
 def learner_names(learners: Sequence[Classifier]) -> list[Words]:

@@ -200,10 +200,12 @@ class CVParameterSelection(Classifier):
     def working(self, data: Dataset, model: TunedModel, focus: Focus) -> Iterator[Step]:
         if model.flags and focus.node is None and focus.row is None:
             chosen = map(Figure, model.flags, model.tried[model.best].tolist())
+            table = replace(model.table(), title="")
             yield Step(
                 Message("Cross-validate each combination. Keep the first with the least error."),
-                tables=(replace(model.table(), title=""),),
+                tables=(table,),
                 picture=model.plot(),
+                given=(table.blanked(),),
                 figures=tuple(chosen),
             )
         yield from inner_steps(model.learner, self._rows(data), model, data, focus)

@@ -294,12 +294,12 @@ class WordVectors(FittedFilter):
             "IDF",
             Message("Weight"),
         )
+        table = Table("", headers, (words, counts, self.holders[codes], self.idf[codes], weights))
         return Step(
             Message("Count the kept words in row {number}, and weigh them.", number=number + 1),
             formulas=tuple(formulas) if self.options.idf or self.options.log_counts else (),
-            tables=(
-                Table("", headers, (words, counts, self.holders[codes], self.idf[codes], weights)),
-            ),
+            tables=(table,),
+            given=(table.blanked(1, 3, 4),),
             figures=tuple(map(Figure, words[:2], weights.tolist())),
         )
 

@@ -9,10 +9,11 @@ from algorithms.core.messages import N_, Message, _
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Step
-from workbench.jobs.pool import Jobs, Latest
+from workbench.jobs.pool import Latest
 from workbench.widgets.controls import column, label, quiet, row
 from workbench.widgets.notice import Notice
 from workbench.widgets.views.steps import StepsWidget
+from workbench.workspace.session import Session
 
 TITLE = Message("Working")
 
@@ -25,14 +26,15 @@ class WorkingPage(QWidget):
 
     def __init__(
         self,
-        jobs: Jobs,
+        session: Session,
         compute: Callable[[Any, Focus], list[Step]],
         subject: object,
         focuses: tuple[str, ...],
+        data: Dataset | None,
     ) -> None:
         super().__init__()
-        self._compute, self._subject = compute, subject
-        self._job = Latest(jobs, self)
+        self._session, self._compute, self._subject = session, compute, subject
+        self._job = Latest(session.jobs, self)
         self._queries: Dataset | None = None
         self.parts: dict[str, QSpinBox] = {}
         choices = row()
@@ -48,7 +50,8 @@ class WorkingPage(QWidget):
                 self.parts[part] = box
                 choices.addLayout(row(label(_(name)), box))
         choices.addStretch()
-        self.notice, self.steps = Notice(), StepsWidget()
+        self.notice, self.steps = Notice(), StepsWidget(data)
+        self.steps.answered.connect(session.set_answers)
         layout = column(choices, self.notice)
         layout.addWidget(self.steps, 1)
         self.setLayout(layout)
@@ -81,4 +84,4 @@ class WorkingPage(QWidget):
         self.notice.hide()
         if not steps:
             self.notice.tell(Message("There are no steps to show for this."))
-        self.steps.show_steps(steps)
+        self.steps.show_steps(steps, self._session.workspace.answers)

@@ -34,6 +34,7 @@ class StepsWidget(SavableWidget):
     forms = ("html", "txt")
     pool = PAINTER
     answered = Signal(str, object)  # the working's name, and what a workspace should keep of it
+    began_practice = Signal()
 
     def __init__(self, data: Dataset | None = None) -> None:
         """`data` is what the steps work on, shown under each question."""
@@ -150,6 +151,8 @@ class StepsWidget(SavableWidget):
     def _restart(self) -> None:
         self.play_button.setChecked(False)
         self.place = min(self.place, self._open_step)
+        if self._open_step < len(self.steps):
+            self.began_practice.emit()
         self._list_steps()
         self._show()
         self._tell_answers()
