@@ -40,6 +40,9 @@ class EditableModel(TypedModel):
         self._pending.clear()
         self._resize_rows()
 
+    def pending_in(self, column: int) -> dict[int, str]:
+        return {row: text for (row, place), text in self._pending.items() if place == column}
+
     def text(self, row: int, column: int) -> str:
         """Empty where the cell is missing."""
         if (row, column) in self._pending:

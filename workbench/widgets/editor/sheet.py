@@ -1,7 +1,19 @@
 """The grid itself, with a spreadsheet's keys."""
 
+from collections.abc import Iterable
+from itertools import product
+
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelectionRange, QObject, Qt, Signal
+from numpy.typing import ArrayLike
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QObject,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QStyledItemDelegate, QWidget
 
@@ -10,6 +22,7 @@ from workbench.widgets.editor.model import EditableModel
 from workbench.widgets.typed_grid import TypedGrid
 
 _Trigger, _Hint = QAbstractItemView.EditTrigger, QAbstractItemDelegate.EndEditHint
+_Choice = QItemSelectionModel.SelectionFlag
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -27,6 +40,8 @@ class _CellDelegate(QStyledItemDelegate):
 
 
 class Sheet(TypedGrid):
+    cell_closed = Signal()
+
     def __init__(self, model: EditableModel) -> None:
         super().__init__(model)
         self.cells = model
@@ -60,18 +75,34 @@ class Sheet(TypedGrid):
         blocks = [(self._rows_of(parts), list(span)) for span, parts in spans.items()]
         return [block for block in blocks if len(block[0])]
 
+    @property
+    def is_typing(self) -> bool:
+        return self.state() == QAbstractItemView.State.EditingState
+
+    def choose(self, blocks: Iterable[tuple[Indices, list[int]]], row: int, column: int) -> None:
+        """Select these blocks, and make a cell the current one without scrolling to it."""
+        selection, index = QItemSelection(), self.cells.index
+        for rows, columns in blocks:
+            for (top, bottom), (left, right) in product(_runs(rows), _runs(columns)):
+                selection.select(index(top, left), index(bottom, right))
+        self.setAutoScroll(False)
+        self.selectionModel().setCurrentIndex(index(row, column), _Choice.NoUpdate)
+        self.selectionModel().select(selection, _Choice.ClearAndSelect)
+        self.setAutoScroll(True)
+
     def go_to(self, row: int, column: int) -> None:
         self.setCurrentIndex(self.cells.index(min(row, self.cells.rowCount() - 1), column))
 
     def finish_typing(self) -> None:
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
-            super().closeEditor(editor, _Hint.NoHint)
+            self.closeEditor(editor, _Hint.NoHint)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         if hint == _Hint.EditNextItem and self._row_start is None:
             self._row_start = self.currentIndex().column()
         super().closeEditor(editor, hint)
+        self.cell_closed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ENTER:
@@ -92,10 +123,17 @@ class Sheet(TypedGrid):
         return [selection.at(place) for place in range(selection.count())]
 
     def _rows_of(self, parts: list[QItemSelectionRange]) -> Indices:
-        flags = np.zeros(len(self.cells.dataset), dtype=bool)
+        flags = np.zeros(max(self.cells.rowCount() - 1, 0), dtype=bool)
         for part in parts:
             flags[part.top() : part.bottom() + 1] = True
         return np.flatnonzero(flags).astype(np.int32)
 
     def _forget_row_start(self) -> None:
         self._row_start = None
+
+
+def _runs(places: ArrayLike) -> list[tuple[int, int]]:
+    """The first and the last of each unbroken run."""
+    ordered = np.unique(places)
+    parts = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
+    return [(int(part[0]), int(part[-1])) for part in parts if len(part)]

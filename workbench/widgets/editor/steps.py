@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import compress, count, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from algorithms.core.arrays import Indices
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import plain_lines
@@ -18,45 +19,71 @@ from algorithms.filters.attributes.labels import RenameNominalValues
 from algorithms.filters.base import Filter
 from algorithms.filters.cells import typed_number
 from algorithms.filters.edits import AddAttribute, AddRows, Block, ChangeType, NewKind, SetCells
+from workbench.widgets.editor.seen import GONE, Seen, out_of_date
 
 _JUDGED_ROWS = 2_000
 _LIST_MARK = re.compile(r"[,，\t、]")
 
 
-def typing_steps(data: Dataset, opened: Dataset, row: int, column: int, text: str) -> list[Filter]:
+def typing_steps(
+    data: Dataset, seen: Seen, opened: Dataset, row: int, column: int, text: str
+) -> list[Filter]:
     """`opened` is the table before any step."""
-    if column >= len(data.attributes):
-        return []
+    column, row = seen.column(column), int(seen.rows([row], adding=True)[0])
+    if row == GONE:
+        raise out_of_date()
     if _mends_label(data, opened, row, column, text):
         old = data.attributes[column].text(data.columns[column][row])
         return [RenameNominalValues(attributes=str(column + 1), replacements=f"{old}:{text}")]
     spare = [AddRows.of(row - len(data))] if row > len(data) else []
-    return [*spare, *filling_steps(data, [row], [column], text)]
+    return [*spare, *_setting_steps(data, [row], [column], text)]
 
 
 def filling_steps(
+    data: Dataset, seen: Seen, rows: Indices, columns: list[int], text: str
+) -> list[Filter]:
+    rows, columns = seen.rows(rows), [place for place in seen.columns(columns) if place != GONE]
+    if not columns or (rows == GONE).all():
+        raise out_of_date()
+    return _setting_steps(data, rows[rows != GONE], columns, text)
+
+
+def _setting_steps(
     data: Dataset, rows: ArrayLike, columns: Sequence[int], text: str
 ) -> list[Filter]:
     retyped = [step for column in columns for step in _first_values(data, column, [text])]
     return [*retyped, SetCells.of(rows, columns, text)]
 
 
-def pasting_steps(data: Dataset, row: int, column: int, block: Block) -> list[Filter]:
+def pasting_steps(
+    data: Dataset, seen: Seen, row: int | None, column: int, block: Block
+) -> list[Filter]:
     """Rows and columns are added as needed. A first line that repeats the names is left out."""
-    places = range(column, column + max(map(len, block)))
-    shared = list(data.names[column : places.stop])
+    width = max(map(len, block))
+    shared = list(seen.data.names[column : column + width])
     names = _spare_names(data)
     if len(block) > 1 and shared and list(block[0][: len(shared)]) == shared:
         given, block = block[0][len(shared) :], block[1:]
-        names = iter([*(name or next(names) for name in given), *islice(names, len(places))])
+        names = iter([*(name or next(names) for name in given), *islice(names, width)])
+    places = seen.columns(list(range(column, column + len(shared))))
+    places += range(len(data.attributes), len(data.attributes) + width - len(shared))
+    lines = np.arange(len(block))
+    rows = lines + len(data) if row is None else seen.rows(lines + row, adding=True)
+    kept = sorted((place, offset) for offset, place in enumerate(places) if place != GONE)
+    block = [
+        [line[offset] if offset < len(line) else "" for _place, offset in kept]
+        for line in compress(block, rows != GONE)
+    ]
+    if not (kept and block):
+        raise out_of_date()
+    places = [place for place, _offset in kept]
     steps: list[Filter] = []
-    for offset, place in enumerate(places):
-        texts = [line[offset] for line in block[:_JUDGED_ROWS] if offset < len(line)]
+    for place, texts in zip(places, zip(*block[:_JUDGED_ROWS], strict=True), strict=True):
         if place < len(data.attributes):
             steps += _first_values(data, place, texts)
         else:
             steps.append(AddAttribute.of(next(names), _kind_of(texts)))
-    return [*steps, SetCells.of(np.arange(len(block)) + min(row, len(data)), places, block)]
+    return [*steps, SetCells.of(rows[rows != GONE], places, block)]
 
 
 def column_steps(data: Dataset, names: str) -> list[Filter]:

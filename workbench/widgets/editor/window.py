@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QMenu, QSplitter, QWidget
 
+from algorithms.core.arrays import Indices
 from algorithms.core.messages import PukekoError, _
 from algorithms.data.dataset import Dataset
 from algorithms.filters.edits import NewKind
@@ -24,6 +26,7 @@ from workbench.widgets.controls import (
 )
 from workbench.widgets.editor.commands import EditCommands
 from workbench.widgets.editor.model import EditableModel
+from workbench.widgets.editor.seen import GONE, Seen
 from workbench.widgets.editor.sheet import Sheet
 from workbench.widgets.history import HistoryList
 from workbench.widgets.notice import Action, Notice
@@ -32,6 +35,7 @@ from workbench.workspace.session import Session
 _Key = QKeySequence.StandardKey
 _NOTHING = Dataset((), ())
 _MOST_LABELS_OFFERED = 30
+_MOST_RUNS_CHOSEN = 1_000  # Qt is slow with a selection in more pieces
 
 
 class Editor(QDialog):
@@ -48,6 +52,7 @@ class Editor(QDialog):
         self.kind = combo(_("Type"))
         self.kind.addItems([_(kind.label) for kind in NewKind])
         self.history = HistoryList(session)
+        self._chose_on_old_table = False
         self._make_actions()
         self._lay_out()
         self._connect()
@@ -55,7 +60,7 @@ class Editor(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._refresh()
+        self._catch_up()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.sheet.finish_typing()
@@ -68,7 +73,7 @@ class Editor(QDialog):
 
     def _make_actions(self) -> None:
         does, action = self.commands, self._action
-        self.undo = action(_("Undo"), does.undo, _Key.Undo)
+        self.undo = action(_("Undo"), does.queue.undo, _Key.Undo)
         self.redo = action(_("Redo"), self._session.redo, _Key.Redo)
         self.copy = action(_("Copy"), does.copy, _Key.Copy)
         self.paste = action(_("Paste"), does.paste, _Key.Paste)
@@ -127,8 +132,10 @@ class Editor(QDialog):
         self._session.data_changed.connect(self._follow_session)
         self.names.returnPressed.connect(self._add_columns)
         self.kind.activated.connect(lambda place: self.commands.change_type(list(NewKind)[place]))
-        queue.emptied.connect(sheet.cells.forget_pending)
-        queue.emptied.connect(self._refresh)
+        queue.began.connect(self._enable_undo)
+        queue.emptied.connect(self._catch_up)
+        sheet.cell_closed.connect(self._catch_up)
+        sheet.selectionModel().selectionChanged.connect(self._note_choice)
         queue.failed.connect(self._complain)
         sheet.selectionModel().currentColumnChanged.connect(self._show_column)
         sheet.horizontalHeader().sectionDoubleClicked.connect(self._ask_name)
@@ -143,22 +150,59 @@ class Editor(QDialog):
             self._source = source
             self.sheet.reset()
             self.commands.queue.clear()
-            self.sheet.cells.forget_pending()
             self.notice.hide()
+            self._refresh()
+        else:
+            self._catch_up()
+
+    def _note_choice(self) -> None:
+        self._chose_on_old_table = self.commands.queue.is_busy or self._session.is_changing
+
+    def _catch_up(self) -> None:
+        """Nothing moves under an open cell, or between edits that were made on one sight of it."""
+        self._enable_undo()
+        if self.commands.queue.is_busy or self.sheet.is_typing:
+            return
+        choice = self._moved_choice() if self._chose_on_old_table else None
         self._refresh()
+        if choice:
+            self.sheet.choose(*choice)
+        self._note_choice()
+
+    def _moved_choice(self) -> tuple[list[tuple[Indices, list[int]]], int, int] | None:
+        """Cells that were picked while a step was under way stay picked, wherever it put them."""
+        seen, blocks, here = self.commands.seen, self.sheet.chosen_blocks, self.sheet.currentIndex()
+        if not blocks:
+            return None
+        try:
+            moved = []
+            for rows, columns in blocks:
+                rows, columns = seen.rows(rows), seen.columns(columns)
+                rows = np.sort(rows[rows != GONE])
+                if np.count_nonzero(np.diff(rows) > 1) < _MOST_RUNS_CHOSEN:
+                    moved.append((rows, [column for column in columns if column != GONE]))
+            return moved, int(seen.rows([here.row()])[0]), seen.columns([here.column()])[0]
+        except PukekoError:
+            return [], GONE, GONE
+
+    def _enable_undo(self) -> None:
+        table, is_busy = self._session.table, self.commands.queue.is_busy
+        self.undo.setEnabled(is_busy or bool(table and table.done))
+        self.redo.setEnabled(bool(table and table.done < len(table.steps) and not is_busy))
 
     def _refresh(self) -> None:
         table, sheet = self._session.table, self.sheet
         data = table.data if table else _NOTHING
         before = sheet.cells.dataset.names
+        self.commands.seen = Seen(self._session)
         sheet.cells.show_data(data)
+        sheet.cells.forget_pending()
         if data.names != before:
             sheet.fit_columns()
         sheet.viewport().update()
         sheet.verticalHeader().viewport().update()
         self.setWindowTitle(_("Edit {name}", name=table.source.name if table else ""))
-        self.undo.setEnabled(bool(table and table.done))
-        self.redo.setEnabled(bool(table and table.done < len(table.steps)))
+        self._enable_undo()
         for action in (*self._column_actions, self.add_row, self.delete_rows):
             action.setEnabled(bool(data.attributes))
         if not data.attributes:
@@ -196,7 +240,7 @@ class Editor(QDialog):
         dialog.setWindowTitle(_("Rename…").removesuffix("…"))
         dialog.setLabelText(_("The column's new name:"))
         dialog.setTextValue(self.sheet.cells.dataset.names[place])
-        dialog.textValueSelected.connect(partial(self.commands.rename, place))
+        dialog.textValueSelected.connect(partial(self.commands.rename, self.commands.seen, place))
         dialog.open()
 
     def _show_menu(self, part: QWidget, where: QPoint) -> None:

@@ -194,6 +194,6 @@ def _verdict_step(
         tables=tables,
         picture=picture,
         given=tuple(table.blanked(3) for table in tables),
-        figures=tuple(line.figure for line in lines),
+        figures=tuple(line.figure for line in lines if line.terms),
         question=Message("At {place}, is the subtree worth keeping?", place=place),
     )
