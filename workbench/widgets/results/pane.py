@@ -164,10 +164,7 @@ class ResultPane(QWidget):
         classifies = isinstance(result.model, ClassifierModel) and header.class_attribute.is_nominal
         if classifies and has_rows and len(header.inputs) > 1:
             pages.append((regions.TITLE, partial(regions.RegionsPage, jobs, result)))
-        focuses = request.focuses if has_rows else ()
-        pages.append(
-            (working.TITLE, partial(working.WorkingPage, jobs, tasks.working, result, focuses))
-        )
+        pages.append((working.TITLE, partial(self._working_page, result, has_rows)))
         if makes_predictions(result):
             pages.append((predicting.TITLE, partial(self._predict_page, result)))
         prompt = _("Your notes on this result. They go into the lab report.")
@@ -190,6 +187,14 @@ class ResultPane(QWidget):
             done=lambda rows: show_rows(window, rows, Message("Data rows")),
             title=Message("Finding the rows"),
         )
+
+    def _working_page(self, result: Result, has_rows: bool) -> QWidget:
+        focuses, data = (result.request.focuses, result.request.data) if has_rows else ((), None)
+        page = working.WorkingPage(self._session, tasks.working, result, focuses, data)
+        page.steps.began_practice.connect(
+            partial(self.enlarge.setChecked, True)
+        )  # Weka's text tells
+        return page
 
     def _predict_page(self, result: Result) -> QWidget:
         page = predicting.PredictPage(self._session.jobs, result)
