@@ -122,11 +122,13 @@ class OutlierDetector(Scheme, ABC):
         question = Message("Mark the rows that score above {limit}.", limit=model.threshold)
         if self.top:
             question = Message("Mark the rows with the highest scores.")
+        table = Table("", headers, (listed + 1, model.scores[listed]), marked=marked)
         yield Step(
             question,
             formulas=(counted(model.count, "{count} outlier", "{count} outliers"),),
-            tables=(Table("", headers, (listed + 1, model.scores[listed]), marked=marked),),
+            tables=(table,),
             picture=model.score_plot(),
+            given=(table.blanked(),),
             figures=(Figure(Message("Outliers"), float(model.count)),),
         )
 

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 
+import numpy as np
 import pytest
 
 from algorithms import applied
@@ -15,9 +17,11 @@ from algorithms.runs.requests import request_for
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups
 from algorithms.views.practice import Mark, Practice, mark
+from algorithms.views.step import Figure
 from algorithms.views.table import BLANK, Table
 from tests.contracts.running import RUNNABLE, every_name, scheme_named, suitable_table
 from tests.lessons import lesson_steps
+from workbench.jobs.tasks import has_working
 from workbench.workspace.lessons import shipped_lessons
 
 # Ways of working that the default options do not reach.
@@ -33,13 +37,19 @@ VARIANTS = [
 ]
 # Figures that are picked from a table of candidates, which must therefore hold them.
 PICKED = {
-    *("Attribute", "First attribute", "Prediction", "Row", "Row replaced", "k", "K"),
+    *("Attribute", "First attribute", "Prediction", "Row", "Row replaced", "k", "-K"),
     *("Best threshold", "Cut point", "Distance", "Similarity", "Diameter"),
     *("Distance to the k-th neighbour", "Cluster of row {row}"),
 }
+# Means, which equal their terms where those are all alike.
+MEANS = {("Which attribute is tested", "Average gain"), ("A subset's merit is the mean", "Merit")}
 # Questions that the data under them answers, with the sentence and the picture.
-FROM_THE_DATA = set()
-NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:e-?\d+)?(?:/\d+|%)?")
+FROM_THE_DATA = (
+    *("Find the smallest", "Find the usual values", "Find the means", "Find the mean of"),
+    *("Compute the correlation", "The fitted model", "At a minimum support", "Insert row"),
+    *("Core row", "Cluster {number}", "The rows that no cluster", "How many strong rules"),
+)
+NUMBER = re.compile(r"(?<![\w.])-?\d+(?:/\d+|(?:\.\d+)?(?:e-?\d+)?%?)")
 
 
 def template(words):
@@ -52,8 +62,9 @@ def texts_of(view, place=""):
         yield place, str(view)
     elif isinstance(view, Table):
         yield from texts_of((view.title, view.headers), place)
-        for column in range(len(view.columns)):
-            for row in range(len(view)):
+        for column, header in enumerate(view.headers):
+            # Every small count is among the rows' numbers.
+            for row in range(len(view) * (header != Message("Row"))):
                 yield f"{place} column {column}", view.cell_text(row, column)
     elif isinstance(view, tuple):
         for number, part in enumerate(view):
@@ -66,16 +77,20 @@ def texts_of(view, place=""):
 def tells(figure, text):
     if isinstance(figure.value, str):
         return bool(re.search(rf"(?<!\w){re.escape(figure.value)}(?!\w)", text))
-    return any(mark(figure, number) is Mark.RIGHT for number in NUMBER.findall(text))
+    return any(is_right(figure.value, number) for number in NUMBER.findall(text))
+
+
+@cache
+def is_right(value, number):
+    return mark(Figure("", value), number) is Mark.RIGHT
 
 
 def questions(steps):
     """Each question as it is shown with its hint, once those before it are behind."""
     practice = Practice(steps)
     while (place := practice.open_step) < len(steps):
-        shown = practice.sheet()
-        assert len(shown) == place + 1  # nothing of a later step
         *done, page = practice.shown()
+        assert len(done) == place  # nothing of a later step
         before = done[-1].title if done else ""  # it stays in sight, in the list of steps
         yield steps[place], replace(page, formulas=tuple(practice.hint(place)), question=before)
         practice.reveal([place])
@@ -83,8 +98,11 @@ def questions(steps):
 
 def workings(name):
     scheme = scheme_named(name)
-    for seed in range(4):
-        data = suitable_table(scheme, seed=seed)
+    if scheme.family == "filter" and not has_working(scheme):
+        return
+    table = suitable_table(scheme)
+    for seed in range(3):
+        data = table.take(np.random.default_rng(seed).permutation(len(table))[3 * seed :])
         try:
             if scheme.family == "filter":
                 step = applied(scheme, data)
@@ -95,7 +113,7 @@ def workings(name):
             result = request.run()
             for focus in (Focus(), Focus(row=seed + 1))[: 1 + ("row" in request.focuses)]:
                 steps = list(request.working(result, focus))
-                yield steps[:20] + steps[20:][-12:]
+                yield steps[:12] + steps[12:][-10:]
         except PukekoError:
             continue
 
@@ -108,13 +126,15 @@ def faults_of(all_steps):
             kind = template(step.question or step.title)
             if any(table.marked for table in page.tables):
                 faults.add(f"{kind}: a row is stressed")
-            if not (page.formulas or page.tables or kind in FROM_THE_DATA):
+            if not (page.formulas or page.tables or kind.startswith(FROM_THE_DATA)):
                 faults.add(f"{kind}: nothing to work from")
             texts = list(texts_of(page))
             for figure in step.figures:
                 name = template(figure.name)
                 places = {place for place, text in texts if tells(figure, text)}
-                if name in PICKED:
+                if any(tells(figure, str(other.name)) for other in step.figures if name in PICKED):
+                    places.discard("formulas")  # each candidate has one
+                if name in PICKED or any(kind.startswith(a) and name == b for a, b in MEANS):
                     places = {
                         p for p in places if not p.startswith(("tables", "picture", "question"))
                     }

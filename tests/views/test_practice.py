@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.core.formats import readable
-from algorithms.views.practice import Mark, Practice, mark, masked_formula, masked_table
+from algorithms.views.practice import Mark, Practice, hint, mark
 from algorithms.views.step import Figure, Step
 from algorithms.views.table import Table
 
@@ -51,46 +51,52 @@ def test_the_figure_that_the_working_shows_is_right_and_a_tenth_more_is_wrong(si
     assert mark(figure, f"{figure.value * 1.1:.6g}") is WRONG
 
 
-def test_a_mistake_is_traced_to_its_step():
-    steps = [
-        Step("", figures=(Figure("P(yes)", 9 / 14), Figure("P(no)", 5 / 14))),
-        Step("no question here"),
-        Step("", figures=(Figure("Entropy", 0.9403),)),
-    ]
-    practice = Practice(steps)
+STEPS = [
+    Step("Count.", figures=(Figure("P(yes)", 9 / 14), Figure("P(no)", 5 / 14))),
+    Step("So yes has 0.6429."),
+    Step("It is 0.9403.", figures=(Figure("Entropy", 0.9403),), question="How mixed?"),
+]
+
+
+def test_a_mistake_is_named_and_later_steps_wait_for_it():
+    practice = Practice(STEPS)
     assert "the value of P(no)" in str(practice.check(0, ["5/14", "5/14"])[0].advice)
-    assert "Step 1 went wrong" in str(practice.check(2, ["0.5"])[0].advice)
     assert str(practice.score()) == "0 of 2 steps right; step 1 went wrong"
+    assert [step.title for step in practice.shown()] == ["Count. Work out: P(yes), P(no)"]
     practice.check(0, ["9/14", "5/14"])
+    assert [step.title for step in practice.shown()][1:] == ["So yes has 0.6429.", "How mixed?"]
     practice.check(2, ["0.94"])
-    assert str(practice.score()) == "2 of 2 steps right"
+    assert str(practice.score()) == "2 of 2 steps right" and practice.shown() == STEPS
 
 
-def test_hints_and_tables_give_no_answer_away():
-    figures = (Figure("Gain", 0.24675), Figure("Ratio", 0.15643))
-    assert (
-        masked_formula("Gain = 0.9403 − 0.6935 = 0.2467", figures) == "Gain = 0.9403 − 0.6935 = …"
-    )
-    assert masked_formula("Ratio = 0.2467 / 1.5774 = 0.1564", figures) == "Ratio = … / 1.5774 = …"
-    table = Table.of_rows("", ("", "Gain"), [("outlook", 0.24675), ("windy", 0.048)], marked=(0,))
-    masked = masked_table(table, figures)
-    assert (masked.columns[1], masked.marked) == (("…", 0.048), ())
-    smoothed = Table.of_rows("", ("",), [("9, 9, 9",), ("4, 8, 15",)])
-    assert masked_table(smoothed, [Figure("Mean", 9.0)]).columns == (("…", "4, 8, 15"),)
+@given(st.lists(st.tuples(*[st.sampled_from(["9/14", "5/14", "0.94", "零", "", None])] * 2)))
+def test_kept_answers_resume_where_the_student_was(attempts):
+    practice, later = Practice(STEPS), Practice(STEPS)
+    for attempt in attempts:
+        if (place := practice.open_step) < len(STEPS) and None in attempt:
+            practice.reveal([place])
+        elif place < len(STEPS):
+            practice.check(place, attempt[: len(STEPS[place].figures)])
+    later.resume(practice.answers())
+    assert later.answers() == practice.answers() and later.open_step == practice.open_step
 
 
-def test_a_sentence_is_the_question_unless_it_has_the_answer():
-    recall, winner = (Figure("Recall", 0.4),), (Figure("Attribute", "outlook"),)
-    steps = [
-        ("Take no as positive.", recall),
-        ("Recall is 40%.", recall),
-        ("Keep Outlook.", winner),
-        ("Split node 1 on T1.", (Figure("Entropy", 0.69), Figure("Gain", 0.25))),
-    ]
-    practice = Practice([Step(title, figures=figures) for title, figures in steps])
-    assert [str(practice.question(step)) for step in range(4)] == [
-        "Take no as positive. Work out: Recall",
-        "Work out: Recall",
-        "Work out: Attribute",
-        "Split node 1 on T1. Work out: Entropy, Gain",
-    ]
+def test_a_tick_in_a_file_counts_only_with_the_right_answers():
+    practice = Practice(STEPS)
+    practice.resume({"1": "right", "1.1": "1", "1.2": "2", "9.9": "x", "2": "right"})
+    assert not practice.solved and practice.open_step == 0
+
+
+def test_a_hint_stops_short_of_the_figures_still_to_find():
+    formulas = ("Gain = 0.9403 − 0.6935 = 0.2467", "Ratio = 0.2467 / 1.5774 = 0.1564", "Keep it.")
+    step = Step("", formulas=formulas, figures=(Figure("Gain", 0.24675), Figure("Ratio", 0.15643)))
+    assert hint(step) == ["Gain = 0.9403 − 0.6935 = …"]
+    assert hint(step, [0]) == [formulas[0], "Ratio = 0.2467 / 1.5774 = …"]
+    exact = Step("", formulas=("P = 2/3 × 1/3 = 2/9 = 0.2222",), figures=(Figure("P", 2 / 9),))
+    assert hint(exact) == ["P = 2/3 × 1/3 = …"]
+
+
+def test_a_table_is_blanked_by_cell():
+    table = Table.of_rows("", ("Row", "Count"), [(1, 2), (2, 1)], marked=(0,))
+    assert (table.blanked(1).columns, table.blanked().marked) == (((1, 2), ("…", "…")), ())
+    assert table.blanked(1, rows=[1]).columns == ((1, 2), (2, "…"))

@@ -174,6 +174,10 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
         return f"{labels[label]}: {terms} = {readable(expected[label])}"
 
     best, headers = int(expected.argmin()), (Message("Prediction"), Message("Expected cost"))
+    asked = (
+        Figure(Message("{figure} of {name}", figure=headers[1], name=name), cost)
+        for name, cost in zip(labels[:_MOST_CLASSES_WORKED], expected.tolist(), strict=False)
+    )
     costs = Table(
         Message("Cost matrix"),
         (Message("Actual"), Message("Probability"), *labels),
@@ -184,5 +188,5 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
         formulas=tuple(map(formula, range(len(labels) * (len(labels) <= _MOST_CLASSES_WORKED)))),
         tables=(Table("", headers, (labels, expected), marked=(best,)),),
         given=(costs,),
-        figures=(Figure(headers[1], float(expected[best])), Figure(headers[0], labels[best])),
+        figures=(*asked, Figure(headers[0], labels[best])),
     )

@@ -130,6 +130,7 @@ def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
 def _eigenvalue_step(fitted: FittedComponents) -> Step:
     values = fitted.eigenvalues.tolist()
     total = readable(sum(values))
+    table = variance_table(fitted, MOST_ROWS)
     return Step(
         Message("Find its eigenvalues. Each is the variance along one component."),
         formulas=(
@@ -137,8 +138,9 @@ def _eigenvalue_step(fitted: FittedComponents) -> Step:
             f"Σλ = {summed(map(readable, values), len(values))} = {total}",
             f"λ₁/Σλ = {readable(values[0])}/{total} = {readable(fitted.shares[0])}",
         ),
-        tables=(variance_table(fitted, MOST_ROWS),),
+        tables=(table,),
         picture=scree_plot(fitted),
+        given=(table.blanked(2, 3),),
         figures=(Figure(Message("Share of the first component"), float(fitted.shares[0])),),
     )
 
@@ -157,6 +159,7 @@ def _keeping_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step
         formulas=(f"{shares} = {readable(covered)}",),
         tables=(loading_table(fitted, MOST_ROWS, MOST_COLUMNS),),
         picture=scree_plot(fitted),
+        given=(variance_table(fitted, MOST_ROWS).blanked(3),),
         figures=(Figure(Message("Components kept"), float(kept)),),
         question=Message(
             "How many components cover {wanted} of the variance?", wanted=scheme.variance

@@ -190,6 +190,7 @@ class CfsSubsetEval(SubsetEvaluator):
         names = tuple(data.names[column] for column in shown)
         matrix = np.array([judge.redundancy(i)[shown] for i in shown]) + np.eye(len(shown))
         columns: tuple[Cells, ...] = (names, judge.relevance[shown], *matrix)
+        table = Table("", (Message("Attribute"), Message("Class"), *names), columns)
         yield Step(
             Message("Correlate each attribute with the class and with the others."),
             formulas=(
@@ -202,7 +203,7 @@ class CfsSubsetEval(SubsetEvaluator):
                     "Merit = Σ r(attribute, class) / √(attributes + 2 × Σ r(attribute, attribute))"
                 ),
             ),
-            tables=(Table("", (Message("Attribute"), Message("Class"), *names), columns),),
+            tables=(table,),
             picture=Plot(
                 Message("Correlations"),
                 Axis(ticks=names),
@@ -224,5 +225,6 @@ class CfsSubsetEval(SubsetEvaluator):
                         merit=model.merit,
                     ),
                 ),
+                given=(table,),
                 figures=(Figure(Message("Merit"), model.merit),),
             )

@@ -191,9 +191,8 @@ class ResultPane(QWidget):
     def _working_page(self, result: Result, has_rows: bool) -> QWidget:
         focuses, data = (result.request.focuses, result.request.data) if has_rows else ((), None)
         page = working.WorkingPage(self._session, tasks.working, result, focuses, data)
-        page.steps.began_practice.connect(
-            partial(self.enlarge.setChecked, True)
-        )  # Weka's text tells
+        # Weka's text, beside the working, has the answers.
+        page.steps.began_practice.connect(partial(self.enlarge.setChecked, True))
         return page
 
     def _predict_page(self, result: Result) -> QWidget:

@@ -71,6 +71,9 @@ def attribute_steps(
         formulas=(*notes, *(line.formula for line in lines), *verdict),
         tables=tuple(tables),
         picture=picture,
+        given=()
+        if trial.sums is None
+        else (Table("", (measure.name,), ((impurity,),)), tables[-1]),
         figures=tuple(line.figure for line in lines),
     )
 
@@ -121,10 +124,12 @@ def _threshold_step(measure: Measure, trial: Trial, cuts: Thresholds, impurity: 
     if len(scores) > _MOST_THRESHOLDS:
         title = Message("The thresholds around the best, of {count}", count=len(scores))
     marked = (best - start,) * bool(trial.branches)
+    table = Table(title, tuple(headers), tuple(columns), marked=marked)
     return Step(
         Message("Sort the rows by {name}, and try a threshold between each two values.", name=name),
-        tables=(Table(title, tuple(headers), tuple(columns), marked=marked),),
+        tables=(table,),
         picture=_threshold_plot(trial, cuts, heading, scores, best),
+        given=(table.blanked(),),
         figures=(Figure(Message("Best threshold"), cuts.at(best)),) * bool(trial.branches),
     )
 

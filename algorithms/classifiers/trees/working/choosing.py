@@ -63,6 +63,7 @@ def node_steps(
             formulas=(line.formula,),
             tables=tables,
             picture=before,
+            given=tuple(table.blanked(-1) for table in tables),
             figures=(line.figure,),
         )
         for column in columns:
@@ -124,11 +125,13 @@ def _choice_step(
     if search.outcome >= 0:
         sentence = Message("Test {name}: it has {why}.", name=names[search.outcome], why=why)
         figures.append(Figure(Message("Attribute"), names[search.outcome]))
+    table = Table.of_rows("", headers, rows, marked=marked)
     return Step(
         sentence,
         formulas=tuple(line.formula for line in lines),
-        tables=(Table.of_rows("", headers, rows, marked=marked),),
+        tables=(table,),
         picture=picture,
+        given=(table.blanked(3) if lines else table.blanked(),),
         figures=(*(line.figure for line in lines), *figures),
         question=Message("Which attribute is tested here?") if figures else "",
     )
@@ -159,6 +162,7 @@ def _leaf_step(
         return Step(Message("At {place} there are no rows.", place=place), picture=picture)
     answer = tree.prediction(node)
     value = answer if search.table.is_nominal else float(tree.answers[node, 0])
+    tables = (measure.subsets("", [""], search.sums[None]),) * (measure.kind != ABSOLUTE_ERROR)
     return Step(
         Message(
             "At {place}, the rows become a leaf that predicts {answer}, because {reason}.",
@@ -166,8 +170,9 @@ def _leaf_step(
             answer=answer,
             reason=Message(_REASONS[search.outcome]),
         ),
-        tables=(measure.subsets("", [""], search.sums[None]),) * (measure.kind != ABSOLUTE_ERROR),
+        tables=tables,
         picture=picture,
+        given=tables if search.table.is_nominal else (),
         figures=(Figure(Message("Prediction"), value),),
         question=Message("What does the leaf at {place} predict?", place=place),
     )
