@@ -126,8 +126,8 @@ class PreprocessTab(QWidget):
         self._step_job.cancel()
         pages: list[Page] = [(_SELECTED, self._attribute_page), *view_pages(views)]
         if (step := self._step) and tasks.has_working(step.scheme):
-            jobs, focuses = self._session.jobs, step.scheme.focuses
-            page = partial(working.WorkingPage, jobs, tasks.step_working, step, focuses)
+            subject = step, step.scheme.focuses, step.before
+            page = partial(working.WorkingPage, self._session, tasks.step_working, *subject)
             pages.append((working.TITLE, page))
         in_place = step and step.after.names == step.before.names and step.after is not step.before
         self.pages.set_pages(pages, views[0].title if views and not in_place else None)
