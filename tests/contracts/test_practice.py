@@ -133,7 +133,9 @@ def faults_of(all_steps):
                 name = template(figure.name)
                 places = {place for place, text in texts if tells(figure, text)}
                 if any(tells(figure, str(other.name)) for other in step.figures if name in PICKED):
-                    places.discard("formulas")  # each candidate has one
+                    places -= {"formulas", "title"}  # every candidate is named there
+                if any("max(" in formula for formula in page.formulas):
+                    places.discard("formulas")  # the largest is one of the terms
                 if name in PICKED or any(kind.startswith(a) and name == b for a, b in MEANS):
                     places = {
                         p for p in places if not p.startswith(("tables", "picture", "question"))
