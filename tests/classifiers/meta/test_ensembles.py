@@ -79,7 +79,7 @@ def test_the_working_of_a_row_ends_in_its_prediction(line, seed):
 def test_the_least_expected_cost_overrules_the_likeliest_class():
     line = 'CostSensitiveClassifier -M -cost-matrix "[0 1; 5 0]"'
     found = dict(figures(line, load_sample("weather.nominal"), row=0))
-    assert found == {"Expected cost": 10 / 16, "Prediction": "no"}
+    assert (found["Expected cost of no"], found["Prediction"]) == (10 / 16, "no")
 
 
 def test_costs_can_come_from_a_file(tmp_path):
