@@ -134,6 +134,10 @@ def test_other_ways_to_write_a_table(text):
     assert rows_of(text) == TABLE
 
 
+def test_a_quoted_title_is_one_cell():
+    assert read_pasted('"Sales, March"\nwho,n\nAnn,1\nBo,2\n').data.names == ("who", "n")
+
+
 def test_a_column_of_quoted_names_is_not_split():
     assert rows_of('name\n"Lee, Ann"\n"Wu, Bo"\n') == [["Lee, Ann"], ["Wu, Bo"]]
 

@@ -24,7 +24,9 @@ def possible(sample: str, separator: str) -> list[Quoting]:
     if separator in _SELDOM_QUOTED and _loose_quote(separator).search(sample):
         # Quotes that all pair up may be around cells of several lines.
         ways.insert(len(ways) if _pair_up(sample, separator) else 0, Quoting.NONE)
-    if separator.strip(" ") and _WHOLE_LINE.search(sample):
+    # A title or a footnote alone may be a quoted cell.
+    lines = _WHOLE_LINE.findall(sample) if separator.strip(" ") else []
+    if 2 * len(lines) > sample.count("\n") or any(f'{separator}""' in line for line in lines):
         ways.append(Quoting.LINES)
     return ways
 
