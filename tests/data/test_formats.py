@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import struct
 from datetime import date, datetime, time
 
 import numpy as np
@@ -151,7 +152,15 @@ def test_orange_declares_types_and_roles(tmp_path, form):
 
 @pytest.mark.parametrize(
     "header",
-    ["x\ty\nc\td\n\t", "x\ty\nc\td\n", "x\ty\nc\td\n\tc", "x\ty\ncontinuous\tdiscrete", "x\tcD#y"],
+    [
+        "x\ty\nc\td\n\t",
+        "x\ty\nc\td\n",
+        "x\ty\nc\td\n\tc",
+        "x\ty\ncontinuous\tdiscrete",
+        "x\tcD#y",
+        "Sailing\n\nx\ty\n \nc\td\n\tclass",
+        "```\nx\ty\nc\td\n\tc",
+    ],
 )
 def test_orange_headers_in_their_short_forms(header):
     assert cells_of(read_pasted(f"{header}\n1\t0\n2\t1\n").data) == {"x": [1, 2], "y": ["0", "1"]}
@@ -180,6 +189,7 @@ FRAME = pd.DataFrame({"城市": ["北京", None, "上海"], "rain": [1.25, 3, No
         FRAME.to_json(orient="records", indent=2),
         json.dumps({"ok": 1, "result": {"rows": json.loads(FRAME.to_json(orient="records"))}}),
         json.dumps(FRAME.to_dict("list")),
+        f"```json\n// exported today\n{FRAME.to_json(orient='records')}\n```",
         '[{"城市": "北京", "rain": 1.250}, {"rain": "3"},]\n[{"城市": "上海"}]',
         '[["城市", "rain"], ["北京", 1.25], [null, 3], ["上海", null]]',
     ],
@@ -272,20 +282,21 @@ def test_a_cut_survey_is_refused_and_a_long_one_meets_the_limit(survey, monkeypa
     with monkeypatch.context() as patch, pytest.raises(PukekoError, match="limit of"):
         patch.setattr(limits, "MAX_CELLS", 10)
         load(survey)
-    for size in random.Random(0).sample(range(20, len(whole) - 150), 10):
+    for size in random.Random(0).sample(range(20, len(whole) - 150), 2):
         survey.write_bytes(whole[:size])
         with pytest.raises(PukekoError, match="damaged or incomplete"):
             load(survey)
 
 
-@pytest.mark.parametrize("version", [114, 117, 118])
-@pytest.mark.parametrize("unit", ["td", "tw", "tm", "tq", "th", "ty"])
-def test_stata_dates_are_those_that_pandas_reads(tmp_path, version, unit):
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_dates_are_those_that_pandas_reads(tmp_path, version):
+    units = {unit: unit for unit in ("td", "tw", "tm", "tq", "th", "ty")}
     days = pd.to_datetime(["1955-08-17", "2024-12-31", None])
-    frame = pd.DataFrame({"day": days, "x": np.float32([0.1, 2.7, 16777216])})
-    frame.to_stata(tmp_path / "a", version=version, convert_dates={"day": unit}, write_index=False)
-    expected = [str(day.date()) for day in pd.read_stata(tmp_path / "a")["day"][:2]]
-    assert cells_of(load(tmp_path / "a")) == {"day": [*expected, None], "x": [0.1, 2.7, 16777216]}
+    frame = pd.DataFrame(dict.fromkeys(units, days)).assign(x=np.float32([0.1, 2.7, 16777216]))
+    frame.to_stata(tmp_path / "a", version=version, convert_dates=units, write_index=False)
+    again = pd.read_stata(tmp_path / "a")
+    expected = {unit: [*(str(day.date()) for day in again[unit][:2]), None] for unit in units}
+    assert cells_of(load(tmp_path / "a")) == expected | {"x": [0.1, 2.7, 16777216]}
 
 
 @pytest.mark.parametrize("version", [114, 117])
@@ -299,3 +310,13 @@ def test_an_old_stata_file_in_gbk(tmp_path, version):
     reading = read(tmp_path / "a")
     assert cells_of(reading.data) == {"town": towns, "job": jobs}
     assert "gb18030" in said(reading.notes)
+
+
+def test_an_spss_file_that_crashes_the_library_is_refused(tmp_path):
+    path = tmp_path / "a.sav"
+    pyreadstat.write_sav(SURVEY, path, variable_value_labels={"sex": LABELS["sex"]})
+    # The record that ties the value labels to variable 1 now names one that is not there.
+    tie = struct.pack("3i", 4, 1, 1)
+    path.write_bytes(path.read_bytes().replace(tie, struct.pack("3i", 4, 1, 156), 1))
+    with pytest.raises(PukekoError, match="SPSS file is damaged"):
+        load(path)

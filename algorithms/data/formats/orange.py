@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 import numpy as np
 
@@ -17,9 +17,11 @@ from algorithms.data.formats.declared import listed, with_declared_roles
 from algorithms.data.reading import ReadChoices
 from algorithms.data.tables import cells, numerals
 from algorithms.data.tables.converting import converted
-from algorithms.data.tables.heading import unique_names
+from algorithms.data.tables.heading import note_rows_above, unique_names
 from algorithms.data.tables.remarks import Remarks, excerpt
 from algorithms.data.tables.source import Body, Source, tidy_row
+
+HEADER_ROWS = 8  # with any titles above
 
 # A word may be cut to its first letter. A column of times, or of no type, is judged by its cells.
 _KINDS = {"c": Kind.NUMERIC, "d": Kind.NOMINAL, "s": Kind.STRING}
@@ -41,6 +43,7 @@ class _Declared:
 class _Header:
     columns: list[_Declared]
     start: int  # the line of the first row
+    titles: list[list[str]]
 
 
 def read_orange(
@@ -52,6 +55,7 @@ def read_orange(
     if not (header := _find_header(source)):
         return None
     remarks.note(Message("The header is read as Orange's, with a type and a role for each column."))
+    note_rows_above(header.titles, remarks)
     chosen, names = dict(choices.types), unique_names([each.name for each in header.columns])
     numeric = [
         each.kind is Kind.NUMERIC and name not in chosen
@@ -84,16 +88,32 @@ def read_orange(
 
 
 def _find_header(source: Source) -> _Header | None:
-    rows: dict[int, list[str]] = {}
+    lines, rows = [], []
     with suppress(LineFault):  # it is met again when the rows are read
-        rows.update((line, tidy_row(row)) for line, row in islice(source.rows(), 3))
-    if not rows:
-        return None
-    top = min(rows)
-    if columns := _three_rows(rows[top], rows.get(top + 1, []), rows.get(top + 2, [])):
-        # Some files have no row of flags, not even an empty one.
-        return _Header(columns, top + 2 + _are_flags(rows.get(top + 2, [])))
-    return _Header(columns, top + 1) if (columns := _one_row(rows[top])) else None
+        for line, row in islice(source.rows(), HEADER_ROWS):
+            lines.append(line)
+            rows.append(tidy_row(row))
+    for top, (names, types) in enumerate(pairwise(rows)):
+        flags = rows[top + 2] if top + 2 < len(rows) else []
+        # The row of flags may be empty, or absent. After an empty one, c and m are data.
+        if lines[top + 2 : top + 3] != [lines[top + 1] + 1] and not _has_whole_word(flags):
+            flags = []
+        columns = _three_rows(names, types, flags)
+        if columns and (not top or _has_whole_word(types + flags)):
+            last = top + 1 + (bool(flags) and _are_flags(flags))
+            return _Header(columns, lines[last] + 1, rows[:top])
+        if all(map(bool, names)) and len(names) >= max(map(len, rows)):
+            break  # No title fills its row.
+    untyped = len(rows) > 1 and lines[1] == lines[0] + 2  # the row of types is empty
+    if untyped and _are_flags(rows[1]) and _has_whole_word(rows[1]):
+        return _Header(_three_rows(rows[0], [], rows[1]), lines[1] + 1, [])
+    columns = _one_row(rows[0]) if rows else []
+    return _Header(columns, lines[0] + 1, []) if columns else None
+
+
+def _has_whole_word(row: list[str]) -> bool:
+    words = (word for text in row for word in _flags(text) if len(word) > 1)
+    return any(_TYPE.fullmatch(word) or _FLAG.fullmatch(word) for word in words)
 
 
 def _three_rows(names: list[str], types: list[str], flags: list[str]) -> list[_Declared]:

@@ -24,9 +24,11 @@ from algorithms.data.tables.source import Body
 _Record: TypeAlias = dict[str, Any]
 _Path: TypeAlias = tuple[str, ...]
 
-_START = re.compile(r"""\s*+(\[\s*+)?(?:\{\s*+\}[\s,]*+)*+\{\s*+("[^"\n]*+"|'[^'\n]*+')\s*+:""")
+_START = re.compile(
+    r"""(?:\s|//.*)*+(\[\s*+)?(?:\{\s*+\}[\s,]*+)*+\{\s*+("[^"\n]*+"|'[^'\n]*+')\s*+:"""
+)
 _ARRAYS = re.compile(r"\s*+\[\s*+\[")
-_BETWEEN = re.compile(r"[\s,]*+")
+_BETWEEN = re.compile(r"(?:[\s,]++|//.*)*+")
 _EXACT_BELOW = 2**53
 
 
@@ -81,7 +83,7 @@ def _records(text: str, remarks: Remarks) -> tuple[list[int], list[_Record]]:
     start = _START.match(text)
     in_array = bool(start and start[1])
     lines, records = [], []
-    for line, value in _values(text, text.index("[") + 1 if in_array else 0, in_array):
+    for line, value in _values(text):
         if not isinstance(value, dict):
             raise LineFault(line, Message("A record must be an object, in braces."))
         lines.append(line)
@@ -91,9 +93,10 @@ def _records(text: str, remarks: Remarks) -> tuple[list[int], list[_Record]]:
     return lines, records
 
 
-def _values(text: str, place: int, in_array: bool) -> Iterator[tuple[int, Any]]:
-    """One value at a time, so that its line is known, and a spare comma does no harm."""
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """One value at a time, so that its line is known, and commas and comments do no harm."""
     decoder, line, counted_to = json.JSONDecoder(object_pairs_hook=_object, strict=False), 1, 0
+    place, in_array = 0, False
     while (place := _next_value(text, place)) < len(text) or in_array:
         # Pages of results are often appended as one array after another.
         if text.startswith("]" if in_array else "[", place):

@@ -1,6 +1,5 @@
 """Stata's and SPSS's files, read by pyreadstat, with value labels, missing codes and dates."""
 
-import io
 import math
 import re
 from collections import Counter, defaultdict
@@ -20,6 +19,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import decode, encoding_note
 from algorithms.data.formats import epochs
 from algorithms.data.formats.declared import listed, retyped
+from algorithms.data.formats.readstat import Unreadable, parser
 from algorithms.data.reading import ReadChoices
 from algorithms.data.tables.heading import unique_names
 from algorithms.data.tables.remarks import Remarks
@@ -54,7 +54,17 @@ def read_statistical(
     content: bytes, choices: ReadChoices, remarks: Remarks
 ) -> tuple[Dataset, ReadChoices]:
     """The table, and the choices as they were settled."""
-    variables, encoding = _variables(content, choices.encoding, remarks)
+    program, function = ("SPSS", "read_sav") if _SPSS.match(content) else ("Stata", "read_dta")
+    try:
+        with parser(function, content) as parse:
+            variables, encoding = _variables(parse, content, choices.encoding, remarks)
+    except Unreadable as error:
+        fault = Message(
+            "The {program} file is damaged or incomplete ({cause}).",
+            program=program,
+            cause=str(error)[:200] or Message("its parts do not fit together"),
+        )
+        raise PukekoError(fault) from error
     chosen, said = dict(choices.types), defaultdict[str, list[str]](list)
     pairs = []
     for name, variable in zip(unique_names([v.name for v in variables]), variables, strict=True):
@@ -74,16 +84,16 @@ def read_statistical(
 
 
 def _variables(
-    content: bytes, encoding: str | None, remarks: Remarks
+    parse: Callable[..., Any], content: bytes, encoding: str | None, remarks: Remarks
 ) -> tuple[list[_Variable], str | None]:
     """Older files do not name their encoding, so their texts are taken as bytes and decoded."""
     try:
-        declared = _parsed(content, metadataonly=True)[1].file_encoding
-    except PukekoError:
+        declared = parse(metadataonly=True)[1].file_encoding
+    except Unreadable:
         declared = None
     if _UNICODE_STATA.match(content) or (encoding is None and declared not in _UNDECLARED):
-        return _read_all(content, None), None
-    variables = _read_all(content, _AS_BYTES)
+        return _read_all(parse, content, None), None
+    variables = _read_all(parse, content, _AS_BYTES)
     foreign = list(dict.fromkeys(text for text in _all_texts(variables) if not text.isascii()))
     if not foreign:
         return variables, None
@@ -94,19 +104,19 @@ def _variables(
     return [_respelled(variable, decoded) for variable in variables], encoding
 
 
-def _read_all(content: bytes, encoding: str | None) -> list[_Variable]:
+def _read_all(parse: Callable[..., Any], content: bytes, encoding: str | None) -> list[_Variable]:
     # The missing codes are listed only for a reader that would keep them.
-    header = _parsed(content, encoding=encoding, metadataonly=True, user_missing=True)[1]
+    header = parse(encoding=encoding, metadataonly=True, user_missing=True)[1]
     missing = header.missing_ranges
     rows, width = header.number_rows or 0, header.number_columns
     if not width:
         raise PukekoError(Message("It holds no table."))
     # Only the zsav format can hold a cell in less than a byte.
     if rows * width > len(content) and not content.startswith(b"$FL3"):
-        raise _damaged(content, Message("it is too short for its rows"))
+        raise Unreadable
     limits.check_shape(rows, width)
     most = 0 if rows else limits.MAX_CELLS // width + 1
-    table, header = _parsed(content, encoding=encoding, row_limit=most)
+    table, header = parse(encoding=encoding, row_limit=most)
     limits.check_shape(max(map(len, table.values())), width)
     return [
         _Variable(
@@ -120,30 +130,6 @@ def _read_all(content: bytes, encoding: str | None) -> list[_Variable]:
         )
         for name, cells in table.items()
     ]
-
-
-def _parsed(content: bytes, **options: Any) -> Any:
-    import pyreadstat
-
-    read = pyreadstat.read_sav if _SPSS.match(content) else pyreadstat.read_dta
-    try:
-        return read(
-            io.BytesIO(content), output_format="dict", disable_datetime_conversion=True, **options
-        )
-    except MemoryError:
-        raise
-    except Exception as error:  # Besides its own errors, it lets through whatever it meets.
-        raise _damaged(content, str(error)[:200]) from error
-
-
-def _damaged(content: bytes, cause: Message | str) -> PukekoError:
-    return PukekoError(
-        Message(
-            "The {program} file is damaged or incomplete ({cause}).",
-            program="SPSS" if _SPSS.match(content) else "Stata",
-            cause=cause,
-        )
-    )
 
 
 def _all_texts(variables: list[_Variable]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from algorithms.data.reading import ReadChoices
 from algorithms.data.tables.delimited import Delimited
 from algorithms.data.tables.reader import read_table
 from algorithms.data.tables.remarks import Remarks
-from algorithms.data.tables.separators import cut
+from algorithms.data.tables.separators import cut, unfenced
 from algorithms.data.tables.source import Listed
 
 _LONGEST_HEADER = 100_000
@@ -14,6 +14,7 @@ _LONGEST_HEADER = 100_000
 
 def read_text(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Dataset, ReadChoices]:
     """The table, and the choices as they were settled. A chosen separator means plain text."""
+    text = unfenced(text)
     if choices.separator is None:
         if records.looks_like_json(text):
             return records.read_json(text, choices, remarks)
@@ -22,8 +23,8 @@ def read_text(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Datase
         if libsvm.looks_like_libsvm(text):
             settled = ReadChoices(encoding=choices.encoding, types=choices.types)
             return libsvm.read_libsvm(text, choices, remarks), settled
-        first_line = text[:_LONGEST_HEADER].lstrip("\n").partition("\n")[0]
-        separator = next((mark for mark in "\t;" if mark in first_line), ",")
+        head = "".join(text[:_LONGEST_HEADER].split("\n", orange.HEADER_ROWS)[: orange.HEADER_ROWS])
+        separator = "\t" if "\t" in head else max(",;", key=head.count)
         if found := orange.read_orange(Delimited.of(text, separator), choices, remarks):
             return found
     return read_table(*cut(text, choices, remarks), remarks)
