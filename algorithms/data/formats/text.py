@@ -1,20 +1,23 @@
 """A text that is not ARFF, read by the format that its content shows."""
 
+import re
+
 from algorithms.data.dataset import Dataset
 from algorithms.data.formats import libsvm, orange, records
 from algorithms.data.reading import ReadChoices
 from algorithms.data.tables.delimited import Delimited
 from algorithms.data.tables.reader import read_table
 from algorithms.data.tables.remarks import Remarks
-from algorithms.data.tables.separators import cut, unfenced
+from algorithms.data.tables.separators import cut
 from algorithms.data.tables.source import Listed
 
 _LONGEST_HEADER = 100_000
+_FENCE = re.compile(r"\s*```\w*[ \t]*(?=\n)")
 
 
 def read_text(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Dataset, ReadChoices]:
     """The table, and the choices as they were settled. A chosen separator means plain text."""
-    text = unfenced(text)
+    text = _unfenced(text)
     if choices.separator is None:
         if records.looks_like_json(text):
             return records.read_json(text, choices, remarks)
@@ -28,3 +31,10 @@ def read_text(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Datase
         if found := orange.read_orange(Delimited.of(text, separator), choices, remarks):
             return found
     return read_table(*cut(text, choices, remarks), remarks)
+
+
+def _unfenced(text: str) -> str:
+    """Without the code fence that a chat puts around a table. Lines keep their numbers."""
+    if fence := _FENCE.match(text):
+        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text
