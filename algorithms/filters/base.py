@@ -1,12 +1,16 @@
 """A filter is fitted once; the fitted filter then treats any rows in the same way."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
+
 from algorithms.core.messages import Message
+from algorithms.core.rewriting import rewritten
 from algorithms.core.stored import Stored
-from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import with_identifiers_from
@@ -50,17 +54,38 @@ class FittedFilter(Model, ABC):
         """A second file in batch mode. Unlike a test set, it may lose rows, as in Weka."""
         return self.apply(rows)
 
+    @property
+    def reads(self) -> Iterable[int]:
+        """The columns that bear on others in `transform`. Any, unless the filter says."""
+        return range(len(self.header.names))
+
     def unread(self, later: Names) -> Names:
         """The inputs that count for nothing, if the outputs named in `later` count for nothing."""
-        return frozenset()
+        return later.intersection(self.header.without(self.reads).names)
 
-    def for_later_rows(self, unread: Names = frozenset()) -> "FittedFilter":
-        """What a saved model keeps: only `transform` need work, and `unread` labels may go."""
-        attributes = tuple(
-            Attribute(each.name, Kind.STRING) if each.name in unread and each.is_nominal else each
-            for each in self.header.attributes
+    def for_later_rows(self, later: Names = frozenset()) -> "FittedFilter":
+        """What a saved model keeps: only `transform` need work, and not for the `later` outputs."""
+        unread = self.unread(later)
+        if not unread:
+            return self
+        return rewritten(
+            self,
+            lambda part: blanked(part, unread) if isinstance(part, Dataset) else part,
+            (Dataset, Scheme),
         )
-        return replace(self, header=replace(self.header, attributes=attributes))
+
+
+def blanked(data: Dataset, names: Names) -> Dataset:
+    """Without the labels and the cells of these columns, which stay in their places."""
+    if names.isdisjoint(data.names):
+        return data
+    nothing = np.full(len(data), np.nan)
+    attributes, columns = list(data.attributes), list(data.columns)
+    for place in map(data.index_of, names.intersection(data.names)):
+        if not attributes[place].is_numeric:
+            attributes[place] = replace(attributes[place], kind=Kind.STRING, labels=())
+        columns[place] = nothing
+    return replace(data, attributes=tuple(attributes), columns=tuple(columns))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,12 @@
 """Several filters as one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter, FittedFilter, Names, applied
+from algorithms.filters.base import Filter, FittedFilter, Names, applied, blanked
 from algorithms.schemes.options import Option
 
 
@@ -34,9 +34,12 @@ class FilterChain(FittedFilter):
             later = fitted.unread(later)
         return later
 
-    def for_later_rows(self, unread: Names = frozenset()) -> FittedFilter:
-        filters = tuple(fitted.for_later_rows(unread) for fitted in self.filters)
-        return FittedFilter.for_later_rows(replace(self, filters=filters), unread)
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        filters = []
+        for fitted in reversed(self.filters):
+            filters.append(fitted.for_later_rows(later))
+            later = fitted.unread(later)
+        return FilterChain(blanked(self.header, later), tuple(reversed(filters)))
 
 
 def chained(schemes: Iterable[Filter], data: Dataset) -> tuple[FilterChain, Dataset]:

@@ -14,7 +14,7 @@ from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
-from algorithms.filters.base import FittedFilter, Names
+from algorithms.filters.base import FittedFilter, Names, blanked
 from algorithms.views.base import Alternatives, View
 from algorithms.views.table import Cell, Table
 
@@ -74,7 +74,6 @@ class ColumnChange(Stored, ABC):
     """What was learnt about one attribute."""
 
     picture_title: ClassVar[Message] = Message("Cut points")
-    reads_others: ClassVar[bool] = False  # whether other attributes bear on its outputs
 
     column: int
 
@@ -86,6 +85,10 @@ class ColumnChange(Stored, ABC):
     def width(self) -> int:
         """How many outputs it has, so that a huge table is refused before it is made."""
         return 1
+
+    def others_read(self, header: Dataset) -> Names:
+        """The other attributes that bear on its outputs."""
+        return frozenset()
 
     def facts(self, data: Dataset) -> dict[Words, Cell]:
         """Its line in the filter's report, by heading."""
@@ -122,19 +125,35 @@ class ChangedColumns(FittedFilter):
         return assembled(data, columns, class_index)
 
     def unread(self, later: Names) -> Names:
-        if not later or any(change.reads_others for change in self.changes):
-            return frozenset()
+        if not later:
+            return later
         header = self.header
-        renamed = {
-            header.names[change.column]
-            for change in self.changes
-            if [new.name for new, _ in change.outputs(header)] != [header.names[change.column]]
-        }
-        return later.intersection(header.names) - renamed
+        changed = {change.column for change in self.changes}
+        unread = {name for i, name in enumerate(header.names) if i in changed or name in later}
+        for change in self._needed(later):
+            if not self._only_renames(change, later):
+                unread -= {header.names[change.column], *change.others_read(header)}
+        return frozenset(unread)
 
-    def for_later_rows(self, unread: Names = frozenset()) -> FittedFilter:
-        changes = (each for each in self.changes if self.header.names[each.column] not in unread)
-        return FittedFilter.for_later_rows(replace(self, changes=tuple(changes)), unread)
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        """A subclass's own fields serve the training rows or the views, and so they go."""
+        return ChangedColumns(blanked(self.header, self.unread(later)), tuple(self._needed(later)))
+
+    def _needed(self, later: Names) -> list[ColumnChange]:
+        """A change to a column that counts for nothing can go, unless the layout depends on it."""
+        header = self.header
+        return [
+            change
+            for change in self.changes
+            if (name := header.names[change.column]) not in later
+            or [new.name for new, _ in change.outputs(header)] != [name]
+        ]
+
+    def _only_renames(self, change: ColumnChange, later: Names) -> bool:
+        """Whether it hands the column on, under a name that counts for nothing."""
+        old = self.header.attributes[change.column]
+        made = [new for new, _ in change.outputs(self.header)]
+        return len(made) == 1 and made[0].name in later and replace(made[0], name=old.name) == old
 
     def views(self, data: Dataset) -> list[View]:
         views: list[View] = []
@@ -164,6 +183,9 @@ class KeptColumns(FittedFilter):
 
     def unread(self, later: Names) -> Names:
         return later.union(self.header.without(self.kept).names)
+
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        return FittedFilter.for_later_rows(replace(self, report=()), later)
 
     def views(self, data: Dataset) -> list[View]:
         return list(self.report)

@@ -21,7 +21,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.data.ranges import format_range, parse_position
 from algorithms.filters.attributes import converting
-from algorithms.filters.base import Filter, FittedFilter, Names
+from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.cells import block_cells, block_text, cell_values, row_numbers, rows_text
 from algorithms.filters.choosing import AttributeRange, Inverted, OneAttribute, listed, position
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, assembled, inserted
@@ -76,9 +76,6 @@ class EditedCells(ChangedColumns):
 
     def transform_training(self, data: Dataset) -> Dataset:
         return self.edit.edited(data)
-
-    def for_later_rows(self, unread: Names = frozenset()) -> FittedFilter:
-        return ChangedColumns(self.header, self.changes).for_later_rows(unread)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -243,11 +240,17 @@ _Type: TypeAlias = Annotated[NewKind, Option("-T", "attributeType", N_("The type
 
 @dataclass(frozen=True, eq=False)
 class EmptyColumn(FittedFilter):
+    reads = ()
+
     place: int
     attribute: Attribute
 
     def transform(self, data: Dataset) -> Dataset:
         return inserted(data, self.place, [(self.attribute, np.full(len(data), np.nan))])
+
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        column = blanked(Dataset((self.attribute,), (np.empty(0),)), later)
+        return FittedFilter.for_later_rows(replace(self, attribute=column.attributes[0]), later)
 
 
 @dataclass(frozen=True, kw_only=True)

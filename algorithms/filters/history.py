@@ -34,9 +34,11 @@ class Preparation(Stored):
     changes_values: bool = False  # false where the filters only drop columns or choose rows
     # For each filter, the columns and labels that it took from outside, by typing or appending.
     brought: tuple[tuple[Attribute, ...], ...] = ()
+    unread: tuple[str, ...] = ()  # raw columns that count for nothing, and are not looked at
 
     @classmethod
-    def of(cls, history: Sequence[Applied]) -> "Preparation":
+    def of(cls, history: Sequence[Applied], header: Dataset | None = None) -> "Preparation":
+        """Given the `header` of a model, only the columns that it has come out right."""
         history = history[_built_by(history) :]
         optional: list[str] = []
         for step in history:
@@ -44,12 +46,15 @@ class Preparation(Stored):
                 break
             optional += [name for name in step.before.names if name not in step.after.names]
         filters, brought, unread = [], [], frozenset[str]()
+        if history and header is not None:
+            unread = frozenset(history[-1].after.names).difference(header.names)
         for step, attributes in zip(history[::-1], _brought(history)[::-1], strict=True):
             brought.append(tuple(each for each in attributes if each.name not in unread))
-            unread = step.fitted.unread(unread)
             filters.append(step.fitted.for_later_rows(unread))
+            unread = step.fitted.unread(unread)
         changes = any(map(_changes_values, history))
-        return cls(tuple(filters[::-1]), tuple(optional), changes, tuple(brought[::-1]))
+        idle = tuple(name for name in history[0].before.names if name in unread) if history else ()
+        return cls(tuple(filters[::-1]), tuple(optional), changes, tuple(brought[::-1]), idle)
 
     def raw_header(self, header: Dataset) -> Dataset:
         """The columns that new rows need, for a model trained on `header`."""
@@ -59,7 +64,7 @@ class Preparation(Stored):
         for attribute in chain.from_iterable(self.brought):
             place = (*raw.names, attribute.name).index(attribute.name)
             raw = raw.with_column(place, attribute, ())
-        raw = raw.without(self.optional)
+        raw = raw.without((*self.optional, *self.unread))
         return with_class_named(raw, _class_name(header))
 
     def apply(self, rows: Dataset, class_name: str | None = None) -> Dataset:
@@ -67,8 +72,10 @@ class Preparation(Stored):
         if not self.filters:
             return rows
         raw, given = self.filters[0].header, rows
+        rows = rows.without(set(self.unread).intersection(rows.names))
+        may_lack = {*self.optional, *self.unread, class_name}
         for attribute in raw.attributes:
-            if attribute.name in (*self.optional, class_name) and attribute.name not in rows.names:
+            if attribute.name in may_lack and attribute.name not in rows.names:
                 rows = rows.with_column(len(rows.columns), attribute, np.full(len(rows), np.nan))
         for fitted, attributes in zip(self.filters, self.brought, strict=True):
             rows = fitted.apply(rows)

@@ -81,7 +81,8 @@ class ClassifyRequest(Request):
         """What could not be matched in the supplied test set."""
         if not isinstance(self.mode, SuppliedSet):
             return ()
-        preparation, header = Preparation.of(self.history), self.training_data().header
+        header = self.training_data().header
+        preparation = Preparation.of(self.history, header)
         return preparation.mismatches(self.mode.data, header, self.mode.filtered)
 
     def test(self, model: ClassifierModel, rows: Dataset | None = None) -> Evaluation:

@@ -1,7 +1,8 @@
 """A model together with the filters that its data went through, ready for raw new rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
 from algorithms.clusterers.base import Clusterer, ClusterModel
+from algorithms.core.access import file_name
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
+from algorithms.core.rewriting import rewritten
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -19,12 +22,18 @@ from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.predictions import prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.evaluation.testing import check_evaluation, model_predictions
+from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation, Stage
 from algorithms.filters.preparing import FilterStep, prepare
 from algorithms.runs.base import Request
+from algorithms.runs.idle_labels import idle_labels
+from algorithms.runs.trimming import trimmed
+from algorithms.runs.withholding import WithheldLabels, withhold
+from algorithms.schemes.files import with_files
 from algorithms.schemes.scheme import Model, Scheme
 
 _MOST_PROBABILITY_COLUMNS = 50
+_ROWS_TRIED = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +44,17 @@ class Predictor(Stored):
     model: ClassifierModel | ClusterModel
     preparation: Preparation
     prior: Floats | None = None  # a classifier's baseline, for its relative errors
+    withheld: WithheldLabels | None = None
 
     @classmethod
     def of(cls, request: Request, model: Model) -> "Predictor":
-        return cls._made(
-            request.scheme, model, request.training_data(), Preparation.of(request.history)
-        )
+        """Fit to hand on: it holds only what it needs to predict."""
+        return cls.whole(request, model)._reduced(request.history, request.training_data())
+
+    @classmethod
+    def whole(cls, request: Request, model: Model) -> "Predictor":
+        """Quick to make, and with every label: for use beside its data, and not for saving."""
+        return cls._made(request.scheme, model, request.training_data(), request.history)
 
     @classmethod
     def fit(
@@ -52,22 +66,67 @@ class Predictor(Stored):
         if opened.class_index is None and not scheme.accepts.target:
             data = data.with_class(None)  # a clusterer leaves out only a class that was chosen
         data = scheme.prepared(data)
-        return cls._made(scheme, scheme.train(data), data, Preparation.of(history))
+        return cls._made(scheme, scheme.train(data), data, history)._reduced(history, data)
 
     @classmethod
     def _made(
-        cls, scheme: Scheme, model: Model, data: Dataset, filters: Preparation
+        cls, scheme: Scheme, model: Model, data: Dataset, history: Sequence[Applied]
     ) -> "Predictor":
         if not isinstance(model, ClassifierModel | ClusterModel):
             raise PukekoError(Message("{scheme} makes no model for new rows.", scheme=scheme.name))
-        return cls(
-            scheme, model, filters, prior_of(data) if isinstance(model, ClassifierModel) else None
+        prior = prior_of(data) if isinstance(model, ClassifierModel) else None
+        return cls(scheme, model, Preparation.of(history, model.header), prior)
+
+    def _reduced(self, history: Sequence[Applied], data: Dataset) -> "Predictor":
+        """Without folders, dropped columns, or the labels of deleted rows."""
+        plain = rewritten(
+            replace(self, model=trimmed(self.model)),
+            lambda part: with_files(part, file_name) if isinstance(part, Scheme) else part,
+            (Scheme, Dataset),
         )
+        columns = idle_labels(history, self.model, data)
+        if not columns:
+            return plain
+        rows = history[-len(self.preparation.filters)].before if self.preparation.filters else data
+        for each in plain.raw_header.attributes:
+            if each.name not in rows.names:  # typed in at a later step
+                rows = rows.with_column(len(rows.columns), each, np.full(len(rows), np.nan))
+        if reduced := plain._withholding(set().union(*columns), rows):
+            return reduced
+        # A filter looks inside some column's labels, as for their words. Those stay.
+        reduced, hidden = plain, set[str]()
+        for labels in columns:
+            if better := plain._withholding(hidden | labels, rows):
+                reduced, hidden = better, hidden | labels
+        return reduced
+
+    def _withholding(self, labels: set[str], rows: Dataset) -> "Predictor | None":
+        """None if `rows` would then fare differently."""
+        with suppress(PukekoError):
+            changed, withheld = withhold(self, labels)
+            changed = replace(changed, withheld=withheld)
+            if withheld is None or changed._outcome(rows) == self._outcome(rows):
+                return changed
+        return None
+
+    def _outcome(self, rows: Dataset) -> list[bytes] | None:
+        """All the rows as the model reads them, and its answers for some. None is a refusal."""
+        with suppress(PukekoError):
+            ready = self.ready(rows, filtered=False)
+            answers = (values for _attribute, values in self.answers(ready.thinned(_ROWS_TRIED)))
+            return [values.tobytes() for values in (*ready.columns, *answers)]
+        return None
+
+    def _recognised(self, rows: Dataset) -> Dataset:
+        if self.withheld is None:
+            return rows
+        return self.withheld.applied_to(rows, self.preparation.raw_header(self.model.header))
 
     @property
     def raw_header(self) -> Dataset:
         """The columns that a new row needs."""
-        return self.preparation.raw_header(self.model.header)
+        header = self.preparation.raw_header(self.model.header)
+        return self.withheld.left_out_of(header) if self.withheld else header
 
     def typed_row(self, cells: Mapping[str, str]) -> Dataset:
         """One raw row from its cells as text, by attribute. Any that are left out are missing."""
@@ -79,11 +138,13 @@ class Predictor(Stored):
         return Dataset(attributes, columns)
 
     def stage_of(self, rows: Dataset) -> Stage:
-        return self.preparation.stage_of(rows, self.model.header)
+        return self.preparation.stage_of(self._recognised(rows), self.model.header)
 
     def ready(self, rows: Tabular, filtered: bool | None = None) -> Dataset:
         """The rows as the model reads them."""
-        return self.preparation.ready(as_dataset(rows), self.model.header, filtered)
+        return self.preparation.ready(
+            self._recognised(as_dataset(rows)), self.model.header, filtered
+        )
 
     def predict(self, rows: Tabular, filtered: bool | None = None) -> NDArray[Any]:
         return self.model.predict(self.ready(rows, filtered))

@@ -100,8 +100,8 @@ class ReuseRequest(Request):
         return (replace(tree, opens_rows=False),) if tree else ()
 
 
-def predictor_of(result: Result) -> Predictor:
+def predictor_of(result: Result, *, whole: bool = False) -> Predictor:
     request = result.request
     if isinstance(request, ReuseRequest):
         return request.predictor
-    return Predictor.of(request, result.model)
+    return (Predictor.whole if whole else Predictor.of)(request, result.model)

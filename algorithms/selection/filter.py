@@ -7,7 +7,7 @@ from typing import Annotated
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import beside_identifiers
-from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -25,6 +25,12 @@ class FittedSelection(FittedFilter):
 
     def transform(self, data: Dataset) -> Dataset:
         return beside_identifiers(data, self.selection.header, self.selection.reduce)
+
+    def unread(self, later: Names) -> Names:
+        used = self.selection.header
+        if self.selection.transformer:
+            return later.intersection(self.header.names).difference(used.names)
+        return later.union(used.names).difference(set(self.selection.reduce(used).names) - later)
 
     def text(self) -> str:
         return self.selection.text()

@@ -97,12 +97,12 @@ def may_be_filtered(request: Request, rows: Dataset) -> bool:
     if isinstance(request, ReuseRequest):
         return request.predictor.stage_of(rows) is Stage.UNSURE
     header = request.training_data().header
-    return Preparation.of(request.history).stage_of(rows, header) is Stage.UNSURE
+    return Preparation.of(request.history, header).stage_of(rows, header) is Stage.UNSURE
 
 
 def typical_row(result: Result) -> Dataset:
     """One raw row to start the form from: the first of the data, or else an empty one."""
-    header, request = predictor_of(result).raw_header, result.request
+    header, request = predictor_of(result, whole=True).raw_header, result.request
     raw = request.history[0].before if request.history else request.data
     first = dict(zip(raw.attributes, raw.take(slice(1)).columns, strict=True)) if len(raw) else {}
     cells = tuple(first.get(attribute, np.full(1, np.nan)) for attribute in header.attributes)
@@ -110,7 +110,7 @@ def typical_row(result: Result) -> Dataset:
 
 
 def answer(result: Result, cells: dict[str, str]) -> Answer:
-    predictor = predictor_of(result)
+    predictor = predictor_of(result, whole=True)
     row = predictor.ready(predictor.typed_row(cells), filtered=False)
     attribute, values = next(predictor.answers(row))
     verdict = attribute.text(values[0] if attribute.is_nominal else float(f"{values[0]:.8g}"))
@@ -124,11 +124,11 @@ def answer(result: Result, cells: dict[str, str]) -> Answer:
 
 
 def stage_is_unsure(result: Result, rows: Dataset) -> bool:
-    return predictor_of(result).stage_of(rows) is Stage.UNSURE
+    return predictor_of(result, whole=True).stage_of(rows) is Stage.UNSURE
 
 
 def label(result: Result, rows: Dataset, filtered: bool | None) -> Dataset:
-    return predictor_of(result).label(rows, filtered)
+    return predictor_of(result, whole=True).label(rows, filtered)
 
 
 def save_model(result: Result, path: Path) -> None:

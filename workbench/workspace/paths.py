@@ -111,13 +111,13 @@ def _line_with_paths(line: str, change: _Change) -> str:
 
 def _without_mentions(workspace: Workspace, paths: Iterable[str]) -> Workspace:
     """Clear the paths from outputs and errors too. The user's cells and notes stay as typed."""
-    # Each level of quotes in an option line doubles the backslashes.
+    # Each level of quotes in an option line doubles the backslashes, and escapes the quotes.
     spellings = (
         r"[\\/]+".join(map(re.escape, re.split(r"[\\/]+", path.removesuffix(file_name(path)))))
         + f"(?={re.escape(file_name(path))})"
         for path in sorted(paths, key=len, reverse=True)
     )
-    folders = re.compile("|".join(spellings))
+    folders = re.compile("|".join(spellings).replace('"', r'\\*"'))
 
     def cleared(value: Any) -> Any:
         if isinstance(value, Message):

@@ -40,7 +40,7 @@ class FilteredModel(OuterModel):
     heading: str  # down to the title of the filtered header
 
     def seen(self, data: Dataset) -> Dataset:
-        filtered, names = self.filter.transform(self._unfiltered(data)), self.inner.header.names
+        filtered, names = self.filter.transform(self.unfiltered(data)), self.inner.header.names
         return filtered if filtered.names == names else filtered.select(names)
 
     def distributions(self, data: Dataset) -> Floats:
@@ -50,13 +50,13 @@ class FilteredModel(OuterModel):
         return super().distributions(hidden)
 
     def views(self, data: Dataset) -> list[View]:
-        return [*super().views(data), *self.filter.views(self._unfiltered(data))]
+        return [*super().views(data), *self.filter.views(self.unfiltered(data))]
 
     def text(self) -> str:
         header = next(arff_chunks(self.inner.header))
         return f"{self.heading}\n{header}\n\nClassifier Model\n{self.inner.text()}"
 
-    def _unfiltered(self, data: Dataset) -> Dataset:
+    def unfiltered(self, data: Dataset) -> Dataset:
         """In the filter's layout, which may have a blank column for each identifier."""
         if len(data.names) == len(self.filter.header.names):
             return data
@@ -96,7 +96,7 @@ class FilteredClassifier(Classifier):
             f"FilteredClassifier using {describe_scheme(learner)} on data filtered through "
             f"{describe_scheme(step.scheme)}\n\nFiltered Header"
         )
-        return FilteredModel(data.header, learner.fit(rows), step.fitted.for_later_rows(), heading)
+        return FilteredModel(data.header, learner.fit(rows), step.fitted, heading)
 
     def working(self, data: Dataset, model: FilteredModel, focus: Focus) -> Iterator[Step]:
         step, learner, rows = self._stages(data)

@@ -1,5 +1,6 @@
 """AddCluster: each row's cluster as a new attribute."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -21,6 +22,10 @@ from algorithms.schemes.options import Option, Role
 class FittedAddCluster(FittedFilter):
     model: ClusterModel
     first_number: int
+
+    @property
+    def reads(self) -> Iterable[int]:
+        return map(self.header.index_of, self.model.header.names)
 
     def transform(self, data: Dataset) -> Dataset:
         return self._extended(data, self.model.assign(self._clustered(data)))

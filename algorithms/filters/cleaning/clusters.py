@@ -1,5 +1,6 @@
 """Smoothing by clusters: rows move to the centre of their k-means cluster."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -30,6 +31,10 @@ class ClusterSmoothing(FittedFilter):
     columns: tuple[int, ...]
     model: KMeansModel
     reach: Floats  # attributes by clusters: a value this near its centre stays
+
+    @property
+    def reads(self) -> Iterable[int]:
+        return self.columns
 
     def transform(self, data: Dataset) -> Dataset:
         clusters = self._clusters(data)

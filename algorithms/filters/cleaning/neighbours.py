@@ -1,5 +1,6 @@
 """Filling each gap from the most similar rows that have the value."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -32,6 +33,10 @@ class NeighbourEstimates(FittedFilter):
     targets: tuple[int, ...]
     compared: tuple[int, ...]
     k: int
+
+    @property
+    def reads(self) -> Iterable[int]:
+        return (*self.targets, *self.compared)
 
     def transform(self, data: Dataset) -> Dataset:
         # A gap would count as the greatest difference, so it stands at the mean while comparing.

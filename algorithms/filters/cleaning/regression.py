@@ -1,5 +1,6 @@
 """Filling gaps and smoothing noise with what a linear regression on other attributes predicts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, TypeAlias
 
@@ -50,6 +51,10 @@ class RegressionEstimates(FittedFilter):
     targets: tuple[int, ...]
     fits: tuple[LinearFit, ...]  # on the encoded columns
     gaps_only: bool
+
+    @property
+    def reads(self) -> Iterable[int]:
+        return (*self.targets, *self.predictors)
 
     def transform(self, data: Dataset) -> Dataset:
         result = data

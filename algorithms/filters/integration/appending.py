@@ -9,13 +9,14 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.limits import check_shape
-from algorithms.filters.base import Filter, FittedFilter, Names
+from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.choosing import unused_name
 from algorithms.filters.columns import assembled
 from algorithms.filters.integration.matches import (
     ColumnMatch,
     GivenMatches,
     SecondFile,
+    idle_in_second,
     match_table,
     pairs_text,
     second_table,
@@ -30,6 +31,8 @@ from algorithms.views.base import View
 
 @dataclass(frozen=True, eq=False)
 class AppendedRows(FittedFilter):
+    reads = ()
+
     second: Dataset
     matches: tuple[ColumnMatch, ...]
 
@@ -40,8 +43,11 @@ class AppendedRows(FittedFilter):
     def transform_training(self, data: Dataset) -> Dataset:
         return self._stacked(data, self.second)
 
-    def for_later_rows(self, unread: Names = frozenset()) -> FittedFilter:
-        return replace(self, second=self.second.header)
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        header, second = self.header, self.second.header
+        made = self.transform(header).names
+        idle = idle_in_second(second, self.matches, made, len(header.names), later)
+        return replace(self, header=blanked(header, later), second=blanked(second, idle))
 
     def views(self, data: Dataset) -> list[View]:
         return [match_table(data, self.second, self.matches)]

@@ -11,7 +11,7 @@ from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.limits import check_shape
-from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.choosing import unused_name
 from algorithms.filters.columns import NewColumn, assembled, for_each
 from algorithms.filters.grouping import first_rows, group_numbers, groups_of, rows_by_group
@@ -19,6 +19,7 @@ from algorithms.filters.integration.matches import (
     ColumnMatch,
     GivenMatches,
     SecondFile,
+    idle_in_second,
     match_table,
     pairs_text,
     read_pairs,
@@ -73,6 +74,21 @@ class JoinedColumns(FittedFilter):
             columns = tuple(_picked(values, rows) for values in data.columns)
             data = replace(data, columns=columns, weights=np.append(data.weights, 1.0)[rows])
         return self._beside(data, partners)
+
+    def unread(self, later: Names) -> Names:
+        names, made = self.header.names, self.transform(self.header).names
+        filled = {names[match.first] for match in (*self.keys, *self.shared)}
+        if later.issuperset(filled.union(made[len(names) :])):
+            return later.intersection(names)
+        return later.intersection(names).difference(names[key.first] for key in self.keys)
+
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        unread, made = self.unread(later), self.transform(self.header).names
+        matches, width = (*self.keys, *self.shared), len(self.header.names)
+        idle = idle_in_second(
+            self.second, matches, made, width, unread.union(later & set(made[width:]))
+        )
+        return replace(self, header=blanked(self.header, unread), second=blanked(self.second, idle))
 
     def partners(self, data: Dataset, *, every: bool) -> tuple[Indices, Indices]:
         """Pairs of a row and a row of the second file; -1 where it has none."""

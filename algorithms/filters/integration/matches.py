@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Annotated, TypeAlias
@@ -16,6 +16,7 @@ from algorithms.core.stored import Stored
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
+from algorithms.filters.base import Names
 from algorithms.filters.pictures import spread_rows
 from algorithms.schemes.options import Option, Role
 from algorithms.views.table import Cell, Table
@@ -55,6 +56,19 @@ def second_table(path: str) -> Dataset:
     if not path:
         raise PukekoError(Message("Name the second file."))
     return load(path).with_class(None)
+
+
+def idle_in_second(
+    second: Dataset, matches: Sequence[ColumnMatch], made: Sequence[str], width: int, idle: Names
+) -> Names:
+    """The second file's columns that end up in `idle` ones.
+
+    `made` names the result: the open table's `width` columns, then those that match none.
+    """
+    targets = {match.second: made[match.first] for match in matches}
+    unmatched = (column for column in range(len(second.names)) if column not in targets)
+    targets |= dict(zip(unmatched, made[width:], strict=True))
+    return frozenset(second.names[column] for column, name in targets.items() if name in idle)
 
 
 def plain_text(text: str) -> str:

@@ -1,6 +1,6 @@
 """PrincipalComponents: the directions in which the rows vary most."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, TypeAlias
 
@@ -72,6 +72,10 @@ class FittedComponents(FittedFilter):
     def shares(self) -> Floats:
         """Of the variance, for each component."""
         return self.eigenvalues / float(self.eigenvalues.sum())
+
+    @property
+    def reads(self) -> Iterable[int]:
+        return map(self.header.index_of, self.encoder.header.names)
 
     def transform(self, data: Dataset) -> Dataset:
         return beside_identifiers(data, self.encoder.header, self._scores)

@@ -8,7 +8,8 @@ import numpy as np
 from algorithms.core.arrays import Indices, flagged
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter, FittedFilter, Names
+from algorithms.filters.base import Filter, FittedFilter, Names, blanked
+from algorithms.filters.chain import FilterChain
 from algorithms.filters.statistics import label_weights
 from algorithms.views.base import View
 from algorithms.views.table import Cell, Rows, Table
@@ -32,6 +33,8 @@ class RowFilter(Filter):
 
 @dataclass(frozen=True, eq=False)
 class ChosenRows(FittedFilter):
+    reads = ()
+
     chooser: RowFilter
 
     def transform(self, data: Dataset) -> Dataset:
@@ -45,8 +48,9 @@ class ChosenRows(FittedFilter):
             return self.transform_training(self.matched(rows))
         return self.apply(rows)
 
-    def unread(self, later: Names) -> Names:
-        return later
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        """Without the chooser, whose options may name the rows that went."""
+        return FilterChain(blanked(self.header, later), ())
 
     def views(self, data: Dataset) -> list[View]:
         kept = self.chooser.rows(data)

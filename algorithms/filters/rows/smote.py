@@ -14,7 +14,7 @@ from algorithms.data.limits import check_shape
 from algorithms.data.ranges import parse_position
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.distances.nearest import nearest
-from algorithms.filters.base import Filter, FittedFilter, Names
+from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.choosing import Seed
 from algorithms.filters.cleaning.filling import ReplaceMissingValues
 from algorithms.filters.columns import for_each
@@ -31,6 +31,8 @@ MAX_CLASS_ROWS = 300_000  # each is compared with all the others
 class SyntheticRows(FittedFilter):
     """It makes the rows when asked, so that a saved model holds none."""
 
+    reads = ()
+
     maker: "SMOTE"
 
     def transform(self, data: Dataset) -> Dataset:
@@ -40,9 +42,6 @@ class SyntheticRows(FittedFilter):
         made = self.maker.new_rows(data)
         columns = tuple(map(np.concatenate, zip(data.columns, made.columns, strict=True)))
         return replace(data, columns=columns, weights=np.append(data.weights, made.weights))
-
-    def unread(self, later: Names) -> Names:
-        return later
 
     def views(self, data: Dataset) -> list[View]:
         real, sources, _random = self.maker.sources(data)

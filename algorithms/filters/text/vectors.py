@@ -225,6 +225,10 @@ class WordVectors(FittedFilter):
     mean_length: float
 
     @property
+    def reads(self) -> tuple[int, ...]:
+        return self.columns
+
+    @property
     def idf(self) -> Floats:
         return np.asarray(np.log(self.texts / self.holders))
 

@@ -11,7 +11,7 @@ from algorithms.core.stored import Choice
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.spelling import check_dates
-from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.choosing import chosen, listed, unused_name
 from algorithms.filters.columns import NewColumn, as_number, assembled, for_each
 from algorithms.filters.group_figures import GroupCells, GroupFigure, group_sums
@@ -87,6 +87,9 @@ class FittedAggregate(FittedFilter):
 
     def second_batch(self, rows: Dataset) -> Dataset:
         return self.transform_training(self.matched(rows))
+
+    def unread(self, later: Names) -> Names:
+        return frozenset(self.header.without((*self.keys, *self.others)).names)
 
     def _grouped(self, data: Dataset) -> tuple[Dataset, Indices]:
         for key in self.keys:

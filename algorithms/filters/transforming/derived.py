@@ -1,6 +1,7 @@
 """Columns calculated from other columns."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range, parse_position
-from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.choosing import AttributeRange, ClassToo, Inverted, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number, inserted
 from algorithms.filters.statistics import KnownValues
@@ -28,6 +29,10 @@ _FIGURES = ("MEAN", "MIN", "MAX", "SD", "COUNT", "SUM", "SUMSQUARED")
 class CalculatedColumn(FittedFilter):
     name: str
     expression: str
+
+    @property
+    def reads(self) -> Iterable[int]:
+        return map(self.header.index_of, Calculator(self.header).names_in(self.expression))
 
     def transform(self, data: Dataset) -> Dataset:
         values = Calculator(data).values(self.expression)
@@ -65,10 +70,11 @@ class AddExpression(Filter):
 class Recalculation(ColumnChange):
     """`A` is the attribute's own value. A missing one stays missing."""
 
-    reads_others = True
-
     expression: str
     figures: dict[str, float]
+
+    def others_read(self, header: Dataset) -> Names:
+        return Calculator(header, {**self.figures, "A": 0.0}).names_in(self.expression)
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         before = data.columns[self.column]
@@ -186,6 +192,8 @@ def _lowest(values: Floats) -> float:
 
 @dataclass(frozen=True, eq=False)
 class RowNumbers(FittedFilter):
+    reads = ()
+
     name: str
     place: int
     training_rows: int

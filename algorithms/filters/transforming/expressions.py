@@ -102,6 +102,11 @@ class Calculator:
         result = np.broadcast_to(_numbers(stack[0]), len(self.data))
         return np.where(np.isfinite(result), result + 0.0, np.nan)
 
+    def names_in(self, expression: str) -> frozenset[str]:
+        """The attributes that it reads."""
+        operands = (self._operand(token) for token in postfix(expression) if not token.arguments)
+        return frozenset(each.attribute.name for each in operands if isinstance(each, _Cells))
+
     def _operand(self, token: Token) -> _Value:
         if token.part is Part.NUMBER:
             return float(token.text)

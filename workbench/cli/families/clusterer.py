@@ -1,6 +1,6 @@
 """`pukeko run` for a clusterer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
 from algorithms.core.arrays import Indices
@@ -89,7 +89,8 @@ def _mode(data: Dataset, flags: Given) -> Mode:
 
 def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
     if "-l" in flags:
-        yield from _report(load_predictor(scheme, flags), flags)
+        loaded = load_predictor(scheme, flags)
+        yield from _report(loaded, lambda: loaded, flags)
         return
     request = read_request(scheme, flags)
     data, model = request.training_data(), request.train()
@@ -104,7 +105,11 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
         likelihood = rounded(held_out_likelihood(scheme, data, mode))
         after.append(f"{mode.folds} fold CV Log Likelihood: {likelihood}")
     yield from _report(
-        Predictor.of(request, model), flags, (request.data, scores), request.test_set
+        Predictor.whole(request, model),
+        lambda: Predictor.of(request, model),
+        flags,
+        (request.data, scores),
+        request.test_set,
     )
     yield from after
     if WORKING.flag in flags:
@@ -113,6 +118,7 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
 
 def _report(
     predictor: Predictor,
+    to_save: Callable[[], Predictor],
     flags: Given,
     training: tuple[Dataset, ClusterEvaluation] | None = None,
     test: SuppliedSet | None = None,
@@ -124,7 +130,7 @@ def _report(
         test = test or supplied_set(flags)
         rows = predictor.ready(test.data, test.filtered)
         tested["testing"] = test.data, cluster_evaluation(model, rows, model.assign(rows))
-    keep_model(lambda: predictor, flags)
+    keep_model(to_save, flags)
     if "-p" in flags and tested:
         rows, scores = list(tested.values())[-1]
         yield from _assignment_lines(rows, scores.clusters, flags["-p"])

@@ -1,0 +1,144 @@
+"""Finding the labels of dropped columns and deleted rows, which a saved model must not show.
+
+Only the tables before and after each filter are compared, so a new filter needs nothing of its own.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.classifiers.meta.filtered import FilteredModel
+from algorithms.core.arrays import Indices
+from algorithms.core.messages import PukekoError
+from algorithms.core.rewriting import contents
+from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.dataset import Dataset
+from algorithms.filters.base import Applied, FittedFilter, Names
+from algorithms.filters.chain import FilterChain
+from algorithms.filters.rows.base import ChosenRows
+from algorithms.runs.trimming import members_of
+from algorithms.schemes.scheme import Model
+
+_ByColumn = defaultdict[str, set[str]]
+
+
+class _Step(NamedTuple):
+    fitted: FittedFilter
+    before: Dataset
+    after: Dataset
+
+
+def idle_labels(history: Sequence[Applied], model: Model, data: Dataset) -> list[set[str]]:
+    """A set for each column. `model` was trained on `data`, which `history` made."""
+    start = [step for each in history for step in _steps(each.fitted, each.before, each.after)]
+    idle, needed = _ByColumn(set), set[str]()
+    for inner, rows in _routes(model, data):
+        route_idle, route_needed = _judged([*start, *inner], rows)
+        needed |= route_needed
+        for name, labels in route_idle.items():
+            idle[name] |= labels
+    if data.class_index is not None:
+        needed.update(data.class_attribute.labels)
+    needed.update(history[0].before.names if history else (), data.names, [""])
+    return [labels for each in idle.values() if (labels := each - needed)]
+
+
+def _steps(fitted: FittedFilter, before: Dataset, after: Dataset | None = None) -> Iterator[_Step]:
+    if not isinstance(fitted, FilterChain):
+        yield _Step(fitted, before, fitted.transform_training(before) if after is None else after)
+        return
+    for inner in fitted.filters:
+        for step in _steps(inner, before.with_class(inner.header.class_index)):
+            yield step
+            before = step.after
+
+
+def _routes(model: Model, data: Dataset) -> Iterator[tuple[list[_Step], Dataset]]:
+    """For each learner inside the model, the steps that lead to it and the rows that it sees."""
+    if isinstance(model, FilteredModel):
+        steps: list[_Step] = []
+        with suppress(PukekoError):  # a member of an ensemble was fitted on other rows
+            steps = list(_steps(model.filter, model.unfiltered(data)))
+        seen = steps[-1].after.select(model.inner.header.names) if steps else model.seen(data)
+        for inner, rows in _routes(model.inner, seen):
+            yield [*steps, *inner], rows
+        return
+    routes = [route for member in members_of(model) for route in _routes(member, data)]
+    yield from (route for route in routes if route[0])
+    if not routes or not all(steps for steps, _rows in routes):
+        yield [], data
+
+
+def _judged(steps: list[_Step], last: Dataset) -> tuple[_ByColumn, set[str]]:
+    """Work back from a learner's rows. Return the idle labels, and the texts that it needs."""
+    idle = frozenset(each.name for each in last.attributes if each.kind is Kind.STRING)
+    following, kept = last, np.arange(len(last), dtype=np.int32)
+    found, deleted, needed, learnt = _ByColumn(set), _ByColumn(set), set[str](), set(last.names)
+
+    def judge(table: Dataset, ending: Names) -> None:
+        for attribute in table.attributes:
+            if attribute.name in idle:
+                found[attribute.name].update(attribute.labels)
+            elif attribute.labels:
+                present = _labels_in(table, attribute.name, kept)
+                deleted[attribute.name] |= _labels_in(table, attribute.name) - present
+                needed.update(attribute.labels)
+                if attribute.name in ending:
+                    learnt.update(present - deleted[attribute.name])
+
+    judge(last, frozenset(last.names))
+    for fitted, before, after in reversed(steps):
+        if left_out := frozenset(after.names).difference(following.names):
+            idle |= left_out
+            judge(after.select(left_out), left_out)
+        following = before
+        used_up = frozenset(before.names).difference(after.names)
+        for name, labels in _lost_in(_Step(fitted, before, after), idle, used_up):
+            deleted[name] |= labels
+        if isinstance(fitted, ChosenRows):
+            kept = fitted.chooser.rows(before)[kept]
+        elif len(before) != len(after):
+            kept = np.arange(len(before), dtype=np.int32)
+        made = frozenset(after.names).difference(before.names)
+        idle = (idle - made) | (used_up & fitted.unread(idle) if made - idle else used_up)
+        judge(before, used_up)
+        # Bins and the like are made from numbers, and name nobody.
+        for name in (each.name for each in before.attributes if each.is_numeric):
+            deleted.pop(name, None)
+    gone = set[str]().union(*deleted.values()) - learnt
+    for name, labels in deleted.items():
+        found[name] |= labels & gone
+    return found, (needed | learnt) - gone
+
+
+def _lost_in(step: _Step, idle: Names, used_up: Names) -> Iterator[tuple[str, set[str]]]:
+    """The labels that a step takes out of the rows, or holds for columns that are not used."""
+    fitted, before, after = step
+    idle_made = idle.difference(before.names)
+    for attribute, cells in zip(before.attributes, before.columns, strict=True):
+        name = attribute.name
+        if name in used_up and attribute.kind is Kind.STRING:
+            yield name, set(idle_made)  # its words
+        elif name in used_up and len(attribute.labels) > 2:
+            yield name, {label for label in attribute.labels if f"{name}={label}" in idle_made}
+        elif attribute.labels and name not in used_up:
+            place = after.index_of(name)
+            if after.columns[place] is not cells:
+                lost = _labels_in(before, name) - _labels_in(after, name)
+                yield name, lost.intersection(after.attributes[place].labels)
+    used = set(after.names) - idle
+    for table in contents(fitted, (Dataset, Attribute)):
+        if isinstance(table, Dataset) and len(table):
+            others = (each for each in table.attributes if each.name not in used)
+            yield from ((f"{each.name} of {table.relation}", set(each.labels)) for each in others)
+
+
+def _labels_in(table: Dataset, name: str, rows: Indices | slice = slice(None)) -> set[str]:
+    column = table.index_of(name)
+    if not (labels := table.attributes[column].labels):
+        return set()
+    codes = np.flatnonzero(np.bincount(table.codes(column)[rows] + 1)[1:])
+    return {labels[code] for code in codes.tolist()}
