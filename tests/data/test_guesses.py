@@ -10,6 +10,7 @@ from algorithms.core.messages import PukekoError
 from algorithms.data.loading import load, read, read_pasted
 from algorithms.data.reading import Layout, Quoting, ReadChoices
 from tests.data.cells import cells_of, said
+from workbench.widgets.editor.steps import pasted_block
 
 
 def rows_of(text, choices=ReadChoices()):  # noqa: B008
@@ -144,6 +145,12 @@ def test_a_column_of_quoted_names_is_not_split():
 
 def test_a_cell_of_two_lines_in_a_lone_column_is_one_cell():
     assert rows_of('a\n"x\ny"\nz\n', ReadChoices(separator="\t")) == [["x\ny"], ["z"]]
+
+
+def test_loose_quotes_pasted_into_the_grid_are_text():
+    rows = [["bad", '"Never again'], ["good", "Fine"], ["bad", 'only 12"']]
+    assert pasted_block(joined(rows, "\t")) == rows
+    assert pasted_block('a\t"two\nlines"\nb\tc\n') == [["a", "two\nlines"], ["b", "c"]]
 
 
 def test_the_quoting_can_be_chosen():

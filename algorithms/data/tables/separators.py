@@ -48,6 +48,10 @@ def find_separator(text: str) -> str:
     return _best_cut(text, replace(AUTOMATIC, quoting=Quoting.DOUBLE)).separator
 
 
+def find_quoting(text: str, separator: str) -> Quoting:
+    return _best_cut(text, replace(AUTOMATIC, separator=separator)).quoting
+
+
 def _unwrapped(text: str) -> tuple[str, str | None]:
     """Without a code fence, a Markdown rule or a `sep=` line; and the mark that it declares."""
     if fence := _FENCE.match(text):

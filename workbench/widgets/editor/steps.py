@@ -13,8 +13,9 @@ from algorithms.core.arrays import Indices
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import plain_lines
+from algorithms.data.reading import Quoting
 from algorithms.data.tables.cells import MISSING, tidy
-from algorithms.data.tables.separators import find_separator
+from algorithms.data.tables.separators import find_quoting, find_separator
 from algorithms.filters.attributes.labels import RenameNominalValues
 from algorithms.filters.base import Filter
 from algorithms.filters.cells import typed_number
@@ -95,7 +96,8 @@ def column_steps(data: Dataset, names: str) -> list[Filter]:
 def pasted_block(text: str) -> list[list[str]]:
     text = plain_lines(text).removesuffix("\n")
     separator = "\t" if "\t" in text or "\n" not in text else find_separator(text).strip() or "\t"
-    lines = csv.reader(io.StringIO(text), delimiter=separator)
+    loose = find_quoting(text, separator) is Quoting.NONE
+    lines = csv.reader(io.StringIO(text), delimiter=separator, quotechar=None if loose else '"')
     return [list(map(tidy, line)) or [""] for line in lines] or [[""]]
 
 
