@@ -43,3 +43,13 @@ def test_before_and_after_fit_in_view_and_only_for_a_changed_attribute(student):
     until(lambda: all(panel.canvas.is_settled for panel in panels.panels))
     assert [panel.title for panel in panels.panels] == ["Before", "After"]
     assert not panels.findChild(QScrollArea).verticalScrollBar().maximum()
+
+
+def test_a_step_says_how_many_rows_a_missing_value_cost(student):
+    student.open("labor")
+
+    student.apply('SubsetByExpression -E "ATT4 < 3"')
+
+    notice = student.tab.notice
+    until(notice.isVisible)
+    assert notice.message.text().startswith("42 rows were removed because a missing value")

@@ -14,7 +14,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
 
 _NEWTON_UP_TO = 400  # coefficients; beyond that a Hessian costs more than the steps that it saves
-_NEWTON_STEPS = 100
+_NEWTON_STEPS = 1_000  # classes that can almost be parted take a few hundred
 _GRADIENT_STEPS = 10_000
 _BLOCK_CELLS = 1 << 17
 _SMALLEST_STEP = 1e-9
