@@ -6,7 +6,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGroupBox, QLayout, QWidget
 
 from algorithms.core.messages import Message, PukekoError, _
+from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range
+from algorithms.filters.attributes.roles import role_offer, unmarked_identifiers, unmarked_note
 from algorithms.filters.attributes.selecting import Remove
 from algorithms.filters.base import Applied
 from algorithms.schemes.accepts import Offer
@@ -37,7 +39,7 @@ class PreprocessTab(QWidget):
         self._session = session
         self._shown: DataHistory | None = None
         self._step: Applied | None = None
-        self._step_job = Latest(session.jobs, self)
+        self._step_job, self._role_job = Latest(session.jobs, self), Latest(session.jobs, self)
         self.commands = row()
         self.bar = KeptSchemeBar(session, "preprocess", "filter")
         self.apply = button(_("Apply"), self._apply, "primary")
@@ -100,6 +102,10 @@ class PreprocessTab(QWidget):
             self._set_pages([])
             if step:
                 self._step_job.submit(tasks.step_report, step, done=self._show_report)
+        self._role_job.cancel()
+        if data is not None and step is None:
+            suggest = partial(self._suggest_identifiers, data)
+            self._role_job.submit(unmarked_identifiers, data, (), data.header, done=suggest)
         self.attributes.show_data(data, afresh=other)
         if data is not None:
             self.relation.setText(
@@ -111,6 +117,12 @@ class PreprocessTab(QWidget):
                 )
             )
         self._show_attribute()
+
+    def _suggest_identifiers(self, data: Dataset, columns: list[int]) -> None:
+        if columns and self.notice.isHidden():
+            offers = (role_offer(data, column) for column in columns)
+            actions = [(offer.label, partial(self._session.follow, offer)) for offer in offers]
+            self.notice.tell(unmarked_note(data, columns), actions)
 
     def _show_report(self, report: tuple[list[View], list[Offer], list[Message]]) -> None:
         views, offers, notes = report
@@ -134,6 +146,7 @@ class PreprocessTab(QWidget):
 
     def _attribute_page(self) -> AttributePanel:
         page = AttributePanel(self._session.jobs)
+        page.role_wanted.connect(self._session.follow)
         self._look_at(page)
         return page
 
