@@ -17,6 +17,7 @@ def assert_resumed(student):
     assert [box.text() for box in page.answers] == ["0.5", "0.2"]
     assert (steps.place, steps.practice.solved) == (1, {0}) and steps.practising.isChecked()
     assert page.advice[0].text().startswith("✗") and not student.tab.pane.text.isVisible()
+    assert "85.71" not in student.tab.results.item(0).toolTip()  # the accuracy is asked for
 
 
 def test_answers_outlast_another_result_another_language_and_the_window(launch, tmp_path):
@@ -31,10 +32,13 @@ def test_answers_outlast_another_result_another_language_and_the_window(launch, 
     student.type(page.answers[1], "0.2")
 
     student.start("ZeroR")
+    assert "85.71" in student.tab.results.item(0).toolTip()
     student.click_item(student.tab.results, "1.")
     assert_resumed(student)
 
-    student.bench.set_language("zh_CN")
+    english = student.window
+    student.menu(english.menus.languages, "简体中文")
+    until(lambda: student.window is not english)
     student.settle()
     student.click_item(student.tab.results, "1.")
     assert_resumed(student)

@@ -31,10 +31,13 @@ class TwoLineList(QListWidget):
 
     def add(self, title: Words, detail: Words, value: int | str) -> QListWidgetItem:
         item = QListWidgetItem(str(title), self)
-        item.setData(_DETAIL, str(detail))
         item.setData(VALUE, value)
-        item.setToolTip(tip(f"{title}\n{detail}"))
+        self.describe(item, detail)
         return item
+
+    def describe(self, item: QListWidgetItem, detail: Words) -> None:
+        item.setData(_DETAIL, str(detail))
+        item.setToolTip(tip(f"{item.text()}\n{detail}"))
 
     def chosen_once(self, action: Callable[[QListWidgetItem], object]) -> None:
         """Act on one click, or on Enter."""

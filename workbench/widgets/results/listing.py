@@ -29,6 +29,7 @@ class ResultList(TwoLineList):
         self.itemSelectionChanged.connect(self.picked)
         session.replaced.connect(self._forget)
         session.runs_changed.connect(self.refresh)
+        self._practised: object = None
 
     @property
     def chosen(self) -> list[Run]:
@@ -47,12 +48,24 @@ class ResultList(TwoLineList):
         with quiet(self):
             self.clear()
             for run in self._session.runs(self._tab):
-                detail = f"{run.result.headline}\n{_circumstances(run)}"
+                detail = self._detail(run)
                 self.add(run_name(run), detail, run.number).setSelected(run.number in numbers)
             if not self.selectedItems():
                 self.setCurrentRow(self.count() - 1)
         if numbers != {item.data(VALUE) for item in self.selectedItems()}:
             self.picked.emit()
+
+    def hide_headline(self, result: object, is_hidden: bool) -> None:
+        if is_hidden or result is self._practised:
+            self._practised = result if is_hidden else None
+            runs = {run.number: run for run in self._session.runs(self._tab)}
+            for item in map(self.item, range(self.count())):
+                if run := runs.get(item.data(VALUE)):
+                    self.describe(item, self._detail(run))
+
+    def _detail(self, run: Run) -> str:
+        headline = _("Practice") if run.result is self._practised else run.result.headline
+        return f"{headline}\n{_circumstances(run)}"
 
     def _forget(self) -> None:
         self.clear()

@@ -60,6 +60,7 @@ def _needs_room(runs: Sequence[Run]) -> bool:
 
 class ResultPane(QWidget):
     cut_chosen = Signal(int)
+    practised = Signal(object, bool)  # a result, and whether a question on it is in sight
 
     def __init__(self, session: Session, invitation: Words = "") -> None:
         super().__init__()
@@ -191,9 +192,15 @@ class ResultPane(QWidget):
     def _working_page(self, result: Result, has_rows: bool) -> QWidget:
         focuses, data = (result.request.focuses, result.request.data) if has_rows else ((), None)
         page = working.WorkingPage(self._session, tasks.working, result, focuses, data)
-        # Weka's text, beside the working, has the answers.
-        page.steps.began_practice.connect(partial(self.enlarge.setChecked, True))
+        page.asking.connect(partial(self._hide_answers, result))
         return page
+
+    def _hide_answers(self, result: Result, is_asking: bool) -> None:
+        """Weka's text, the headline and the status line all tell figures that practice asks for."""
+        self.practised.emit(result, is_asking)
+        if is_asking:
+            self.enlarge.setChecked(True)
+            self._session.log(Message("Practice: the figures are hidden."))
 
     def _predict_page(self, result: Result) -> QWidget:
         page = predicting.PredictPage(self._session.jobs, result)

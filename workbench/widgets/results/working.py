@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from algorithms.core.messages import N_, Message, _
@@ -23,6 +25,8 @@ _PARTS = {"node": (N_("Node"), 0), "row": (N_("Row"), 1), "step": (N_("Step"), 0
 
 class WorkingPage(QWidget):
     """`compute(subject, focus)` runs in a worker and returns the steps."""
+
+    asking = Signal(bool)  # whether a question is open on this page, and the page is in sight
 
     def __init__(
         self,
@@ -52,6 +56,8 @@ class WorkingPage(QWidget):
         choices.addStretch()
         self.notice, self.steps = Notice(), StepsWidget(data)
         self.steps.answered.connect(session.set_answers)
+        self.steps.asking_changed.connect(self._tell_if_asking)
+        self._was_asking = False
         layout = column(choices, self.notice)
         layout.addWidget(self.steps, 1)
         self.setLayout(layout)
@@ -64,6 +70,17 @@ class WorkingPage(QWidget):
             with quiet(box):
                 box.setValue(node if part == "node" and node is not None else box.minimum())
         self._ask()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._tell_if_asking()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._tell_if_asking()
+
+    def _tell_if_asking(self) -> None:
+        if (is_asking := self.isVisible() and self.steps.is_asking) != self._was_asking:
+            self._was_asking = is_asking
+            self.asking.emit(is_asking)
 
     def _ask(self) -> None:
         chosen = {

@@ -166,5 +166,7 @@ def small_table(table: Table | Rows) -> GridView:
     view.setAccessibleName(str(table.title))
     view.fit_rows(_MOST_ROWS_INLINE)
     bar = view.verticalScrollBar().sizeHint().width() * (grid.length > _MOST_ROWS_INLINE)
+    view.verticalHeader().setVisible(isinstance(table, Rows))
+    bar += view.verticalHeader().sizeHint().width() * isinstance(table, Rows)
     view.setMaximumWidth(sum(view.wanted) + 2 * view.frameWidth() + bar + 2)
     return view

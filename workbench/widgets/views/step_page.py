@@ -14,11 +14,12 @@ from algorithms.views.step import Step
 from algorithms.views.table import Rows, Table
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import WRONG, colour
-from workbench.widgets.controls import label, row
+from workbench.widgets.controls import column, label, row
 from workbench.widgets.views.controls import paragraph, tool_button
 from workbench.widgets.views.grid import small_table
 
 _RIGHT = colour(2)
+_MOST_BOXES_ABOVE = 5
 
 
 class _Page(QWidget):
@@ -96,10 +97,10 @@ class QuestionPage(_Page):
             box.setPlaceholderText("?")  # a dark theme gives an empty box no visible edge
             box.returnPressed.connect(self._go_on)
             box.textEdited.connect(partial(self._remember, line))
-            for column, widget in enumerate(
+            for side, widget in enumerate(
                 (label(one_line(figure.name, 36)), box, self.advice[line])
             ):
-                form.addWidget(widget, line, column)
+                form.addWidget(widget, line, side)
         self.check_button = tool_button(_("Check"), _("Mark these answers"), self._check)
         self.hint_button = tool_button(
             _("Hint"), _("Show the formulas without their results"), self._hint
@@ -112,8 +113,15 @@ class QuestionPage(_Page):
         for button in (self.check_button, self.hint_button, self.reveal_button):
             buttons.addWidget(button)
         buttons.addStretch()
-        self.lines.addLayout(form)
-        self.lines.addLayout(buttons)
+        if len(self.answers) > _MOST_BOXES_ABOVE:
+            # Or the tables would be out of sight while the boxes are filled in.
+            boxes, tables = column(form, buttons), column()
+            boxes.addStretch()
+            self.lines.addLayout(row(boxes, tables))
+            self.lines = tables
+        else:
+            self.lines.addLayout(form)
+            self.lines.addLayout(buttons)
         self.show_formulas(asked.formulas)
         rows = [] if data is None else [Rows(Message("Data"), data)]
         self.end_with([*asked.tables, *rows])

@@ -34,7 +34,7 @@ class StepsWidget(SavableWidget):
     forms = ("html", "txt")
     pool = PAINTER
     answered = Signal(str, object)  # the working's name, and what a workspace should keep of it
-    began_practice = Signal()
+    asking_changed = Signal()
 
     def __init__(self, data: Dataset | None = None) -> None:
         """`data` is what the steps work on, shown under each question."""
@@ -142,6 +142,10 @@ class StepsWidget(SavableWidget):
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     @property
+    def is_asking(self) -> bool:
+        return self._open_step < len(self.steps)
+
+    @property
     def _open_step(self) -> int:
         return self.practice.open_step if self.practising.isChecked() else len(self.steps)
 
@@ -151,8 +155,6 @@ class StepsWidget(SavableWidget):
     def _restart(self) -> None:
         self.play_button.setChecked(False)
         self.place = min(self.place, self._open_step)
-        if self._open_step < len(self.steps):
-            self.began_practice.emit()
         self._list_steps()
         self._show()
         self._tell_answers()
@@ -169,6 +171,7 @@ class StepsWidget(SavableWidget):
         answers = self.practice.answers()
         self.again_button.setVisible(self.practising.isChecked())
         self.again_button.setEnabled(bool(answers))
+        self.asking_changed.emit()
         if self.practice.questions:
             mode = {_MODE: "on"} if self.practising.isChecked() else {}
             self.answered.emit(self.practice.name, answers | mode)
