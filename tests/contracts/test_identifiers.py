@@ -2,16 +2,18 @@
 
 import re
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from algorithms import Predictor, save_model
+from algorithms import Predictor, PukekoError, save_model
 from algorithms.core.kernels import forced
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.filters.base import applied
 from algorithms.filters.columns import inserted
 from algorithms.schemes.command_line import parse_scheme
+from algorithms.schemes.options import Role, settings_of
 from algorithms.views.printing import working_text
 from tests.contracts.running import RUNNABLE, every_name, outcome, scheme_named, suitable_table
 from tests.tables import random_table
@@ -84,6 +86,21 @@ def test_a_filter_hands_identifiers_on_and_does_as_it_would_without_them(name):
         assert step.after.select([name]).attributes == whole.select([name]).attributes
     later = step.fitted.transform(whole)
     assert cells(later.select(kept)) == cells(whole.select(kept))
+    assert cells(step.fitted.apply(data).without(kept)) == cells(later.without(kept))
+
+
+@pytest.mark.parametrize("name", every_name(RUNNABLE))
+def test_an_option_that_names_an_identifier_gives_a_result_or_a_clear_message(name):
+    scheme = scheme_named(name)
+    roles = (Role.ATTRIBUTE, Role.ATTRIBUTES)
+    for setting in (each for each in settings_of(type(scheme)) if each.option.role in roles):
+        whole = identified(suitable_table(scheme), 0)
+        for text in ("1", "1,2,3,4"):
+            try:
+                said = outcome(replace(scheme, **{setting.field: text}), whole)[0]
+            except PukekoError as error:
+                said = str(error)
+            assert said
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,12 @@ def test_a_fix_counts_the_identifiers_in_its_positions():
     assert [each.is_nominal for each in fixed.attributes[:3]] == [False, True, True]
 
 
+def test_a_fix_that_is_found_in_training_counts_them_too():
+    with pytest.raises(Refusal) as refused:
+        SimpleKMeans().fit(sales().assign(price=np.inf))
+    assert refused.value.fixes[0].command == "Remove -R 3"
+
+
 def test_a_selection_prints_positions_that_count_the_identifiers():
     assert (
         "Selected attributes: 3,4 : 2" in parse_scheme("InfoGainAttributeEval").fit(sales()).text()

@@ -66,7 +66,7 @@ class ClusterSmoothing(FittedFilter):
         return [table, plot]
 
     def _clusters(self, data: Dataset) -> Indices:
-        return self.model.assign(data.select(self.columns))
+        return self.model.assign(data.with_inputs(*self.columns).select(self.columns))
 
     def _moves(self, data: Dataset, place: int, clusters: Indices) -> tuple[Floats, Flags]:
         centres = self.model.centres[place].take(clusters)
@@ -105,7 +105,11 @@ class SmoothByClusters(Filter):
     def train(self, data: Dataset) -> FittedFilter:
         if not (columns := tuple(chosen(data, self.attributes, NUMERIC))):
             raise Refusal(Message("None of the chosen attributes is numeric, besides the class."))
-        rows = data.select(columns).take(spread_rows(len(data), _MOST_ROWS_CLUSTERED))
+        rows = (
+            data.with_inputs(*columns)
+            .select(columns)
+            .take(spread_rows(len(data), _MOST_ROWS_CLUSTERED))
+        )
         k_means = SimpleKMeans(clusters=self.clusters, seed=self.seed, start=KMeansStart.PLUS_PLUS)
         model = k_means.train(k_means.prepared(rows))
         clusters, count = model.assign(rows), model.centres.shape[1]
