@@ -26,7 +26,6 @@ _SAMPLE_ROWS = 200
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+(?:,\d+)?")
 _NUMBERS_APART = re.compile(r"\d\.?  +-?\d|\.\d+ -?\d")
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[^\w\n]*(?=\n)', re.IGNORECASE)
-_FENCE = re.compile(r"\s*```\w*[ \t]*(?=\n)")
 _MARKDOWN_RULE = re.compile(r"^[ |]*:?-{2,}:? *\|[-:| ]*$", re.MULTILINE)
 
 
@@ -53,9 +52,7 @@ def find_quoting(text: str, separator: str) -> Quoting:
 
 
 def _unwrapped(text: str) -> tuple[str, str | None]:
-    """Without a code fence, a Markdown rule or a `sep=` line; and the mark that it declares."""
-    if fence := _FENCE.match(text):
-        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    """Without a Markdown rule or a `sep=` line; and the mark that it declares."""
     if rule := _MARKDOWN_RULE.search(text, 0, 5_000):
         text = text[: rule.start()] + text[rule.end() :]
     if declared := _DECLARED.match(text):
