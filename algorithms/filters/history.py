@@ -39,7 +39,7 @@ class Preparation(Stored):
     @classmethod
     def of(cls, history: Sequence[Applied], header: Dataset | None = None) -> "Preparation":
         """Given the `header` of a model, only the columns that it has come out right."""
-        history = history[_built_by(history) :]
+        history = history[built_by(history) :]
         optional: list[str] = []
         for step in history:
             if not set(step.after.names) <= set(step.before.names):
@@ -142,7 +142,7 @@ def _with_own_cells(rows: Dataset, attribute: Attribute, given: Dataset, is_clas
     return rows.with_column(place, own.attributes[0], cells)
 
 
-def _built_by(history: Sequence[Applied]) -> int:
+def built_by(history: Sequence[Applied]) -> int:
     """How many first steps gave the raw table columns or labels, by typing or by appending.
 
     New rows come with those already, and would lose them on the way through these steps.

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
 from algorithms.clusterers.base import Clusterer, ClusterModel
-from algorithms.core.access import file_name
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.rewriting import rewritten
@@ -29,7 +28,7 @@ from algorithms.runs.base import Request
 from algorithms.runs.idle_labels import idle_labels
 from algorithms.runs.trimming import trimmed
 from algorithms.runs.withholding import WithheldLabels, withhold
-from algorithms.schemes.files import with_files
+from algorithms.schemes.files import without_folders
 from algorithms.schemes.scheme import Model, Scheme
 
 _MOST_PROBABILITY_COLUMNS = 50
@@ -81,7 +80,7 @@ class Predictor(Stored):
         """Without folders, dropped columns, or the labels of deleted rows."""
         plain = rewritten(
             replace(self, model=trimmed(self.model)),
-            lambda part: with_files(part, file_name) if isinstance(part, Scheme) else part,
+            lambda part: without_folders(part) if isinstance(part, Scheme) else part,
             (Scheme, Dataset),
         )
         columns = idle_labels(history, self.model, data)

@@ -33,9 +33,13 @@ def files_of(scheme: Scheme) -> list[str]:
     return files
 
 
+def without_folders(scheme: _Scheme) -> _Scheme:
+    return with_files(scheme, file_name)
+
+
 def describe_scheme(scheme: Scheme, *, brief: bool = False) -> str:
     """`format_scheme` for text that may be handed on: files are named without their folders."""
-    return format_scheme(with_files(scheme, file_name), brief=brief)
+    return format_scheme(without_folders(scheme), brief=brief)
 
 
 def _changed(value: Any, option: Option, change: Callable[[str], str]) -> Any:

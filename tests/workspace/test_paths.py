@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import algorithms
 from algorithms import run_experiment
+from algorithms.classifiers.base import Classifier
 from algorithms.core.access import ForbiddenFileError, reading_only_in
 from algorithms.data.loading import load
 from algorithms.data.samples import sample_path
@@ -21,14 +22,16 @@ from algorithms.experiments.analysis import Analysis
 from algorithms.experiments.plan import Experiment
 from algorithms.filters.base import applied
 from algorithms.runs.requests import request_for
+from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import format_scheme, join_line, parse_scheme
 from algorithms.schemes.files import describe_scheme, files_of
+from algorithms.schemes.options import settings_of
 from algorithms.storage.archive import write_archive
 from workbench.drawing.report.lab import Report, Section, report_html
 from workbench.jobs import tasks
 from workbench.workspace import lessons
 from workbench.workspace.document import DataHistory, Run, Source, Workspace
-from workbench.workspace.paths import without_folders
+from workbench.workspace.paths import for_handing_on
 from workbench.workspace.saving import load_workspace, save_workspace
 
 AUTHOR = "Li Lei"
@@ -102,6 +105,23 @@ def test_nothing_handed_on_names_a_folder(folder, tmp_path):
     assert all("stop.txt" in text and AUTHOR not in text for text in texts)
 
 
+WRAPPERS = [
+    (entry, setting)
+    for entry in catalogue.entries()
+    for setting in settings_of(entry.load())
+    if setting.kind is Classifier
+]
+
+
+@pytest.mark.parametrize(("entry", "setting"), WRAPPERS, ids=[each[0].name for each in WRAPPERS])
+def test_no_wrapper_prints_the_folder_of_its_learners_file(folder, entry, setting):
+    inner = parse_scheme(join_line(["CostSensitiveClassifier", "-C", str(folder / "costs.txt")]))
+    scheme = entry.load()(**{setting.field: (inner,) if setting.repeated else inner})
+    result = request_for(scheme, load(sample_path("weather.nominal"))).run()
+    report = report_html(Report(sections=[Section(result)], with_pictures=False))
+    assert "costs.txt" in report and AUTHOR not in report + result.text + result.model.text()
+
+
 def test_the_author_finds_the_files_again_and_a_teacher_those_beside_it(
     folder, tmp_path, monkeypatch
 ):
@@ -142,7 +162,7 @@ def test_folders_of_any_system_go_from_old_outputs_but_not_from_notes(folder, st
     old = replace(
         request.run(), request=replace(request, scheme=scheme), text=format_scheme(scheme)
     )
-    bare = without_folders(Workspace(runs=(Run(1, "", old, None, "", note=path),), notes=path))
+    bare = for_handing_on(Workspace(runs=(Run(1, "", old, None, "", note=path),), notes=path))
     assert AUTHOR not in bare.runs[0].result.text and bare.notes == bare.runs[0].note == path
 
 

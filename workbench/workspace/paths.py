@@ -31,7 +31,7 @@ _FOLDERS = re.compile(r"""(?<![^\s"'“])(?:[A-Za-z]:|~|\.\.?)?[\\/](?:(?!\s-)[^
 _Change = Callable[[str], str]
 
 
-def without_folders(workspace: Workspace) -> Workspace:
+def for_handing_on(workspace: Workspace) -> Workspace:
     """The workspace to hand on. Its `paths_key` finds the folders again on this computer."""
     names: dict[str, str] = {}
 

@@ -7,7 +7,7 @@ from algorithms.core.access import reading_only_in
 from algorithms.core.messages import Message
 from algorithms.storage.archive import read_archive, write_archive
 from workbench.workspace.document import Workspace
-from workbench.workspace.paths import with_folders, without_folders
+from workbench.workspace.paths import for_handing_on, with_folders
 
 SUFFIX = ".pukeko"
 
@@ -16,7 +16,7 @@ Stamp = tuple[int, int] | None
 
 def save_workspace(workspace: Workspace, path: Path) -> tuple[Stamp, float]:
     """Write a file that is fit to hand on. Return its stamp and the seconds taken."""
-    return save_own_copy(without_folders(workspace), path)
+    return save_own_copy(for_handing_on(workspace), path)
 
 
 def save_own_copy(workspace: Workspace, path: Path) -> tuple[Stamp, float]:

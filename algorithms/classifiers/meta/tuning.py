@@ -29,7 +29,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import Fold, cut_folds, stratified
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, full_name, join_line, scheme_tokens
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.files import describe_scheme, without_folders
 from algorithms.schemes.options import Option, Setting, settings_of
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -105,7 +105,7 @@ class TunedModel(OuterModel):
         return _first_least(self.errors)
 
     def text(self) -> str:
-        chosen, others = [], scheme_tokens(self.learner)[1:]
+        chosen, others = [], scheme_tokens(without_folders(self.learner))[1:]
         for flag in filter(others.__contains__, self.flags):
             place = others.index(flag)
             chosen += [others.pop(place), others.pop(place)]

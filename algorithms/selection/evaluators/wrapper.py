@@ -23,6 +23,7 @@ from algorithms.evaluation.scores import Evaluation
 from algorithms.evaluation.testing import check_evaluation, evaluate
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Refusal
 from algorithms.schemes.command_line import full_name, scheme_tokens
+from algorithms.schemes.files import without_folders
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import AttributeEvaluator, Judge, Merits, Subset, SubsetEvaluator
@@ -210,7 +211,7 @@ class WrapperSubsetEval(SubsetEvaluator):
     def lines(self, data: Dataset) -> list[str]:
         return [
             f"Learning scheme: {full_name(self.learner)}",
-            f"Scheme options: {' '.join(scheme_tokens(self.learner)[1:])}",
+            f"Scheme options: {' '.join(scheme_tokens(without_folders(self.learner))[1:])}",
             f"Subset evaluation: {_WORDS[self.measure_for(data)]}",
             f"Number of folds for accuracy estimation: {self.folds}",
         ]

@@ -23,6 +23,7 @@ from algorithms.runs.classify import ClassifyRequest, Scores, held_out_heading, 
 from algorithms.runs.classify_result import scores_text
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.command_line import join_line, scheme_tokens
+from algorithms.schemes.files import without_folders
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.cli.flags import (
@@ -170,7 +171,7 @@ def _report(
     request: ClassifyRequest, model: ClassifierModel, built: str, scores: Scores, flags: Given
 ) -> Iterator[str]:
     mode = request.mode
-    if built and (options := scheme_tokens(request.scheme, brief=True)[1:]):
+    if built and (options := scheme_tokens(without_folders(request.scheme), brief=True)[1:]):
         yield f"\nOptions: {join_line(options)}"
     if request.costs:
         yield f"\n=== Evaluation Cost Matrix ===\n\n{costs_text(request.costs)}"

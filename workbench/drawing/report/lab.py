@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from algorithms.core import progress
-from algorithms.core.access import file_name, with_file_names
+from algorithms.core.access import with_file_names
 from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
@@ -17,7 +17,7 @@ from algorithms.experiments.plan import Experiment
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Result
 from algorithms.schemes.command_line import format_scheme, preset_name, value_text
-from algorithms.schemes.files import describe_scheme, with_files
+from algorithms.schemes.files import describe_scheme, without_folders
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Text
@@ -173,7 +173,7 @@ def _attributes(data: Dataset) -> Table:
 
 
 def _options(result: Result) -> Iterator[str]:
-    scheme = with_files(result.request.scheme, file_name)
+    scheme = without_folders(result.request.scheme)
     yield tagged("h3", Message("Options"))
     yield tagged("p", one_line(format_scheme(scheme), _LONGEST_COMMAND), "command")
     values = (
