@@ -59,9 +59,9 @@ def _from_series(name: str, series: "pd.Series[Any]") -> tuple[Attribute, Floats
     series = series.infer_objects()
     if pd.api.types.infer_dtype(series) == "time":
         series = pd.to_timedelta(series.map(time.isoformat, na_action="ignore"))
-    if pd.api.types.is_timedelta64_dtype(series):
-        spans = series / pd.Timedelta(milliseconds=1)
-        return Attribute.time(name), spans.to_numpy(np.float64).round()
+    if series.dtype.kind == "m":
+        spans = series.to_numpy("timedelta64[ms]")
+        return Attribute.time(name), np.where(np.isnat(spans), np.nan, spans.astype(np.int64))
     if pd.api.types.is_datetime64_any_dtype(series):
         moments = series.dt.tz_localize(None).to_numpy("datetime64[ms]")
         values = np.where(np.isnat(moments), np.nan, moments.astype(np.int64))

@@ -223,8 +223,8 @@ class _Query:
             own[1] = typical_value(data, y)
         return Plot(
             Message("Neighbours"),
-            Axis(data.names[x], data.attributes[x].labels),
-            Axis(data.names[y], ticks),
+            Axis.of(data.attributes[x]),
+            replace(Axis.of(data.attributes[y]), ticks=ticks),
             (
                 Links(np.tile(own, (len(members), 1)), ends),
                 Points(drawn.columns[x], drawn.columns[y], groups),

@@ -8,7 +8,6 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
-from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -56,10 +55,10 @@ class DatePattern:
         """Each piece is a run of one letter, or else a literal text."""
         self._pieces = pieces
         self._runs = [run for run, _ in pieces if run]
-        following = [run for run, _ in pieces[1:]]
+        following = [*(run for run, _ in pieces[1:]), ""]
         parts = [
             _spellings(run, after) if run else re.escape(literal)
-            for (run, literal), after in zip_longest(pieces, following, fillvalue="")
+            for (run, literal), after in zip(pieces, following, strict=True)
         ]
         self._match = re.compile("".join(parts)).match
 

@@ -95,5 +95,5 @@ def _class(column: Texts, choices: ReadChoices, remarks: Remarks) -> tuple[Attri
     if not are_codes or "class" in dict(choices.types):
         return Attribute("class"), values
     remarks.note(Message("The class has few whole values, so they are read as labels."))
-    places = np.where(np.isnan(values), np.nan, codes.searchsorted(values))
-    return Attribute.nominal("class", map(exact, codes.tolist())), places
+    ranks = np.where(np.isnan(values), np.nan, codes.searchsorted(values))
+    return Attribute.nominal("class", map(exact, codes.tolist())), ranks

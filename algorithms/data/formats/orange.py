@@ -77,9 +77,9 @@ def read_orange(
     types = {name: each.kind for name, each in kept.items() if each.kind} | chosen
     typed = replace(choices, types=tuple(types.items()))
     data, settled = converted(list(kept), Body(columns, body.lines), typed, ".", remarks)
-    for column, each in enumerate(kept.values()):
-        if each.labels and data.attributes[column].is_nominal:
-            data = data.with_column(column, *_in_declared_order(data, column, each.labels, remarks))
+    for place, each in enumerate(kept.values()):
+        if each.labels and data.attributes[place].is_nominal:
+            data = data.with_column(place, *_in_declared_order(data, place, each.labels, remarks))
     roles = {role: [name for name in kept if kept[name].role == role] for role in "cmw"}
     if roles["w"]:
         data = _weighted(data, roles["w"][0], remarks)

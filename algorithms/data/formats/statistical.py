@@ -72,9 +72,10 @@ def read_statistical(
         labels = {} if as_codes else _kept_labels(variable)
         variable = replace(variable, name=name, labels=labels, chosen=chosen.get(name))
         read = _texts if variable.storage == "string" else _numbers
-        pairs.append(read(variable, lambda template, name=name: said[template].append(name)))
-        if variable.missing:
-            said[_USER_MISSING].append(name)
+        templates = [_USER_MISSING] if variable.missing else []
+        pairs.append(read(variable, templates.append))
+        for template in templates:
+            said[template].append(name)
     for template, names in said.items():
         say = remarks.doubt if template == _PARTLY_LABELLED else remarks.note
         say(Message(template, names=listed(names)))

@@ -142,4 +142,4 @@ def _threshold_plot(
     layers: list[plot.Layer] = [plot.Line(x, scores[drawn], dots=few, colour=0)]
     if trial.branches:
         layers.append(plot.Guide(x=cuts.at(best), name=Message("Best threshold")))
-    return plot.Plot(heading, plot.Axis(trial.attribute.name), plot.Axis(heading), tuple(layers))
+    return plot.Plot(heading, plot.Axis.of(trial.attribute), plot.Axis(heading), tuple(layers))
