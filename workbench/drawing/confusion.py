@@ -83,7 +83,10 @@ def _write_margins(sheet: Sheet, counts: Any, rows: Any, columns: Any) -> None:
             sheet.write(across, top - 11, _percent(precision[column]), **style)
     if len(columns):
         # At the start of its row: at the end it would head the column of recalls.
-        sheet.write(left - 6, top - 11, _("Precision"), **style | {"ha": "right"})
+        heading = _("Precision")
+        sheet.write(
+            max(left - 6, text_width(heading) + 2), top - 11, heading, **style | {"ha": "right"}
+        )
 
 
 def _percent(share: float) -> str:
