@@ -31,7 +31,8 @@ def serve(pipe: Any, folder: Path) -> None:
     store = Store(folder)
     try:
         while True:
-            _reply(pipe, *_answer(pipe, store, *pipe.recv(), Parcel.receive(pipe)))
+            name, language = pipe.recv()
+            _reply(pipe, *_answer(pipe, store, name, language, Parcel.receive(pipe)))
             gc.collect(0)
             if kernels.would_gain_from_numba() and not pipe.poll(_SECONDS_IDLE):
                 import_module("algorithms.core.compiling")

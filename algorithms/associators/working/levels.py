@@ -182,7 +182,7 @@ def transaction_table(bits: Bits, names: Sequence[str]) -> Table:
     """The items of the rows in the first word of the bitsets."""
     held = np.unpackbits(np.ascontiguousarray(bits[:, :1]).view(np.uint8), axis=1).T
     lines = (
-        (row + 1, ", ".join(names[item] for item in np.flatnonzero(held[row])))
+        (row + 1, ", ".join(names[item] for item in np.flatnonzero(held[row]).tolist()))
         for row in np.flatnonzero(held.any(axis=1)).tolist()
     )
     title = Message("The first rows") if bits.shape[1] > 1 else ""
