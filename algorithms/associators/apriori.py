@@ -180,6 +180,12 @@ class Apriori(Associator):
             raise PukekoError(Message("Class rules (-A) are ranked by confidence only."))
         check_confidence(self.metric, self.threshold)
 
+    def with_threshold(self, threshold: float) -> Associator:
+        return self.changed(min_metric=threshold)
+
+    def at_lowest_support(self) -> Associator:
+        return self.changed(delta=1.0)
+
     def mine(self, data: Dataset, budget: Budget) -> AprioriRules:
         schedule = list(self.schedule(len(data)))
         items = self._items(data, schedule[-1][1])

@@ -9,6 +9,7 @@ from typing import Any
 
 from algorithms.associators.baskets import Absence, is_zero_one
 from algorithms.associators.items import Item, ValueItem
+from algorithms.associators.layouts import basket_offers
 from algorithms.associators.limits import TRIAL, Budget, TooMany
 from algorithms.associators.metrics import RuleMetric
 from algorithms.associators.model import RuleModel
@@ -17,8 +18,7 @@ from algorithms.core.formats import exact
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
-from algorithms.data.ranges import format_range
-from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
+from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal, labelling_offers
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.scheme import Scheme
 
@@ -35,7 +35,7 @@ class Associator(Scheme, ABC):
 
     def fit(self, table: Tabular) -> RuleModel:
         """Find the rules of a table. No column is the class, and row weights are ignored."""
-        return self.train(self.prepared(table))
+        return self.trained(table, self.train)
 
     def prepared(self, table: Tabular) -> Dataset:
         return super().prepared(as_dataset(table).with_class(None))
@@ -43,7 +43,10 @@ class Associator(Scheme, ABC):
     def check(self, data: Dataset) -> None:
         """Columns of 0 and 1 pass as goods, although they are numbers."""
         data = data.with_class(None)
-        replace(self.accepts, inputs=NOMINAL | NUMERIC).check(self.name, data)
+        try:
+            replace(self.accepts, inputs=NOMINAL | NUMERIC).check(self.name, data)
+        except Refusal as refusal:
+            raise Refusal(refusal.message, [*basket_offers(data), *refusal.ideas]) from None
         if not self.accepts.inputs & NUMERIC and (numbers := quantities(data)):
             raise Refusal(
                 Message(
@@ -54,11 +57,9 @@ class Associator(Scheme, ABC):
                     ),
                 ),
                 [
-                    Offer(
-                        Message("Discretize them"),
-                        f"Discretize -R {format_range(numbers)} -unset-class-temporarily",
-                    ),
-                    Offer(Message("Remove them"), f"Remove -R {format_range(numbers)}"),
+                    *basket_offers(data),
+                    *labelling_offers(data, numbers),
+                    Offer.remove(data, *numbers),
                 ],
             )
 
@@ -74,6 +75,14 @@ class Associator(Scheme, ABC):
 
     def with_support(self, support: float) -> "Associator":
         return self.changed(min_support=support)
+
+    @abstractmethod
+    def with_threshold(self, threshold: float) -> "Associator":
+        """With this as the least that a rule must score."""
+
+    def at_lowest_support(self) -> "Associator":
+        """Without the higher supports that it tries first."""
+        return self
 
     def changed(self, **options: Any) -> "Associator":
         return replace(self, **options)

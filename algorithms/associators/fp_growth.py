@@ -18,6 +18,7 @@ from algorithms.associators.counting import bitsets, item_counts
 from algorithms.associators.items import CompoundItem, Item
 from algorithms.associators.itemsets import Itemsets, Listing, holds_any
 from algorithms.associators.lattice import different_columns, frequent_levels, itemsets_of
+from algorithms.associators.layouts import basket_offers
 from algorithms.associators.limits import Budget
 from algorithms.associators.metrics import RuleMetric
 from algorithms.associators.model import RuleModel
@@ -153,8 +154,17 @@ class FPGrowth(Associator):
                     "With -absence ignore, each of its labels is an item.",
                     name=wide,
                 ),
-                [self.changed(absence=Absence.IGNORED).offer(Message("Make each label an item"))],
+                [
+                    *basket_offers(data),
+                    self.changed(absence=Absence.IGNORED).offer(Message("Make each label an item")),
+                ],
             )
+
+    def with_threshold(self, threshold: float) -> Associator:
+        return self.changed(min_metric=threshold)
+
+    def at_lowest_support(self) -> Associator:
+        return self.changed(delta=1.0)
 
     def mine(self, data: Dataset, budget: Budget) -> FPGrowthRules:
         within = self._row_test(data)

@@ -44,6 +44,14 @@ class RuleModel(Model, ABC):
     def names(self) -> list[str]:
         return [item.name for item in self.items]
 
+    @property
+    def support_met(self) -> float:
+        """`support`, or less where Weka's rounding of its count lets in rules below it."""
+        rows = max(self.rules.counts.rows, 1)
+        if self.min_count >= self.support * rows - 1e-6:
+            return self.support
+        return 10_000 * self.min_count // rows / 10_000
+
     @abstractmethod
     def report(self, limit: int | None = None) -> str:
         """The text, with each list cut off after `limit` lines."""

@@ -56,7 +56,7 @@ class Classifier(Scheme, ABC):
 
     def fit(self, table: Tabular) -> ClassifierModel:
         """Learn to predict the table's class, or its last column if none is set."""
-        return self.train(self.prepared(table))
+        return self.trained(table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> ClassifierModel:

@@ -77,7 +77,7 @@ class Clusterer(Scheme, ABC):
 
     def fit(self, table: Tabular) -> ClusterModel:
         """Cluster on every attribute but the class, if one is set."""
-        return self.train(self.prepared(table))
+        return self.trained(table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> ClusterModel:

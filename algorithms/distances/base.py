@@ -125,7 +125,7 @@ class Distance(Scheme, ABC):
 
     def fit(self, table: Tabular) -> Space:
         """Learn the ranges of every attribute but the class, if one is set."""
-        return self.train(self.prepared(table))
+        return self.trained(table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> Space:
@@ -155,15 +155,14 @@ def measurable(data: Dataset, columns: Sequence[int]) -> Floats:
     """The columns, stacked; refused where a value would overflow a distance."""
     values = data.stacked(columns)
     lows, highs = known_ranges(values)
-    for place in np.flatnonzero(np.maximum(-lows, highs) > LARGEST_VALUE)[:1]:
-        column = columns[place]
+    if huge := [columns[i] for i in np.flatnonzero(np.maximum(-lows, highs) > LARGEST_VALUE)]:
         raise Refusal(
             Message(
                 "{name} has a value that is infinite or beyond 1e150, so its distances "
                 "cannot be measured.",
-                name=data.names[column],
+                name=data.names[huge[0]],
             ),
-            [Offer(Message("Remove {name}", name=data.names[column]), f"Remove -R {column + 1}")],
+            [Offer.remove(data, *huge)],
         )
     return values
 

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.arrays import Floats
 from algorithms.core.java_random import JavaRandom
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_stream
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
@@ -18,7 +18,7 @@ from algorithms.evaluation.folds import Fold, cross_validation_folds, split_rows
 from algorithms.evaluation.modes import CrossValidation, PercentageSplit
 from algorithms.evaluation.predictions import Predictions, fold_priors, prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.schemes.accepts import too_many_classes
+from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal, other_classes, too_many_classes
 
 MAX_CLASSES = 2_000  # a confusion matrix is classes by classes
 
@@ -50,7 +50,8 @@ def evaluate(
 
 def check_evaluation(data: Dataset, costs: Costs | None) -> None:
     if data.class_count > MAX_CLASSES:
-        raise PukekoError(too_many_classes(data.class_attribute, MAX_CLASSES))
+        cause = too_many_classes(data.class_attribute, MAX_CLASSES)
+        raise Refusal(cause, other_classes(data, NOMINAL | NUMERIC))
     if costs and data.class_attribute.is_nominal:
         check_costs(costs, data.class_count)
 

@@ -79,6 +79,8 @@ SCHEMES = [
     _entry(_OWN_INSTANCE, "integration.duplicates:FindDuplicates"),
     _entry(_OWN_INSTANCE, "integration.appending:Append"),
     _entry(_OWN_INSTANCE, "transforming.aggregation:Aggregate"),
+    _entry(_OWN_INSTANCE, "transforming.baskets:MakeBaskets"),
+    _entry(_OWN_INSTANCE, "rows.weights:RemoveWeights"),
     _entry(_BY_CLASS_ATTRIBUTE, "binning.supervised:SupervisedDiscretize", "Discretize"),
     _entry(_BY_CLASS_ATTRIBUTE, "attributes.binary:SupervisedNominalToBinary", "NominalToBinary"),
     _entry(_BY_CLASS_INSTANCE, "rows.sampling:SupervisedResample", "Resample"),

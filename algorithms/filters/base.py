@@ -117,12 +117,11 @@ class Filter(Scheme, ABC):
         """Learn bins, ranges or means from checked data."""
 
     def fit(self, table: Tabular) -> FittedFilter:
-        return self.train(self.prepared(table))
+        return self.trained(table, self.train)
 
     def apply(self, table: Tabular) -> Dataset:
         """Fit on the table and filter it."""
-        data = self.prepared(table)
-        return self.train(data).transform_training(data)
+        return applied(self, table).after
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +135,8 @@ class Applied(Stored):
 
 
 def applied(scheme: Filter, table: Tabular) -> Applied:
-    before = scheme.prepared(table)
-    fitted = scheme.train(before)
-    return Applied(scheme, fitted, before, fitted.transform_training(before))
+    def step(before: Dataset) -> Applied:
+        fitted = scheme.train(before)
+        return Applied(scheme, fitted, before, fitted.transform_training(before))
+
+    return scheme.trained(table, step)

@@ -13,7 +13,7 @@ from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
-from algorithms.schemes.accepts import ANYTHING, Accepts, Refusal
+from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.plot import Axis, Guide, Line, Plot
@@ -99,7 +99,7 @@ class OutlierDetector(Scheme, ABC):
 
     def fit(self, table: Tabular) -> OutlierScores:
         """Score the rows on every attribute but the class, if one is set."""
-        return self.train(self.prepared(table))
+        return self.trained(table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> OutlierScores:
@@ -144,7 +144,8 @@ class NumericDetector(OutlierDetector):
                 Message(
                     "{scheme} needs a numeric attribute. For labels, try LOF.",
                     scheme=self.name,
-                )
+                ),
+                [Offer(Message("Use {name}", name="LOF"), "LOF")],
             )
 
 

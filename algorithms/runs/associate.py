@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 
 from algorithms.associators.base import Associator
+from algorithms.associators.limits import TRIAL
 from algorithms.associators.model import RuleModel
+from algorithms.associators.thresholds import check_rules, no_rules
 from algorithms.core import progress
 from algorithms.core.messages import Message, counted
-from algorithms.runs.base import Request, Result
-from algorithms.schemes.accepts import Offer
+from algorithms.data.dataset import Dataset
+from algorithms.runs.base import Request, Result, with_fixes
+from algorithms.schemes.accepts import Advice, Refusal
+from algorithms.schemes.fixes import working_fixes
 from algorithms.views.step import Figure
 
 _LINES_IN_A_LIST = 5_000
@@ -22,6 +26,7 @@ class AssociateResult(Result):
 class AssociateRequest(Request):
     scheme: Associator
 
+    @with_fixes
     def train(self) -> RuleModel:
         data = self.training_data()
         progress.report(Message("Building the model"))
@@ -38,20 +43,31 @@ class AssociateRequest(Request):
                 len(model.rules),
                 "{count} rule at support {support}",
                 "{count} rules at support {support}",
-                support=model.support,
+                support=model.support_met,
             ),
             text=heading + model.report(_LINES_IN_A_LIST),
             views=tuple(model.views(data)),
             figures=(
                 Figure(Message("Rules"), len(model.rules)),
                 Figure(Message("Frequent itemsets"), len(model.itemsets)),
-                Figure(Message("Minimum support"), model.support),
+                Figure(Message("Minimum support"), model.support_met),
             ),
-            offers=(*self._lower_support(model), *model.offers(data)),
+            offers=tuple(model.offers(data)),
+            advice=self.advice(model),
         )
 
-    def _lower_support(self, model: RuleModel) -> list[Offer]:
-        """A run without rules should not be a dead end."""
-        if len(model.rules) or model.min_count <= 1:
-            return []
-        return [self.scheme.support_offer(float(f"{min(model.support, 1) / 2:.2g}"))]
+    def advice(self, model: RuleModel) -> Advice | None:
+        data = self.data.with_class(None)
+        try:
+            with progress.listening(None):
+                check_rules(self.scheme, data, model)
+        except Refusal as refusal:
+            progress.report(Message("Looking for settings that give rules"))
+            return Advice(refusal.message, working_fixes(self.scheme, data, _finds_rules, refusal))
+        return None
+
+
+def _finds_rules(scheme: Associator, data: Dataset) -> None:
+    model = scheme.mine(scheme.prepared(data), TRIAL)
+    if not len(model.rules):
+        raise no_rules(scheme, data, model)

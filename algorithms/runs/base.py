@@ -1,10 +1,11 @@
 """A request says what to run; a result holds all that came of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import cached_property, wraps
+from typing import Any, Self, TypeVar, cast
 
 from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.core.stored import Stored
@@ -15,13 +16,15 @@ from algorithms.evaluation.modes import Mode, SuppliedSet
 from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation
 from algorithms.filters.preparing import class_name
-from algorithms.schemes.accepts import Offer
+from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.fixes import fixing
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.base import View
 from algorithms.views.step import Figure, Step
 
 _MOST_NAMES_LISTED = 100
+_Method = TypeVar("_Method", bound=Callable[..., object])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -90,6 +93,24 @@ class Request(Stored, ABC):
         """The rows and columns that the shown model is trained on; raises the scheme's Refusal."""
         return self.scheme.prepared(self.data)
 
+    def on(self, scheme: Scheme, data: Dataset) -> Self:
+        """The same request after a fix, which changed the scheme or the data."""
+        return replace(self, scheme=scheme, data=data)
+
+    def fixing(self) -> AbstractContextManager[None]:
+        """Within it, the fixes of a refusal are tried on this request."""
+        return fixing(
+            self.scheme,
+            self.data.with_default_class() if self.needs_class else self.data,
+            lambda scheme, data: self.on(scheme, data).training_data(),
+            lambda scheme, data: scheme.fit(self.on(scheme, data).training_data()),
+        )
+
+    def advice(self, model: Any) -> Advice | None:
+        """If the model found nothing of use: why, and settings that are known to find more."""
+        advice: Advice | None = model.advice(self.training_data())
+        return advice
+
     @abstractmethod
     def run(self) -> "Result": ...
 
@@ -116,6 +137,17 @@ class Request(Stored, ABC):
         return "\n".join(lines) + "\n"
 
 
+def with_fixes(method: _Method) -> _Method:
+    """For a request's method that may refuse: the fixes are then tried on the whole request."""
+
+    @wraps(method)
+    def fixed(request: Request, *arguments: object) -> object:
+        with request.fixing():
+            return method(request, *arguments)
+
+    return cast(_Method, fixed)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Stored):
     request: Request
@@ -125,6 +157,7 @@ class Result(Stored):
     views: tuple[View, ...] = ()  # the first appears beside the text
     figures: tuple[Figure, ...] = ()  # for comparing results in one table
     offers: tuple[Offer, ...] = ()
+    advice: Advice | None = None  # where it found nothing of use
 
     def __str__(self) -> str:
         return self.text

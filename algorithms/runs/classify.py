@@ -29,7 +29,7 @@ from algorithms.evaluation.testing import (
     model_predictions,
 )
 from algorithms.filters.history import Preparation
-from algorithms.runs.base import Request, Result
+from algorithms.runs.base import Request, Result, with_fixes
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Step
 
@@ -67,11 +67,13 @@ class ClassifyRequest(Request):
     def tested_on(self, test_set: SuppliedSet) -> Self:
         return replace(self, mode=test_set)
 
+    @with_fixes
     def training_data(self) -> Dataset:
         data = super().training_data()
         check_evaluation(data, self.costs)
         return data
 
+    @with_fixes
     def train(self) -> ClassifierModel:
         data = self.training_data()
         progress.report(Message("Building the model"))
@@ -94,6 +96,7 @@ class ClassifyRequest(Request):
         source = self.test_set.data if self.test_set and rows is self.supplied_rows else rows
         return self._scored(predictions.named_by(self.data if source is None else source, data))
 
+    @with_fixes
     def hold_out(self, mode: HeldOut) -> Scores:
         data = self.training_data()
         usual = self._scored(

@@ -25,9 +25,10 @@ from algorithms.evaluation.modes import (
     SuppliedSet,
     TrainingSet,
 )
-from algorithms.runs.base import Result
+from algorithms.runs.base import Result, with_fixes
 from algorithms.runs.ignoring import IgnoringRequest
-from algorithms.schemes.accepts import Refusal, too_many_classes
+from algorithms.schemes.accepts import Refusal, class_labelling, too_many_classes
+from algorithms.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,11 +67,20 @@ class ClusterRequest(IgnoringRequest):
     def tested_on(self, test_set: SuppliedSet) -> Self:
         return replace(self, mode=test_set)
 
+    def on(self, scheme: Scheme, data: Dataset) -> Self:
+        changed = super().on(scheme, data)
+        if not isinstance(self.mode, ClassesToClusters):
+            return changed
+        column = data.index_of(self.data.names[self.mode.class_index])
+        return replace(changed, mode=replace(self.mode, class_index=column))
+
+    @with_fixes
     def training_data(self) -> Dataset:
         if isinstance(self.mode, ClassesToClusters):
             _check_class(self.data, self.data.index_of(self.mode.class_index))
         return super().training_data()
 
+    @with_fixes
     def train(self, data: Dataset | None = None) -> ClusterModel:
         progress.report(Message("Building the model"))
         return self.scheme.train(self.training_data() if data is None else data)
@@ -111,7 +121,8 @@ def _check_class(data: Dataset, column: int) -> None:
             Message(
                 "Classes to clusters needs a nominal class, and {name} is not one.",
                 name=target.name,
-            )
+            ),
+            [class_labelling(data, column)],
         )
     if len(target.labels) > MAX_CLASSES:
         raise Refusal(too_many_classes(target, MAX_CLASSES))

@@ -74,6 +74,7 @@ def cluster_result(request: ClusterRequest, model: ClusterModel, seconds: float)
         views=(*views, *plots, rows),
         figures=(*_figures(evaluation), *figures),
         offers=(*model.offers(data), *cluster_offers(request, used)),
+        advice=request.advice(model),
     )
 
 

@@ -1,10 +1,11 @@
 """A request that uses every attribute, the class included, unless it is ignored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from algorithms.data.dataset import Dataset
-from algorithms.runs.base import Request
-from algorithms.schemes.accepts import Refusal
+from algorithms.runs.base import Request, with_fixes
+from algorithms.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -15,14 +16,14 @@ class IgnoringRequest(Request):
     def left_out(self) -> list[int]:
         return sorted({self.data.index_of(column) for column in self.ignored})
 
+    @with_fixes
     def training_data(self) -> Dataset:
-        try:
-            return self.scheme.prepared(self.data.with_class(None).without(self.left_out))
-        except Refusal:
-            if self.left_out:
-                # A fix names columns by position, so it must count the ignored ones too.
-                self.scheme.checked(self.data.with_class(None))
-            raise
+        return self.scheme.prepared(self.data.with_class(None).without(self.left_out))
+
+    def on(self, scheme: Scheme, data: Dataset) -> Self:
+        names = {self.data.names[column] for column in self.ignored}
+        ignored = tuple(column for column, name in enumerate(data.names) if name in names)
+        return replace(self, scheme=scheme, data=data, ignored=ignored)
 
     def heading(self, *more: str) -> str:
         """`run_information`, with the ignored attributes listed apart."""

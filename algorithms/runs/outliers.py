@@ -1,6 +1,6 @@
 """Rank the rows by how unusual they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from algorithms.core import progress
 from algorithms.core.messages import Message, counted
@@ -9,13 +9,15 @@ from algorithms.data.ranges import format_range
 from algorithms.outliers.base import OutlierDetector, OutlierScores
 from algorithms.outliers.pictures import outlier_plot, ranking_table
 from algorithms.outliers.removal import RemoveOutliers
-from algorithms.runs.base import Result
+from algorithms.runs.base import Result, with_fixes
 from algorithms.runs.ignoring import IgnoringRequest
-from algorithms.schemes.accepts import Offer
+from algorithms.schemes.accepts import Advice, Offer
+from algorithms.schemes.command_line import format_scheme
 from algorithms.views.printing import table_text
 from algorithms.views.step import Figure
 
 _FEWEST_LISTED, _MOST_LISTED = 10, 1_000
+_FEW_MARKED = 5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +29,7 @@ class OutlierResult(Result):
 class OutlierRequest(IgnoringRequest):
     scheme: OutlierDetector
 
+    @with_fixes
     def train(self) -> OutlierScores:
         data = self.training_data()
         progress.report(Message("Scoring rows"))
@@ -55,6 +58,25 @@ class OutlierRequest(IgnoringRequest):
             ),
             figures=(Figure(Message("Outliers"), float(model.count)),),
             offers=(self._removal(model.count),) if model.count else (),
+            advice=self.advice(model),
+        )
+
+    def advice(self, model: OutlierScores) -> Advice | None:
+        if model.count:
+            return None
+        highest = float(model.scores.max())
+        if highest == model.scores.min():
+            return Advice(Message("No outliers: every row has the same score."))
+        # Rows that tie with the most usual one are not worth marking.
+        count = min(_FEW_MARKED, int((model.scores > model.scores.min()).sum()))
+        label = counted(count, "Mark the highest score", "Mark the {count} highest scores")
+        return Advice(
+            Message(
+                "No outliers: the highest score is {score}, and the threshold is {threshold}.",
+                score=highest,
+                threshold=model.threshold,
+            ),
+            (Offer(label, format_scheme(replace(self.scheme, top=count), brief=True)),),
         )
 
     def _removal(self, count: int) -> Offer:

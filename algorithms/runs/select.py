@@ -8,14 +8,15 @@ from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation, Mode, TrainingSet
 from algorithms.filters.preparing import class_name
-from algorithms.runs.base import Request, Result
-from algorithms.schemes.accepts import Offer
+from algorithms.runs.base import Request, Result, with_fixes
+from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod, selection_steps
 from algorithms.selection.filter import AttributeSelection
 from algorithms.selection.model import ChosenAttributes
+from algorithms.selection.searches.greedy import GreedyStepwise
 from algorithms.selection.searches.ranker import Ranker
 from algorithms.selection.showing import fold_views
 from algorithms.selection.stability import FoldChoices, cross_validate_selection
@@ -67,11 +68,13 @@ class SelectRequest(Request):
         self.scheme.check_search(self.search_method)
         return super().training_data()
 
+    @with_fixes
     def train(self) -> ChosenAttributes:
         data = self.training_data()
         progress.report(Message("Choosing attributes"))
         return self.scheme.train(data, self.search_method)
 
+    @with_fixes
     def cross_validate(self) -> FoldChoices | None:
         if not isinstance(self.mode, CrossValidation):
             return None
@@ -97,7 +100,20 @@ class SelectRequest(Request):
             views=(*(fold_views(folds, model) if folds else ()), *model.views(data)),
             figures=(*figures, *[Figure(Message("Merit"), model.merit)] * (model.ranking is None)),
             offers=tuple(self._offers(model)),
+            advice=self.advice(model),
         )
+
+    def advice(self, model: ChosenAttributes) -> Advice | None:
+        """A ranking without a threshold or a count keeps every attribute."""
+        if len(model.chosen) or model.transformer:
+            return None
+        obstacle = Message("No attribute was chosen: none does better than having none.")
+        ranking: SearchMethod = GreedyStepwise(ranks=True)
+        if isinstance(self.search_method, Ranker):
+            obstacle = Message("No attribute was chosen: the search's limits leave them all out.")
+            ranking = Ranker()
+        rank = Offer(Message("Rank them all"), format_scheme(ranking, brief=True))
+        return Advice(obstacle, (rank,))
 
     def working(self, result: Result, focus: Focus) -> Iterator[Step]:
         assert isinstance(result, SelectResult)

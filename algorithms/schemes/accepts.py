@@ -1,7 +1,9 @@
 """What data a scheme takes, and how it says no."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +21,7 @@ ANYTHING = NOMINAL | NUMERIC | STRING
 _NAMES_SHOWN = 3
 _MOST_CLASS_CODES = 30
 _MOST_INPUT_CODES = 12
+_MOST_LABELS_OFFERED = 100
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,53 @@ class Offer(Stored):
     label: Message
     command: str = ""
     class_index: int | None = None
+    then: tuple["Offer", ...] = ()  # further steps, where one is not enough
+    # The attributes that it counts, since a scheme within another may see a different table.
+    among: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def acting_on(cls, data: Dataset, label: Message, command: str) -> "Offer":
+        """A filter whose options name columns of this table."""
+        return cls(label, command, among=data.names)
+
+    @classmethod
+    def remove(cls, data: Dataset, *columns: int) -> "Offer":
+        label = Message("Remove {name}", name=_some_names(data, columns))
+        return cls.acting_on(data, label, f"Remove -R {format_range(columns)}")
+
+    @property
+    def steps(self) -> tuple["Offer", ...]:
+        return (replace(self, then=()), *self.then)
+
+
+@dataclass(frozen=True)
+class Advice(Stored):
+    """Why a run found nothing of use, and what is known to find more."""
+
+    obstacle: Message
+    fixes: tuple[Offer, ...] = ()
 
 
 class Refusal(PukekoError):
-    """The scheme cannot take this data. Each fix is a filter or a class that would help."""
+    """The scheme cannot take this data. Each of its `fixes` gets it running.
 
-    def __init__(self, message: Message, fixes: Sequence[Offer] = ()) -> None:
+    `ideas` are the filters, classes and options that might help. Whoever ran the scheme leaves
+    a `trial` of them, which costs nothing until the fixes are asked for.
+    """
+
+    def __init__(self, message: Message, ideas: Sequence[Offer] = ()) -> None:
         super().__init__(message)
-        self.fixes = tuple(fixes)
+        self.ideas = tuple(ideas)
+        self.data: Dataset | None = None  # whose columns the fixes count
+        self.trial: Callable[[Refusal], tuple[Offer, ...]] | None = None
+
+    @cached_property
+    def fixes(self) -> tuple[Offer, ...]:
+        return self.trial(self) if self.trial else self.ideas
+
+    def __reduce__(self) -> tuple[type["Refusal"], tuple[Message, tuple[Offer, ...]]]:
+        # So the trial runs in the worker that refused, and never in the window.
+        return Refusal, (self.message, self.fixes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,28 +108,26 @@ class Accepts:
                     "{scheme} needs at least one row.",
                     "{scheme} needs at least {count} rows.",
                     scheme=scheme,
-                )
+                ),
+                other_classes(data, self.target) if self.target and unlabelled else [],
             )
         if not self.weights and data.is_weighted:
-            raise Refusal(Message("{scheme} cannot take weighted rows.", scheme=scheme))
+            raise Refusal(
+                Message("{scheme} cannot take weighted rows.", scheme=scheme),
+                [Offer(Message("Count every row once"), "RemoveWeights")],
+            )
 
     def _check_class(self, scheme: str, data: Dataset) -> None:
         target = data.class_attribute
         if target.kind in self.target:
             return
-        suitable = [i for i in reversed(data.inputs) if data.attributes[i].kind in self.target]
-        fixes = [
-            Offer(Message("Use {name} as the class", name=data.names[i]), class_index=i)
-            for i in suitable[:2]
-        ]
-        if target.is_numeric and Kind.NOMINAL in self.target:
+        fixes = other_classes(data, self.target)
+        if Kind.NOMINAL in self.target:
             column = data.index_of(target.name)
-            if holds_codes(data, column, _MOST_CLASS_CODES):  # bins would merge its classes
-                label = Message("Make {name} nominal", name=target.name)
-                fixes.insert(0, Offer(label, f"NumericToNominal -R {column + 1}"))
-            else:
-                command = f"Discretize -B 3 -R {column + 1} -unset-class-temporarily"
-                fixes.append(Offer(Message("Discretize {name}", name=target.name), command))
+            making = class_labelling(data, column)
+            # Codes and repeated texts are classes already, so they come before another column.
+            meant = not target.is_numeric or holds_codes(data, column, _MOST_CLASS_CODES)
+            fixes = [making, *fixes] if meant and not target.is_free_text else [*fixes, making]
         raise Refusal(
             Message(
                 "{scheme} cannot predict {name}, because its type is {kind}.",
@@ -127,7 +167,10 @@ class Accepts:
                     scheme=scheme,
                     names=_some_names(data, gappy),
                 ),
-                [Offer(Message("Replace missing values"), "ReplaceMissingValues")],
+                [
+                    Offer(Message("Replace missing values"), "ReplaceMissingValues"),
+                    Offer.remove(data, *gappy),
+                ],
             )
 
     def _conversions(self, data: Dataset, columns: Sequence[int]) -> list[Offer]:
@@ -136,10 +179,25 @@ class Accepts:
         if kind in NUMERIC and Kind.NOMINAL in self.inputs:
             fixes += labelling_offers(data, columns)
         if kind is Kind.STRING and Kind.NOMINAL in self.inputs:
-            fixes.append(Offer(Message("Make them nominal"), f"StringToNominal -R {positions}"))
+            fixes.append(
+                Offer.acting_on(
+                    data, Message("Make them nominal"), f"StringToNominal -R {positions}"
+                )
+            )
+        if kind is Kind.STRING and any(data.attributes[i].is_free_text for i in columns):
+            fixes.insert(
+                0,
+                Offer.acting_on(
+                    data, Message("Count the words"), f"StringToWordVector -R {positions}"
+                ),
+            )
         if kind is Kind.NOMINAL and Kind.NUMERIC in self.inputs:
-            fixes.append(Offer(Message("Make them 0 and 1"), f"NominalToBinary -R {positions}"))
-        return [*fixes, Offer(Message("Remove them"), f"Remove -R {positions}")]
+            fixes.append(
+                Offer.acting_on(
+                    data, Message("Make them 0 and 1"), f"NominalToBinary -R {positions}"
+                )
+            )
+        return [*fixes, Offer.remove(data, *columns)]
 
 
 def holds_codes(data: Dataset, column: int, most: int = _MOST_INPUT_CODES) -> bool:
@@ -155,11 +213,41 @@ def labelling_offers(data: Dataset, columns: Sequence[int]) -> list[Offer]:
     """Ways to make numeric columns nominal. Codes keep a label each, since bins may merge them."""
     codes = [column for column in columns if holds_codes(data, column)]
     command = f"Discretize -R {format_range(columns)} -unset-class-temporarily"
-    binning = Offer(Message("Discretize them"), command)
+    binning = Offer.acting_on(data, Message("Discretize them"), command)
     if not codes:
         return [binning]
     label = Message("Make {name} nominal", name=_some_names(data, codes))
-    return [Offer(label, f"NumericToNominal -R {format_range(codes)}"), binning]
+    return [Offer.acting_on(data, label, f"NumericToNominal -R {format_range(codes)}"), binning]
+
+
+def class_labelling(data: Dataset, column: int) -> Offer:
+    """The way to make a class of numbers or strings nominal."""
+    attribute = data.attributes[column]
+    if attribute.is_numeric and not holds_codes(data, column, _MOST_CLASS_CODES):
+        command = f"Discretize -B 3 -R {column + 1} -unset-class-temporarily"
+        return Offer.acting_on(data, Message("Discretize {name}", name=attribute.name), command)
+    scheme = "NumericToNominal" if attribute.is_numeric else "StringToNominal"
+    return Offer.acting_on(
+        data, Message("Make {name} nominal", name=attribute.name), f"{scheme} -R {column + 1}"
+    )
+
+
+def other_classes(data: Dataset, kinds: frozenset[Kind]) -> list[Offer]:
+    """The last two inputs that could be the class."""
+    suitable = (
+        i
+        for i in reversed(data.inputs)
+        if data.attributes[i].kind in kinds
+        and len(data.attributes[i].labels) <= _MOST_LABELS_OFFERED
+        and data.missing_counts[i] < len(data)
+        and not np.isinf(data.columns[i]).any()
+    )
+    return [
+        Offer(
+            Message("Use {name} as the class", name=data.names[i]), class_index=i, among=data.names
+        )
+        for i in islice(suitable, 2)
+    ]
 
 
 def too_many_classes(target: Attribute, limit: int) -> Message:

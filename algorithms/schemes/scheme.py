@@ -1,8 +1,9 @@
 """A scheme is a set of options; a model is what it learns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message, PukekoError
@@ -10,12 +11,13 @@ from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import left_out_notes
-from algorithms.schemes.accepts import Accepts, Offer, Refusal
+from algorithms.schemes.accepts import Accepts, Advice, Offer, Refusal
 from algorithms.schemes.options import settings_of
 from algorithms.views.base import View
 from algorithms.views.step import Step
 
 _QUERIES_WORKED = 5
+_Trained = TypeVar("_Trained")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,10 @@ class Model(Stored):
     def offers(self, data: Dataset) -> list[Offer]:
         """Schemes that follow on from this model in one click."""
         return []
+
+    def advice(self, data: Dataset) -> Advice | None:
+        """If it found nothing of use: why, and settings that are known to find more."""
+        return None
 
     def rows_behind(self, data: Dataset, item: int) -> Indices:
         """The rows of `data` at a node of its tree, or behind a row of its table."""
@@ -103,9 +109,27 @@ class Scheme(Stored):
 
         Free text that the scheme cannot take becomes an identifier, unless it is all there is.
         """
+        data = self._with_class(table)
+        with self.fixing(data):
+            return self._accepted(data)
+
+    def fixing(self, table: Dataset) -> AbstractContextManager[None]:
+        """Within it, the fixes of a refusal are tried on this scheme and table."""
+        from algorithms.schemes.fixes import fixing
+
+        return fixing(self, table, lambda s, d: s.prepared(d), lambda s, d: s.fit(d))
+
+    def trained(self, table: Tabular, train: Callable[[Dataset], _Trained]) -> _Trained:
+        """What `fit` does in every family: prepare the table, and train on it."""
+        data = self._with_class(table)
+        with self.fixing(data):
+            return train(self.prepared(data))
+
+    def _with_class(self, table: Tabular) -> Dataset:
         data = as_dataset(table)
-        if self.accepts.target:
-            data = data.with_default_class()
+        return data.with_default_class() if self.accepts.target else data
+
+    def _accepted(self, data: Dataset) -> Dataset:
         try:
             self.check(data)
         except Refusal:

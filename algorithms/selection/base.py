@@ -69,7 +69,7 @@ class Evaluator(Scheme, ABC):
 
     def fit(self, table: Tabular, search: SearchMethod | None = None) -> ChosenAttributes:
         """Choose attributes: by Ranker, or by BestFirst for a subset evaluator, unless told."""
-        return self.train(self.prepared(table), search)
+        return self.trained(table, lambda data: self.train(data, search))
 
     def train(self, data: Dataset, search: SearchMethod | None = None) -> ChosenAttributes:
         search = search or self.usual_search()

@@ -1,7 +1,7 @@
 """The general flags of `pukeko run`, which belong to a family and not to one scheme."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -46,7 +46,8 @@ class Given(dict[str, str]):
 
     def __init__(self, values: Mapping[str, list[str]]) -> None:
         super().__init__({flag: given[-1] for flag, given in values.items()})
-        self._all = values
+        self.every = values  # also those of a flag that is given several times
+        self.filters_done = 0
 
     def number(self, flag: str, name: str, default: _Number, **limits: float) -> _Number:
         """The flag's value in the type of `default`, within `Option`'s limits."""
@@ -68,14 +69,20 @@ class Given(dict[str, str]):
             )
         data = load(self[flag], choices)
         filters: list[FilterStep] = []
-        for line in self._all.get(FILTER.flag, []):
+        for line in self.every.get(FILTER.flag, []):
             scheme, own = parse_tokens(split_line(line), "filter", {"-c": 1})
             assert isinstance(scheme, Filter)
             filters.append((scheme, class_choice(Given(own).get("-c"), data)))
-        prepared = prepare(data, filters, class_choice(self.get("-c"), data))
+        prepared = prepare(data, self._counted(filters), class_choice(self.get("-c"), data))
         for step in prepared.history:
             print_losses(step)
         return prepared
+
+    def _counted(self, filters: list[FilterStep]) -> Iterator[FilterStep]:
+        """So that the fix of a refusal can be put before the filter that refused."""
+        for step in filters:
+            yield step
+            self.filters_done += 1
 
     def chosen_class(self, data: Dataset) -> int | None:
         """The class of prepared data, for a scheme that has none unless `-c` gives one."""

@@ -8,9 +8,11 @@ from itertools import groupby
 from algorithms.core import convergence
 from algorithms.core.messages import _
 from algorithms.schemes import catalogue
+from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.describing import describe
 from algorithms.schemes.options import settings_of
 from workbench.cli.families import family_module, parse_run
+from workbench.cli.fixes import print_fixes
 from workbench.cli.flags import READ
 from workbench.cli.quoting import unescaped
 
@@ -25,24 +27,30 @@ def main(arguments: Sequence[str]) -> int:
     elif _HELP_FLAGS.intersection(arguments):
         pieces = _scheme_help(catalogue.find(arguments[0])[0])
     else:
-        _run(arguments)
-        return 0
+        return _run(arguments)
     for piece in pieces:
         print(piece)
     return 0
 
 
-def _run(arguments: Sequence[str]) -> None:
+def _run(arguments: Sequence[str]) -> int:
     family, scheme, flags = parse_run(arguments)
-    with convergence.collecting() as notes:
-        for piece in family.run(scheme, flags):
-            print(piece)
+    try:
+        with convergence.collecting() as notes:
+            for piece in family.run(scheme, flags):
+                print(piece)
+    except Refusal as refusal:
+        if refusal.data is None:
+            raise
+        print_fixes(refusal.message, refusal.fixes, scheme, refusal.data, flags)
+        return 1
     for note in notes:
         # Rows and predictions are for other programs to read.
         if scheme.family == "filter" or "-p" in flags:
             print(f"pukeko: {note}", file=sys.stderr)
         else:
             print(note)
+    return 0
 
 
 def _scheme_list() -> Iterator[str]:

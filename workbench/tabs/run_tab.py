@@ -1,6 +1,6 @@
 """What the tabs that run a scheme share: Choose, Start, Stop, the result list and the result."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar, Self
@@ -76,7 +76,7 @@ class RunTab(QWidget):
 
     def next_steps(self, run: Run) -> list[Action]:
         """The buttons under a result."""
-        return [(offer.label, partial(self.follow, run, offer)) for offer in run.result.offers]
+        return self._buttons(run, run.result.offers)
 
     def reapply(self, run: Run) -> None:
         """Set the controls as they were for a result."""
@@ -159,6 +159,8 @@ class RunTab(QWidget):
             run = self.session.add_run(self.name, result, source, test_path)
         self.results.choose(run)
         self._show([run])
+        if advice := result.advice:
+            self.notice.tell(advice.obstacle, self._buttons(run, advice.fixes))
         return run
 
     def stop_run(self) -> None:
@@ -245,6 +247,9 @@ class RunTab(QWidget):
         self.pane.show_runs(runs, self.pane.pages.current_title if keep_page else None)
         if len(runs) == 1:
             self.pane.set_next_steps(self.next_steps(runs[0]))
+
+    def _buttons(self, run: Run, offers: Sequence[Offer]) -> list[Action]:
+        return [(offer.label, partial(self.follow, run, offer)) for offer in offers]
 
     def _lay_out(self) -> None:
         listed = QGroupBox(_("Result list"))

@@ -9,8 +9,9 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation, TrainingSet
 from algorithms.runs.select import SelectRequest
 from algorithms.schemes.accepts import Offer
+from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.scheme import Scheme
-from algorithms.selection.base import Evaluator
+from algorithms.selection.base import Evaluator, SearchMethod
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.class_box import ClassBox
 from workbench.widgets.controls import boxed, label, row
@@ -75,7 +76,11 @@ class SelectTab(RunTab):
             request = run.result.request
             name = request.class_used
             self.session.set_class(request.data.index_of(name) if name else None)
-            self.session.follow(offer)
+            if isinstance(search := parse_scheme(offer.command), SearchMethod):
+                self.search.set_scheme(search)
+                self.run_scheme(run.result.request.scheme)
+            else:
+                self.session.follow(offer)
 
     def _use_seed(self, seed: int) -> None:
         if seed != self.modes.seed:

@@ -13,7 +13,7 @@ from workbench.widgets.flow import FlowLayout
 
 Action = tuple[Words, Callable[[], object]]
 
-_LONGEST_BUTTON = 48
+_LONGEST_BUTTON = 80
 
 
 class Notice(QFrame):

@@ -139,11 +139,17 @@ class Session(QObject):
             self._set_table(replace(self.table, class_name=name))
 
     def follow(self, offer: Offer) -> None:
-        """Take the step that a refusal or a result offers."""
+        """Take the steps that a refusal or a result offers, each once the last is done."""
+
+        def go_on(_step: Applied | None = None) -> None:
+            if offer.then:
+                self.follow(replace(offer.then[0], then=offer.then[1:]))
+
         if offer.class_index is not None:
             self.set_class(offer.class_index)
+            go_on()
         elif isinstance(scheme := parse_scheme(offer.command), Filter):
-            self.apply(scheme)
+            self.apply(scheme, go_on)
         else:
             self.run_wanted.emit(scheme)
 

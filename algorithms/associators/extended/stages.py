@@ -128,6 +128,9 @@ class StagedAssociator(Associator):
     @abstractmethod
     def plan(self, data: Dataset, min_count: int, budget: Budget) -> MiningPlan: ...
 
+    def with_threshold(self, threshold: float) -> Associator:
+        return self.changed(min_confidence=threshold)
+
     def lowest_support(self, rows: int) -> float:
         return self.min_support
 

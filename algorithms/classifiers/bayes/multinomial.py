@@ -136,13 +136,15 @@ class NaiveBayesMultinomial(Classifier):
             if all(a.is_nominal or a.is_numeric for a in data.attributes):
                 raise
             counting = Offer(Message("Count the words"), "StringToWordVector -C")
-            raise Refusal(refusal.message, [counting, *refusal.fixes]) from None
+            others = (idea for idea in refusal.ideas if idea.label != counting.label)
+            raise Refusal(refusal.message, [counting, *others]) from None
+        _check_counts(data)
 
     def train(self, data: Dataset) -> WordModel:
-        return _counted(data.header, data.select([data.class_attribute.name]), _checked(data))
+        return _counted(data.header, data.select([data.class_attribute.name]), Occurrences.of(data))
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
-        header, found = data.header, _checked(data)
+        header, found = data.header, Occurrences.of(data)
         classes = data.select([data.class_attribute.name])
 
         def run(train: Indices, test: Indices) -> Floats:
@@ -176,16 +178,16 @@ class NaiveBayesMultinomial(Classifier):
             yield from _row_steps(model, number, row)
 
 
-def _checked(data: Dataset) -> Occurrences:
-    found = Occurrences.of(data)
-    if len(unfit := found.words[(found.counts < 0) | (found.counts > _LARGEST_COUNT)]):
+def _check_counts(data: Dataset) -> None:
+    cells = data.columns
+    if unfit := [i for i in data.inputs if ((cells[i] < 0) | (cells[i] > _LARGEST_COUNT)).any()]:
         raise Refusal(
             Message(
                 "NaiveBayesMultinomial needs counts, and {name} has negative or huge values.",
-                name=data.names[data.inputs[unfit[0]]],
-            )
+                name=data.names[unfit[0]],
+            ),
+            [Offer.remove(data, *unfit)],
         )
-    return found
 
 
 def _counted(header: Dataset, classes: Dataset, found: Occurrences) -> WordModel:

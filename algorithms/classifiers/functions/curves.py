@@ -148,7 +148,7 @@ class OneAttributeRegression(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        self._candidates(data)
+        check_magnitudes(self.name, data, self._candidates(data))
 
     def train(self, data: Dataset) -> CurveModel:
         rows = data.labelled()
@@ -160,7 +160,6 @@ class OneAttributeRegression(Classifier):
     def tried(self, rows: Dataset) -> Iterator[tuple[CurveModel, float]]:
         """Each candidate's model and its squared error in the class's own units."""
         header, candidates = rows.header, self._candidates(rows)
-        check_magnitudes(self.name, rows.select([*candidates, rows.class_attribute.name]))
         for column in candidates:
             model = self._model(header, rows, column)
             with np.errstate(all="ignore"):

@@ -1,5 +1,6 @@
 """Turning a table into the plain numbers that a formula needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -96,7 +97,6 @@ def check_width(scheme: str, data: Dataset, most: int) -> None:
     if width <= limit:
         return
     widest = max(data.inputs, key=lambda i: len(data.attributes[i].labels))
-    remove = Offer(Message("Remove {name}", name=data.names[widest]), f"Remove -R {widest + 1}")
     raise Refusal(
         Message(
             "With a column for each label the data has {count} inputs, and {scheme} takes "
@@ -105,21 +105,25 @@ def check_width(scheme: str, data: Dataset, most: int) -> None:
             scheme=scheme,
             limit=limit,
         ),
-        [remove] if len(data.attributes[widest].labels) > 2 else [],
+        [Offer.remove(data, widest)] if len(data.attributes[widest].labels) > 2 else [],
     )
 
 
-def check_magnitudes(scheme: str, data: Dataset) -> None:
-    for attribute, column in zip(data.attributes, data.columns, strict=True):
-        if not attribute.is_numeric:
-            continue
-        if max(np.fmax.reduce(column, initial=0), -np.fmin.reduce(column, initial=0)) > (
-            _LARGEST_NUMBER
-        ):
-            raise Refusal(
-                Message(
-                    "{scheme} cannot take the infinite or huge numbers in {name}.",
-                    scheme=scheme,
-                    name=attribute.name,
-                )
-            )
+def check_magnitudes(scheme: str, data: Dataset, inputs: Sequence[int]) -> None:
+    """Of these inputs and the class, in the rows that are learnt from."""
+    rows, target = data.labelled(), data.index_of(data.class_attribute.name)
+    huge = [
+        column
+        for column in (*inputs, target)
+        if rows.attributes[column].is_numeric
+        and np.fmax.reduce(np.abs(rows.columns[column]), initial=0) > _LARGEST_NUMBER
+    ]
+    if huge:
+        raise Refusal(
+            Message(
+                "{scheme} cannot take the infinite or huge numbers in {name}.",
+                scheme=scheme,
+                name=data.names[huge[0]],
+            ),
+            [] if target in huge else [Offer.remove(data, *huge)],
+        )

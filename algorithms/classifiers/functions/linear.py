@@ -89,6 +89,7 @@ class LinearRegression(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
+        check_magnitudes(self.name, data, data.inputs)
         check_width(self.name, data, MAX_INPUTS)
 
     def train(self, data: Dataset) -> LinearModel:
@@ -101,7 +102,6 @@ class LinearRegression(Classifier):
         return LinearModel(data.header, encoding, fit, analysis, self.statistics)
 
     def problem(self, rows: Dataset) -> tuple[Encoding, list[Floats], LeastSquares]:
-        check_magnitudes(self.name, rows)
         encoding, columns = encoded(rows, ORDERED_INDICATORS, FILL_MISSING)
         return encoding, columns, LeastSquares(columns, rows.target, rows.weights, self.ridge)
 

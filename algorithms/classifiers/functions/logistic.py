@@ -111,6 +111,7 @@ class Logistic(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
+        check_magnitudes(self.name, data, data.inputs)
         check_width(self.name, data, MAX_COEFFICIENTS // max(data.class_count, 1))
 
     def train(self, data: Dataset) -> LogisticModel:
@@ -118,7 +119,6 @@ class Logistic(Classifier):
 
     def iterations(self, data: Dataset) -> Iterator[tuple[LogisticModel, Guess]]:
         rows, header = data.labelled(), data.header
-        check_magnitudes(self.name, rows)
         encoding, columns = encoded(rows, FILL_MISSING, DROP_USELESS, INDICATORS)
         scaling = Scaling.standard(columns, rows.weights)
         with_ones = Scaling(np.append(scaling.offsets, 0), np.append(scaling.scales, 1))

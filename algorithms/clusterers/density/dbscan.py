@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
@@ -16,7 +17,7 @@ from algorithms.distances.base import Distance, Space
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.distances.nearest import nearest_values
 from algorithms.filters.statistics import typical_value
-from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
+from algorithms.schemes.accepts import ANYTHING, Accepts, Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -27,6 +28,7 @@ from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 _MOST_ROWS_LISTED = 1_000
+_MOST_ROWS_TRIED = 5_000
 _MOST_POINTS_DRAWN = 2_000
 
 
@@ -115,6 +117,50 @@ class DenseClusters(ClusterModel):
         label = Message("Try epsilon {value}, from the bend", value=self.bend)
         return [Offer(label, format_scheme(replace(self.scheme, epsilon=self.bend), brief=True))]
 
+    def advice(self, data: Dataset) -> Advice | None:
+        """Where all is noise, or all one cluster."""
+        if not self._is_useless:
+            return None
+        if self.cluster_count:
+            obstacle = Message("Every row is in one cluster: epsilon is too large.")
+        elif len(data) < self.scheme.min_points:
+            obstacle = Message("Every row is noise: minPoints is more than the number of rows.")
+        else:
+            obstacle = Message("Every row is noise: epsilon is too small for minPoints.")
+        return Advice(obstacle, tuple(islice(self._tried(data), 1)))
+
+    @property
+    def _is_useless(self) -> bool:
+        return self.cluster_count == 0 or bool((self.clusters == 0).all())
+
+    def _tried(self, data: Dataset) -> Iterator[Offer]:
+        """Settings that part the rows, from the bend of the k-distances down."""
+        if len(data) < self.scheme.min_points:
+            fewer = replace(self.scheme, min_points=min(2, len(data)))
+            model = fewer.train(data)
+            if not model._is_useless:
+                label = Message("Use minPoints {count}", count=fewer.min_points)
+                yield Offer(label, format_scheme(fewer, brief=True))
+            yield from model._tried(data)
+            return
+        distances = self.k_distances[np.isfinite(self.k_distances) & (self.k_distances > 0)]
+        if not len(distances):
+            return
+        lower = np.quantile(distances, (0.75, 0.5, 0.25))
+        for epsilon in dict.fromkeys(filter(None, [self.bend, *map(_a_little_above, lower)])):
+            scheme = replace(self.scheme, epsilon=epsilon)
+            # A radius above some k-distance makes a core row, and below another leaves one out.
+            parts = self.k_distances.min() < epsilon < self.k_distances.max()
+            if len(data) <= _MOST_ROWS_TRIED:
+                parts = not scheme.train(data)._is_useless
+            if parts:
+                label = Message(
+                    "Use epsilon {value} and minPoints {count}",
+                    value=shortest(epsilon),
+                    count=scheme.min_points,
+                )
+                yield Offer(label, format_scheme(scheme, brief=True))
+
     @property
     def bend(self) -> float:
         """Where the sorted k-distances lie farthest below the line between their ends; or 0."""
@@ -122,8 +168,7 @@ class DenseClusters(ClusterModel):
         if not len(ascending):
             return 0.0
         sag = np.linspace(ascending[0], ascending[-1], len(ascending)) - ascending
-        # A little above, since a neighbour must be strictly nearer than epsilon.
-        return float(f"{ascending[len(sag) - 1 - sag[::-1].argmax()] * 1.06:.2g}")
+        return _a_little_above(ascending[len(sag) - 1 - sag[::-1].argmax()])
 
     def k_distance_plot(self) -> Plot:
         places = np.unique(np.linspace(0, len(self.clusters) - 1, _MOST_POINTS_DRAWN).round())
@@ -203,6 +248,11 @@ class DBSCAN(Clusterer):
         from algorithms.clusterers.density.working import density_steps
 
         return density_steps(data, model, focus)
+
+
+def _a_little_above(distance: float) -> float:
+    """A round epsilon for it, since a neighbour must be strictly nearer than epsilon."""
+    return float(f"{distance * 1.06:.2g}")
 
 
 def _filled(values: Floats, typical: Floats) -> Floats:

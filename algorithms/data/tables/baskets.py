@@ -111,7 +111,7 @@ def titles_above(rows: Sequence[Sequence[str]]) -> int:
 
 def look_like_transactions(rows: Sequence[Sequence[str]]) -> bool:
     names = list(filter(None, rows[0]))
-    if len(names) != 2 or None in (places := _named_columns(rows[0])):
+    if len(names) != 2 or None in (places := named_columns(rows[0])):
         return False
     if 2 * sum(sum(map(bool, row)) > 2 for row in rows) >= len(rows) - 1:
         return False
@@ -145,7 +145,7 @@ def from_baskets(
     labeller = Labeller(choices, remarks)
     items, codes = _coded(Texts.of([item for basket in baskets for item in basket]), labeller)
     owners = np.repeat(np.arange(len(baskets)), list(map(len, baskets)))
-    return _marked(items, codes, owners, len(baskets)), labeller.settled(
+    return marked(items, codes, owners, len(baskets)), labeller.settled(
         replace(choices, header=header)
     )
 
@@ -156,7 +156,7 @@ def from_transactions(
     """The two columns are found by name, or else are the first two."""
     if len(columns) < 2:
         raise PukekoError(Message("Baskets need one column of transactions and one of items."))
-    owner, item = _named_columns(names)
+    owner, item = named_columns(names)
     owner = int(item == 0) if owner is None else owner
     item = int(owner == 0) if item is None else item
     remarks.note(
@@ -171,9 +171,12 @@ def from_transactions(
     items, codes = _coded(columns[item], labeller)
     if np.isnan(owners[:1]).any():
         raise PukekoError(Message("The first row has no transaction in {name}.", name=names[owner]))
-    # A transaction's number is often written beside its first item only.
-    owners = owners[np.maximum.accumulate(np.where(np.isnan(owners), 0, np.arange(len(owners))))]
-    return _marked(items, codes, owners, len(baskets)), labeller.settled(choices)
+    return marked(items, codes, filled_down(owners), len(baskets)), labeller.settled(choices)
+
+
+def filled_down(owners: Floats) -> Floats:
+    """A transaction's number is often written beside its first item only."""
+    return owners[np.maximum.accumulate(np.where(np.isnan(owners), 0, np.arange(len(owners))))]
 
 
 def _coded(column: Texts, labeller: Labeller | None = None) -> tuple[tuple[str, ...], Floats]:
@@ -186,7 +189,8 @@ def _coded(column: Texts, labeller: Labeller | None = None) -> tuple[tuple[str, 
     return labels, column.spread(places)
 
 
-def _marked(items: Sequence[str], codes: Floats, owners: np.ndarray, count: int) -> Dataset:
+def marked(items: Sequence[str], codes: Floats, owners: np.ndarray, count: int) -> Dataset:
+    """`count` baskets, given the item and the basket of each purchase."""
     if not items:
         raise PukekoError(Message("It holds no items."))
     limits.check_shape(count, len(items))
@@ -228,7 +232,7 @@ def _ids_apart(rows: list[list[str]]) -> list[list[str]]:
 
 def _ids_first(rows: list[list[str]]) -> list[list[str]]:
     """Under a header such as `Items, TID`, each row ends with its number."""
-    if len(rows[0]) == 2 and _named_columns(rows[0]) == (1, 0):
+    if len(rows[0]) == 2 and named_columns(rows[0]) == (1, 0):
         return [row[-1:] + row[:-1] for row in rows]
     return rows
 
@@ -238,7 +242,8 @@ def _listed(cell: str) -> list[str]:
     return list(filter(None, items))
 
 
-def _named_columns(names: Sequence[str]) -> tuple[int | None, int | None]:
+def named_columns(names: Sequence[str]) -> tuple[int | None, int | None]:
+    """The columns whose names say transaction and item."""
     owner, item = (
         next((place for place, name in enumerate(names) if pattern.fullmatch(name)), None)
         for pattern in (_TRANSACTION, _ITEM)

@@ -12,7 +12,6 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import beside_identifiers
-from algorithms.data.ranges import format_range
 from algorithms.filters.attributes.binary import NominalToBinary
 from algorithms.filters.attributes.selecting import is_constant
 from algorithms.filters.base import Filter, FittedFilter
@@ -127,13 +126,13 @@ class PrincipalComponents(Filter):
         super().check(data)
         labels = {i: len(data.attributes[i].labels) for i in data.inputs}
         if sum(count if count > 2 else 1 for count in labels.values()) > MAX_INPUTS:
-            many = format_range(i for i, count in labels.items() if count > MAX_INPUTS // 10)
+            many = [i for i, count in labels.items() if count > MAX_INPUTS // 10]
             raise Refusal(
                 Message(
                     "This filter takes {limit} columns at most, counting one for each label.",
                     limit=MAX_INPUTS,
                 ),
-                [Offer(Message("Remove those with many labels"), f"Remove -R {many}")] * bool(many),
+                [Offer.remove(data, *many)] if many else [],
             )
 
     def train(self, data: Dataset) -> FittedComponents:

@@ -16,7 +16,6 @@ from algorithms.core.stored import Choice
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
-from algorithms.data.ranges import format_range
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.choosing import AttributeRange, Inverted, chosen, unused_name
 from algorithms.filters.columns import inserted
@@ -27,7 +26,7 @@ from algorithms.filters.text.words import (
     read_stop_words,
     read_tokenizer,
 )
-from algorithms.schemes.accepts import NOMINAL, STRING, Offer, Refusal
+from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING, Offer, Refusal, other_classes
 from algorithms.schemes.command_line import split_line
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -183,16 +182,21 @@ class StringToWordVector(Filter):
     def _text_columns(self, data: Dataset) -> tuple[int, ...]:
         if columns := chosen(data, self.attributes, STRING, invert=self.invert):
             return tuple(columns)
-        nominal = chosen(data, self.attributes, NOMINAL, invert=self.invert)
-        nominal.sort(key=lambda column: -sum(map(len, data.attributes[column].labels)))
-        fixes = [
-            Offer(
-                Message("Make {name} a string", name=data.names[column]),
-                f"NominalToString -C {format_range([column])}",
-            )
-            for column in nominal[:1]
-        ]
-        raise Refusal(Message("StringToWordVector needs an attribute of type String."), fixes)
+        raise Refusal(
+            Message("StringToWordVector needs an attribute of type String, other than the class."),
+            self._ways_to_text(data),
+        )
+
+    def _ways_to_text(self, data: Dataset) -> list[Offer]:
+        """The text is the column with the most writing, which may have been taken as the class."""
+        worded = chosen(data, self.attributes, NOMINAL | STRING, invert=self.invert, class_too=True)
+        if not worded:
+            return []
+        text = max(worded, key=lambda column: sum(map(len, data.attributes[column].labels)))
+        if text == data.class_index:
+            return other_classes(data, NOMINAL) or other_classes(data, NUMERIC | STRING)
+        label = Message("Make {name} a string", name=data.names[text])
+        return [Offer.acting_on(data, label, f"NominalToString -C {text + 1}")]
 
     def _vocabulary(self, data: Dataset, found: _Occurrences) -> tuple[str, ...]:
         classes = np.zeros(len(found.rows), dtype=np.int32)

@@ -89,7 +89,7 @@ def check_table_size(data: Dataset, partners: Sequence[int]) -> None:
                 first=data.names[widest],
                 second=data.names[other],
             ),
-            [Offer(Message("Remove {name}", name=data.names[widest]), f"Remove -R {widest + 1}")],
+            [Offer.remove(data, widest)],
         )
 
 

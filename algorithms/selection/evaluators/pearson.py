@@ -8,7 +8,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.statistics import KnownValues, typical_value
-from algorithms.schemes.accepts import Refusal
+from algorithms.schemes.accepts import Offer, Refusal
 
 
 class Correlations:
@@ -73,7 +73,8 @@ class Correlations:
             raise Refusal(
                 Message(
                     "{name} has infinite values, so it has no correlation.", name=data.names[column]
-                )
+                ),
+                [Offer.remove(data, column)] if column != data.class_index else [],
             )
         known = KnownValues.of(data, column)
         # Filling the gaps with the mean adds rows and no spread.

@@ -7,7 +7,7 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.statistics import KnownValues
-from algorithms.schemes.accepts import Refusal
+from algorithms.schemes.accepts import Offer, Refusal
 
 # The rows whose distances stay in the processor's cache while every attribute is added.
 _STRETCH = 1024
@@ -68,7 +68,8 @@ def _scaled(data: Dataset, column: int) -> Floats:
         return values
     if np.isinf(values).any():
         raise Refusal(
-            Message("{name} has infinite values, so it has no scale.", name=data.names[column])
+            Message("{name} has infinite values, so it has no scale.", name=data.names[column]),
+            [Offer.remove(data, column)],
         )
     low, high = KnownValues.of(data, column).extent
     return (values / 2 - low / 2) / (high / 2 - low / 2) if high / 2 > low / 2 else values * 0

@@ -160,7 +160,8 @@ def test_infinite_numbers_and_identifiers_are_refused_by_name():
     with pytest.raises(PukekoError, match="numbers in x"):
         parse_scheme("LinearRegression").fit(table(x=[1, np.inf], y=[1, 2]))
     rows = np.arange(4_000.0)
-    named = table(id=rows, y=rows).with_column(0, Attribute.nominal("id", map(str, rows)), rows)
+    named = table(id=rows, x=rows, y=rows)
+    named = named.with_column(0, Attribute.nominal("id", map(str, rows)), rows)
     with pytest.raises(Refusal) as refused:
         parse_scheme("LinearRegression").fit(named)
     assert [fix.command for fix in refused.value.fixes] == ["Remove -R 1"]

@@ -9,6 +9,7 @@ from algorithms.core.messages import N_
 from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
+from workbench.cli.fixes import print_advice
 from workbench.cli.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
 from workbench.cli.roles import role_lines
 
@@ -32,5 +33,6 @@ def run(scheme: Associator, flags: Given) -> Iterator[str]:
     yield from role_lines(request)
     yield model.text()
     yield f"=== Evaluation ===\n\nElapsed time: {rounded(seconds, 3)}s\n"
+    print_advice(request, model, flags)
     if WORKING.flag in flags:
         yield from working_text(scheme.working(request.training_data(), model, Focus()))

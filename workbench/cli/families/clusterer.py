@@ -25,6 +25,7 @@ from algorithms.runs.cluster import ClusterRequest
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
+from workbench.cli.fixes import print_advice
 from workbench.cli.flags import (
     FILTER,
     WORKING,
@@ -112,6 +113,7 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
         request.test_set,
     )
     yield from after
+    print_advice(request, model, flags)
     if WORKING.flag in flags:
         yield from working_text(scheme.working(data, model, Focus()))
 

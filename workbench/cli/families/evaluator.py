@@ -9,6 +9,7 @@ from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod
 from algorithms.views.printing import working_text
+from workbench.cli.fixes import print_advice
 from workbench.cli.flags import (
     FILTER,
     WORKING,
@@ -59,5 +60,6 @@ def run(scheme: Evaluator, flags: Given) -> Iterator[str]:
     yield model.text()
     if folds:
         yield folds.text()
+    print_advice(request, model, flags)
     if WORKING.flag in flags:
         yield from working_text(request.steps(model, Focus()))

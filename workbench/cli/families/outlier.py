@@ -8,6 +8,7 @@ from algorithms.outliers.base import OutlierDetector
 from algorithms.runs.outliers import OutlierRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
+from workbench.cli.fixes import print_advice
 from workbench.cli.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
 from workbench.cli.ignoring import IGNORING_FLAGS, ignored_columns, ignoring_tokens
 from workbench.cli.roles import role_lines
@@ -38,5 +39,6 @@ def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
     yield from role_lines(request)
     yield request.report(model, len(request.data) if "--all" in flags else None)
     yield from map(str, notes)
+    print_advice(request, model, flags)
     if WORKING.flag in flags:
         yield from working_text(scheme.working(request.training_data(), model, Focus()))

@@ -29,7 +29,7 @@ from algorithms.core.stored import Choice, Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import cross_validation_folds
-from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal
+from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal, other_classes
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -154,16 +154,17 @@ class SMO(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
+        check_magnitudes(self.name, data, data.inputs)
         check_width(self.name, data, MAX_INPUTS)
         if data.class_count > MAX_CLASSES:
             raise Refusal(
-                Message("SMO takes {limit} classes at most, as it pairs them.", limit=MAX_CLASSES)
+                Message("SMO takes {limit} classes at most, as it pairs them.", limit=MAX_CLASSES),
+                other_classes(data, NOMINAL),
             )
 
     def train(self, data: Dataset) -> MachinesModel:
         rows = data.labelled()
         rows = rows if rows.weights.all() else rows.take(rows.weights > 0)
-        check_magnitudes(self.name, rows)
         encoding, columns = encoded(rows, FILL_MISSING, INDICATORS)
         scaling = self._scaling(columns, rows.weights)
         points = _points(scaling, columns, len(rows))

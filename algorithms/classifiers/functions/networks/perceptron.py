@@ -167,6 +167,7 @@ class MultilayerPerceptron(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
+        check_magnitudes(self.name, data, data.inputs)
         check_width(self.name, data, MAX_INPUTS)
 
     def train(self, data: Dataset) -> NetworkModel:
@@ -203,7 +204,6 @@ class MultilayerPerceptron(Classifier):
         return sizes
 
     def _untrained(self, rows: Dataset) -> NetworkModel:
-        check_magnitudes(self.name, rows)
         encoding, columns = encoded(rows, *[INDICATORS] * self.indicators)
         scaling, target_scaling = (
             Scaling.to_range(values, centred=True) if wanted else Scaling.none(values)
