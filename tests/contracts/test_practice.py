@@ -22,7 +22,7 @@ from algorithms.views.table import BLANK, Table
 from tests.contracts.running import RUNNABLE, every_name, scheme_named, suitable_table
 from tests.lessons import lesson_steps
 from workbench.jobs.tasks import has_working
-from workbench.workspace.lessons import shipped_lessons
+from workbench.workspace.lessons import read_lesson, shipped_lessons
 
 # Ways of working that the default options do not reach.
 VARIANTS = [
@@ -167,7 +167,9 @@ def test_no_working_in_the_catalogue_gives_a_figure_away(name):
 def test_no_lesson_gives_a_figure_away(path, language):
     use_language(language)
     try:
-        assert not faults_of([lesson_steps(path)])
+        assert not faults_of([steps := lesson_steps(path)])
+        figures = [each for step in steps for each in step.figures if is_distinctive(each.value)]
+        assert not [each.name for each in figures if tells(each, read_lesson(path).text)]
     finally:
         use_language(ENGLISH)
 

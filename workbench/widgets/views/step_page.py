@@ -117,7 +117,10 @@ class QuestionPage(_Page):
             # Or the tables would be out of sight while the boxes are filled in.
             boxes, tables = column(form, buttons), column()
             boxes.addStretch()
-            self.lines.addLayout(row(boxes, tables))
+            sides = row(boxes)
+            sides.addLayout(tables, 1)
+            self.lines.addLayout(sides)
+            form.setColumnMinimumWidth(2, 160)  # room for the advice
             self.lines = tables
         else:
             self.lines.addLayout(form)
