@@ -65,6 +65,7 @@ class RunTab(QWidget):
         session.replaced.connect(self.stop_run)
         session.replaced.connect(self.notice.hide)  # its buttons act on the last workspace
         self.results.picked.connect(self._show_chosen)
+        self.pane.practised.connect(self.results.hide_headline)
         for keys in ("Ctrl+Return", "Ctrl+Enter", "F5"):
             QShortcut(QKeySequence(keys), self, self.start.click)
         QTimer.singleShot(0, self, self.results.refresh)
