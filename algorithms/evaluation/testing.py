@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.core import convergence
 from algorithms.core.arrays import Floats
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import Message
@@ -79,9 +80,10 @@ def pooled_predictions(
         folds = cross_validation_folds(folded, count, JavaRandom(mode.seed))
     else:
         count, folds = 1, iter([split_rows(len(folded), mode)])
-    answers = parallel_stream(
-        lambda fold: (fold.test, *test(fold)), folds, count, Message("Testing")
-    )
+    with convergence.during(Message("In testing")):
+        answers = parallel_stream(
+            lambda fold: (fold.test, *test(fold)), folds, count, Message("Testing")
+        )
     rows, distributions, priors = zip(*answers, strict=True)
     return Predictions(
         shown,

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
+from algorithms.core import convergence
 from algorithms.core.messages import Message
 from algorithms.core.rewriting import rewritten
 from algorithms.core.stored import Stored
@@ -132,11 +133,16 @@ class Applied(Stored):
     fitted: FittedFilter
     before: Dataset
     after: Dataset
+    unconverged: tuple[Message, ...] = ()  # from the solvers that it ran
 
 
 def applied(scheme: Filter, table: Tabular) -> Applied:
     def step(before: Dataset) -> Applied:
-        fitted = scheme.train(before)
-        return Applied(scheme, fitted, before, fitted.transform_training(before))
+        with convergence.collecting() as notes:
+            fitted = scheme.train(before)
+            after = fitted.transform_training(before)
+        for note in notes:  # The step may be part of a model, or of a fold.
+            convergence.report(note)
+        return Applied(scheme, fitted, before, after, tuple(notes))
 
     return scheme.trained(table, step)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from typing import Any, Self, TypeVar, cast
 
+from algorithms.core import convergence
 from algorithms.core.messages import Message, PukekoError, Words
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
@@ -157,7 +158,34 @@ class Result(Stored):
     views: tuple[View, ...] = ()  # the first appears beside the text
     figures: tuple[Figure, ...] = ()  # for comparing results in one table
     offers: tuple[Offer, ...] = ()
+    unconverged: tuple[Message, ...] = ()  # the solvers that stopped short; `text` ends with them
     advice: Advice | None = None  # where it found nothing of use
 
     def __str__(self) -> str:
         return self.text
+
+
+_Request = TypeVar("_Request", bound=Request)
+_Result = TypeVar("_Result", bound=Result)
+
+
+def checking_convergence(run: Callable[[_Request], _Result]) -> Callable[[_Request], _Result]:
+    """Makes the result of a `run` say which solvers, in it or in its filters, did not converge."""
+
+    @wraps(run)
+    def checked(request: _Request) -> _Result:
+        with convergence.collecting() as notes:
+            for step in request.history:
+                for note in step.unconverged:
+                    convergence.report(note)
+            result = run(request)
+        if not notes:
+            return result
+        return replace(
+            result,
+            headline=convergence.marked(result.headline),
+            text="\n".join([result.text, *map(str, notes), ""]),
+            unconverged=tuple(notes),
+        )
+
+    return checked

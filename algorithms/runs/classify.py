@@ -29,7 +29,7 @@ from algorithms.evaluation.testing import (
     model_predictions,
 )
 from algorithms.filters.history import Preparation
-from algorithms.runs.base import Request, Result, with_fixes
+from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Step
 
@@ -109,6 +109,7 @@ class ClassifyRequest(Request):
         except PukekoError as error:
             return Scores(usual, unfair_because=with_file_names(error.message))
 
+    @checking_convergence
     def run(self) -> ClassifyResult:
         from algorithms.runs.classify_result import classify_result
 

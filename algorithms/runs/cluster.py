@@ -25,7 +25,7 @@ from algorithms.evaluation.modes import (
     SuppliedSet,
     TrainingSet,
 )
-from algorithms.runs.base import Result, with_fixes
+from algorithms.runs.base import Result, checking_convergence, with_fixes
 from algorithms.runs.ignoring import IgnoringRequest
 from algorithms.schemes.accepts import Refusal, class_labelling, too_many_classes
 from algorithms.schemes.scheme import Scheme
@@ -104,6 +104,7 @@ class ClusterRequest(IgnoringRequest):
         train, test = split_rows(len(data), mode, round_down=True)
         return self.train(self.scheme.prepared(data.take(train))), np.sort(test)
 
+    @checking_convergence
     def run(self) -> ClusterResult:
         from algorithms.runs.cluster_result import cluster_result
 

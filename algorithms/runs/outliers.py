@@ -9,7 +9,7 @@ from algorithms.data.ranges import format_range
 from algorithms.outliers.base import OutlierDetector, OutlierScores
 from algorithms.outliers.pictures import outlier_plot, ranking_table
 from algorithms.outliers.removal import RemoveOutliers
-from algorithms.runs.base import Result, with_fixes
+from algorithms.runs.base import Result, checking_convergence, with_fixes
 from algorithms.runs.ignoring import IgnoringRequest
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import format_scheme
@@ -43,6 +43,7 @@ class OutlierRequest(IgnoringRequest):
     def without_outliers(self, model: OutlierScores) -> Dataset:
         return self.data.take(~model.outliers)
 
+    @checking_convergence
     def run(self) -> OutlierResult:
         model = self.train()
         progress.report(Message("Drawing"))

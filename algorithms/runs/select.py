@@ -8,7 +8,7 @@ from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation, Mode, TrainingSet
 from algorithms.filters.preparing import class_name
-from algorithms.runs.base import Request, Result, with_fixes
+from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.files import describe_scheme
@@ -82,6 +82,7 @@ class SelectRequest(Request):
             self.scheme, self.search_method, self.training_data(), self.mode
         )
 
+    @checking_convergence
     def run(self) -> SelectResult:
         folds, model, data = self.cross_validate(), self.train(), self.training_data()
         mode = (

@@ -110,7 +110,7 @@ def _number_bins(
         np.fmax((each - start) / width + (1 + 1e-9), 0).astype(np.intp)
         for each in (own, np.fmax.reduce(values, initial=np.nan))
     )
-    steps = np.arange(last, dtype=np.float64)
+    steps = np.arange(int(last), dtype=np.float64)
     return bins, start + (steps + 0.5) * width, width, Axis.of(attribute)
 
 

@@ -85,7 +85,8 @@ def has_working(scheme: Scheme) -> bool:
 def step_report(step: Applied) -> tuple[list[View], list[Offer], list[Message]]:
     from algorithms.filters.losses import step_losses
 
-    return step.fitted.views(step.before), step.fitted.offers(step.before), step_losses(step)
+    notes = [*step.unconverged, *step_losses(step)]
+    return step.fitted.views(step.before), step.fitted.offers(step.before), notes
 
 
 def step_working(step: Applied, focus: Focus) -> list[Step]:

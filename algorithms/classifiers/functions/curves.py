@@ -154,7 +154,7 @@ class OneAttributeRegression(Classifier):
         rows = data.labelled()
         models, errors = zip(*self.tried(rows), strict=True)
         total = np.square(rows.target - _mean(rows, np.ones(len(rows)), 0.0)) @ rows.weights
-        best: CurveModel = models[first_least(np.array(errors), TIE * total)]
+        best: CurveModel = models[first_least(np.array(errors), TIE * float(total))]
         return best
 
     def tried(self, rows: Dataset) -> Iterator[tuple[CurveModel, float]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Flags, Floats, Indices, first_least
 from algorithms.core.messages import N_, Message, PukekoError
@@ -206,8 +207,8 @@ class LeastSquares:
         return np.asarray(np.maximum(errors, noise * self._unweighted[-1, -1]))
 
 
-def _beyond_rounding(eigenvalues: Floats) -> Flags:
-    return eigenvalues > _COLLINEAR * eigenvalues.max(initial=0)
+def _beyond_rounding(eigenvalues: ArrayLike) -> Flags:
+    return np.asarray(np.greater(eigenvalues, _COLLINEAR * np.max(eigenvalues, initial=0)))
 
 
 def _weakest(figures: Floats) -> int:

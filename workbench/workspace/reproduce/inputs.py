@@ -20,7 +20,7 @@ from algorithms.data.loading import located, read_surely
 from algorithms.data.reading import AUTOMATIC, ReadChoices
 from algorithms.data.samples import samples
 from algorithms.evaluation.fairness import flattering_steps
-from algorithms.experiments.plan import Measure, attempt
+from algorithms.experiments.plan import Measure, Repetition, attempt
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest
@@ -201,8 +201,8 @@ def _check_option_files(request: AnalyseRequest) -> None:
                 raise PukekoError(_OPTION_FILE_CHANGED)
 
 
-def _same_figures(again: Floats | Message, kept: Floats) -> bool:
+def _same_figures(again: Repetition | Message, kept: Floats) -> bool:
     if isinstance(again, Message):
         return bool(np.isnan(kept).all())
-    again, kept = (np.delete(each, Measure.SECONDS.place, axis=1) for each in (again, kept))
-    return bool(np.allclose(again, kept, equal_nan=True))
+    found, kept = (np.delete(x, Measure.SECONDS.place, axis=1) for x in (again.figures, kept))
+    return bool(np.allclose(found, kept, equal_nan=True))
