@@ -59,7 +59,8 @@ class Associator(Scheme, ABC):
                 [
                     *basket_offers(data),
                     *labelling_offers(data, numbers),
-                    Offer.remove(data, *numbers),
+                    # A rule needs two attributes.
+                    *[Offer.remove(data, *numbers)] * (len(data.inputs) - len(numbers) > 1),
                 ],
             )
 

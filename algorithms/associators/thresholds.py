@@ -8,13 +8,20 @@ import numpy as np
 from algorithms.associators.base import Associator
 from algorithms.associators.layouts import basket_offers
 from algorithms.associators.limits import TRIAL, TooMany
+from algorithms.associators.metrics import RuleMetric
 from algorithms.associators.model import RuleModel
 from algorithms.core.formats import exact
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Offer, Refusal
 
 _SUPPORTS = tuple(float(f"{digit}e-{power}") for power in range(1, 7) for digit in (5, 2, 1))
+_METRICS = {
+    RuleMetric.CONFIDENCE: N_("confidence"),
+    RuleMetric.LIFT: N_("lift"),
+    RuleMetric.LEVERAGE: N_("leverage"),
+    RuleMetric.CONVICTION: N_("conviction"),
+}
 _RULES_WANTED = 10
 _FEWEST_ROWS = 2  # what one row holds is no rule
 
@@ -34,7 +41,7 @@ def check_rules(scheme: Associator, data: Dataset, model: RuleModel) -> None:
 def no_rules(scheme: Associator, data: Dataset, model: RuleModel) -> Refusal:
     """Why the model has no rule, with lower thresholds at which a trial found some."""
     data = scheme.prepared(data)
-    metric, threshold = Message(model.metric.label), model.threshold
+    metric, threshold = Message(_METRICS[model.metric]), model.threshold
     lower = [s for s in _SUPPORTS if s * len(data) >= _FEWEST_ROWS and s < model.support]
     if (lower[-1] * len(data) if lower else model.min_count) > _FEWEST_ROWS:
         lower.append(_FEWEST_ROWS)  # a count

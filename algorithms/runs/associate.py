@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from algorithms.associators.base import Associator
-from algorithms.associators.limits import TRIAL
 from algorithms.associators.model import RuleModel
 from algorithms.associators.thresholds import check_rules, no_rules
 from algorithms.core import progress
@@ -68,6 +67,6 @@ class AssociateRequest(Request):
 
 
 def _finds_rules(scheme: Associator, data: Dataset) -> None:
-    model = scheme.mine(scheme.prepared(data), TRIAL)
+    model = scheme.train(scheme.prepared(data))
     if not len(model.rules):
         raise no_rules(scheme, data, model)

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError, counted
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
@@ -18,7 +19,8 @@ NUMERIC = frozenset({Kind.NUMERIC, Kind.DATE})
 STRING = frozenset({Kind.STRING})
 ANYTHING = NOMINAL | NUMERIC | STRING
 
-_NAMES_SHOWN = 3
+_NAMES_SHOWN, _NAMES_IN_A_LABEL = 3, 2
+_SHORTEST_TEXT = 12  # letters, on average
 _MOST_CLASS_CODES = 30
 _MOST_INPUT_CODES = 12
 _MOST_LABELS_OFFERED = 100
@@ -43,6 +45,8 @@ class Offer(Stored):
     @classmethod
     def remove(cls, data: Dataset, *columns: int) -> "Offer":
         label = Message("Remove {name}", name=_some_names(data, columns))
+        if len(columns) > _NAMES_IN_A_LABEL:
+            label = Message("Remove these {count} attributes", count=len(columns))
         return cls.acting_on(data, label, f"Remove -R {format_range(columns)}")
 
     @property
@@ -126,8 +130,8 @@ class Accepts:
             column = data.index_of(target.name)
             making = class_labelling(data, column)
             # Codes and repeated texts are classes already, so they come before another column.
-            meant = not target.is_numeric or holds_codes(data, column, _MOST_CLASS_CODES)
-            fixes = [making, *fixes] if meant and not target.is_free_text else [*fixes, making]
+            meant = target.kind is not Kind.DATE and _few_whole(data.target, _MOST_CLASS_CODES)
+            fixes = [making, *fixes] if meant and not _is_text(target) else [*fixes, making]
         raise Refusal(
             Message(
                 "{scheme} cannot predict {name}, because its type is {kind}.",
@@ -184,7 +188,7 @@ class Accepts:
                     data, Message("Make them nominal"), f"StringToNominal -R {positions}"
                 )
             )
-        if kind is Kind.STRING and any(data.attributes[i].is_free_text for i in columns):
+        if kind is Kind.STRING and any(_is_text(data.attributes[i]) for i in columns):
             fixes.insert(
                 0,
                 Offer.acting_on(
@@ -202,11 +206,7 @@ class Accepts:
 
 def holds_codes(data: Dataset, column: int, most: int = _MOST_INPUT_CODES) -> bool:
     """Whether a numeric column has only a few whole values, which recur: 0 and 1, or 1 to 7."""
-    cells = data.columns[column]
-    if data.attributes[column].kind is not Kind.NUMERIC or (cells % 1 > 0).any():
-        return False
-    known = cells[~np.isnan(cells)]
-    return 0 < len(np.unique(known)) <= min(most, max(2, len(known) // 2))
+    return data.attributes[column].kind is Kind.NUMERIC and _few_whole(data.columns[column], most)
 
 
 def labelling_offers(data: Dataset, columns: Sequence[int]) -> list[Offer]:
@@ -217,6 +217,8 @@ def labelling_offers(data: Dataset, columns: Sequence[int]) -> list[Offer]:
     if not codes:
         return [binning]
     label = Message("Make {name} nominal", name=_some_names(data, codes))
+    if len(codes) > _NAMES_IN_A_LABEL:
+        label = Message("Make the {count} with few values nominal", count=len(codes))
     return [Offer.acting_on(data, label, f"NumericToNominal -R {format_range(codes)}"), binning]
 
 
@@ -257,6 +259,21 @@ def too_many_classes(target: Attribute, limit: int) -> Message:
         name=target.name,
         count=len(target.labels),
         limit=limit,
+    )
+
+
+def _few_whole(cells: Floats, most: int) -> bool:
+    known = cells[~np.isnan(cells)]
+    return bool((known == known.round()).all() and np.isfinite(known).all()) and (
+        0 < len(np.unique(known)) <= min(most, max(2, len(known) // 2))
+    )
+
+
+def _is_text(attribute: Attribute) -> bool:
+    """Strings long enough to be sentences, and not labels."""
+    letters = sum(map(len, attribute.labels))
+    return attribute.kind is Kind.STRING and (
+        attribute.free_text or letters > _SHORTEST_TEXT * len(attribute.labels)
     )
 
 
