@@ -70,7 +70,8 @@ class Request(Stored, ABC):
         """The supplied test set, filtered and in the training layout."""
         if self.test_set is None:
             return None
-        preparation, header = Preparation.of(self.history), self.training_data().header
+        header = self.training_data().header
+        preparation = Preparation.of(self.history, header)
         return preparation.ready(self.test_set.data, header, self.test_set.filtered)
 
     @property

@@ -119,6 +119,9 @@ def test_a_filter_holds_no_dropped_column_or_deleted_row(name, tmp_path):
         if (made := made_from_who(scheme, table)) is not None:
             cases.append((table, [scheme, *(["Remove -R " + made] if made else [])]))
     cases += [(marked(data, kind, gone=3), ["RemoveRange -R 1-3", scheme]) for kind in KINDS]
+    if scheme.name != "StringToWordVector":  # its words are then inputs, and the manual says so
+        rows = [scheme, "SubsetByExpression -E \"who != 'Marker-0'\""]
+        cases += [(marked(data, kind, gone=1), rows) for kind in KINDS]
     for table, filters in cases:
         if not (learner := learner_for(table, filters)):
             continue
@@ -260,6 +263,15 @@ def test_a_joined_or_appended_file_leaves_only_what_is_looked_up(tmp_path, kind)
             saved(tmp_path, filtered(parse_scheme(LEARNER), *filters), data),
         ):
             assert b"Marker" not in content and np.float64(secret).tobytes() not in content
+
+
+def test_texts_that_were_read_as_labels_leave_only_their_words(tmp_path):
+    filters = ["NominalToString -C who", "StringToWordVector -M 2"]
+    content = saved(tmp_path, LEARNER, marked(TABLE, gone=1), filters)
+    assert b"Marker" not in content and b"pupil 5" not in content
+    rows = TABLE.take([0]).with_column(5, Attribute.nominal("who", ["a new pupil"]), [0])
+    ready = load_model(tmp_path / "saved.pukeko-model").ready(rows)
+    assert ready.columns[ready.index_of("pupil")].tolist() == [1]
 
 
 STEPS = [

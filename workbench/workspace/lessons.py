@@ -9,6 +9,7 @@ from typing import Any
 
 import resources
 from algorithms.core.access import ForbiddenFileError, readable, reading_only_in
+from algorithms.core.convergence import collecting
 from algorithms.core.files import cannot_open
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
@@ -132,7 +133,7 @@ def _lesson(given: dict[str, Any], default_title: str) -> Lesson:
 def _try_scheme(ready: ReadyLesson) -> None:
     """Run it on a few rows while its reading is still limited, as it is not in the window."""
     scheme, data = ready.scheme, ready.table.data.thinned(_ROWS_TRIED)
-    with suppress(PukekoError):  # the window tells other faults, with their fixes
+    with suppress(PukekoError), collecting():  # the real run tells other faults
         if isinstance(scheme, Filter):
             scheme.fit(data)
         else:

@@ -15,7 +15,7 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_labels
 from algorithms.data.spelling import spell_numbers
-from algorithms.filters.base import Filter
+from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import cell_values, typed_number
 from algorithms.filters.choosing import AttributeRange, ClassToo, Inverted, chosen
 from algorithms.filters.columns import (
@@ -198,7 +198,9 @@ class NominalToString(Filter):
 
     def train(self, data: Dataset) -> ChangedColumns:
         columns = chosen(data, self.attributes, NOMINAL, class_too=True)
-        return ChangedColumns.learnt(data, CellsAsStrings, columns)
+        # New rows bring texts of their own, and a saved model has no use for these.
+        header = blanked(data.header, frozenset(data.names[column] for column in columns))
+        return ChangedColumns(header, tuple(map(CellsAsStrings, columns)))
 
 
 @dataclass(frozen=True, kw_only=True)
