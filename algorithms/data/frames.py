@@ -58,7 +58,7 @@ def _from_series(name: str, series: "pd.Series[Any]") -> tuple[Attribute, Floats
 
     series = series.infer_objects()
     if pd.api.types.infer_dtype(series) == "time":
-        series = pd.to_timedelta(series.map(time.isoformat, na_action="ignore"))
+        return _from_series(name, pd.to_timedelta(series.map(time.isoformat, na_action="ignore")))
     if series.dtype.kind == "m":
         spans = series.to_numpy("timedelta64[ms]")
         return Attribute.time(name), np.where(np.isnat(spans), np.nan, spans.astype(np.int64))
