@@ -46,7 +46,7 @@ _EVERY_RULE = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AprioriRules(RuleModel):
+class AprioriRules(RuleModel, tag="apriori/1"):
     cycles: int
     wanted: int | None  # None where the support is fixed and every rule is kept
     significance: float | None = None

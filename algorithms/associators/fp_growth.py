@@ -42,7 +42,7 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FPGrowthRules(RuleModel):
+class FPGrowthRules(RuleModel, tag="fpgrowth/1"):
     keeps_all: bool
     restrictions: tuple[str, ...] = ()
 

@@ -20,7 +20,7 @@ class Item(Stored, ABC):
 
 
 @dataclass(frozen=True)
-class ValueItem(Item):
+class ValueItem(Item, tag="apriori.value-item/1"):
     value: float
     absence: bool = False  # the value says that something was not bought
 
@@ -29,7 +29,7 @@ class ValueItem(Item):
 
 
 @dataclass(frozen=True)
-class GapItem(Item):
+class GapItem(Item, tag="apriori.missing-item/1"):
     """The empty cell of a column that only ever marks presence."""
 
     def holds(self, data: Dataset) -> Flags:
@@ -37,7 +37,7 @@ class GapItem(Item):
 
 
 @dataclass(frozen=True)
-class IntervalItem(Item):
+class IntervalItem(Item, tag="apriori.interval-item/1"):
     """Both ends are inside."""
 
     low: float
@@ -49,7 +49,7 @@ class IntervalItem(Item):
 
 
 @dataclass(frozen=True)
-class CompoundItem(Item):
+class CompoundItem(Item, tag="apriori.compound-item/1"):
     """Any of its parts, as a category of goods; or all of them, as a box of intervals."""
 
     parts: tuple[Item, ...]

@@ -19,7 +19,7 @@ class Listing(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class Itemsets(Stored):
+class Itemsets(Stored, tag="apriori.itemsets/1"):
     members: Indices  # a padded row of item numbers for each set
     counts: Indices
     closed: Flags  # no frequent superset has the same count

@@ -18,7 +18,7 @@ class RuleMetric(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class RuleCounts(Stored):
+class RuleCounts(Stored, tag="apriori.rule-counts/1"):
     """For each rule, how many rows hold its premise, its consequence, and both."""
 
     premise: Indices

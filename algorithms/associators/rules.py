@@ -23,7 +23,7 @@ _SPLITS_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
-class AssociationRules(Stored):
+class AssociationRules(Stored, tag="apriori.rules/1"):
     premises: Indices  # a padded row of item numbers for each rule
     consequences: Indices
     counts: RuleCounts

@@ -24,7 +24,7 @@ from algorithms.schemes.options import Option, Role
 
 
 @dataclass(frozen=True, eq=False)
-class MatchingSpace(Space):
+class MatchingSpace(Space, tag="simplematchingdistance/1"):
     """Numbers and ranks are scaled by `lows` and `widths`; asymmetric attributes become 0 or 1."""
 
     lows: Floats

@@ -25,7 +25,7 @@ from algorithms.schemes.options import Option
 
 
 @dataclass(frozen=True, eq=False)
-class MinkowskiSpace(Space):
+class MinkowskiSpace(Space, tag="minkowskidistance/1"):
     """`compared` is the sum of the differences' powers, before the root is taken."""
 
     order: float  # infinite for Chebyshev

@@ -34,7 +34,7 @@ class OverlapSpace(Space):
 
 
 @dataclass(frozen=True, eq=False)
-class CosineSpace(OverlapSpace):
+class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
     def compared(self, left: Floats, right: Floats) -> Floats:
         own, other = self.products(left, left), self.products(right, right)
         lengths = np.sqrt(own) * np.sqrt(other)
@@ -44,7 +44,7 @@ class CosineSpace(OverlapSpace):
 
 
 @dataclass(frozen=True, eq=False)
-class JaccardSpace(OverlapSpace):
+class JaccardSpace(OverlapSpace, tag="jaccarddistance/1"):
     def encode(self, values: Floats) -> Floats:
         points = super().encode(values)
         return np.where(self.nominal[:, None], points, points != 0)

@@ -14,7 +14,7 @@ from algorithms.data.identifiers import with_row_names
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions(Stored):
+class Predictions(Stored, tag="evaluation.predictions/1"):
     """The tested `rows` of `data`, in the order tested, fold after fold."""
 
     data: Dataset

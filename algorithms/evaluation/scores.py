@@ -19,7 +19,7 @@ from algorithms.views.curves import Curve
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation(Stored):
+class Evaluation(Stored, tag="evaluation.scores/1"):
     """Counts are sums of row weights, pooled over the folds. Shares run from 0 to 1."""
 
     predictions: Predictions

@@ -126,7 +126,7 @@ class Filter(Scheme, ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class Applied(Stored):
+class Applied(Stored, tag="step/1"):
     """One step in a table's history."""
 
     scheme: Filter

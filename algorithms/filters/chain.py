@@ -11,7 +11,7 @@ from algorithms.schemes.options import Option
 
 
 @dataclass(frozen=True, eq=False)
-class FilterChain(FittedFilter):
+class FilterChain(FittedFilter, tag="multifilter/1"):
     filters: tuple[FittedFilter, ...]
 
     def transform(self, data: Dataset) -> Dataset:

@@ -100,7 +100,7 @@ class ColumnChange(Stored, ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class ChangedColumns(FittedFilter):
+class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
     changes: tuple[ColumnChange, ...]
 
     @classmethod
@@ -174,7 +174,7 @@ class ChangedColumns(FittedFilter):
 
 
 @dataclass(frozen=True, eq=False)
-class KeptColumns(FittedFilter):
+class KeptColumns(FittedFilter, tag="remove/1"):
     kept: tuple[int, ...]
     report: tuple[View, ...] = ()  # why the others went
 

@@ -61,7 +61,7 @@ class CellEdit(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class MoreLabels(ColumnChange):
+class MoreLabels(ColumnChange, tag="setcells.labels/1"):
     attribute: Attribute
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
@@ -69,7 +69,7 @@ class MoreLabels(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class EditedCells(ChangedColumns):
+class EditedCells(ChangedColumns, tag="setcells/1"):
     """Later rows keep their cells, and only gain the labels that the edit brought."""
 
     edit: CellEdit
@@ -239,7 +239,7 @@ _Type: TypeAlias = Annotated[NewKind, Option("-T", "attributeType", N_("The type
 
 
 @dataclass(frozen=True, eq=False)
-class EmptyColumn(FittedFilter):
+class EmptyColumn(FittedFilter, tag="add/1"):
     reads = ()
 
     place: int
@@ -282,7 +282,7 @@ class AddAttribute(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class NewName(ColumnChange):
+class NewName(ColumnChange, tag="renameattribute/1"):
     name: str
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
@@ -340,7 +340,7 @@ def _checked_name(name: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class NumberKind(ColumnChange):
+class NumberKind(ColumnChange, tag="changetype.number/1"):
     kind: Kind
     to_time: bool = False
 

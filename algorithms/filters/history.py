@@ -26,7 +26,7 @@ class Stage(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Preparation(Stored):
+class Preparation(Stored, tag="preparation/1"):
     """The fitted filters of a history, without its data."""
 
     filters: tuple[FittedFilter, ...] = ()

@@ -25,7 +25,7 @@ _MOST_ROWS_WORKED = 20
 
 
 @dataclass(frozen=True, eq=False)
-class OutlierScores(Model):
+class OutlierScores(Model, tag="zscore.scores/1"):
     scheme: "OutlierDetector"
     scores: Floats  # of each row; higher is more unusual
     threshold: float

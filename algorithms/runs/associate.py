@@ -17,7 +17,7 @@ _LINES_IN_A_LIST = 5_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AssociateResult(Result):
+class AssociateResult(Result, tag="result.associate/1"):
     model: RuleModel
 
 

@@ -151,7 +151,7 @@ def with_fixes(method: _Method) -> _Method:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Result(Stored):
+class Result(Stored, tag="result/1"):
     request: Request
     model: Model
     headline: Message  # for the result list: "96% correct"

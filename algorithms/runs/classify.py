@@ -48,7 +48,7 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ClassifyResult(Result):
+class ClassifyResult(Result, tag="result.classify/1"):
     model: ClassifierModel
     evaluation: Evaluation  # the fair one, where there are two
 

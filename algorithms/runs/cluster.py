@@ -32,7 +32,7 @@ from algorithms.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ClusterResult(Result):
+class ClusterResult(Result, tag="result.cluster/1"):
     model: ClusterModel
     clusters: Indices  # of each training row, by the model of all the data
     evaluation: ClusterEvaluation  # of the rows that the mode tests

@@ -20,7 +20,7 @@ _MOST_ROWS_PRINTED = 30
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class DistanceResult(Result):
+class DistanceResult(Result, tag="result.distances/1"):
     model: Space
     matrix: Floats
 

@@ -21,7 +21,7 @@ _FEW_MARKED = 5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class OutlierResult(Result):
+class OutlierResult(Result, tag="result.outliers/1"):
     model: OutlierScores
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,12 +36,12 @@ _ROWS_TRIED = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Predictor(Stored):
+class Predictor(Stored, tag="predictor/1"):
     """What a model file holds. `filtered` says whether new rows have been filtered already."""
 
     scheme: Scheme
     model: ClassifierModel | ClusterModel
-    preparation: Preparation
+    preparation: Preparation = field(default_factory=Preparation)
     prior: Floats | None = None  # a classifier's baseline, for its relative errors
     withheld: WithheldLabels | None = None
 

@@ -26,7 +26,7 @@ _FEW = (3, 5, 10, 20)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SelectResult(Result):
+class SelectResult(Result, tag="result.select/1"):
     model: ChosenAttributes
     folds: FoldChoices | None = None
 

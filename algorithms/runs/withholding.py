@@ -27,7 +27,7 @@ _MOST_SIGNS_IN_LABEL = 10
 
 
 @dataclass(frozen=True, eq=False)
-class WithheldLabels(Stored):
+class WithheldLabels(Stored, tag="predictor.withheld-labels/1"):
     salt: str
     hashes: tuple[str, ...]
 

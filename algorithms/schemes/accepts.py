@@ -27,7 +27,7 @@ _MOST_LABELS_OFFERED = 100
 
 
 @dataclass(frozen=True)
-class Offer(Stored):
+class Offer(Stored, tag="offer/1"):
     """A next step that the window shows as a button: a scheme to run, or a class to choose."""
 
     label: Message

@@ -10,7 +10,7 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.schemes import catalogue
 from algorithms.schemes.options import Setting, settings_of
-from algorithms.schemes.scheme import Scheme
+from algorithms.schemes.scheme import Scheme, UnknownScheme
 
 MAX_NESTING = 8
 
@@ -118,6 +118,8 @@ def format_scheme(scheme: Scheme, *, brief: bool = False) -> str:
 
 
 def scheme_tokens(scheme: Scheme, *, brief: bool = False) -> list[str]:
+    if isinstance(scheme, UnknownScheme):
+        return [scheme.name] if brief else split_line(scheme.line)
     if brief and (preset := preset_name(scheme)):
         return [preset]
     tokens = [short_name(scheme) if brief else full_name(scheme)]

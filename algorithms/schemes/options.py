@@ -2,6 +2,7 @@
 
 import math
 import typing
+from contextlib import suppress
 from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from enum import Enum, auto
 from numbers import Integral, Real
@@ -79,10 +80,8 @@ class Setting:
         return value
 
     def _choice(self, choices: type[Choice], value: Any) -> Choice:
-        for choice in choices:
-            spellings = (choice.value.lower(), choice.name.lower())
-            if value is choice or str(value).lower() in spellings:
-                return choice
+        with suppress(ValueError):
+            return choices(value)
         listed = ", ".join(choice.value for choice in choices)
         raise self._fault(value, Message("one of {choices}", choices=listed))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, NoReturn, TypeVar
 
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message, PukekoError
@@ -12,7 +12,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import left_out_notes
 from algorithms.schemes.accepts import Accepts, Advice, Offer, Refusal
-from algorithms.schemes.options import settings_of
+from algorithms.schemes.options import Option, settings_of
 from algorithms.views.base import View
 from algorithms.views.step import Step
 
@@ -21,7 +21,7 @@ _Trained = TypeVar("_Trained")
 
 
 @dataclass(frozen=True, eq=False)
-class Model(Stored):
+class Model(Stored, tag="model/1"):
     """Plain data with methods. `header` has the attributes that it was trained on, and no rows."""
 
     header: Dataset
@@ -50,8 +50,20 @@ class Model(Stored):
         return "".join(f"{note}\n" for note in left_out_notes(self.header)) + self.text()
 
 
+@dataclass(frozen=True, eq=False)
+class Unread(Model):
+    """Stands for a saved model that could not be read, which is saved again as it was found."""
+
+    cause: Message
+    name: str  # of its payload among `entries`
+    entries: dict[str, bytes]
+
+    def text(self) -> NoReturn:
+        raise PukekoError(self.cause)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Focus(Stored):
+class Focus:
     """Which part of the working to show. Left empty: all of it, or its start on large data."""
 
     node: int | None = None  # of the model's Tree view
@@ -143,3 +155,23 @@ class Scheme(Stored):
     def working(self, data: Dataset, model: Any, focus: Focus) -> Iterator[Step]:
         """The calculation behind `model`, made on demand by the functions that the fit calls."""
         return iter(())
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnknownScheme(Scheme):
+    """A saved command line that this copy cannot read, as when an add-on has been removed."""
+
+    family = "unknown"
+
+    line: Annotated[str, Option("", "line", "")] = ""
+
+    @property
+    def name(self) -> str:
+        return self.line.partition(" ")[0].rpartition(".")[2]
+
+    def check(self, data: Dataset) -> NoReturn:
+        raise PukekoError(
+            Message(
+                "The file needs {name}, which this copy of Pukeko does not have.", name=self.name
+            )
+        )

@@ -20,7 +20,7 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class FittedSelection(FittedFilter):
+class FittedSelection(FittedFilter, tag="attributeselection/1"):
     selection: ChosenAttributes
 
     def transform(self, data: Dataset) -> Dataset:

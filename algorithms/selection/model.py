@@ -17,7 +17,7 @@ _MOST_DECIMALS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Expansion(Stored):
+class Expansion(Stored, tag="attributeselection.expansion/1"):
     """One step of a search: a subset, and its merit with each attribute added or removed."""
 
     subset: tuple[int, ...]
@@ -28,7 +28,7 @@ class Expansion(Stored):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ChosenAttributes(Model):
+class ChosenAttributes(Model, tag="attributeselection.chosen/1"):
     """Positions are those of `header`, or of the components where there is a `transformer`."""
 
     chosen: tuple[int, ...]  # without the class; in rank order if there is a ranking

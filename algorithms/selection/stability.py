@@ -18,7 +18,7 @@ from algorithms.selection.base import Evaluator, SearchMethod
 
 
 @dataclass(frozen=True, eq=False)
-class FoldChoices(Stored):
+class FoldChoices(Stored, tag="attributeselection.folds/1"):
     """Each array is folds by attributes. Ranks and merits are NaN where there was no ranking."""
 
     header: Dataset

@@ -1,1 +1,1 @@
-"""Saved models and workspaces: a zip of versioned JSON and arrays."""
+"""Saved models and workspaces, in the format that docs/file-format.md describes."""

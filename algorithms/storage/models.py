@@ -9,23 +9,32 @@ from algorithms.core.files import PathLike
 from algorithms.core.messages import Message, PukekoError
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.command_line import format_scheme
-from algorithms.storage.archive import read_archive, write_archive
+from algorithms.schemes.scheme import Unread
+from algorithms.storage.archive import entries_of, read_archive
+from algorithms.storage.containers import write_zip
+from algorithms.storage.payloads import RecordWithPayload
+from algorithms.storage.records import SCHEME
 
 SUFFIX = ".pukeko-model"
+MODEL = RecordWithPayload("model", Predictor, "model", scheme=("scheme", SCHEME))
 
 
 def save_model(predictor: Predictor, path: PathLike) -> None:
-    write_archive(predictor, path)
+    write_zip(entries_of(MODEL, predictor), path)
 
 
 def load_model(path: PathLike) -> Predictor:
-    return read_archive(path, Predictor, Message("model"), _try_out)
+    predictor: Predictor = read_archive(path, MODEL, Message("model"), _try_out)
+    if isinstance(predictor.model, Unread):
+        cause = predictor.model.cause
+        raise PukekoError(Message("Cannot open {path}. {cause}", path=str(path), cause=cause))
+    return predictor
 
 
 def _try_out(predictor: Predictor) -> None:
     """Parts that do not fit each other show now, and not half-way through the user's rows."""
-    if not all(isinstance(name, str) for name in predictor.model.header.names):
-        raise ValueError("an attribute has no name")
+    if isinstance(predictor.model, Unread):
+        return
     header = predictor.raw_header
     highest = (1.0 if each.is_numeric else len(each.labels) - 1 for each in header.attributes)
     columns = tuple(np.array([0, top, np.nan] if top >= 0 else [np.nan] * 3) for top in highest)

@@ -13,14 +13,14 @@ class View(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Text(View):
+class Text(View, tag="view.text/1"):
     """Shown in a fixed-width font."""
 
     body: str
 
 
 @dataclass(frozen=True, eq=False)
-class Alternatives(View):
+class Alternatives(View, tag="view.alternatives/1"):
     """One view at a time, chosen by its title: a curve for each class, a tree before and after."""
 
     prompt: Words
@@ -29,14 +29,14 @@ class Alternatives(View):
 
 
 @dataclass(frozen=True, eq=False)
-class Panels(View):
+class Panels(View, tag="view.panels/1"):
     """Several views side by side."""
 
     views: tuple[View, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Groups(Stored):
+class Groups(Stored, tag="view.groups/1"):
     """A label for each row. The code picks the palette's colour; -1 is missing or noise."""
 
     name: Words

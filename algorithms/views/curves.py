@@ -9,7 +9,7 @@ from algorithms.views.base import View
 
 
 @dataclass(frozen=True, eq=False)
-class Curve(Stored):
+class Curve(Stored, tag="view.curve/1"):
     """The weight called positive at each threshold, descending. The last point has every row."""
 
     name: Words
@@ -22,7 +22,7 @@ class Curve(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class ThresholdCurves(View):
+class ThresholdCurves(View, tag="view.threshold-curves/1"):
     """ROC and precision-recall curves with a threshold to drag; several when comparing models."""
 
     curves: tuple[Curve, ...]

@@ -12,7 +12,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Tree(View):
+class Tree(View, tag="view.tree/1"):
     """A decision tree, a concept hierarchy or an FP-tree. A parent comes before its children.
 
     A node's number is the one that `Model.rows_behind` and the working take.
@@ -35,7 +35,7 @@ class Tree(View):
 
 
 @dataclass(frozen=True, eq=False)
-class Dendrogram(View):
+class Dendrogram(View, tag="view.dendrogram/1"):
     """Merge i joins two nodes into node `len(data) + i`; nodes below that are rows of `data`."""
 
     merges: Indices  # merges by 2; fewer than rows - 1 while the working is part-way

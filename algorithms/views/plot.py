@@ -10,7 +10,7 @@ from algorithms.views.base import Groups, View
 
 
 @dataclass(frozen=True, eq=False)
-class Axis(Stored):
+class Axis(Stored, tag="view.axis/1"):
     label: Words = ""
     ticks: tuple[Words, ...] = ()  # names for the positions 0, 1, 2, ...
     limits: tuple[float, float] | None = None
@@ -31,7 +31,7 @@ class Layer(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Points(Layer):
+class Points(Layer, tag="view.points/1"):
     x: Floats
     y: Floats
     groups: Groups | None = None
@@ -42,7 +42,7 @@ class Points(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Line(Layer):
+class Line(Layer, tag="view.line/1"):
     x: Floats
     y: Floats
     dots: bool = False
@@ -52,7 +52,7 @@ class Line(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Bars(Layer):
+class Bars(Layer, tag="view.bars/1"):
     """Bars at the same positions in later layers stack on earlier ones."""
 
     positions: Floats
@@ -64,7 +64,7 @@ class Bars(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Links(Layer):
+class Links(Layer, tag="view.links/1"):
     """The edges of a graph or a network."""
 
     starts: Floats  # links by 2
@@ -74,7 +74,7 @@ class Links(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Guide(Layer):
+class Guide(Layer, tag="view.guide/1"):
     """A line across the whole plot, at a value of x or of y."""
 
     x: float | None = None
@@ -82,7 +82,7 @@ class Guide(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Heat(Layer):
+class Heat(Layer, tag="view.heat/1"):
     """A matrix of numbers, row 0 at the top; `name` labels the colour bar."""
 
     values: Floats
@@ -90,7 +90,7 @@ class Heat(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Regions(Layer):
+class Regions(Layer, tag="view.regions/1"):
     """A grid of palette colours behind the points, row 0 at the bottom."""
 
     codes: Indices
@@ -98,7 +98,7 @@ class Regions(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Plot(View):
+class Plot(View, tag="view.plot/1"):
     x: Axis
     y: Axis
     layers: tuple[Layer, ...]

@@ -8,7 +8,7 @@ from algorithms.views.base import Groups, View
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter(View):
+class Scatter(View, tag="view.scatter/1"):
     """Clusters, classifier errors, outliers and plain data all use this one plot."""
 
     data: Dataset

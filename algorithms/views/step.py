@@ -9,7 +9,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Figure(Stored):
+class Figure(Stored, tag="view.named-value/1"):
     """A number or a label that the step arrives at. Practice mode asks for it."""
 
     name: Words
@@ -17,7 +17,7 @@ class Figure(Stored):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Step(View):
+class Step(View, tag="view.step/1"):
     """The title is the step's sentence."""
 
     formulas: tuple[Words, ...] = ()  # with the numbers put in: "Gain = 0.9403 − 0.6935 = 0.2467"

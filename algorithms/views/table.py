@@ -19,7 +19,7 @@ BLANK = "…"
 
 
 @dataclass(frozen=True, eq=False)
-class Table(View):
+class Table(View, tag="view.table/1"):
     """Held by column, so that a long one is arrays and not a million objects."""
 
     headers: tuple[Words, ...]
@@ -65,14 +65,14 @@ class Table(View):
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(View):
+class Rows(View, tag="view.rows/1"):
     """Rows of a dataset, in the data grid."""
 
     data: Dataset
 
 
 @dataclass(frozen=True, eq=False)
-class Confusion(View):
+class Confusion(View, tag="view.confusion/1"):
     """Actual classes down, predicted across. A cell opens the rows of `data` that it counts."""
 
     counts: Floats

@@ -8,17 +8,17 @@ import numpy as np
 import pytest
 
 from algorithms.core.kernels import forced
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.filters.base import Applied
 from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.options import settings_of
-from algorithms.storage.archive import read_archive, write_archive
-from algorithms.views.base import Panels
+from algorithms.storage.results import RESULT, STEP
 from algorithms.views.printing import working_text
 from tests.contracts.running import RUNNABLE, every_name, outcome, scheme_named, suitable_table
+from tests.storage.files import saved_and_opened
 
 AWKWARD_TEXT = """<b>$1 'a' "b" \\ 中; x"""
 
@@ -146,16 +146,17 @@ def summary(kept):
 def test_a_result_can_be_saved_and_opened_with_its_views(name, tmp_path):
     scheme = scheme_named(name)
     with forced("plain"):
-        kept, views, steps = outcome(scheme, suitable_table(scheme))
-        write_archive(Panels("", (*views, *steps)), tmp_path / "views")
-        write_archive(kept, tmp_path / "kept")
-        again = read_archive(tmp_path / "kept", type(kept), Message("workspace"))
+        kept = outcome(scheme, suitable_table(scheme))[0]
+        again = saved_and_opened(
+            kept, STEP if isinstance(kept, Applied) else RESULT, tmp_path / "kept"
+        )
         assert summary(again) == summary(kept)
         if isinstance(kept, Applied):
             remade = replace(again, after=again.fitted.transform_training(again.before))
             assert summary(remade) == summary(kept)
         else:
             assert again.model.text() == kept.model.text()
+            assert again.request.scheme == scheme and len(again.views) == len(kept.views)
 
 
 @pytest.mark.parametrize("name", every_name(RUNNABLE))

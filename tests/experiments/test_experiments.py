@@ -11,8 +11,8 @@ from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core import progress
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.experiments.significance import PairedTest
-from algorithms.runs.base import Result
-from algorithms.storage.archive import read_archive, write_archive
+from algorithms.storage.results import RESULT
+from tests.storage.files import saved_and_opened
 from workbench.cli.main import main
 from workbench.workspace import reproduce
 from workbench.workspace.document import Run
@@ -115,8 +115,7 @@ def test_a_process_that_dies_fails_only_its_cell(small):
 
 def test_a_result_is_saved_whole_and_its_script_makes_it_again(small, tmp_path, capsys):
     result = AnalyseRequest.of(run_experiment(small), Measure.KAPPA, 1, 0.1).run()
-    write_archive(result, tmp_path / "saved")
-    read = read_archive(tmp_path / "saved", Result, "result")
+    read = saved_and_opened(result, RESULT, tmp_path / "saved")
     exec(reproduce.script(Run(1, "experiment", read, None, "")), {})
     assert read.request.run().text == result.text and result.text in capsys.readouterr().out
 

@@ -13,6 +13,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from algorithms.data.samples import sample_path
+from tests.storage.files import replace_text
 from tests.window.student import shown, until
 from workbench.widgets.notes import NotesEditor
 from workbench.workspace.autosave import leftovers
@@ -239,3 +240,21 @@ def test_a_damaged_or_newer_workspace_is_explained_and_left_alone(student, tmp_p
         assert cause in student.window.notice.message.text().replace(str(path), "")
         assert path.read_bytes() == before
         assert len(student.session.workspace.runs) == 1
+
+
+def test_a_result_whose_model_cannot_be_read_is_run_again(launch, tmp_path):
+    student = launch()
+    do_some_work(student)
+    save_as(student, path := tmp_path / "lab.pukeko")
+    text = student.output
+    replace_text(path, '"oner/1"', '"oner/9"')
+
+    student = launch()
+    student.open(path)
+    student.go("Classify")
+    assert student.output == text and "newer Pukeko" in student.page.text()
+    student.press("Run again")
+    until(lambda: len(student.bench.session.workspace.runs) == 2)
+    old, new = student.bench.session.workspace.runs
+    assert new.result.views and new.result.headline == old.result.headline
+    assert old.note == "花瓣 <b>wins</b>"

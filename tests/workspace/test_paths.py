@@ -26,13 +26,12 @@ from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import format_scheme, join_line, parse_scheme
 from algorithms.schemes.files import describe_scheme, files_of
 from algorithms.schemes.options import settings_of
-from algorithms.storage.archive import write_archive
 from workbench.drawing.report.lab import Report, Section, report_html
 from workbench.jobs import tasks
 from workbench.workspace import lessons
 from workbench.workspace.document import DataHistory, Run, Source, Workspace
 from workbench.workspace.paths import for_handing_on
-from workbench.workspace.saving import load_workspace, save_workspace
+from workbench.workspace.saving import load_workspace, save_workspace, update_own_copy
 
 AUTHOR = "Li Lei"
 FILES = {
@@ -168,7 +167,7 @@ def test_folders_of_any_system_go_from_old_outputs_but_not_from_notes(folder, st
 
 def test_opening_a_workspace_or_a_model_reads_no_other_file(folder, tmp_path):
     workspace, opened, watching = lab(folder), [], [True]
-    write_archive(workspace, tmp_path / "whole.pukeko")  # with every path, as once was usual
+    update_own_copy(workspace, tmp_path / "whole.pukeko")  # with every path, as once was usual
     tasks.save_model(workspace.runs[0].result, tmp_path / "lab.pukeko-model")
     sys.addaudithook(lambda event, what: watching and event == "open" and opened.append(what[0]))
     try:

@@ -4,6 +4,8 @@ import json
 import math
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read_surely
 from algorithms.data.moments import FIRST, LAST, iso_texts
-from algorithms.data.reading import Reading
+from algorithms.data.reading import ReadChoices, Reading
 from algorithms.data.tables.remarks import excerpt
 from algorithms.data.times import time_text
 from algorithms.views.printing import table_text
@@ -24,14 +26,14 @@ _SHOWN_LABELS = 5
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = ReadingParser("info", _("Describe data files."))
+    parser = ReadingParser("info", _("Describe data files, workspaces and models."))
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--json", action="store_true", help=_("one line of JSON for each file"))
     given = parser.parse_intermixed_args(arguments)
     choices, failed = choices_of(given), False
     for path in given.files:
         try:
-            reading = read_surely(path, choices)
+            facts, lines = _described(path, choices)
         except PukekoError as error:
             failed = True
             if given.json:
@@ -39,14 +41,23 @@ def main(arguments: Sequence[str]) -> int:
             else:
                 print(f"pukeko: {error}", file=sys.stderr)
         else:
-            print(_as_json(reading) if given.json else "\n".join(_as_text(path, reading)))
+            print(json.dumps(facts, ensure_ascii=False) if given.json else "\n".join(lines))
     return int(failed)
 
 
-def _as_json(reading: Reading) -> str:
+def _described(path: str, choices: ReadChoices) -> tuple[dict[str, Any], Iterator[str]]:
+    if Path(path).suffix.lower().startswith(".pukeko"):
+        from workbench.cli.info_saved import described
+
+        return described(Path(path))
+    reading = read_surely(path, choices)
+    return _facts(reading), _as_text(path, reading)
+
+
+def _facts(reading: Reading) -> dict[str, Any]:
     data = reading.data
     first = data.take(slice(1))
-    described = {
+    return {
         "rows": len(data),
         "attributes": [
             {
@@ -67,7 +78,6 @@ def _as_json(reading: Reading) -> str:
         "sheets": reading.sheets,
         "notes": list(map(str, reading.notes)),
     }
-    return json.dumps(described, ensure_ascii=False)
 
 
 def _roles(table: Dataset) -> list[str]:

@@ -14,7 +14,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import SuppliedSet
 from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
-from algorithms.schemes.scheme import Scheme
+from algorithms.schemes.scheme import Scheme, Unread
 from workbench.jobs import tasks
 from workbench.jobs.pool import Job, Latest
 from workbench.widgets.controls import boxed, button, column, quiet, row, scrolling, splitter, tip
@@ -246,7 +246,10 @@ class RunTab(QWidget):
         if [run.result for run in runs] == [run.result for run in self.pane.runs]:
             return
         self.pane.show_runs(runs, self.pane.pages.current_title if keep_page else None)
-        if len(runs) == 1:
+        if len(runs) == 1 and isinstance(runs[0].result.model, Unread):
+            again = partial(self.run_request, runs[0].result.request, like=runs[0])
+            self.pane.set_next_steps([(_("Run again"), again)])
+        elif len(runs) == 1:
             self.pane.set_next_steps(self.next_steps(runs[0]))
 
     def _buttons(self, run: Run, offers: Sequence[Offer]) -> list[Action]:

@@ -215,8 +215,8 @@ class WorkspaceCommands(QObject):
     def _write(self, path: Path, then: _Step) -> None:
         workspace, file, session = self._session.workspace, self._file, self._session
 
-        def done(outcome: tuple[Stamp, float]) -> None:
-            file.settle(path, outcome[0], workspace)
+        def done(stamp: Stamp) -> None:
+            file.settle(path, stamp, workspace)
             if file.autosave.error:
                 file.autosave.mark_saved(workspace)
             session.log(Message("Saved {name}", name=path.name))

@@ -15,7 +15,7 @@ from algorithms.core.files import remove_abandoned_drafts
 from algorithms.core.messages import Message, PukekoError
 from workbench.workspace.document import Workspace
 from workbench.workspace.home import home_folder
-from workbench.workspace.saving import SUFFIX, Stamp, save_own_copy
+from workbench.workspace.saving import SUFFIX, update_own_copy
 from workbench.workspace.session import Session
 
 _LEAST_PAUSE_SECONDS = 1.0
@@ -48,7 +48,7 @@ def leftovers() -> list[Leftover]:
 
 
 def forget(path: Path) -> None:
-    for suffix in (SUFFIX, ".name", ".open", ".kept"):
+    for suffix in (SUFFIX, f"{SUFFIX}-journal", ".name", ".open", ".kept"):
         with suppress(OSError):
             path.with_suffix(suffix).unlink()
 
@@ -91,15 +91,15 @@ class Autosave(QObject):
             self._failed(PukekoError(Message("{cause}.", cause=error.strerror)))
             return
 
-        def done(outcome: tuple[Stamp, float]) -> None:
+        def done(seconds: float) -> None:
             self.is_saving, self.error, self._saved = False, None, workspace
-            pause = max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * outcome[1])
+            pause = max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * seconds)
             self._timer.setInterval(int(1000 * pause))
             self._schedule()
             self.settled.emit()
 
         self.is_saving = True
-        self._session.jobs.submit(save_own_copy, workspace, path, done=done, failed=self._failed)
+        self._session.jobs.submit(update_own_copy, workspace, path, done=done, failed=self._failed)
 
     def mark_saved(self, workspace: Workspace) -> None:
         """It is safe in a file already."""

@@ -5,31 +5,34 @@ from pathlib import Path
 
 from algorithms.core.access import reading_only_in
 from algorithms.core.messages import Message
-from algorithms.storage.archive import read_archive, write_archive
+from algorithms.storage.archive import entries_of, read_archive
+from algorithms.storage.containers import update_database, write_zip
 from workbench.workspace.document import Workspace
 from workbench.workspace.paths import for_handing_on, with_folders
+from workbench.workspace.records import WORKSPACE
 
 SUFFIX = ".pukeko"
 
 Stamp = tuple[int, int] | None
 
 
-def save_workspace(workspace: Workspace, path: Path) -> tuple[Stamp, float]:
-    """Write a file that is fit to hand on. Return its stamp and the seconds taken."""
-    return save_own_copy(for_handing_on(workspace), path)
+def save_workspace(workspace: Workspace, path: Path) -> Stamp:
+    """Write a file that is fit to hand on."""
+    write_zip(entries_of(WORKSPACE, for_handing_on(workspace)), path)
+    return stamp_of(path)
 
 
-def save_own_copy(workspace: Workspace, path: Path) -> tuple[Stamp, float]:
-    """`save_workspace` with the full paths, for a file that stays on this computer."""
+def update_own_copy(workspace: Workspace, path: Path) -> float:
+    """Write what has changed, with full paths, to a file that stays here. Return the seconds."""
     started = time.monotonic()
-    write_archive(workspace, path)
-    return stamp_of(path), time.monotonic() - started
+    update_database(entries_of(WORKSPACE, workspace), path)
+    return time.monotonic() - started
 
 
 def load_workspace(path: Path) -> tuple[Workspace, Stamp]:
     stamp = stamp_of(path)
     with reading_only_in():
-        workspace = read_archive(path, Workspace, Message("workspace"))
+        workspace = read_archive(path, WORKSPACE, Message("workspace"))
     return with_folders(workspace, path.parent), stamp
 
 

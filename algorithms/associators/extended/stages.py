@@ -36,7 +36,7 @@ NEVER = 2**31 - 1  # a count that no itemset reaches
 
 
 @dataclass(frozen=True, eq=False)
-class MiningStage(Stored):
+class MiningStage(Stored, tag="multilevelrules.stage/1"):
     """One mining. An itemset counts if it reaches the least that any of its items needs."""
 
     among: Flags  # the items that take part
@@ -53,7 +53,7 @@ class MiningStage(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class MiningPlan(Stored):
+class MiningPlan(Stored, tag="multilevelrules.plan/1"):
     items: tuple[Item, ...]
     spans: Indices  # a first and a last number for each item; items that overlap never meet
     stages: tuple[MiningStage, ...]
@@ -74,7 +74,7 @@ class MiningPlan(Stored):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class StagedRules(RuleModel):
+class StagedRules(RuleModel, tag="multilevelrules/1"):
     heading: str
     plan: MiningPlan
     redundant: int = 0  # strong rules that a more general one made needless

@@ -31,7 +31,7 @@ class Estimator(Stored, ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class LabelCounts(Estimator):
+class LabelCounts(Estimator, tag="naivebayes.discrete/1"):
     seen: Floats  # labels by classes
     added: float  # to each count, for smoothing
 
@@ -47,7 +47,7 @@ class LabelCounts(Estimator):
 
 
 @dataclass(frozen=True, eq=False)
-class NormalCurves(Estimator):
+class NormalCurves(Estimator, tag="naivebayes.normal/1"):
     """With a precision, a value is rounded to it and its factor is the density over that step."""
 
     means: Floats
@@ -85,7 +85,7 @@ class NormalCurves(Estimator):
 
 
 @dataclass(frozen=True, eq=False)
-class KernelCurves(Estimator):
+class KernelCurves(Estimator, tag="naivebayes.kernel/1"):
     """Class c has the kernels from `starts[c]` to `starts[c + 1]`, by rising centre."""
 
     centres: Floats

@@ -50,7 +50,7 @@ class Occurrences:
 
 
 @dataclass(frozen=True, eq=False)
-class WordModel(ClassifierModel):
+class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
     documents: Floats  # in each class
     counts: Floats  # classes by words
 

@@ -39,7 +39,7 @@ class Smoothing(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class BayesModel(ClassifierModel):
+class BayesModel(ClassifierModel, tag="naivebayes/1"):
     prior: LabelCounts  # one column, with a row for each class
     estimators: tuple[Estimator, ...]  # for each input
     bins: FittedFilter | None = None

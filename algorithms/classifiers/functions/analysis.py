@@ -15,7 +15,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis(Stored):
+class Analysis(Stored, tag="linearregression.analysis/1"):
     """A row's weight counts as that many copies of it."""
 
     names: tuple[str, ...]

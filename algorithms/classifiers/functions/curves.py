@@ -53,7 +53,7 @@ class Straightened(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class CurveModel(ClassifierModel):
+class CurveModel(ClassifierModel, tag="curveregression/1"):
     column: int
     shape: CurveShape
     scaling: Scaling  # raw powers of years or prices would lose most of their digits
@@ -113,7 +113,7 @@ class CurveModel(ClassifierModel):
 
 
 @dataclass(frozen=True, eq=False)
-class SimpleLine(CurveModel):
+class SimpleLine(CurveModel, tag="simplelinearregression/1"):
     def text(self) -> str:
         *slopes, intercept = self.analysis.estimates
         if not slopes:

@@ -26,7 +26,7 @@ _LARGEST_NUMBER = 1e140  # the sum of the squares of many such is still finite
 
 
 @dataclass(frozen=True, eq=False)
-class Encoding(Stored):
+class Encoding(Stored, tag="linearregression.encoding/1"):
     filters: FittedFilter
     names: tuple[str, ...]  # of the inputs that come out
 
@@ -35,7 +35,7 @@ class Encoding(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling(Stored):
+class Scaling(Stored, tag="linearregression.scaling/1"):
     """Each input less its offset, over its scale."""
 
     offsets: Floats

@@ -32,7 +32,7 @@ class Selection(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class LinearFit(Stored):
+class LinearFit(Stored, tag="linearregression.fit/1"):
     kept: Indices  # the inputs that it uses, ascending
     slopes: Floats  # one for each of them
     intercept: float

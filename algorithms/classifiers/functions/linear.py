@@ -36,7 +36,7 @@ STATISTICS_OPTION = Option(
 
 
 @dataclass(frozen=True, eq=False)
-class LinearModel(ClassifierModel):
+class LinearModel(ClassifierModel, tag="linearregression/1"):
     encoding: Encoding
     fit: LinearFit
     analysis: Analysis

@@ -34,7 +34,7 @@ _ZERO = 1e-12  # a standardised coefficient this small owes its sign to rounding
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticModel(ClassifierModel):
+class LogisticModel(ClassifierModel, tag="logistic/1"):
     encoding: Encoding
     slopes: Floats  # classes but the last, by inputs, in the attributes' own units
     intercepts: Floats

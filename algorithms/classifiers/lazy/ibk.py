@@ -25,7 +25,7 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class NearestNeighbours(ClassifierModel):
+class NearestNeighbours(ClassifierModel, tag="ibk/1"):
     """Each call of `distributions` starts from the training ranges, which its rows widen."""
 
     rows: Dataset

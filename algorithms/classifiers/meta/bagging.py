@@ -37,7 +37,7 @@ _MOST_ROWS_LISTED = 20
 
 
 @dataclass(frozen=True, eq=False)
-class BaggedModel(ClassifierModel):
+class BaggedModel(ClassifierModel, tag="bagging/1"):
     learner: str
     members: tuple[ClassifierModel, ...]
     prints_members: bool

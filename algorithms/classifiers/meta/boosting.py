@@ -43,7 +43,7 @@ _MOST_ROWS_SHOWN = 30
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedModel(ClassifierModel):
+class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
     members: tuple[ClassifierModel, ...]
     errors: Floats  # each member's, on the weights of its round
 

@@ -35,7 +35,7 @@ _MOST_CLASSES_WORKED = 12
 
 
 @dataclass(frozen=True, eq=False)
-class CostModel(OuterModel):
+class CostModel(OuterModel, tag="costsensitiveclassifier/1"):
     learner: str
     costs: Floats  # actual classes down
     minimises: bool

@@ -35,7 +35,7 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class FilteredModel(OuterModel):
+class FilteredModel(OuterModel, tag="filteredclassifier/1"):
     filter: FittedFilter
     heading: str  # down to the title of the filtered header
 

@@ -28,7 +28,7 @@ _MOST_ROWS_SHOWN = 200
 
 
 @dataclass(frozen=True, eq=False)
-class StackedModel(ClassifierModel):
+class StackedModel(ClassifierModel, tag="stacking/1"):
     learners: tuple[Classifier, ...]
     members: tuple[ClassifierModel, ...]
     top: ClassifierModel

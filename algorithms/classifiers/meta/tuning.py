@@ -93,7 +93,7 @@ class Sweep(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class TunedModel(OuterModel):
+class TunedModel(OuterModel, tag="cvparameterselection/1"):
     learner: Classifier  # with the options chosen
     ranges: str  # in Weka's words
     flags: tuple[str, ...]

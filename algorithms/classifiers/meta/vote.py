@@ -43,7 +43,7 @@ _FOR_LABELS_ONLY = (Combination.PRODUCT, Combination.MAJORITY)
 
 
 @dataclass(frozen=True, eq=False)
-class VotingModel(ClassifierModel):
+class VotingModel(ClassifierModel, tag="vote/1"):
     learners: tuple[Classifier, ...]
     members: tuple[ClassifierModel, ...]
     rule: Combination

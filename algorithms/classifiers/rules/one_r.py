@@ -26,7 +26,7 @@ _MOST_BRANCHES_SHOWN = 200
 
 
 @dataclass(frozen=True, eq=False)
-class OneRule(ClassifierModel):
+class OneRule(ClassifierModel, tag="oner/1"):
     """A branch for each label or interval, and a last one for a missing value."""
 
     column: int

@@ -17,7 +17,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Baseline(ClassifierModel):
+class Baseline(ClassifierModel, tag="zeror/1"):
     prediction: Floats  # the smoothed class shares, or the mean alone
 
     def distributions(self, data: Dataset) -> Floats:

@@ -37,7 +37,7 @@ class Rule(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class PartList(ClassifierModel):
+class PartList(ClassifierModel, tag="part/1"):
     conditions: Floats  # of all the rules, one after another
     ends: Indices  # of each rule's conditions
     counts: Floats  # rules by classes

@@ -20,7 +20,7 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 
 
 @dataclass(frozen=True, eq=False)
-class Stump(Grown):
+class Stump(Grown, tag="decisionstump/1"):
     def text(self) -> str:
         target = self.header.class_attribute
         tests = {

@@ -31,7 +31,7 @@ _SAME_GAIN = 1e-12  # so that the first attribute wins a tie, whatever the round
 
 
 @dataclass(frozen=True, eq=False)
-class Id3Tree(DecisionTree):
+class Id3Tree(DecisionTree, tag="id3/1"):
     def text(self) -> str:
         def leaf(node: int) -> str:
             return f": {self.prediction(node) if self.majorities[node] >= 0 else 'null'}"

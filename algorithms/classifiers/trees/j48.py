@@ -40,7 +40,7 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class J48Tree(DecisionTree):
+class J48Tree(DecisionTree, tag="j48/1"):
     pruned: bool
     binary: bool
 

@@ -41,7 +41,7 @@ _SMOOTHING = 15
 
 
 @dataclass(frozen=True, eq=False)
-class ModelTree(ClassifierModel):
+class ModelTree(ClassifierModel, tag="m5p/1"):
     filters: tuple[FittedFilter, ...]  # they make every input a number, with none missing
     tree: Grown  # on the filtered attributes
     terms: Floats  # nodes by filtered attributes; the class's place holds the constant

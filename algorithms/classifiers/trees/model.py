@@ -30,7 +30,7 @@ MOST_NODES_BEFORE = 5_000  # of a tree that is drawn as it was before pruning
 
 
 @dataclass(frozen=True, eq=False)
-class Grown(ClassifierModel):
+class Grown(ClassifierModel, tag="j48.tree/1"):
     """A tree with an answer at every node: class probabilities, or a number."""
 
     shape: Shape

@@ -33,7 +33,7 @@ _BATCH = 16  # trees whose out-of-bag answers are held at once
 
 
 @dataclass(frozen=True, eq=False)
-class Forest(ClassifierModel):
+class Forest(ClassifierModel, tag="randomforest/1"):
     trees: tuple[DrawnTree, ...]
     learner: str
     out_of_bag_errors: Floats  # after each tree

@@ -24,7 +24,7 @@ from algorithms.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True, eq=False)
-class DrawnTree(Grown):
+class DrawnTree(Grown, tag="randomtree/1"):
     max_depth: int
 
     def text(self) -> str:

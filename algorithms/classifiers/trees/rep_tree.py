@@ -30,7 +30,7 @@ from algorithms.schemes.options import Option
 
 
 @dataclass(frozen=True, eq=False)
-class ReducedErrorTree(DecisionTree):
+class ReducedErrorTree(DecisionTree, tag="reptree/1"):
     held_out: Floats  # the weight and the errors of the rows set aside, at each node
 
     def text(self) -> str:

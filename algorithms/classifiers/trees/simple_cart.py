@@ -44,7 +44,7 @@ class CartLoss(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class CartTree(DecisionTree):
+class CartTree(DecisionTree, tag="simplecart/1"):
     curve: PruningCurve | None
 
     def text(self) -> str:

@@ -17,7 +17,7 @@ _ALL_STEPS = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
-class Concepts(Stored):
+class Concepts(Stored, tag="cobweb.concepts/1"):
     """The nodes in preorder, which is how Weka numbers them."""
 
     parents: Indices

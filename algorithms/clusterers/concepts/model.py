@@ -31,7 +31,7 @@ _ROWS_A_REPORT = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class CobwebModel(ClusterModel):
+class CobwebModel(ClusterModel, tag="cobweb/1"):
     """Every node is a cluster, as in Weka."""
 
     concepts: Concepts

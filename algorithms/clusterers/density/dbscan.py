@@ -33,7 +33,7 @@ _MOST_POINTS_DRAWN = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class DenseClusters(ClusterModel):
+class DenseClusters(ClusterModel, tag="dbscan/1"):
     plot_first = True
 
     scheme: "DBSCAN"

@@ -26,7 +26,7 @@ _MOST_ROWS_PRINTED = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Hierarchy(ClusterModel):
+class Hierarchy(ClusterModel, tag="hierarchicalclusterer/1"):
     scheme: "TreeClusterer"
     rows: Dataset
     space: Space

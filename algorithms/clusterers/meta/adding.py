@@ -19,7 +19,7 @@ from algorithms.schemes.options import Option, Role
 
 
 @dataclass(frozen=True, eq=False)
-class FittedAddCluster(FittedFilter):
+class FittedAddCluster(FittedFilter, tag="addcluster/1"):
     model: ClusterModel
     first_number: int
 

@@ -31,7 +31,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class ChosenK(WrappingModel):
+class ChosenK(WrappingModel, tag="choosek/1"):
     """Place k - 1 of each array is for k clusters."""
 
     errors: Floats

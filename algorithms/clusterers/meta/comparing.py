@@ -44,7 +44,7 @@ def adjusted_rand(first: Indices, second: Indices) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class ComparedClusterings(WrappingModel):
+class ComparedClusterings(WrappingModel, tag="compareclusterers/1"):
     names: tuple[str, ...]
     models: tuple[ClusterModel, ...]
     summary: Table

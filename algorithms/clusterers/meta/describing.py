@@ -35,7 +35,7 @@ def _lesson(model: ClusterModel, data: Dataset) -> Dataset:
 
 
 @dataclass(frozen=True, eq=False)
-class DescribedClusters(WrappingModel):
+class DescribedClusters(WrappingModel, tag="describeclusters/1"):
     description: ClassifierModel
     right: int
     total: int

@@ -23,7 +23,7 @@ MAX_CELLS = 5_000_000  # clusters times classes
 
 
 @dataclass(frozen=True, eq=False)
-class ClassMatch(Stored):
+class ClassMatch(Stored, tag="evaluation.class-match/1"):
     """Classes to clusters. Noise counts as wrong, and a row without a class is left out."""
 
     target: Attribute
@@ -46,7 +46,7 @@ class ClassMatch(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterEvaluation(Stored):
+class ClusterEvaluation(Stored, tag="evaluation.clusters/1"):
     clusters: Indices  # of each tested row
     cluster_count: int
     log_likelihood: float | None = None

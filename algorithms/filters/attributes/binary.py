@@ -20,7 +20,7 @@ from algorithms.schemes.options import Option
 
 
 @dataclass(frozen=True, eq=False)
-class LabelIndicators(ColumnChange):
+class LabelIndicators(ColumnChange, tag="nominaltobinary/1"):
     """Output i is 1 for the label of rank `first + i`; if cumulative, for every later one too."""
 
     parts: tuple[Attribute, ...]

@@ -35,7 +35,7 @@ _SHORT_BELOW = 1e9  # below this, six decimals are at most the 15 digits that a 
 
 
 @dataclass(frozen=True, eq=False)
-class NumbersAsLabels(ColumnChange):
+class NumbersAsLabels(ColumnChange, tag="numerictonominal/1"):
     """A value that the training rows did not have becomes missing."""
 
     values: Floats  # ascending
@@ -66,7 +66,7 @@ class NumbersAsLabels(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class TextsAsLabels(ColumnChange):
+class TextsAsLabels(ColumnChange, tag="stringtonominal/1"):
     """Matched by text, since each table numbers its strings in its own way."""
 
     attribute: Attribute
@@ -91,7 +91,7 @@ class TextsAsLabels(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class TextsAsNumbers(ColumnChange):
+class TextsAsNumbers(ColumnChange, tag="changetype.parse/1"):
     kind: Kind
     lenient: bool  # whether a text that is no number becomes missing, or is a fault
     are_times: bool = False
@@ -112,7 +112,7 @@ class TextsAsNumbers(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class CellsAsStrings(ColumnChange):
+class CellsAsStrings(ColumnChange, tag="nominaltostring/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute, values = data.attributes[self.column], data.columns[self.column]
         if attribute.is_numeric:
@@ -122,7 +122,7 @@ class CellsAsStrings(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class ZeroOrNot(ColumnChange):
+class ZeroOrNot(ColumnChange, tag="numerictobinary/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = data.attributes[self.column]
         flags = replace(as_nominal(attribute, "01"), name=f"{attribute.name}_binarized")

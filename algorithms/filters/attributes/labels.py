@@ -33,7 +33,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Relabelling(ColumnChange):
+class Relabelling(ColumnChange, tag="renamenominalvalues/1"):
     picture_title = Message("Labels")
 
     labels: tuple[str, ...]

@@ -14,7 +14,7 @@ _MOST_OFFERS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class ChangedRoles(FittedFilter):
+class ChangedRoles(FittedFilter, tag="makeidentifier/1"):
     columns: tuple[int, ...]
     identifier: bool
 

@@ -33,7 +33,7 @@ _MOST_CUTS_COMPARED = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Binning(ColumnChange):
+class Binning(ColumnChange, tag="discretize/1"):
     cuts: Floats  # ascending; a value equal to one goes left
     labels: tuple[str, ...]
 
@@ -53,7 +53,7 @@ class Binning(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class BinaryBinning(Binning):
+class BinaryBinning(Binning, tag="discretize.binary/1"):
     """A two-label attribute for each cut."""
 
     parts: tuple[Attribute, ...]

@@ -27,7 +27,7 @@ _MOST_POINTS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterSmoothing(FittedFilter):
+class ClusterSmoothing(FittedFilter, tag="smoothbyclusters/1"):
     columns: tuple[int, ...]
     model: KMeansModel
     reach: Floats  # attributes by clusters: a value this near its centre stays

@@ -31,7 +31,7 @@ def filled(attribute: Attribute, values: Floats, estimates: Floats | float) -> F
 
 
 @dataclass(frozen=True, eq=False)
-class ValueFill(ColumnChange):
+class ValueFill(ColumnChange, tag="replacemissingvalues/1"):
     value: float
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
@@ -45,7 +45,7 @@ class ValueFill(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class LabelFill(ColumnChange):
+class LabelFill(ColumnChange, tag="replacemissingwithuserconstant/1"):
     """By text, as the label may be new and each table numbers its strings in its own way."""
 
     label: str

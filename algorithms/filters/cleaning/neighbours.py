@@ -28,7 +28,7 @@ _MOST_CELLS_LISTED = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class NeighbourEstimates(FittedFilter):
+class NeighbourEstimates(FittedFilter, tag="replacemissingbyneighbours/1"):
     donors: Dataset  # training rows, with only the attributes that are filled or compared
     targets: tuple[int, ...]
     compared: tuple[int, ...]

@@ -45,7 +45,7 @@ _Predictors: TypeAlias = Annotated[
 
 
 @dataclass(frozen=True, eq=False)
-class RegressionEstimates(FittedFilter):
+class RegressionEstimates(FittedFilter, tag="replacemissingbyregression/1"):
     predictors: tuple[int, ...]
     encoder: FilterChain  # from the predictors to numbers without gaps
     targets: tuple[int, ...]

@@ -35,7 +35,7 @@ class BinValue(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class BinSmoothing(ColumnChange):
+class BinSmoothing(ColumnChange, tag="smoothbybins/1"):
     """A value goes to the nearer of its bin's two targets, or to the lower on a tie."""
 
     cuts: Floats

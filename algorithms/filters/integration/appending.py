@@ -30,7 +30,7 @@ from algorithms.views.base import View
 
 
 @dataclass(frozen=True, eq=False)
-class AppendedRows(FittedFilter):
+class AppendedRows(FittedFilter, tag="append/1"):
     reads = ()
 
     second: Dataset

@@ -46,7 +46,7 @@ class DuplicateFinder(RowFilter):
 
 
 @dataclass(frozen=True, eq=False)
-class FoundDuplicates(ChosenRows):
+class FoundDuplicates(ChosenRows, tag="findduplicates/1"):
     chooser: DuplicateFinder
 
     def views(self, data: Dataset) -> list[View]:

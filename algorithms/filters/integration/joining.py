@@ -50,7 +50,7 @@ class RepeatedKeys(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class JoinedColumns(FittedFilter):
+class JoinedColumns(FittedFilter, tag="join/1"):
     second: Dataset
     keys: tuple[ColumnMatch, ...]
     shared: tuple[ColumnMatch, ...]  # other columns that both have

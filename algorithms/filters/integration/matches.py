@@ -45,7 +45,7 @@ _QUANTILES = np.linspace(0.05, 0.95, 10)
 
 
 @dataclass(frozen=True)
-class ColumnMatch(Stored):
+class ColumnMatch(Stored, tag="join.column-match/1"):
     first: int  # in the open table
     second: int  # in the second file
     reason: Message

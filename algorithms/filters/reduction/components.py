@@ -58,7 +58,7 @@ CenterOnly: TypeAlias = Annotated[
 
 
 @dataclass(frozen=True, eq=False)
-class FittedComponents(FittedFilter):
+class FittedComponents(FittedFilter, tag="principalcomponents/1"):
     encoder: FilterChain  # to numbers without gaps, centred and perhaps standardised
     inputs: tuple[int, ...]  # the encoded columns that vary
     input_names: tuple[str, ...]

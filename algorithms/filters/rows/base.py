@@ -32,7 +32,7 @@ class RowFilter(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class ChosenRows(FittedFilter):
+class ChosenRows(FittedFilter, tag="removewithvalues/1"):
     reads = ()
 
     chooser: RowFilter

@@ -28,7 +28,7 @@ MAX_CLASS_ROWS = 300_000  # each is compared with all the others
 
 
 @dataclass(frozen=True, eq=False)
-class SyntheticRows(FittedFilter):
+class SyntheticRows(FittedFilter, tag="smote/1"):
     """It makes the rows when asked, so that a saved model holds none."""
 
     reads = ()

@@ -219,7 +219,7 @@ class StringToWordVector(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class WordVectors(FittedFilter):
+class WordVectors(FittedFilter, tag="stringtowordvector/1"):
     options: StringToWordVector
     splitter: WordSplitter
     columns: tuple[int, ...]

@@ -24,7 +24,7 @@ _MOST_STOP_BYTES = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class WordSplitter(Stored):
+class WordSplitter(Stored, tag="stringtowordvector.tokenizer/1"):
     delimiters: str | None  # None takes runs of letters
     shortest: int  # the words in a term
     longest: int

@@ -71,7 +71,7 @@ class Aggregate(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class FittedAggregate(FittedFilter):
+class FittedAggregate(FittedFilter, tag="aggregate/1"):
     keys: tuple[int, ...]
     others: tuple[int, ...]
     period: Period

@@ -26,7 +26,7 @@ _FIGURES = ("MEAN", "MIN", "MAX", "SD", "COUNT", "SUM", "SUMSQUARED")
 
 
 @dataclass(frozen=True, eq=False)
-class CalculatedColumn(FittedFilter):
+class CalculatedColumn(FittedFilter, tag="addexpression/1"):
     name: str
     expression: str
 
@@ -67,7 +67,7 @@ class AddExpression(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class Recalculation(ColumnChange):
+class Recalculation(ColumnChange, tag="mathexpression/1"):
     """`A` is the attribute's own value. A missing one stays missing."""
 
     expression: str
@@ -191,7 +191,7 @@ def _lowest(values: Floats) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class RowNumbers(FittedFilter):
+class RowNumbers(FittedFilter, tag="addid/1"):
     reads = ()
 
     name: str

@@ -30,7 +30,7 @@ _MOST_LABELS_DRAWN = 500
 
 
 @dataclass(frozen=True, eq=False)
-class GeneralizedLabels(ChangedColumns):
+class GeneralizedLabels(ChangedColumns, tag="generalize/1"):
     paths: tuple[tuple[str, ...], ...]  # of each old label, from the top
 
     def views(self, data: Dataset) -> list[View]:

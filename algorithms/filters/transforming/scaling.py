@@ -34,7 +34,7 @@ class Rescaling(ColumnChange):
 
 
 @dataclass(frozen=True, eq=False)
-class MinMaxScaling(Rescaling):
+class MinMaxScaling(Rescaling, tag="normalize/1"):
     low: float
     high: float
     scale: float
@@ -57,7 +57,7 @@ class MinMaxScaling(Rescaling):
 
 
 @dataclass(frozen=True, eq=False)
-class ZScoreScaling(Rescaling):
+class ZScoreScaling(Rescaling, tag="standardize/1"):
     mean: float
     deviation: float | None  # None where the values are only centred
 
@@ -75,7 +75,7 @@ class ZScoreScaling(Rescaling):
 
 
 @dataclass(frozen=True, eq=False)
-class DecimalShift(Rescaling):
+class DecimalShift(Rescaling, tag="decimalscaling/1"):
     largest: float  # in size
     places: int
 

@@ -19,7 +19,7 @@ from algorithms.runs.base import Result
 from algorithms.schemes.command_line import format_scheme, preset_name, value_text
 from algorithms.schemes.files import describe_scheme, without_folders
 from algorithms.schemes.options import settings_of
-from algorithms.schemes.scheme import Focus
+from algorithms.schemes.scheme import Focus, Unread
 from algorithms.views.base import Text
 from algorithms.views.step import Step
 from algorithms.views.table import Rows, Table
@@ -203,7 +203,7 @@ def _findings(result: Result, report: Report) -> Iterator[str]:
     if report.with_output:
         yield tagged("h3", Message("Output"))
         yield view_html(Text("", result.text))
-    if report.with_working:
+    if report.with_working and not isinstance(result.model, Unread):
         yield from _working(result)
 
 

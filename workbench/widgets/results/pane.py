@@ -14,6 +14,7 @@ from algorithms.data.identifiers import left_out_notes
 from algorithms.runs.base import Result
 from algorithms.runs.compare import comparison
 from algorithms.runs.reuse import ReuseRequest
+from algorithms.schemes.scheme import Unread
 from algorithms.views.base import Panels, Text, View
 from algorithms.views.table import Rows
 from workbench.jobs import tasks
@@ -56,6 +57,17 @@ def _needs_room(runs: Sequence[Run]) -> bool:
     """Three pictures do not fit side by side next to the text."""
     first = runs[0].result.views[:1] if len(runs) == 1 else ()
     return any(isinstance(view, Panels) and len(view.views) > 2 for view in first)
+
+
+def _unread_page(model: Unread) -> QWidget:
+    said = Message(
+        "This result’s model and pictures could not be read. {cause} "
+        "Its text and notes are as they were saved.",
+        cause=model.cause,
+    )
+    page = label(said, "muted", wrap=True)
+    page.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return page
 
 
 class ResultPane(QWidget):
@@ -160,6 +172,10 @@ class ResultPane(QWidget):
     def _pages_of(self, run: Run) -> list[Page]:
         result, jobs = run.result, self._session.jobs
         request, header = result.request, result.model.header
+        prompt = _("Your notes on this result. They go into the lab report.")
+        own_notes = notes.TITLE, partial(notes.NotesEditor, self._session, result, prompt)
+        if isinstance(result.model, Unread):
+            return [(Message("Pictures"), partial(_unread_page, result.model)), own_notes]
         pages = view_pages(result.views, partial(self._view, result))
         has_rows = not isinstance(request, ReuseRequest)
         classifies = isinstance(result.model, ClassifierModel) and header.class_attribute.is_nominal
@@ -168,8 +184,7 @@ class ResultPane(QWidget):
         pages.append((working.TITLE, partial(self._working_page, result, has_rows)))
         if makes_predictions(result):
             pages.append((predicting.TITLE, partial(self._predict_page, result)))
-        prompt = _("Your notes on this result. They go into the lab report.")
-        return [*pages, (notes.TITLE, partial(notes.NotesEditor, self._session, result, prompt))]
+        return [*pages, own_notes]
 
     def _view(self, result: Result, view: View) -> QWidget:
         widget = view_widget(view)

@@ -47,7 +47,7 @@ class InputScaling(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class PairMachine(Stored):
+class PairMachine(Stored, tag="smo.binary/1"):
     """A positive output votes for the second class."""
 
     first: int
@@ -60,7 +60,7 @@ class PairMachine(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class MachinesModel(ClassifierModel):
+class MachinesModel(ClassifierModel, tag="smo/1"):
     encoding: Encoding
     rescaling: InputScaling
     scaling: Scaling

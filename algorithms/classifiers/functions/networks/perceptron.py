@@ -43,7 +43,7 @@ _SETTLED = 0.01  # what those may still gain, as a share of the first epoch's er
 
 
 @dataclass(frozen=True, eq=False)
-class NetworkModel(ClassifierModel):
+class NetworkModel(ClassifierModel, tag="multilayerperceptron/1"):
     encoding: Encoding
     scaling: Scaling
     target_scaling: Scaling  # of a numeric class

@@ -29,7 +29,7 @@ from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class RipperRules(ClassifierModel):
+class RipperRules(ClassifierModel, tag="jrip/1"):
     """The first rule that covers a row decides it. The last has no tests."""
 
     tests: Floats  # each one's column, kind and value, for all the rules end to end

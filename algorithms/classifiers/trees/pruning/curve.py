@@ -12,7 +12,7 @@ _MOST_DOTS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class PruningCurve(Stored):
+class PruningCurve(Stored, tag="simplecart.pruning-curve/1"):
     """The nested trees, from the largest to the root alone. Errors are per row."""
 
     measure: Message

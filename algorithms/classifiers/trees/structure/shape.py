@@ -45,7 +45,7 @@ def empty_nodes(count: int, width: int, members: int = 0) -> Nodes:
 
 
 @dataclass(frozen=True, eq=False)
-class Shape(Stored):
+class Shape(Stored, tag="j48.tree-arrays/1"):
     """A finished tree, numbered level by level."""
 
     tests: Indices

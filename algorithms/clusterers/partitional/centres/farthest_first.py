@@ -19,7 +19,7 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class FarthestFirstModel(CentreModel):
+class FarthestFirstModel(CentreModel, tag="farthestfirst/1"):
     rows: tuple[int, ...]  # that became the centres
     gaps: tuple[float, ...]  # each one's distance from the centres before it
 

@@ -23,7 +23,7 @@ from algorithms.views.step import Figure
 
 
 @dataclass(frozen=True, eq=False)
-class ColumnSpread(Stored):
+class ColumnSpread(Stored, tag="simplekmeans.spread/1"):
     """For the whole data and then each cluster: a deviation, or the weight of each label."""
 
     deviations: Floats | None
@@ -31,7 +31,7 @@ class ColumnSpread(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class KMeansModel(CentreModel):
+class KMeansModel(CentreModel, tag="simplekmeans/1"):
     start: str  # how the first centres were chosen, in Weka's words
     first_centres: Floats
     overall: Floats  # the centre of all the rows

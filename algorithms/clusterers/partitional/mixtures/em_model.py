@@ -12,7 +12,7 @@ from algorithms.views.base import View
 
 
 @dataclass(frozen=True, eq=False)
-class EMModel(MixtureModel):
+class EMModel(MixtureModel, tag="em/1"):
     likelihoods: Floats  # at the start, and after each iteration
     trials: Floats | None  # the cross-validated likelihood of 1, 2, ... clusters
     asked: int  # the number of clusters that the last fit set out to find

@@ -23,7 +23,7 @@ from algorithms.data.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
-class DensityModel(MixtureModel):
+class DensityModel(MixtureModel, tag="makedensitybasedclusterer/1"):
     inner: ClusterModel
 
     def text(self) -> str:

@@ -33,7 +33,7 @@ Memberships: TypeAlias = Callable[[], Iterator[tuple[Block, Floats]]]
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture(Stored):
+class Mixture(Stored, tag="em.mixture/1"):
     priors: Floats
     means: Floats  # clusters by numeric attributes
     deviations: Floats
