@@ -55,7 +55,7 @@ def test_a_pasted_table_is_saved_as_it_was_before_its_filters(any_student, tmp_p
     student.settle()
 
     for copied in (QApplication.clipboard().text(), copy(student, "Python script")):
-        assert correct(output_of(copied, capsys)) == correct(student.output) == "143"
+        assert correct(output_of(copied, capsys)) == correct(student.output) == "143"  # as Weka
 
 
 @pytest.mark.parametrize("form", ["command", "Python script"])

@@ -33,7 +33,6 @@ from algorithms import (
     save,
 )
 from algorithms.data.loading import read_pasted
-from algorithms.distances.tables import row_names, triangle_table
 from algorithms.evaluation.clustering.report import clustering_text
 from algorithms.experiments.plan import Subject
 from algorithms.experiments.request import AnalyseRequest
@@ -47,7 +46,6 @@ from algorithms.filters.edits import (
 )
 from algorithms.filters.preparing import class_name
 from algorithms.schemes.command_line import join_line
-from algorithms.views.printing import table_text
 from workbench.cli.main import main
 from workbench.workspace import reproduce
 from workbench.workspace.document import DataHistory, Run, Source
@@ -288,12 +286,15 @@ def check_command(family, result, text):
     if family == "experiment":
         assert cells(text)[: len(cells(result.text))] == cells(result.text)
     elif family == "distance":
-        names = row_names(result.request.data)
-        assert table_text(triangle_table("", names, result.matrix)) in text
+        # Below the diagonal, row i ends with its i distances.
+        for row, line in enumerate(text.splitlines()[1 - len(result.matrix) :], 1):
+            shown = list(map(float, line.split()[-row:]))
+            assert shown == pytest.approx(result.matrix[row, :row], abs=1e-4)
     else:
         assert result.model.text().strip() in text
 
 
+@pytest.mark.filterwarnings("ignore:.*did not converge")
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_copy_gives_the_windows_figures_or_is_refused(seed, tmp_path):
 

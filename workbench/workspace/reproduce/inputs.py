@@ -52,7 +52,9 @@ def run_inputs(run: Run, others: Sequence[str]) -> tuple[Request, DataFiles]:
     if test := request.test_set:
         name = Path(run.test_path).name or test.data.relation
         test_path = _file_of(test.data, name, run.test_path, others)[0]
-    tables = [*(step.before for step in request.history), request.data]
+    start = request.history[0].before if request.history else request.data
+    # A filter's own copy of its table may have other roles than the file gives.
+    tables = [source.data if source else start, *(step.after for step in request.history)]
     own = (source.path, source.choices or AUTOMATIC) if source else ("", AUTOMATIC)
     failures: dict[int, PukekoError] = {}
     for path, choices, held in _read([own, *((path, AUTOMATIC) for path in others)]):
