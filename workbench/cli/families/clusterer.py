@@ -44,6 +44,7 @@ from workbench.cli.models import (
     supplied_set,
     supplied_set_tokens,
 )
+from workbench.cli.roles import role_lines
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -105,6 +106,8 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
         mode = flags.cross_validation()
         likelihood = rounded(held_out_likelihood(scheme, data, mode))
         after.append(f"{mode.folds} fold CV Log Likelihood: {likelihood}")
+    if "-p" not in flags:
+        yield from role_lines(request)
     yield from _report(
         Predictor.whole(request, model),
         lambda: Predictor.of(request, model),
