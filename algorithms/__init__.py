@@ -17,6 +17,8 @@ _EXPORTS = {
     "from_frame": "data.frames",
     "to_frame": "data.frames",
     "PukekoError": "core.messages",
+    "Refusal": "schemes.accepts",
+    "followed": "schemes.fixes",
     "parse_scheme": "schemes.command_line",
     "format_scheme": "schemes.command_line",
     "load": "data.loading",

@@ -1,15 +1,16 @@
 """When no rule is found: which threshold is the obstacle, and settings that give rules."""
 
 import math
-from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from algorithms.associators.base import Associator
 from algorithms.associators.layouts import basket_offers
-from algorithms.associators.limits import TRIAL, TooMany
+from algorithms.associators.limits import TRIAL, Budget, TooMany
 from algorithms.associators.metrics import RuleMetric
 from algorithms.associators.model import RuleModel
+from algorithms.core.arrays import Floats
 from algorithms.core.formats import exact
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
@@ -41,42 +42,51 @@ def check_rules(scheme: Associator, data: Dataset, model: RuleModel) -> None:
 def no_rules(scheme: Associator, data: Dataset, model: RuleModel) -> Refusal:
     """Why the model has no rule, with lower thresholds at which a trial found some."""
     data = scheme.prepared(data)
-    metric, threshold = Message(_METRICS[model.metric]), model.threshold
+    metric = Message(_METRICS[model.metric])
     lower = [s for s in _SUPPORTS if s * len(data) >= _FEWEST_ROWS and s < model.support]
     if (lower[-1] * len(data) if lower else model.min_count) > _FEWEST_ROWS:
         lower.append(_FEWEST_ROWS)  # a count
-    ladder = [(None, scheme), *((support, scheme.with_support(support)) for support in lower)]
-    lenient = [(support, each.with_threshold(0.0)) for support, each in ladder]
-    ideas: list[Offer] = []
-    best, weak = None, None
-    for support, found in _trials(lenient, data):
-        scores = np.sort(found.rules.counts.metric(model.metric))[::-1]
-        best = float(scores[0]) if support is None else best
-        weak = support, min(threshold, _rounded_down(float(scores[:_RULES_WANTED][-1])))
-        if support is None or len(scores) >= _RULES_WANTED:
-            break
-    if weak and weak[1] < threshold:
-        ideas.append(_threshold_offer(scheme, metric, *weak))
-    for support, _found in _trials(ladder[1:], data):
-        assert support is not None
-        ideas.append(scheme.support_offer(support))
-        break
-    return Refusal(_obstacle(model, metric, best, bool(ideas)), ideas)
+    ladder = [(support, scheme.with_support(support)) for support in lower]
+    ideas, best = [], None
+    if weak := _weaker_rules([(None, scheme), *ladder], data, model):
+        support, scores = weak
+        if (lowered := _rounded_down(float(scores[:_RULES_WANTED][-1]))) < model.threshold:
+            ideas.append(_threshold_offer(scheme, metric, support, lowered))
+        best = support, float(scores[0])
+    with suppress(TooMany):
+        enough = next((s for s, each in ladder if len(_scores(each, data, TRIAL))), None)
+        ideas += [scheme.support_offer(enough)] if enough else []
+    return Refusal(_obstacle(model, metric, best), ideas)
 
 
-def _trials(
-    ladder: list[tuple[float | None, Associator]], data: Dataset
-) -> Iterator[tuple[float | None, RuleModel]]:
-    """Each support that gives rules, for as long as mining is quick."""
-    for support, scheme in ladder:
-        try:
-            model = scheme.at_lowest_support().mine(data, TRIAL)
-        except TooMany:
-            return
-        except PukekoError:  # another option rules this support out
-            continue
-        if len(model.rules):
-            yield support, model
+def _weaker_rules(
+    ladder: list[tuple[float | None, Associator]], data: Dataset, model: RuleModel
+) -> tuple[float | None, Floats] | None:
+    """The highest support with rules of any score; None is the model's own."""
+    weak = None
+    with suppress(TooMany):
+        for support, scheme in ladder:
+            # In stages, since dense data has too many rules with no threshold at all.
+            for share in (0.75, 0.5, 0.0):
+                lenient = scheme.with_threshold(share * model.threshold)
+                if len(scores := _scores(lenient, data, Budget() if support is None else TRIAL)):
+                    weak = support, scores
+                if len(scores) >= _RULES_WANTED:
+                    return weak
+            if weak and support is None:
+                break
+    return weak
+
+
+def _scores(scheme: Associator, data: Dataset, budget: Budget) -> Floats:
+    """Of the rules that it finds, the best first."""
+    try:
+        model = scheme.at_lowest_support().mine(data, budget)
+    except TooMany:
+        raise
+    except PukekoError:  # another option rules this support out
+        return np.empty(0)
+    return np.sort(model.rules.counts.metric(model.metric))[::-1]
 
 
 def _threshold_offer(
@@ -94,22 +104,35 @@ def _threshold_offer(
     return lowered.with_support(support).offer(label)
 
 
-def _obstacle(model: RuleModel, metric: Message, best: float | None, helped: bool) -> Message:
-    if best is not None:
+def _obstacle(
+    model: RuleModel, metric: Message, best: tuple[float | None, float] | None
+) -> Message:
+    """`best` is a support at which there are rules, with the highest score among them."""
+    if best is None:
+        return Message("No rules, and the lower thresholds that were tried give none either.")
+    support, score = best
+    if support is None:
         return Message(
             "No rules: {metric} is the obstacle. At this support the best rule has {best}, "
             "and {threshold} is asked for.",
             metric=metric,
-            best=best,
+            best=score,
             threshold=model.threshold,
         )
-    if helped:
-        return Message(
-            "No rules: support is the obstacle. No items that could make a rule are together "
-            "in {count} rows.",
-            count=model.min_count,
-        )
-    return Message("No rules, and lower thresholds give none that two rows support.")
+    rare = Message(
+        "No rules: support is the obstacle. No items that could make a rule are together "
+        "in {count} rows.",
+        count=model.min_count,
+    )
+    if score >= model.threshold:
+        return rare
+    return Message(
+        "{cause} So is {metric}: at a support of {support} the best rule has {best}.",
+        cause=rare,
+        metric=metric,
+        support=exact(support),
+        best=score,
+    )
 
 
 def _rounded_down(score: float) -> float:

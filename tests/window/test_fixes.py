@@ -32,7 +32,10 @@ def test_orders_become_baskets_and_then_give_rules(student, tmp_path):
     student.press("Group {item} into baskets by {owner}", item="item", owner="order")
     student.settle()
     student.start("Apriori -M 0.5")
-    assert "confidence is the obstacle" in tab.notice.message.text()
+    student.go("Preprocess")
+    student.go("Associate")
+    student.settle()
+    assert tab.notice.isVisible() and "confidence is the obstacle" in tab.notice.message.text()
     student.press("Lower {metric} to {value}", metric="confidence", value="0.75")
 
     until(lambda: "milk=t 4 ==> bread=t 3" in student.output)

@@ -160,8 +160,8 @@ class RunTab(QWidget):
             run = self.session.add_run(self.name, result, source, test_path)
         self.results.choose(run)
         self._show([run])
-        if advice := result.advice:
-            self.notice.tell(advice.obstacle, self._buttons(run, advice.fixes))
+        if result.advice:
+            self._advise()
         return run
 
     def stop_run(self) -> None:
@@ -229,7 +229,7 @@ class RunTab(QWidget):
             return
 
         def accepted(_nothing: None) -> None:
-            self.notice.hide()
+            self._advise()
             self.session.compile_ahead(request)
 
         refused = partial(self.notice.complain, follow=self.session.follow)
@@ -240,7 +240,16 @@ class RunTab(QWidget):
         self.stop.setEnabled(self.is_running)
 
     def _show_chosen(self) -> None:
+        if any(run.result.advice for run in (*self.pane.runs, *self.results.chosen)):
+            self.recheck()
         self._show(self.results.chosen, keep_page=True)
+
+    def _advise(self) -> None:
+        """Say why the shown result found nothing, for as long as it is of the data in use."""
+        self.notice.hide()
+        for run in self.pane.runs if len(self.pane.runs) == 1 else ():
+            if (advice := run.result.advice) and not other_rows(run, self.session.table):
+                self.notice.tell(advice.obstacle, self._buttons(run, advice.fixes))
 
     def _show(self, runs: list[Run], *, keep_page: bool = False) -> None:
         if [run.result for run in runs] == [run.result for run in self.pane.runs]:
