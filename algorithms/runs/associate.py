@@ -8,7 +8,7 @@ from algorithms.associators.thresholds import check_rules, no_rules
 from algorithms.core import progress
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
-from algorithms.runs.base import Request, Result, with_fixes
+from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Refusal
 from algorithms.schemes.fixes import working_fixes
 from algorithms.views.step import Figure
@@ -31,6 +31,7 @@ class AssociateRequest(Request):
         progress.report(Message("Building the model"))
         return self.scheme.train(data)
 
+    @checking_convergence
     def run(self) -> AssociateResult:
         model, data = self.train(), self.training_data()
         progress.report(Message("Drawing"))

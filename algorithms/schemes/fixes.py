@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from algorithms.core import progress
+from algorithms.core import convergence, progress
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range, parse_range
@@ -46,7 +46,7 @@ def working_fixes(
     With `guess`, and no idea that works, each option is tried at its default.
     """
     trial = _Trial(attempt)
-    with progress.listening(None):
+    with progress.listening(None), convergence.collecting():  # Nobody sees a trial's model.
         chains = list(trial.chains(scheme, data, _ideas(refusal, scheme, data)))
         if guess and not chains:
             chains = list(trial.chains(scheme, data, _defaults(scheme)))
