@@ -89,6 +89,7 @@ OTHER_LIMITS = {
     "weight of 0": {"no weight"},
     "No attribute varies": {"constant", "constant inputs", "no known input", "no weight"},
     "folds need at least as many rows": {"one row", "two rows", "constant", "gaps"},
+    "name no items": {"empty", "no attributes", "no known input", "only the class"},
     "SMOTE needs from 2": {"two rows"},
     "logarithm": {"constant inputs", "dates"},
     # An option names a column that these tables lack, or have replaced.
@@ -99,10 +100,10 @@ OTHER_LIMITS = {
 
 def is_declared_unfit(scheme, data):
     """By `accepts` alone, and not by the scheme's own checks, which are under test."""
-    if scheme.family in ("clusterer", "associator"):
-        data = data.with_class(None)
     try:
         scheme.accepts.check("", data)
+        if scheme.family in ("clusterer", "associator"):  # Run alone, they take the class too.
+            scheme.accepts.check("", data.with_class(None))
     except PukekoError:
         return True
     return False

@@ -72,3 +72,13 @@ def test_a_filter_that_copies_rows_gets_a_fair_headline_with_wekas_beside_it(stu
     assert text.index("Fair score") < text.index("As Weka scores it")
     assert "Weka’s way: 100% correct" in tab.results.item(0).toolTip()
     assert student.session.workspace.runs[0].result.evaluation.accuracy < 0.8
+
+
+def test_a_result_that_did_not_converge_says_so_in_the_list_and_the_text(student):
+    student.open("iris")
+    student.go("Classify")
+
+    text = student.start("Logistic -M 2")
+
+    assert text.rstrip().endswith("Logistic did not converge. Raise maxIts (-M) or the ridge (-R).")
+    assert str(student.session.workspace.runs[-1].result.headline).endswith("(not converged)")
