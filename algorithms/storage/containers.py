@@ -94,6 +94,7 @@ def _update(entries: Mapping[str, Content], path: Path) -> None:
         # What the user has deleted leaves the file too.
         database.execute("PRAGMA auto_vacuum = FULL")
         database.execute("PRAGMA secure_delete = ON")
+        database.execute("PRAGMA temp_store = MEMORY")  # the temporary folder may be full
         database.execute("BEGIN IMMEDIATE")
         database.execute(_TABLE.replace("TABLE", "TABLE IF NOT EXISTS"))
         held = {name for (name,) in database.execute("SELECT name FROM entries")}
