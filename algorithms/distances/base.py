@@ -155,7 +155,8 @@ def measurable(data: Dataset, columns: Sequence[int]) -> Floats:
     """The columns, stacked; refused where a value would overflow a distance."""
     values = data.stacked(columns)
     lows, highs = known_ranges(values)
-    if huge := [columns[i] for i in np.flatnonzero(np.maximum(-lows, highs) > LARGEST_VALUE)]:
+    too_large = np.maximum(-lows, highs) > LARGEST_VALUE
+    if huge := [column for column, flag in zip(columns, too_large, strict=True) if flag]:
         raise Refusal(
             Message(
                 "{name} has a value that is infinite or beyond 1e150, so its distances "

@@ -171,7 +171,7 @@ def _restated(idea: Offer, scheme: Scheme, names: Sequence[str], data: Dataset) 
         and (text := getattr(offered, setting.field))
         and text != "first-last"
     }
-    changed = replace(offered, **moved)  # type: ignore[arg-type]
+    changed = replace(offered, **moved)
     return replace(idea, command=format_scheme(changed, brief=True))
 
 
