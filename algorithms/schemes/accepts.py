@@ -55,7 +55,7 @@ class Offer(Stored, tag="offer/1"):
 
 
 @dataclass(frozen=True)
-class Advice(Stored):
+class Advice(Stored, tag="advice/1"):
     """Why a run found nothing of use, and what is known to find more."""
 
     obstacle: Message

@@ -10,7 +10,7 @@ from algorithms.filters.base import Filter, FittedFilter
 
 
 @dataclass(frozen=True, eq=False)
-class EqualWeights(FittedFilter):
+class EqualWeights(FittedFilter, tag="equal-weights/1"):
     def transform(self, data: Dataset) -> Dataset:
         return data.with_weights(np.ones(len(data)))
 
