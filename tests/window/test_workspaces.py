@@ -151,7 +151,7 @@ def test_recent_files_outlast_the_window_on_request(launch, tmp_path):
 
 def test_a_copy_that_the_first_release_left_is_in_the_menu_alone(launch, tmp_path):
     (folder := tmp_path / "home" / "autosave").mkdir(parents=True)
-    released = Path(__file__).parents[1] / "storage" / "saved" / "version-1.pukeko"
+    released = Path(__file__).parents[1] / "storage" / "saved" / "version-1" / "lab.pukeko"
     (folder / "0a.pukeko").write_bytes(released.read_bytes())
     (folder / "0a.name").write_text("old.arff")
     student = launch()
