@@ -109,14 +109,16 @@ def check_width(scheme: str, data: Dataset, most: int) -> None:
     )
 
 
-def check_magnitudes(scheme: str, data: Dataset, inputs: Sequence[int]) -> None:
+def check_magnitudes(
+    scheme: str, data: Dataset, inputs: Sequence[int], largest: float = _LARGEST_NUMBER
+) -> None:
     """Of these inputs and the class, in the rows that are learnt from."""
     rows, target = data.labelled(), data.index_of(data.class_attribute.name)
     huge = [
         column
         for column in (*inputs, target)
         if rows.attributes[column].is_numeric
-        and np.fmax.reduce(np.abs(rows.columns[column]), initial=0) > _LARGEST_NUMBER
+        and np.fmax.reduce(np.abs(rows.columns[column]), initial=0) > largest
     ]
     if huge:
         raise Refusal(

@@ -1,12 +1,14 @@
 """M5P: Quinlan's model tree, with a linear regression in each leaf."""
 
 import math
+import sys
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.functions.encoding import check_magnitudes
 from algorithms.classifiers.functions.least_squares import TIE, fit_linear
 from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
 from algorithms.classifiers.trees.growing.growth import grown, root_variance, start_growth
@@ -169,6 +171,10 @@ class M5P(Classifier):
             common=True,
         ),
     ] = 4.0
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        check_magnitudes(self.name, data, data.inputs, sys.float_info.max)
 
     def train(self, data: Dataset) -> ModelTree:
         header, data, filters = data.header, data.labelled(), []
