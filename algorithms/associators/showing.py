@@ -6,7 +6,7 @@ from algorithms.associators.graph import rule_graph
 from algorithms.associators.itemsets import Listing, spelled
 from algorithms.associators.model import RuleModel
 from algorithms.associators.rules import rule_names
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.views.base import Alternatives, View
 from algorithms.views.plot import Axis, Plot, Points
 from algorithms.views.table import Cells, Table
@@ -26,7 +26,7 @@ def rule_views(model: RuleModel) -> list[View]:
 def _rule_table(model: RuleModel) -> Table:
     rules, counts = model.rules, model.rules.counts
     # The main figures come first, so that long rules cannot push them out of sight.
-    columns: dict[Words, Cells] = {
+    columns: dict[Translatable, Cells] = {
         Message("Support"): counts.support,
         Message("Confidence"): counts.confidence,
         Message("Lift"): counts.lift,

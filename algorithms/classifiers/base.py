@@ -14,6 +14,7 @@ from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.schemes.accepts import NOMINAL, Accepts
 from algorithms.schemes.scheme import Model, Scheme
+from algorithms.stats.probability import likeliest
 from algorithms.views.hierarchy import Tree
 
 # Takes a fold's training rows, in order, and its test rows; returns the test rows' distributions.
@@ -65,10 +66,3 @@ class Classifier(Scheme, ABC):
     def fold_runner(self, data: Dataset) -> FoldRunner:
         """Override this to share work between folds, such as sorting. Threads call the runner."""
         return lambda train, test: self.train(data.take(train)).distributions(data.take(test))
-
-
-def likeliest(distributions: Floats) -> Indices:
-    """The first class of highest probability in each row, or -1 where all are zero."""
-    best = distributions.argmax(axis=1)
-    known = np.take_along_axis(distributions, best[:, None], axis=1)[:, 0] > 0
-    return np.where(known, best, -1).astype(np.int32)

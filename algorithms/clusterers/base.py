@@ -16,7 +16,7 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.views.base import Groups
 from algorithms.views.scatter import Scatter
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 NOISE = -1
 
@@ -51,7 +51,7 @@ class ClusterModel(Model, ABC):
         """The model as a result in the window shows it."""
         return self.text()
 
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[NamedValue]:
         """Its own measures of fit on the training rows, such as the sum of squared errors."""
         return []
 

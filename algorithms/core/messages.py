@@ -61,7 +61,7 @@ def counted(count: int, one: str, many: str, /, **arguments: object) -> Message:
 
 
 # A plain string is the user's own text, or a formula, and is never translated.
-Words: TypeAlias = str | Message
+Translatable: TypeAlias = str | Message
 
 
 class PukekoError(Exception):

@@ -55,6 +55,6 @@ def _telling_words(content: bytes) -> bytes:
     """The words that are not ASCII. Among many numbers they would carry no weight."""
     if b"\0" in content[:1000]:  # UTF-16 cannot be cut at single bytes
         return content
-    lines = islice(filterfalse(bytes.isascii, io.BytesIO(content)), _JUDGED_LINES)
+    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _JUDGED_LINES)
     words = b"".join(lines).translate(_AS_BLANKS).split()
     return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))

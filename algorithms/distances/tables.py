@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import naming_columns
@@ -27,7 +27,11 @@ def row_names(data: Dataset) -> list[str]:
 
 
 def row_table(
-    title: Words, rows: Dataset, numbers: Indices, figures: Mapping[Words, Cells], **more: Any
+    title: Translatable,
+    rows: Dataset,
+    numbers: Indices,
+    figures: Mapping[Translatable, Cells],
+    **more: Any,
 ) -> Table:
     """Each row's number, its first few values, its class and some figures about it."""
     shown = list(rows.inputs[:_MOST_ATTRIBUTES_LISTED])
@@ -49,12 +53,12 @@ def attribute_cells(data: Dataset, column: int) -> Cells:
     return Groups(attribute.name, data.codes(column), attribute.labels)
 
 
-def matrix_table(title: Words, names: Sequence[Words], matrix: Floats) -> Table:
+def matrix_table(title: Translatable, names: Sequence[Translatable], matrix: Floats) -> Table:
     return Table(title, ("", *names), (tuple(names), *np.ascontiguousarray(matrix.T)))
 
 
 def triangle_table(
-    title: Words, names: Sequence[Words], matrix: Floats, marked: tuple[int, ...] = ()
+    title: Translatable, names: Sequence[Translatable], matrix: Floats, marked: tuple[int, ...] = ()
 ) -> Table:
     """A matrix below its diagonal, as the textbook writes it. `marked` indexes `names`."""
     rows = (
@@ -65,6 +69,6 @@ def triangle_table(
     return Table.of_rows(title, ("", *names[:-1]), rows, marked=tuple(row - 1 for row in marked))
 
 
-def heat_map(title: Words, names: Sequence[Words], matrix: Floats) -> Plot:
+def heat_map(title: Translatable, names: Sequence[Translatable], matrix: Floats) -> Plot:
     axis = Axis(Message("Row"), tuple(names) if len(names) <= _MOST_TICKS else ())
     return Plot(title, axis, axis, (Heat(matrix, name=Message("Distance")),))

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Space
 from algorithms.distances.matching import MatchingSpace
@@ -16,7 +16,7 @@ from algorithms.distances.overlap import CosineSpace, JaccardSpace
 from algorithms.distances.presence import present_label
 from algorithms.distances.tables import row_names, triangle_table
 from algorithms.schemes.scheme import Focus
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _MOST_ROWS_WORKED = 6
@@ -43,7 +43,7 @@ def distance_steps(space: Space, data: Dataset, focus: Focus) -> Iterator[Step]:
                 formulas=formulas,
                 tables=(table, *_binary_counts(space, left, right, pair)),
                 given=(table.blanked(3),),
-                figures=(Figure(f"d({pair[0]}, {pair[1]})", _distance(space, left, right)),),
+                figures=(NamedValue(f"d({pair[0]}, {pair[1]})", _distance(space, left, right)),),
             )
     if focus.row is None and len(first) > 1:
         points = space.points(data.take(first))
@@ -70,15 +70,17 @@ def scaling_step(space: MinkowskiSpace, row: Dataset) -> Step | None:
 
 
 def pair_working(
-    space: Space, left: Dataset, right: Dataset, names: Sequence[Words] = ("x", "y")
-) -> tuple[tuple[Words, ...], Table]:
+    space: Space, left: Dataset, right: Dataset, names: Sequence[Translatable] = ("x", "y")
+) -> tuple[tuple[Translatable, ...], Table]:
     """The formulas and the table for two single rows."""
     one, other, answer = space.points(left), space.points(right), _distance(space, left, right)
-    parts: dict[Words, Cells]
+    parts: dict[Translatable, Cells]
     if isinstance(space, MinkowskiSpace):
         gaps = np.abs([gap[0] for gap in space.differences(one, other)])
         parts = {Message("Difference"): gaps}
-        formulas: tuple[Words, ...] = (f"d = {_minkowski(space.order, gaps)} = {readable(answer)}",)
+        formulas: tuple[Translatable, ...] = (
+            f"d = {_minkowski(space.order, gaps)} = {readable(answer)}",
+        )
     elif isinstance(space, MatchingSpace):
         terms = [(float(gap[0]), bool(counts[0])) for gap, counts in space.terms(one, other)]
         gaps = np.array([gap for gap, counts in terms if counts])
@@ -126,7 +128,7 @@ def _similarity(distance: float) -> Message:
 
 def _overlap(
     space: Space, products: Floats, own: float, others: float, answer: float
-) -> tuple[Words, ...]:
+) -> tuple[Translatable, ...]:
     shared, similarity = float(products.sum()), readable(1 - answer)
     last = f"d = 1 − {similarity} = {readable(answer)}"
     if not own * others:

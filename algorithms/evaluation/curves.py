@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.arrays import Flags, Floats
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.evaluation.predictions import Predictions
 from algorithms.views.curves import Curve
 
 _MOST_POINTS = 2_000
 
 
-def threshold_curve(predictions: Predictions, positive: int, name: Words) -> Curve:
+def threshold_curve(predictions: Predictions, positive: int, name: Translatable) -> Curve:
     """One class against the rest. The areas are exact; a long curve is then thinned."""
     scores, is_hit = predictions.distributions[:, positive], predictions.actual == positive
     weights = predictions.weights if predictions.data.is_weighted else None

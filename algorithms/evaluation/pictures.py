@@ -3,17 +3,17 @@
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.identifiers import naming_columns
 from algorithms.distances.tables import attribute_cells
-from algorithms.evaluation.axes import informative_axes
 from algorithms.evaluation.predictions import Predictions
 from algorithms.evaluation.scores import Evaluation
+from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Alternatives, Groups, Panels, View
 from algorithms.views.curves import ThresholdCurves
 from algorithms.views.plot import Axis, Guide, Line, Plot, Points
 from algorithms.views.scatter import Scatter
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 from algorithms.views.table import Cells, Confusion, Table
 
 _MOST_PROBABILITY_COLUMNS = 20
@@ -46,7 +46,7 @@ def evaluation_views(evaluation: Evaluation) -> list[View]:
     return [*views, _class_table(evaluation), predictions_table(predictions)]
 
 
-def evaluation_figures(evaluation: Evaluation) -> tuple[Figure, ...]:
+def evaluation_figures(evaluation: Evaluation) -> tuple[NamedValue, ...]:
     if not evaluation.total:
         return ()
     if evaluation.predictions.is_nominal:
@@ -65,7 +65,7 @@ def evaluation_figures(evaluation: Evaluation) -> tuple[Figure, ...]:
         N_("Root mean squared error"): evaluation.root_mean_squared_error,
         N_("Relative absolute error (%)"): 100 * evaluation.relative_absolute_error,
     }
-    return tuple(Figure(Message(name), value) for name, value in figures.items())
+    return tuple(NamedValue(Message(name), value) for name, value in figures.items())
 
 
 def predictions_table(predictions: Predictions) -> Table:
@@ -74,7 +74,7 @@ def predictions_table(predictions: Predictions) -> Table:
     order = places[places >= 0]
     actual, predicted = predictions.actual[order], predictions.predicted[order]
     labels = predictions.data.class_attribute.labels
-    columns: list[tuple[Words, Cells]] = [(Message("Row"), predictions.rows[order] + 1)]
+    columns: list[tuple[Translatable, Cells]] = [(Message("Row"), predictions.rows[order] + 1)]
     named = predictions.data.select(naming_columns(predictions.data)).take(predictions.rows[order])
     columns += [(name, attribute_cells(named, i)) for i, name in enumerate(named.names)]
     if predictions.is_nominal:

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.classifiers.base import likeliest
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import with_row_names
+from algorithms.stats.probability import likeliest
 
 
 @dataclass(frozen=True, eq=False)

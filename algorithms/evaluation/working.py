@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.evaluation.confusion import Outcomes, agreements
 from algorithms.evaluation.scores import Evaluation
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_CLASSES = 20
@@ -37,7 +37,7 @@ def _matrix(evaluation: Evaluation) -> tuple[Table, ...]:
     total = Message("Total")
     rows = [[label, *row, sum(row)] for label, row in zip(labels, counts.tolist(), strict=True)]
     last = [total, *counts.sum(axis=0).tolist(), float(counts.sum())]
-    headers: tuple[Words, ...] = (Message("Actual \\ predicted"), *labels, total)
+    headers: tuple[Translatable, ...] = (Message("Actual \\ predicted"), *labels, total)
     return (Table.of_rows(Message("Confusion matrix"), headers, [*rows, last]),)
 
 
@@ -54,7 +54,7 @@ def _accuracy_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
         formulas=(formula,),
         tables=matrix,
         given=matrix,
-        figures=(Figure(Message("Accuracy"), evaluation.accuracy),),
+        figures=(NamedValue(Message("Accuracy"), evaluation.accuracy),),
     )
 
 
@@ -88,7 +88,7 @@ def _class_step(outcomes: Outcomes, index: int, label: str, matrix: tuple[Table,
         ),
         tables=matrix,
         given=matrix,
-        figures=tuple(Figure(*pair) for pair in figures.items() if not np.isnan(pair[1])),
+        figures=tuple(NamedValue(*pair) for pair in figures.items() if not np.isnan(pair[1])),
     )
 
 
@@ -116,8 +116,8 @@ def _kappa_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
         tables=matrix,
         given=matrix,
         figures=(
-            Figure(Message("Chance agreement"), chance),
-            Figure(Message("Kappa"), evaluation.kappa),
+            NamedValue(Message("Chance agreement"), chance),
+            NamedValue(Message("Kappa"), evaluation.kappa),
         ),
     )
 
@@ -143,7 +143,7 @@ def _error_step(evaluation: Evaluation) -> Step:
         tables=(table,),
         given=(table.blanked(3, 4, 5),),
         figures=(
-            Figure(Message("Mean absolute error"), absolute),
-            Figure(Message("Root mean squared error"), squared),
+            NamedValue(Message("Mean absolute error"), absolute),
+            NamedValue(Message("Root mean squared error"), squared),
         ),
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
+from algorithms.classifiers.evaluate import check_evaluation
 from algorithms.core import convergence
 from algorithms.core.access import with_file_names
 from algorithms.core.arrays import Floats
@@ -24,7 +25,6 @@ from algorithms.evaluation.folds import Fold, cross_validation_folds, split_rows
 from algorithms.evaluation.modes import CrossValidation, PercentageSplit
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.evaluation.testing import check_evaluation
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.files import describe_scheme
 

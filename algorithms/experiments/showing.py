@@ -11,7 +11,7 @@ from algorithms.core.messages import N_, Message
 from algorithms.experiments.analysis import Analysis
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Rows, Table
 
 _TERMS = 3
@@ -135,5 +135,5 @@ def significance_steps(analysis: Analysis) -> Iterator[Step]:
                     (numbers[:20], test.differences[:20]),
                 ),
             ),
-            figures=(Figure("t", test.t),),
+            figures=(NamedValue("t", test.t),),
         )

@@ -8,7 +8,7 @@ from typing import ClassVar, TypeAlias, TypeVar
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute
@@ -90,7 +90,7 @@ class ColumnChange(Stored, ABC):
         """The other attributes that bear on its outputs."""
         return frozenset()
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         """Its line in the filter's report, by heading."""
         return {}
 

@@ -6,7 +6,7 @@ from itertools import islice
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message
-from algorithms.filters.statistics import KnownValues
+from algorithms.stats.describe import KnownValues
 
 MOST_COLUMNS = 12
 MOST_ROWS = 30

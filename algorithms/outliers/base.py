@@ -17,7 +17,7 @@ from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.plot import Axis, Guide, Line, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_POINTS_DRAWN = 2_000
@@ -129,7 +129,7 @@ class OutlierDetector(Scheme, ABC):
             tables=(table,),
             picture=model.score_plot(),
             given=(table.blanked(),),
-            figures=(Figure(Message("Outliers"), float(model.count)),),
+            figures=(NamedValue(Message("Outliers"), float(model.count)),),
         )
 
 

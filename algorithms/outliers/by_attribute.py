@@ -9,12 +9,12 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.filters.statistics import KnownValues
 from algorithms.outliers.base import NumericDetector, OutlierScores, numeric_columns
 from algorithms.schemes.options import Option
-from algorithms.views.step import Figure, Step
+from algorithms.stats.describe import KnownValues
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
 _MOST_ATTRIBUTES_LISTED = 50
@@ -58,7 +58,7 @@ class AttributeDetector(NumericDetector):
     def band(self, data: Dataset, column: int) -> Band: ...
 
     @abstractmethod
-    def band_figures(self, band: Band) -> dict[Words, float]: ...
+    def band_figures(self, band: Band) -> dict[Translatable, float]: ...
 
     @abstractmethod
     def formula(self, band: Band, value: float) -> str: ...
@@ -83,7 +83,7 @@ class AttributeDetector(NumericDetector):
             Message("Find the usual values of each attribute."),
             tables=(usual,),
             figures=tuple(
-                Figure(Message("{figure} of {name}", figure=figure, name=name), value)
+                NamedValue(Message("{figure} of {name}", figure=figure, name=name), value)
                 for figure, value in first.items()
             ),
         )
@@ -104,7 +104,7 @@ class AttributeDetector(NumericDetector):
             ),
             tables=(table,),
             given=(usual, table.blanked(2)),
-            figures=(Figure(measure, score),),
+            figures=(NamedValue(measure, score),),
         )
 
 
@@ -127,7 +127,7 @@ class ZScore(AttributeDetector):
         known = KnownValues.of(data, column)
         return Band(known.mean, known.mean, known.deviation)
 
-    def band_figures(self, band: Band) -> dict[Words, float]:
+    def band_figures(self, band: Band) -> dict[Translatable, float]:
         return {Message("Mean"): band.low, Message("Standard deviation"): band.unit}
 
     def formula(self, band: Band, value: float) -> str:
@@ -157,7 +157,7 @@ class QuartileFences(AttributeDetector):
     def band(self, data: Dataset, column: int) -> Band:
         return quartile_band(data.columns[column])
 
-    def band_figures(self, band: Band) -> dict[Words, float]:
+    def band_figures(self, band: Band) -> dict[Translatable, float]:
         return {
             "Q1": band.low,
             "Q3": band.high,

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance, Space
 from algorithms.distances.distinct import Distinct
@@ -20,7 +20,7 @@ from algorithms.distances.working import spelled
 from algorithms.outliers.base import OutlierDetector, OutlierScores
 from algorithms.outliers.by_attribute import quartile_band
 from algorithms.schemes.options import Option
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _MOST_NEIGHBOURS_LISTED = 50
@@ -79,7 +79,7 @@ class NeighbourDistance(NeighbourDetector):
             formulas=(Message("{measure} = {value}", measure=measure, value=score),),
             tables=(table,),
             given=(table,),
-            figures=(Figure(measure, score),),
+            figures=(NamedValue(measure, score),),
         )
 
 
@@ -151,7 +151,7 @@ class LOF(NeighbourDetector):
         rows, density = found.distinct.firsts[near], float(found.densities[point])
         if not len(near):
             return
-        figures: dict[Words, Cells] = {
+        figures: dict[Translatable, Cells] = {
             Message("Distance"): found.distances[own],
             Message("k-distance"): found.k_distances[near],
             Message("Reachability"): reaches,
@@ -165,7 +165,7 @@ class LOF(NeighbourDetector):
             ),
             tables=(table,),
             given=(table.blanked(-1),),
-            figures=(Figure(Message("Local reachability density"), density),),
+            figures=(NamedValue(Message("Local reachability density"), density),),
         )
         around, factor = found.densities[near], float(found.factors[point])
         mean = f"({spelled(around)}) / {len(near)}"
@@ -175,11 +175,11 @@ class LOF(NeighbourDetector):
             formulas=(f"LOF = {mean} / {readable(density)} = {readable(factor)}",),
             tables=(table,),
             given=(Table("", (Message("Local reachability density"),), ((density,),)), table),
-            figures=(Figure(Message(self.measure), factor),),
+            figures=(NamedValue(Message(self.measure), factor),),
         )
 
 
-def _neighbour_table(data: Dataset, rows: Indices, figures: dict[Words, Cells]) -> Table:
+def _neighbour_table(data: Dataset, rows: Indices, figures: dict[Translatable, Cells]) -> Table:
     listed = rows[:_MOST_NEIGHBOURS_LISTED]
     shown = {name: np.asarray(cells)[: len(listed)] for name, cells in figures.items()}
     return row_table(Message("Neighbours"), data.take(listed), listed + 1, shown)

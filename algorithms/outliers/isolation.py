@@ -15,7 +15,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.outliers.base import NumericDetector, OutlierScores, numeric_columns
 from algorithms.schemes.options import Option
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 
 _ROWS_IN_A_BLOCK = 20_000
 
@@ -77,7 +77,7 @@ class IsolationForest(NumericDetector):
                 "Find the cuts that it takes to isolate an ordinary row among {count}.", count=size
             ),
             formulas=(f"c({size}) = {formula}{readable(usual)}",),
-            figures=(Figure(f"c({size})", usual),),
+            figures=(NamedValue(f"c({size})", usual),),
         )
         depth = -usual * math.log2(score)
         yield Step(
@@ -85,5 +85,5 @@ class IsolationForest(NumericDetector):
                 "On average it takes {depth} cuts to isolate row {row}.", depth=depth, row=row + 1
             ),
             formulas=(f"s = 2^(−{readable(depth)} / {readable(usual)}) = {readable(score)}",),
-            figures=(Figure(Message(self.measure), score),),
+            figures=(NamedValue(Message(self.measure), score),),
         )

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import naming_columns
 from algorithms.distances.tables import attribute_cells
-from algorithms.evaluation.axes import informative_axes
 from algorithms.outliers.base import OutlierScores
+from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups
 from algorithms.views.scatter import Scatter
 from algorithms.views.table import Cells, Table
@@ -19,7 +19,7 @@ def ranking_table(model: OutlierScores, data: Dataset, most: int | None = None) 
     """`data` has the scored rows, with any attributes."""
     rows = model.ranking[:most]
     verdicts = (Message("No"), Message("Yes"))
-    figures: dict[Words, Cells] = {
+    figures: dict[Translatable, Cells] = {
         Message("Row"): rows + 1,
         Message("Score"): model.scores[rows],
         Message("Outlier"): Groups("", model.outliers[rows].astype(np.int32), verdicts),

@@ -11,7 +11,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Refusal
 from algorithms.schemes.fixes import working_fixes
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 _LINES_IN_A_LIST = 5_000
 
@@ -48,9 +48,9 @@ class AssociateRequest(Request):
             text=heading + model.report(_LINES_IN_A_LIST),
             views=tuple(model.views(data)),
             figures=(
-                Figure(Message("Rules"), len(model.rules)),
-                Figure(Message("Frequent itemsets"), len(model.itemsets)),
-                Figure(Message("Minimum support"), model.support_met),
+                NamedValue(Message("Rules"), len(model.rules)),
+                NamedValue(Message("Frequent itemsets"), len(model.itemsets)),
+                NamedValue(Message("Minimum support"), model.support_met),
             ),
             offers=tuple(model.offers(data)),
             advice=self.advice(model),

@@ -8,7 +8,7 @@ from functools import cached_property, wraps
 from typing import Any, Self, TypeVar, cast
 
 from algorithms.core import convergence
-from algorithms.core.messages import Message, PukekoError, Words
+from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import left_out_notes
@@ -22,7 +22,7 @@ from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.fixes import fixing
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 
 _MOST_NAMES_LISTED = 100
 _Method = TypeVar("_Method", bound=Callable[..., object])
@@ -35,7 +35,7 @@ class Request(Stored, ABC):
     history: tuple[Applied, ...] = ()  # the filters that made `data` from the opened file
 
     @property
-    def title(self) -> Words:
+    def title(self) -> Translatable:
         """What was run, for a list of results."""
         return describe_scheme(self.scheme, brief=True)
 
@@ -157,7 +157,7 @@ class Result(Stored, tag="result/1"):
     headline: Message  # for the result list: "96% correct"
     text: str  # in the Explorer's layout
     views: tuple[View, ...] = ()  # the first appears beside the text
-    figures: tuple[Figure, ...] = ()  # for comparing results in one table
+    figures: tuple[NamedValue, ...] = ()  # for comparing results in one table
     offers: tuple[Offer, ...] = ()
     unconverged: tuple[Message, ...] = ()  # the solvers that stopped short; `text` ends with them
     advice: Advice | None = None  # where it found nothing of use

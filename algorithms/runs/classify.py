@@ -6,6 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.evaluate import (
+    HeldOut,
+    check_evaluation,
+    held_out_predictions,
+    model_predictions,
+)
+from algorithms.classifiers.leakage import fair_predictions, flattering_steps
 from algorithms.core import progress
 from algorithms.core.access import with_file_names
 from algorithms.core.formats import rounded
@@ -13,7 +20,6 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.matching import conform
 from algorithms.evaluation.costs import Costs
-from algorithms.evaluation.fairness import fair_predictions, flattering_steps
 from algorithms.evaluation.modes import (
     CrossValidation,
     Mode,
@@ -22,12 +28,6 @@ from algorithms.evaluation.modes import (
 )
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.evaluation.testing import (
-    HeldOut,
-    check_evaluation,
-    held_out_predictions,
-    model_predictions,
-)
 from algorithms.filters.history import Preparation
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.scheme import Focus

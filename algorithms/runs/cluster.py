@@ -7,16 +7,16 @@ from typing import Self
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
-from algorithms.core import progress
-from algorithms.core.arrays import Indices
-from algorithms.core.messages import Message, PukekoError
-from algorithms.data.dataset import Dataset
-from algorithms.evaluation.clustering.scores import (
+from algorithms.clusterers.evaluation.scores import (
     MAX_CLASSES,
     ClusterEvaluation,
     cluster_evaluation,
     match_classes,
 )
+from algorithms.core import progress
+from algorithms.core.arrays import Indices
+from algorithms.core.messages import Message, PukekoError
+from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import split_rows
 from algorithms.evaluation.modes import (
     ClassesToClusters,

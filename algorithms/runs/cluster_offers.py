@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from algorithms.clusterers.base import Clusterer
-from algorithms.clusterers.meta.adding import AddCluster
 from algorithms.clusterers.meta.choosing import ChooseK, count_field
+from algorithms.combined.add_cluster import AddCluster
 from algorithms.core.messages import Message
 from algorithms.data.ranges import format_range
 from algorithms.runs.cluster import ClusterRequest

@@ -8,23 +8,27 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.clusterers.base import ClusterModel
+from algorithms.clusterers.evaluation.scores import ClusterEvaluation
+from algorithms.clusterers.evaluation.silhouette import Silhouettes, distance_of
+from algorithms.clusterers.evaluation.text import clustering_text
+from algorithms.clusterers.evaluation.views import (
+    assignments,
+    cluster_plot,
+    match_table,
+    profile_views,
+)
 from algorithms.core import progress
 from algorithms.core.formats import rounded, shortest
 from algorithms.core.messages import Message, PukekoError, counted
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import with_row_names
-from algorithms.evaluation.clustering.pictures import assignments, cluster_plot, match_table
-from algorithms.evaluation.clustering.profiles import profile_views
-from algorithms.evaluation.clustering.report import clustering_text
-from algorithms.evaluation.clustering.scores import ClusterEvaluation
-from algorithms.evaluation.clustering.silhouette import Silhouettes, distance_of
 from algorithms.evaluation.modes import ClassesToClusters, PercentageSplit, SuppliedSet, TrainingSet
 from algorithms.runs.cluster import ClusterRequest, ClusterResult
 from algorithms.runs.cluster_offers import cluster_offers
 from algorithms.schemes.accepts import Refusal
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Dendrogram
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 
 def cluster_result(request: ClusterRequest, model: ClusterModel, seconds: float) -> ClusterResult:
@@ -78,7 +82,7 @@ def cluster_result(request: ClusterRequest, model: ClusterModel, seconds: float)
     )
 
 
-def headline(evaluation: ClusterEvaluation, figures: list[Figure]) -> Message:
+def headline(evaluation: ClusterEvaluation, figures: list[NamedValue]) -> Message:
     used = int(np.count_nonzero(evaluation.sizes))
     clusters = counted(used, "{count} cluster", "{count} clusters")
     if evaluation.match and evaluation.match.total:
@@ -122,7 +126,7 @@ def _views(
 
 def _silhouette(
     request: ClusterRequest, tested: Dataset, evaluation: ClusterEvaluation
-) -> tuple[list[View], list[Figure]]:
+) -> tuple[list[View], list[NamedValue]]:
     if np.count_nonzero(evaluation.sizes) < 2:
         return [], []
     data, clusters = request.training_data(), evaluation.clusters
@@ -134,14 +138,14 @@ def _silhouette(
     if math.isnan(mean := silhouettes.mean(clusters)):
         return [], []
     plot = silhouettes.plot(clusters, evaluation.cluster_count)
-    return [plot], [Figure(Message("Silhouette"), mean)]
+    return [plot], [NamedValue(Message("Silhouette"), mean)]
 
 
-def _figures(evaluation: ClusterEvaluation) -> Iterator[Figure]:
-    yield Figure(Message("Clusters"), float(np.count_nonzero(evaluation.sizes)))
+def _figures(evaluation: ClusterEvaluation) -> Iterator[NamedValue]:
+    yield NamedValue(Message("Clusters"), float(np.count_nonzero(evaluation.sizes)))
     if evaluation.noise:
-        yield Figure(Message("Noise"), float(evaluation.noise))
+        yield NamedValue(Message("Noise"), float(evaluation.noise))
     if evaluation.log_likelihood is not None:
-        yield Figure(Message("Log likelihood"), evaluation.log_likelihood)
+        yield NamedValue(Message("Log likelihood"), evaluation.log_likelihood)
     if evaluation.match:
-        yield Figure(Message("Incorrectly clustered (%)"), evaluation.match.error_percent)
+        yield NamedValue(Message("Incorrectly clustered (%)"), evaluation.match.error_percent)

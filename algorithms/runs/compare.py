@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.runs.base import Result
 from algorithms.views.base import Alternatives, View
 from algorithms.views.curves import Curve, ThresholdCurves
@@ -23,7 +23,7 @@ def comparison(results: Sequence[Result], names: Sequence[str]) -> list[View]:
     ]
     headers = [Message("Result"), Message("Data"), *(headings or [Message("Outcome")])]
     views: list[View] = [Table.of_rows(Message("Figures"), headers, rows)]
-    by_class: dict[Words, list[Curve]] = {}
+    by_class: dict[Translatable, list[Curve]] = {}
     for place, (result, name) in enumerate(zip(results, names, strict=True)):
         for curve in _curves(result):
             by_class.setdefault(curve.name, []).append(replace(curve, name=name, colour=place))

@@ -13,7 +13,7 @@ from algorithms.distances.tables import heat_map, matrix_table, row_names, trian
 from algorithms.runs.base import Result
 from algorithms.runs.ignoring import IgnoringRequest
 from algorithms.views.printing import table_text
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 MAX_ROWS = 2_000
 _MOST_ROWS_PRINTED = 30
@@ -54,5 +54,5 @@ class DistanceRequest(IgnoringRequest):
                 matrix_table(Message("Distances"), names, matrix),
                 matrix_table(Message("Similarities"), names, 1 - matrix / space.ceiling),
             ),
-            figures=(Figure(Message("Mean distance"), mean),),
+            figures=(NamedValue(Message("Mean distance"), mean),),
         )

@@ -14,7 +14,7 @@ from algorithms.runs.ignoring import IgnoringRequest
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.views.printing import table_text
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 _FEWEST_LISTED, _MOST_LISTED = 10, 1_000
 _FEW_MARKED = 5
@@ -57,7 +57,7 @@ class OutlierRequest(IgnoringRequest):
                 ranking_table(model, self.data),
                 model.score_plot(),
             ),
-            figures=(Figure(Message("Outliers"), float(model.count)),),
+            figures=(NamedValue(Message("Outliers"), float(model.count)),),
             offers=(self._removal(model.count),) if model.count else (),
             advice=self.advice(model),
         )

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
+from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.evaluate import check_evaluation, model_predictions
 from algorithms.clusterers.base import Clusterer, ClusterModel
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
@@ -20,7 +21,6 @@ from algorithms.data.frames import Tabular, as_dataset
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.predictions import prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.evaluation.testing import check_evaluation, model_predictions
 from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation, Stage
 from algorithms.filters.preparing import FilterStep, prepare
@@ -30,6 +30,7 @@ from algorithms.runs.trimming import trimmed
 from algorithms.runs.withholding import WithheldLabels, withhold
 from algorithms.schemes.files import without_folders
 from algorithms.schemes.scheme import Model, Scheme
+from algorithms.stats.probability import likeliest
 
 _MOST_PROBABILITY_COLUMNS = 50
 _ROWS_TRIED = 500

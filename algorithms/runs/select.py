@@ -20,7 +20,7 @@ from algorithms.selection.searches.greedy import GreedyStepwise
 from algorithms.selection.searches.ranker import Ranker
 from algorithms.selection.showing import fold_views
 from algorithms.selection.stability import FoldChoices, cross_validate_selection
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 
 _FEW = (3, 5, 10, 20)
 
@@ -91,7 +91,7 @@ class SelectRequest(Request):
             else "evaluate on all training data"
         )
         heading = self.run_information(f"Evaluation mode:    {mode}")
-        figures = [Figure(Message("Attributes kept"), len(model.chosen))]
+        figures = [NamedValue(Message("Attributes kept"), len(model.chosen))]
         return SelectResult(
             request=self,
             model=model,
@@ -99,7 +99,10 @@ class SelectRequest(Request):
             headline=_headline(model),
             text=heading + model.text() + (folds.text() if folds else ""),
             views=(*(fold_views(folds, model) if folds else ()), *model.views(data)),
-            figures=(*figures, *[Figure(Message("Merit"), model.merit)] * (model.ranking is None)),
+            figures=(
+                *figures,
+                *[NamedValue(Message("Merit"), model.merit)] * (model.ranking is None),
+            ),
             offers=tuple(self._offers(model)),
             advice=self.advice(model),
         )

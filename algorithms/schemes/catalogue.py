@@ -1,7 +1,7 @@
 """Every scheme by its Weka name. A module is imported only when its scheme is wanted.
 
-Each package below lists its own schemes in `SCHEMES`. Another distribution adds a list of
-its own through the `pukeko.schemes` entry point.
+Ours are in `listing`. Another distribution adds a list of `Entry` through the
+`pukeko.schemes` entry point.
 """
 
 import difflib
@@ -12,30 +12,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from algorithms.core.messages import Message, PukekoError
+from algorithms.schemes import listing
 
 if TYPE_CHECKING:
     from algorithms.schemes.scheme import Scheme
 
 Families = str | tuple[str, ...] | None  # None is any
-
-_PACKAGES = (
-    "classifiers.trees",
-    "classifiers.bayes",
-    "classifiers.lazy",
-    "classifiers.rules",
-    "classifiers.functions",
-    "classifiers.meta",
-    "clusterers.partitional",
-    "clusterers.hierarchical",
-    "clusterers.density",
-    "clusterers.concepts",
-    "clusterers.meta",
-    "associators",
-    "filters",
-    "outliers",
-    "selection",
-    "distances",
-)
 
 
 @dataclass(frozen=True)
@@ -71,8 +53,8 @@ class Entry:
 def entries(family: Families = None) -> Iterator[Entry]:
     """Our own schemes first, so that finding one never pays for the search for add-ons."""
     wanted = (family,) if isinstance(family, str) else family
-    for listing in (_own_entries, _added_entries):
-        yield from (entry for entry in listing() if not wanted or entry.family in wanted)
+    for listed in (_own_entries, _added_entries):
+        yield from (entry for entry in listed() if not wanted or entry.family in wanted)
 
 
 def find(name: str, family: Families = None) -> tuple[Entry, Preset | None]:
@@ -116,7 +98,14 @@ def entry_of(scheme: type["Scheme"]) -> Entry | None:
 
 @cache
 def _own_entries() -> list[Entry]:
-    return [entry for name in _PACKAGES for entry in import_module(f"algorithms.{name}").SCHEMES]
+    found = []
+    for family, package, targets in listing.SCHEMES:
+        for target in targets:
+            name = target.partition(":")[2]
+            full_name = f"{package}.{listing.WEKA_NAMES.get(name, name)}"
+            presets = tuple(Preset(*each) for each in listing.PRESETS.get(name, ()))
+            found.append(Entry(family, full_name, target, presets))
+    return found
 
 
 @cache

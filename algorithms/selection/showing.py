@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.selection.model import ChosenAttributes
 from algorithms.views.base import Groups, View
@@ -20,12 +20,12 @@ _MOST_BARS = 30
 
 
 def merit_bars(
-    title: Words,
+    title: Translatable,
     names: Sequence[str],
     lengths: Sequence[float],
     kept: Sequence[bool],
     errors: Floats | None = None,
-    measure: Words = "",
+    measure: Translatable = "",
 ) -> Plot:
     """The first bar is at the top."""
     count = min(len(names), _MOST_BARS)
@@ -54,7 +54,7 @@ def selection_views(model: ChosenAttributes, data: Dataset) -> list[View]:
         alone = zip(data.inputs, model.alone, strict=False)
         merits = dict(sorted(alone, key=lambda pair: (pair[0] not in chosen, -pair[1])))
     order = list(merits) or list(data.inputs)
-    columns: dict[Words, Cells] = {
+    columns: dict[Translatable, Cells] = {
         Message("Attribute"): tuple(names[column] for column in order),
         Message("Position"): np.array(order, dtype=np.int32) + 1,
         **({title: np.array(list(merits.values()))} if merits else {}),
@@ -78,7 +78,7 @@ def fold_views(folds: "FoldChoices", model: ChosenAttributes) -> list[View]:
     ranked = folds.by_rank
     order = ranked or sorted(folds.header.inputs, key=lambda column: -times[column])
     names, kept = [folds.header.names[i] for i in order], [column in chosen for column in order]
-    columns: dict[Words, Cells] = {
+    columns: dict[Translatable, Cells] = {
         Message("Attribute"): tuple(names),
         Message("Folds that chose it"): times[order],
     }

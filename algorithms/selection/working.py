@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.model import ChosenAttributes, Expansion
 from algorithms.selection.showing import merit_bars
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _ATTRIBUTES_WORKED = 20
@@ -25,9 +25,9 @@ def worked(model: ChosenAttributes) -> list[tuple[int, float]]:
 
 
 def merit_step(
-    sentence: Message, merit: float, formulas: Sequence[Words], tables: Sequence[Table]
+    sentence: Message, merit: float, formulas: Sequence[Translatable], tables: Sequence[Table]
 ) -> Step:
-    figures = (Figure(Message("Merit"), merit),)
+    figures = (NamedValue(Message("Merit"), merit),)
     return Step(
         sentence,
         formulas=tuple(formulas),
@@ -81,7 +81,7 @@ def ranking_step(model: ChosenAttributes) -> Step:
                 ((names[column], merit) for column, merit in sorted(shown)),
             ),
         ),
-        figures=tuple(Figure(Message("First attribute"), names[i]) for i in ranking[:1]),
+        figures=tuple(NamedValue(Message("First attribute"), names[i]) for i in ranking[:1]),
         question=Message("Which attribute ranks first?"),
     )
 
@@ -116,7 +116,7 @@ def choice_step(model: ChosenAttributes) -> Step:
         Message("Keep {names}.", names=subset_name(model, model.chosen)),
         formulas=lines,
         given=(Table("", ("",), (lines,)),),
-        figures=(Figure(Message("Attributes kept"), len(model.chosen)),),
+        figures=(NamedValue(Message("Attributes kept"), len(model.chosen)),),
         question=Message("How many attributes are kept?"),
     )
 
@@ -142,7 +142,7 @@ def _expansion_step(
     if taken is not None:
         merit = float(expansion.merits[taken])
         verdict = Message("Take {change}, which gives {merit}.", change=changes[taken], merit=merit)
-        figures = [Figure(Message("Attribute"), names[expansion.changed[taken]])]
+        figures = [NamedValue(Message("Attribute"), names[expansion.changed[taken]])]
     elif patience is None:
         verdict = Message("None is better, so the search ends.")
     else:

@@ -29,7 +29,7 @@ from algorithms.storage.formats import (
 from algorithms.storage.models import MODEL
 from algorithms.storage.payloads import RecordWithPayload, UnreadFilter
 from algorithms.storage.records import FILTER, MODE, SCHEME, TABLE
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 STEP = numbered(
     "steps",
@@ -117,6 +117,6 @@ RESULT = RecordWithPayload(
     text=("text", TEXT),
     figures=(
         "figures",
-        listed(Record("figure", Figure, name=("name", SHOWN), value=("value", SHOWN))),
+        listed(Record("figure", NamedValue, name=("name", SHOWN), value=("value", SHOWN))),
     ),
 )

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from algorithms.core.arrays import Indices
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.core.stored import Stored
 
 
 @dataclass(frozen=True, eq=False)
 class View(Stored):
-    title: Words
+    title: Translatable
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Text(View, tag="view.text/1"):
 class Alternatives(View, tag="view.alternatives/1"):
     """One view at a time, chosen by its title: a curve for each class, a tree before and after."""
 
-    prompt: Words
+    prompt: Translatable
     views: tuple[View, ...]
     first: int = 0
 
@@ -39,7 +39,7 @@ class Panels(View, tag="view.panels/1"):
 class Groups(Stored, tag="view.groups/1"):
     """A label for each row. The code picks the palette's colour; -1 is missing or noise."""
 
-    name: Words
+    name: Translatable
     codes: Indices
-    labels: tuple[Words, ...]
-    ungrouped: Words = "?"
+    labels: tuple[Translatable, ...]
+    ungrouped: Translatable = "?"

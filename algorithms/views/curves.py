@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.core.stored import Stored
 from algorithms.views.base import View
 
@@ -12,7 +12,7 @@ from algorithms.views.base import View
 class Curve(Stored, tag="view.curve/1"):
     """The weight called positive at each threshold, descending. The last point has every row."""
 
-    name: Words
+    name: Translatable
     thresholds: Floats
     true_positives: Floats
     false_positives: Floats

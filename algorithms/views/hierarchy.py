@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
 from algorithms.views.table import Table
@@ -19,11 +19,11 @@ class Tree(View, tag="view.tree/1"):
     """
 
     parents: Indices  # -1 at the root
-    branches: tuple[Words, ...]  # on the edge into each node: "<= 0.6"
-    labels: tuple[Words, ...]  # in each node: the attribute tested, or the prediction
+    branches: tuple[Translatable, ...]  # on the edge into each node: "<= 0.6"
+    labels: tuple[Translatable, ...]  # in each node: the attribute tested, or the prediction
     counts: Floats  # nodes by classes; one column of row counts where there are no classes
     classes: tuple[str, ...] = ()
-    notes: tuple[Words, ...] = ()  # a further line in each node: "CU 0.373"
+    notes: tuple[Translatable, ...] = ()  # a further line in each node: "CU 0.373"
     details: tuple[Table | None, ...] = ()  # shown when a node is clicked
     lit: tuple[int, ...] = ()  # nodes to stress: a row's path, the node being worked on
     opens_rows: bool = True
@@ -42,4 +42,4 @@ class Dendrogram(View, tag="view.dendrogram/1"):
     heights: Floats
     data: Dataset  # any of its attributes can name the leaves
     clusters: int  # the cut: the last `clusters - 1` merges are undone
-    measure: Words  # what the height axis shows
+    measure: Translatable  # what the height axis shows

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -63,7 +63,7 @@ def comparable_histograms(sides: Sequence[tuple[Dataset, int]]) -> list[Plot]:
     return [replace(plot, y=rows) for plot in plots]
 
 
-def _classes(data: Dataset, class_index: int | None) -> tuple[Any, tuple[Words, ...]]:
+def _classes(data: Dataset, class_index: int | None) -> tuple[Any, tuple[Translatable, ...]]:
     if class_index is not None:
         target = data.attributes[class_index]
         if target.is_nominal and len(target.labels) <= _MOST_CLASSES:
@@ -73,8 +73,8 @@ def _classes(data: Dataset, class_index: int | None) -> tuple[Any, tuple[Words, 
 
 def _label_bins(attribute: Attribute, values: Floats) -> tuple[Any, Floats, float, Axis]:
     bins = np.fmax(values + 1, 0).astype(np.intp)
-    labels: tuple[Words, ...] = attribute.labels
-    title: Words = attribute.name
+    labels: tuple[Translatable, ...] = attribute.labels
+    title: Translatable = attribute.name
     if len(labels) > _MOST_LABELS:
         counts = np.bincount(bins, minlength=len(labels) + 1)[1:]
         common = np.argsort(-counts, kind="stable")[:_MOST_BINS]

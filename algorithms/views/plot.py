@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.views.base import Groups, View
@@ -11,8 +11,8 @@ from algorithms.views.base import Groups, View
 
 @dataclass(frozen=True, eq=False)
 class Axis(Stored, tag="view.axis/1"):
-    label: Words = ""
-    ticks: tuple[Words, ...] = ()  # names for the positions 0, 1, 2, ...
+    label: Translatable = ""
+    ticks: tuple[Translatable, ...] = ()  # names for the positions 0, 1, 2, ...
     limits: tuple[float, float] | None = None
     hidden: bool = False
     dates: bool = False  # whether the values are milliseconds since 1970
@@ -26,7 +26,7 @@ class Axis(Stored, tag="view.axis/1"):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Layer(Stored):
-    name: Words = ""  # in the legend
+    name: Translatable = ""  # in the legend
     colour: int | None = None
 
 
@@ -37,8 +37,8 @@ class Points(Layer, tag="view.points/1"):
     groups: Groups | None = None
     shades: Floats | None = None  # colour by a number; `name` then labels the colour bar
     sizes: Floats | None = None  # relative areas
-    texts: tuple[Words, ...] = ()  # written beside the points
-    tips: tuple[Words, ...] = ()  # shown on hover
+    texts: tuple[Translatable, ...] = ()  # written beside the points
+    tips: tuple[Translatable, ...] = ()  # shown on hover
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,9 +12,9 @@ from enum import Enum, auto
 from functools import cached_property
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.views.hierarchy import Tree
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import BLANK
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
@@ -39,7 +39,7 @@ class Verdict:
     advice: Message
 
 
-def mark(figure: Figure, typed: str) -> Mark:
+def mark(figure: NamedValue, typed: str) -> Mark:
     """Numbers may be decimals, fractions or percentages."""
     if not isinstance(figure.value, float | int):
         return Mark.RIGHT if _label(typed) == _label(str(figure.value)) else Mark.WRONG
@@ -58,7 +58,7 @@ def hint(step: Step, known: Collection[int] = ()) -> list[str]:
     A formula that uses such a figure waits for it, and those after the last figure only conclude.
     """
     lines: list[str] = []
-    shown, secrets, waiting = 0, list[Figure](), dict(enumerate(step.figures))
+    shown, secrets, waiting = 0, list[NamedValue](), dict(enumerate(step.figures))
     for formula in map(str, step.formulas):
         place, start = _result_in(formula, waiting)
         figure = waiting.pop(place, None)
@@ -128,7 +128,7 @@ class Practice:
         self.revealed.update(filter(self.is_hidden, steps))
         self.wrong -= self.revealed
 
-    def question(self, step: int) -> Words:
+    def question(self, step: int) -> Translatable:
         asked = self.steps[step]
         task = Message("Work out: {names}", names=", ".join(str(f.name) for f in asked.figures))
         return asked.question or f"{asked.title} {task}"
@@ -183,7 +183,7 @@ class Practice:
             return right
         return Message("{right}; step {number} went wrong", right=right, number=min(self.wrong) + 1)
 
-    def _judge(self, step: int, figure: Figure, typed: str) -> Verdict:
+    def _judge(self, step: int, figure: NamedValue, typed: str) -> Verdict:
         if not typed.strip():
             return Verdict(Mark.UNREADABLE, Message("Type an answer."))
         given = mark(figure, typed)
@@ -194,7 +194,7 @@ class Practice:
         }.get(given)
         return Verdict(given, advice or self._diagnose(step, figure, typed))
 
-    def _diagnose(self, step: int, figure: Figure, typed: str) -> Message:
+    def _diagnose(self, step: int, figure: NamedValue, typed: str) -> Message:
         for other in self.steps[step].figures:
             if isinstance(other.value, float) and mark(other, typed) is Mark.RIGHT:
                 return Message("Wrong: that is the value of {name}.", name=other.name)
@@ -206,7 +206,7 @@ class Practice:
         return Message("Wrong. Try again, or take a hint.")
 
 
-def _result_in(formula: str, figures: Mapping[int, Figure]) -> tuple[int, int]:
+def _result_in(formula: str, figures: Mapping[int, NamedValue]) -> tuple[int, int]:
     """The place of the figure that a formula arrives at, or -1, and where that result begins."""
     results = list(_RESULT.finditer(formula))
     for place, figure in figures.items():
@@ -216,7 +216,7 @@ def _result_in(formula: str, figures: Mapping[int, Figure]) -> tuple[int, int]:
     return -1, len(formula)
 
 
-def _spells(figure: Figure, number: str) -> bool:
+def _spells(figure: NamedValue, number: str) -> bool:
     return Mark.RIGHT in (mark(figure, number), mark(figure, f"-{number}"))
 
 
@@ -224,7 +224,7 @@ def _has_sum(line: str) -> bool:
     return bool(re.search(r"\d\)* ?[+−×/] ?\(*-?\d", line))
 
 
-def _is_general(formula: Words) -> bool:
+def _is_general(formula: Translatable) -> bool:
     """Whether it is the same for any data."""
     return isinstance(formula, Message) and not formula.arguments and "=" in formula.template
 

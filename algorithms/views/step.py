@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.core.stored import Stored
 from algorithms.views.base import View
 from algorithms.views.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class Figure(Stored, tag="view.named-value/1"):
+class NamedValue(Stored, tag="view.named-value/1"):
     """A number or a label that the step arrives at. Practice mode asks for it."""
 
-    name: Words
+    name: Translatable
     value: float | str
 
 
@@ -20,9 +20,11 @@ class Figure(Stored, tag="view.named-value/1"):
 class Step(View, tag="view.step/1"):
     """The title is the step's sentence."""
 
-    formulas: tuple[Words, ...] = ()  # with the numbers put in: "Gain = 0.9403 − 0.6935 = 0.2467"
+    formulas: tuple[
+        Translatable, ...
+    ] = ()  # with the numbers put in: "Gain = 0.9403 − 0.6935 = 0.2467"
     tables: tuple[Table, ...] = ()
     picture: View | None = None
-    figures: tuple[Figure, ...] = ()
-    question: Words = ""  # asked in place of a sentence that tells an answer
+    figures: tuple[NamedValue, ...] = ()
+    question: Translatable = ""  # asked in place of a sentence that tells an answer
     given: tuple[Table, ...] = ()  # the only tables that come with the question: see `blanked`

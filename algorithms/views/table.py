@@ -8,11 +8,11 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import Groups, View
 
-Cell: TypeAlias = Words | float | int
+Cell: TypeAlias = Translatable | float | int
 Cells: TypeAlias = tuple[Cell, ...] | Floats | Indices | Groups
 
 BLANK = "…"
@@ -22,7 +22,7 @@ BLANK = "…"
 class Table(View, tag="view.table/1"):
     """Held by column, so that a long one is arrays and not a million objects."""
 
-    headers: tuple[Words, ...]
+    headers: tuple[Translatable, ...]
     columns: tuple[Cells, ...]
     decimals: int = 4
     marked: tuple[int, ...] = ()  # rows to stress, such as the winning split
@@ -30,7 +30,11 @@ class Table(View, tag="view.table/1"):
 
     @classmethod
     def of_rows(
-        cls, title: Words, headers: Sequence[Words], rows: Iterable[Sequence[Cell]], **more: Any
+        cls,
+        title: Translatable,
+        headers: Sequence[Translatable],
+        rows: Iterable[Sequence[Cell]],
+        **more: Any,
     ) -> "Table":
         columns = tuple(zip(*rows, strict=True)) or ((),) * len(headers)
         return cls(title, tuple(headers), columns, **more)

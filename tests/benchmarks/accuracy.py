@@ -6,9 +6,9 @@ Both programs cut the same folds. A mean is over the sets that both finished.
 import math
 from statistics import fmean
 
+from algorithms.classifiers.evaluate import evaluate
 from algorithms.core.parallel import parallel_map
 from algorithms.data.samples import load_sample, sample_path
-from algorithms.evaluation.testing import evaluate
 from algorithms.schemes.command_line import full_name, parse_scheme
 from tests.benchmarks.reporting import NOTHING, print_heading, print_row
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from algorithms.classifiers.evaluate import evaluate
 from algorithms.data.loading import load
-from algorithms.evaluation.testing import evaluate
 from algorithms.schemes.command_line import full_name, parse_scheme, split_line
 from tests.benchmarks.commands import Finished, best_seconds, run_command, run_pukeko
 from tests.benchmarks.reporting import NOTHING, megabytes, print_heading, print_row, ratio, seconds

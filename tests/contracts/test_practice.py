@@ -17,7 +17,7 @@ from algorithms.runs.requests import request_for
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups
 from algorithms.views.practice import Mark, Practice, mark
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 from algorithms.views.table import BLANK, Table
 from tests.contracts.running import RUNNABLE, every_name, scheme_named, suitable_table
 from tests.lessons import lesson_steps
@@ -82,7 +82,7 @@ def tells(figure, text):
 
 @cache
 def is_right(value, number):
-    return mark(Figure("", value), number) is Mark.RIGHT
+    return mark(NamedValue("", value), number) is Mark.RIGHT
 
 
 def questions(steps):
@@ -167,7 +167,8 @@ def test_no_working_in_the_catalogue_gives_a_figure_away(name):
 def test_no_lesson_gives_a_figure_away(path, language):
     use_language(language)
     try:
-        assert not faults_of([steps := lesson_steps(path)])
+        steps = lesson_steps(path)
+        assert not faults_of([steps])
         figures = [each for step in steps for each in step.figures if is_distinctive(each.value)]
         assert not [each.name for each in figures if tells(each, read_lesson(path).text)]
     finally:

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from algorithms import PukekoError, load, load_sample, parse_scheme
+from algorithms.clusterers.evaluation.scores import best_classes, match_classes
 from algorithms.core.java_random import JavaRandom
-from algorithms.evaluation.clustering.matching import best_classes
-from algorithms.evaluation.clustering.scores import match_classes
 from algorithms.evaluation.modes import ClassesToClusters, PercentageSplit, SuppliedSet
 from algorithms.runs.cluster import ClusterRequest
 from workbench.cli.main import main

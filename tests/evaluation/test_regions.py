@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from algorithms import PukekoError, load_sample, parse_scheme
-from algorithms.evaluation import regions
-from algorithms.evaluation.regions import decision_regions, faithful_axes
+from algorithms.classifiers import regions
+from algorithms.classifiers.regions import decision_regions, faithful_axes
 
 
 @pytest.fixture(autouse=True)

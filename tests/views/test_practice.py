@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from algorithms.core.formats import readable
 from algorithms.views.practice import Mark, Practice, hint, mark
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 RIGHT, ROUGH, WRONG, UNREADABLE = Mark
@@ -35,26 +35,26 @@ RIGHT, ROUGH, WRONG, UNREADABLE = Mark
     ],
 )
 def test_answers_are_marked_as_a_teacher_would(value, answers, expected):
-    assert {text: mark(Figure("x", value), text) for text in answers} == dict.fromkeys(
+    assert {text: mark(NamedValue("x", value), text) for text in answers} == dict.fromkeys(
         answers, expected
     )
 
 
 def test_a_figure_in_percent_takes_the_sign_or_not():
-    assert {mark(Figure("Correct (%)", 96.0), text) for text in ("96", "96%")} == {RIGHT}
+    assert {mark(NamedValue("Correct (%)", 96.0), text) for text in ("96", "96%")} == {RIGHT}
 
 
 @given(st.floats(1e-9, 1e6), st.sampled_from([-1, 1]))
 def test_the_figure_that_the_working_shows_is_right_and_a_tenth_more_is_wrong(size, sign):
-    figure = Figure("x", size * sign)
+    figure = NamedValue("x", size * sign)
     assert mark(figure, readable(figure.value)) is RIGHT
     assert mark(figure, f"{figure.value * 1.1:.6g}") is WRONG
 
 
 STEPS = [
-    Step("Count.", figures=(Figure("P(yes)", 9 / 14), Figure("P(no)", 5 / 14))),
+    Step("Count.", figures=(NamedValue("P(yes)", 9 / 14), NamedValue("P(no)", 5 / 14))),
     Step("So yes has 0.6429."),
-    Step("It is 0.9403.", figures=(Figure("Entropy", 0.9403),), question="How mixed?"),
+    Step("It is 0.9403.", figures=(NamedValue("Entropy", 0.9403),), question="How mixed?"),
 ]
 
 
@@ -89,10 +89,12 @@ def test_a_tick_in_a_file_counts_only_with_the_right_answers():
 
 def test_a_hint_stops_short_of_the_figures_still_to_find():
     formulas = ("Gain = 0.9403 − 0.6935 = 0.2467", "Ratio = 0.2467 / 1.5774 = 0.1564", "Keep it.")
-    step = Step("", formulas=formulas, figures=(Figure("Gain", 0.24675), Figure("Ratio", 0.15643)))
+    step = Step(
+        "", formulas=formulas, figures=(NamedValue("Gain", 0.24675), NamedValue("Ratio", 0.15643))
+    )
     assert hint(step) == ["Gain = 0.9403 − 0.6935 = …"]
     assert hint(step, [0]) == [formulas[0], "Ratio = 0.2467 / 1.5774 = …"]
-    exact = Step("", formulas=("P = 2/3 × 1/3 = 2/9 = 0.2222",), figures=(Figure("P", 2 / 9),))
+    exact = Step("", formulas=("P = 2/3 × 1/3 = 2/9 = 0.2222",), figures=(NamedValue("P", 2 / 9),))
     assert hint(exact) == ["P = 2/3 × 1/3 = …"]
 
 

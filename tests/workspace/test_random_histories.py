@@ -32,8 +32,8 @@ from algorithms import (
     run_experiment,
     save,
 )
+from algorithms.clusterers.evaluation.text import clustering_text
 from algorithms.data.loading import read_pasted
-from algorithms.evaluation.clustering.report import clustering_text
 from algorithms.experiments.plan import Subject
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.filters.edits import (

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Words, _
+from algorithms.core.messages import Translatable, _
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.views.spans import drawable
@@ -22,7 +22,7 @@ from workbench.drawing.summaries import Box
 def draw(sheet: Sheet, data: Dataset, column: int, by: int | None) -> None:
     attribute, values = data.attributes[column], drawable(data.columns[column])
     known = ~np.isnan(values)
-    parts: list[tuple[Words, str, Any]] = [(_("All rows"), sheet.theme.muted, values[known])]
+    parts: list[tuple[Translatable, str, Any]] = [(_("All rows"), sheet.theme.muted, values[known])]
     if by is not None:
         labels = enumerate(data.attributes[by].labels)
         parts += [(name, colour(i), values[known & (data.columns[by] == i)]) for i, name in labels]

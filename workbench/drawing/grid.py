@@ -13,7 +13,7 @@ import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.spelling import spell_numbers
@@ -84,8 +84,8 @@ class Dates(Numbers):
 @dataclass(frozen=True, eq=False)
 class Labels(Column):
     codes: Any  # negative or NaN where there is no label
-    labels: Sequence[Words]
-    ungrouped: Words = "?"
+    labels: Sequence[Translatable]
+    ungrouped: Translatable = "?"
     in_order: bool = True  # whether the labels' own order means something
 
     def text(self, row: int) -> str:
@@ -131,7 +131,7 @@ class Mixed(Column):
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    headers: Sequence[Words]
+    headers: Sequence[Translatable]
     columns: Sequence[Column]
     length: int
     marked: frozenset[int] = frozenset()
@@ -195,15 +195,15 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def _folded(words: Words) -> str:
+def _folded(words: Translatable) -> str:
     return str(words).casefold().replace(" = ", "=")
 
 
-def _containing(texts: Sequence[Words], word: str) -> Flags:
+def _containing(texts: Sequence[Translatable], word: str) -> Flags:
     return np.array([word in _folded(text) for text in texts], dtype=bool)
 
 
-def _ranks(texts: Sequence[Words]) -> Floats:
+def _ranks(texts: Sequence[Translatable]) -> Floats:
     folded = list(map(_folded, texts))
     places = {text: place for place, text in enumerate(sorted(set(folded)))}
     return np.array([places[text] for text in folded], dtype=np.float64)

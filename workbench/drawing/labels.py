@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _SIGNS = {"<= ": "≤ ", ">= ": "≥ ", "!= ": "≠ "}
 
 
-def one_line(words: Words, limit: int = 200) -> str:
+def one_line(words: Translatable, limit: int = 200) -> str:
     """Without line breaks or control characters, and no longer than `limit`."""
     text = str(words)
     return _CONTROLS.sub(" ", text if len(text) <= limit else text[: limit - 1] + "…")
 
 
-def elided(words: Words, room: float, measure: Callable[[str], float]) -> str:
+def elided(words: Translatable, room: float, measure: Callable[[str], float]) -> str:
     text = one_line(words)
     while len(text) > 2 and (width := measure(text)) > room:
         keep = min(int(len(text) * max(room, 0) / width), len(text) - 2)
@@ -24,7 +24,7 @@ def elided(words: Words, room: float, measure: Callable[[str], float]) -> str:
     return text
 
 
-def condition(branch: Words) -> str:
+def condition(branch: Translatable) -> str:
     """A branch's test with its sign typeset: "<= 0.6" as "≤ 0.6"."""
     text = str(branch)
     return _SIGNS.get(text[:3], text[:3]) + text[3:]

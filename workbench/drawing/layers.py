@@ -11,7 +11,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.patheffects import withStroke
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.views.plot import Bars, Guide, Heat, Layer, Line, Links, Plot, Points, Regions
 from algorithms.views.spans import drawable
@@ -37,7 +37,7 @@ class Stage:
     bases: dict[Layer, Any]
     ramp: Ramp | None
 
-    def reading(self, heading: Words, x: float, y: float) -> str:
+    def reading(self, heading: Translatable, x: float, y: float) -> str:
         """A tip that gives a place in the axes' own terms."""
         lines = [one_line(heading)]
         for axis, value in ((self.plot.x, float(x)), (self.plot.y, float(y))):
@@ -71,7 +71,7 @@ def paint(layer: Layer, stage: Stage) -> None:
     raise NotImplementedError(type(layer).__name__)
 
 
-def _name_of(layer: Points | Bars, index: int) -> Words:
+def _name_of(layer: Points | Bars, index: int) -> Translatable:
     if not layer.groups:
         return layer.name
     code = int(layer.groups.codes[index])
@@ -113,7 +113,7 @@ def _points(layer: Points, stage: Stage) -> None:
     stage.sheet.probes.append(cloud.probe(describe))
 
 
-def _are_numbers(texts: tuple[Words, ...]) -> bool:
+def _are_numbers(texts: tuple[Translatable, ...]) -> bool:
     return bool(texts) and all(str(text).isdecimal() and len(str(text)) <= 2 for text in texts)
 
 

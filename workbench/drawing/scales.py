@@ -10,7 +10,7 @@ from matplotlib.dates import AutoDateLocator, num2date
 from matplotlib.ticker import MaxNLocator
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.views.spans import span_of
@@ -24,8 +24,8 @@ _FIRST_MOMENT, _LAST_MOMENT, _LEAST_TIME = -3e13, 2e14, 10_000
 @dataclass(frozen=True)
 class Scale:
     span: Span
-    label: Words = ""
-    names: Sequence[Words] = ()  # for the positions 0, 1, 2, ...
+    label: Translatable = ""
+    names: Sequence[Translatable] = ()  # for the positions 0, 1, 2, ...
     hidden: bool = False
     whole: bool = False  # whether only whole numbers make sense
     dates: bool = False

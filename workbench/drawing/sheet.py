@@ -16,7 +16,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from algorithms.core.messages import Words, _
+from algorithms.core.messages import Translatable, _
 from workbench.drawing.fonts import SIZE, SMALL, prepare, text_width
 from workbench.drawing.frame import Box, Mapping, Probe, Span, Window
 from workbench.drawing.labels import elided
@@ -33,7 +33,7 @@ _BAR_ROOM = 78.0
 class Key:
     """An entry in the legend."""
 
-    name: Words
+    name: Translatable
     colour: str
     marker: str = "o"  # or "-" and "--" for lines
     hollow: bool = False
@@ -43,7 +43,7 @@ class Key:
 class Ramp:
     """Colours that stand for numbers."""
 
-    label: Words
+    label: Translatable
     span: Span
     colours: Colormap
 
@@ -72,7 +72,7 @@ class Sheet:
         style = {"color": self.theme.ink, "size": SMALL, "va": "center_baseline", **style}
         self.figure.text(across / self.width, 1 - down / self.height, text, **style)
 
-    def ramp(self, label: Words, span: Span, kind: str = "points") -> Ramp:
+    def ramp(self, label: Translatable, span: Span, kind: str = "points") -> Ramp:
         """Points need colours that all show on the paper; cells may fade into it."""
         quiet = self.theme.tint(self.theme.ink, 0.03)
         stops: Any = {

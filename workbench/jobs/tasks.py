@@ -146,7 +146,7 @@ def reuse_request(result: Result) -> ReuseRequest:
 
 def regions(result: Result, x: int | None, y: int | None) -> tuple[View, int, int]:
     """The decision regions, on the attributes that the model leans on unless two are chosen."""
-    from algorithms.evaluation.regions import decision_regions, faithful_axes
+    from algorithms.classifiers.regions import decision_regions, faithful_axes
 
     assert isinstance(result.model, ClassifierModel)
     assert isinstance(result.request.scheme, Classifier)

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -33,7 +33,7 @@ STRETCH = None
 Item = QWidget | QLayout | None
 
 
-def named(widget: _Widget, name: Words) -> _Widget:
+def named(widget: _Widget, name: Translatable) -> _Widget:
     """Give it the name that a screen reader speaks."""
     widget.setAccessibleName(str(name))
     return widget
@@ -55,7 +55,7 @@ def splitter(name: str, sizes: list[int], *widgets: QWidget, upright: bool = Fal
     return made
 
 
-def label(text: Words = "", role: str = "", *, wrap: bool = False) -> QLabel:
+def label(text: Translatable = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """`role` picks a look from the style sheet: "muted", "heading" or "title"."""
     made = QLabel(str(text), wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     made.setProperty("role", role)
@@ -100,7 +100,7 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def tip(text: Words) -> str:
+def tip(text: Translatable) -> str:
     """For a tooltip, which Qt would otherwise read as HTML if it looked like it."""
     return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>"
 

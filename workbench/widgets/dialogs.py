@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from algorithms.core.messages import Words, _
+from algorithms.core.messages import Translatable, _
 from algorithms.data.loading import OPEN_SUFFIXES
 from algorithms.data.saving import SAVE_SUFFIXES
 from workbench.widgets.controls import column, literal, resize_within_screen
@@ -45,7 +45,7 @@ def data_file_to_save(parent: QWidget, title: str, name: str) -> Path | None:
     return file_to_save(parent, title, name, kinds)
 
 
-def ask(parent: QWidget, question: Words, answers: Iterable[Action]) -> QMessageBox:
+def ask(parent: QWidget, question: Translatable, answers: Iterable[Action]) -> QMessageBox:
     """Offer each answer as a button, and Cancel."""
     box = _message_box(parent, question)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -59,7 +59,9 @@ def ask(parent: QWidget, question: Words, answers: Iterable[Action]) -> QMessage
     return box
 
 
-def show_apart(parent: QWidget, title: Words, content: QWidget, size: tuple[int, int]) -> QDialog:
+def show_apart(
+    parent: QWidget, title: Translatable, content: QWidget, size: tuple[int, int]
+) -> QDialog:
     """Put a widget in a window of its own, beside the main one."""
     window = QDialog(parent.window(), Qt.WindowType.Window)
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -76,7 +78,7 @@ def _may_replace(parent: QWidget, path: Path) -> bool:
     return box.exec() == QMessageBox.StandardButton.Yes
 
 
-def _message_box(parent: QWidget, question: Words) -> QMessageBox:
+def _message_box(parent: QWidget, question: Translatable) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Question, "Pukeko", str(question), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from algorithms.core.messages import PukekoError, Words, _
+from algorithms.core.messages import PukekoError, Translatable, _
 from algorithms.schemes.accepts import Offer, Refusal
 from workbench.widgets.controls import button, column, empty, label, row, small_button, tip
 from workbench.widgets.flow import FlowLayout
 
-Action = tuple[Words, Callable[[], object]]
+Action = tuple[Translatable, Callable[[], object]]
 
 _LONGEST_BUTTON = 80
 
@@ -36,7 +36,7 @@ class Notice(QFrame):
 
     def tell(
         self,
-        words: Words,
+        words: Translatable,
         actions: Sequence[Action] = (),
         *,
         fault: bool = False,

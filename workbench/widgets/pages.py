@@ -12,14 +12,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.views.base import View
 from workbench.widgets.controls import button, column, empty
 from workbench.widgets.flow import FlowLayout
 from workbench.widgets.notice import shortened
 from workbench.widgets.views.factory import view_widget
 
-Page = tuple[Words, Callable[[], QWidget]]
+Page = tuple[Translatable, Callable[[], QWidget]]
 
 _LONGEST_TITLE = 36
 
@@ -54,11 +54,11 @@ class Pages(QWidget):
         return self._stack.currentWidget()
 
     @property
-    def current_title(self) -> Words | None:
+    def current_title(self) -> Translatable | None:
         place = self._group.checkedId()
         return self._pages[place][0] if place >= 0 else None
 
-    def set_pages(self, pages: Sequence[Page], first: Words | None = None) -> None:
+    def set_pages(self, pages: Sequence[Page], first: Translatable | None = None) -> None:
         for old in self.buttons:
             self._group.removeButton(old)
         empty(self._flow)
@@ -76,7 +76,7 @@ class Pages(QWidget):
         if pages:
             self.open_titled(first)
 
-    def open_titled(self, title: Words | None) -> QWidget:
+    def open_titled(self, title: Translatable | None) -> QWidget:
         """Open the page with this title, or else the first."""
         titles = [each for each, _make in self._pages]
         return self.open(titles.index(title) if title in titles else 0)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from workbench.widgets.controls import tip
 
 VALUE = Qt.ItemDataRole.UserRole
@@ -29,13 +29,13 @@ class TwoLineList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
 
-    def add(self, title: Words, detail: Words, value: int | str) -> QListWidgetItem:
+    def add(self, title: Translatable, detail: Translatable, value: int | str) -> QListWidgetItem:
         item = QListWidgetItem(str(title), self)
         item.setData(VALUE, value)
         self.describe(item, detail)
         return item
 
-    def describe(self, item: QListWidgetItem, detail: Words) -> None:
+    def describe(self, item: QListWidgetItem, detail: Translatable) -> None:
         item.setData(_DETAIL, str(detail))
         item.setToolTip(tip(f"{item.text()}\n{detail}"))
 
@@ -46,7 +46,7 @@ class TwoLineList(QListWidget):
             enter = QShortcut(QKeySequence(key), self, context=Qt.ShortcutContext.WidgetShortcut)
             enter.activated.connect(lambda: self.currentItem() and action(self.currentItem()))
 
-    def add_heading(self, title: Words) -> None:
+    def add_heading(self, title: Translatable) -> None:
         QListWidgetItem(str(title), self).setFlags(Qt.ItemFlag.NoItemFlags)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from algorithms.core.messages import Message, PukekoError, Words
+from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied, Filter
 from algorithms.filters.preparing import Prepared, class_name, prepare
@@ -74,7 +74,7 @@ class Session(QObject):
     def is_changing(self) -> bool:
         return bool(self._changing and self._changing.active)
 
-    def log(self, words: Words) -> None:
+    def log(self, words: Translatable) -> None:
         line = f"{datetime.now():%H:%M:%S}  {words}"
         self.log_lines.append(line)
         self.logged.emit(line)

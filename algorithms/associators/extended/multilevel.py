@@ -15,15 +15,12 @@ from algorithms.associators.extended.stages import (
     MiningStage,
     StagedAssociator,
 )
-from algorithms.associators.extended.taxonomy import (
-    file_paths,
-    typed_paths,
-)
 from algorithms.associators.limits import Budget
 from algorithms.core.arrays import Flags, Indices
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
+from algorithms.data.taxonomy import file_paths, typed_paths
 from algorithms.schemes.options import Option, Role, Setting
 from algorithms.views.hierarchy import Tree
 from algorithms.views.step import Step
@@ -110,7 +107,7 @@ class MultilevelRules(StagedAssociator):
                 examined[node] = parent < 0 or (
                     examined[parent] and counts[parent] >= needed[parent]
                 )
-        notes: list[Words] = [Message("Strategy: {name}", name=Message(self.strategy.label))]
+        notes: list[Translatable] = [Message("Strategy: {name}", name=Message(self.strategy.label))]
         if self.strategy is LevelStrategy.CROSS_LEVEL:
             title = Message("Every ancestor joins the basket. No set has an item and its ancestor.")
             stages = [MiningStage(examined, needed, title)]

@@ -7,17 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.associators.baskets import presence_marks
-from algorithms.associators.extended.taxonomy import (
-    Category,
-    build_taxonomy,
-    name_path,
-    plain,
-    walk,
-)
 from algorithms.associators.items import CompoundItem, Item, ValueItem
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
+from algorithms.data.taxonomy import Category, build_taxonomy, name_path, plain, walk
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from algorithms.associators.report import bracketed_rule_lines, itemset_lines
 from algorithms.associators.rules import AssociationRules, Demand, strong_rules
 from algorithms.core.arrays import Flags, Indices
 from algorithms.core.formats import rounded
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.options import Option
@@ -41,7 +41,7 @@ class MiningStage(Stored, tag="multilevelrules.stage/1"):
 
     among: Flags  # the items that take part
     needed: Indices  # for each item; NEVER for one that counts only in company
-    title: Words = ""
+    title: Translatable = ""
 
     @property
     def min_count(self) -> int:
@@ -57,7 +57,7 @@ class MiningPlan(Stored, tag="multilevelrules.plan/1"):
     items: tuple[Item, ...]
     spans: Indices  # a first and a last number for each item; items that overlap never meet
     stages: tuple[MiningStage, ...]
-    notes: tuple[Words, ...] = ()  # lines for the text
+    notes: tuple[Translatable, ...] = ()  # lines for the text
     pictures: tuple[View, ...] = ()  # how the items came about
     steps: tuple[Step, ...] = ()
 

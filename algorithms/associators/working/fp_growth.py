@@ -34,7 +34,7 @@ from algorithms.associators.working.rules import result_step, rule_steps
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _ROWS_INSERTED = 20
@@ -78,7 +78,7 @@ def _header_step(model: RuleModel, bits: Bits, counts: Indices, frequent: int) -
             ),
         ),
         given=(transaction_table(bits, model.names),),
-        figures=tuple(Figure(Message("Count of {items}", items=name), n) for name, n in asked),
+        figures=tuple(NamedValue(Message("Count of {items}", items=name), n) for name, n in asked),
         question=Message("Count each item."),
     )
 
@@ -106,7 +106,7 @@ def _growing_steps(model: RuleModel, bits: Bits, rows: int) -> Iterator[Step]:
             ),
             tables=(Table.of_rows("", (Message("Item"), Message("Counts at its nodes")), links),),
             picture=tree.view(title, names, nodes),
-            figures=(Figure(Message("New nodes"), len(tree) - before),),
+            figures=(NamedValue(Message("New nodes"), len(tree) - before),),
             question=Message("Insert row {row}: {items}. How many nodes are new?", **facts),
         )
         if len(tree) > _MOST_NODES:
@@ -173,7 +173,7 @@ def _base_step(model: RuleModel, suffix: ItemPath, base: PatternBase, tree: FPTr
         tables=tuple(filter(len, tables)),
         picture=tree.view(title, names) if len(tree) <= _MOST_NODES else None,
         given=tuple(filter(len, tables[:2])),
-        figures=(Figure(Message("Frequent itemsets"), len(patterns)),),
+        figures=(NamedValue(Message("Frequent itemsets"), len(patterns)),),
         question=Message(
             "How many itemsets with a count of at least {least} does the conditional tree of "
             "{items} give?",

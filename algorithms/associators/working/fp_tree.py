@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from algorithms.views.hierarchy import Tree
 
 ItemPath: TypeAlias = tuple[int, ...]
@@ -48,7 +48,7 @@ class FPTree:
         """What the header table links together."""
         return [node for node, own in enumerate(self.items) if own == item]
 
-    def view(self, title: Words, names: Sequence[str], lit: Iterable[int] = ()) -> Tree:
+    def view(self, title: Translatable, names: Sequence[str], lit: Iterable[int] = ()) -> Tree:
         return Tree(
             title,
             parents=np.array(self.parents, dtype=np.int32),

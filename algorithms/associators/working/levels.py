@@ -18,8 +18,8 @@ from algorithms.associators.lattice import (
 )
 from algorithms.associators.limits import Budget
 from algorithms.core.arrays import Flags, Indices
-from algorithms.core.messages import Message, Words
-from algorithms.views.step import Figure, Step
+from algorithms.core.messages import Message, Translatable
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 MOST_ROWS = 60
@@ -97,7 +97,7 @@ class Passes:
                 ),
             ),
             given=(self._level_table(level),),
-            figures=(Figure(Message("Sets made"), joined),),
+            figures=(NamedValue(Message("Sets made"), joined),),
             question=Message("Join L{below} with itself. How many sets of {size} result?", **sizes),
         )
 
@@ -129,7 +129,7 @@ class Passes:
             ),
             tables=(table,),
             given=(self._level_table(self.levels[size - 2]), table.blanked(1, 2)),
-            figures=(Figure(Message("Sets pruned"), joined - surviving),),
+            figures=(NamedValue(Message("Sets pruned"), joined - surviving),),
             question=Message("How many of the sets of {size} are pruned?", size=size),
         )
 
@@ -159,8 +159,11 @@ class Passes:
             tables=tuple(tables),
             given=(transaction_table(self.bits, self.names), tables[0].blanked(1, 2)),
             figures=(
-                *(Figure(Message("Count of {items}", items=name), count) for name, count in asked),
-                Figure(Message("Sets in L{size}", size=size), found),
+                *(
+                    NamedValue(Message("Count of {items}", items=name), count)
+                    for name, count in asked
+                ),
+                NamedValue(Message("Sets in L{size}", size=size), found),
             ),
             question=Message(
                 "Count each set of C{size}. How many have at least {least}?",
@@ -204,7 +207,7 @@ def support_step(support: float, min_count: int, rows: int) -> Step:
                 product=support * rows,
             ),
         ),
-        figures=(Figure(Message("Minimum count"), min_count),),
+        figures=(NamedValue(Message("Minimum count"), min_count),),
         question=Message(
             "At a minimum support of {support}, how many of the {rows} rows does an itemset need?",
             support=support,
@@ -217,7 +220,7 @@ def braced(members: Indices | Sequence[Indices], names: Sequence[str]) -> tuple[
     return tuple(f"{{{items}}}" for items in spelled(np.asarray(members), names))
 
 
-def shortened(title: Words, total: int, shown: int = MOST_ROWS) -> Words:
+def shortened(title: Translatable, total: int, shown: int = MOST_ROWS) -> Translatable:
     """A table's title, which owns up to the rows left out."""
     if total <= shown:
         return title

@@ -23,8 +23,8 @@ from algorithms.associators.working.levels import (
 )
 from algorithms.core.arrays import Flags
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
-from algorithms.views.step import Figure, Step
+from algorithms.core.messages import Message, Translatable
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _MOST_SETS = 20
@@ -55,7 +55,11 @@ def rule_steps(passes: Passes, model: RuleModel, demand: Demand) -> Iterator[Ste
 
 
 def verdict_step(
-    source: Words, rules: AssociationRules, strong: Flags, names: Sequence[str], demand: Demand
+    source: Translatable,
+    rules: AssociationRules,
+    strong: Flags,
+    names: Sequence[str],
+    demand: Demand,
 ) -> Step:
     shown, metric = rules.take(slice(MOST_ROWS)), Message(demand.metric.label)
     scores = shown.counts.metric(demand.metric).tolist()
@@ -73,10 +77,10 @@ def verdict_step(
         given=(_count_table(rules, names),),
         figures=(
             *(
-                Figure(Message("{metric} of {rule}", metric=metric, rule=rule), score)
+                NamedValue(Message("{metric} of {rule}", metric=metric, rule=rule), score)
                 for rule, score in asked
             ),
-            Figure(Message("Strong rules"), int(strong.sum())),
+            NamedValue(Message("Strong rules"), int(strong.sum())),
         ),
         question=Message("Which rules from {source} have {metric} at least {threshold}?", **test),
     )
@@ -91,13 +95,13 @@ def result_step(model: RuleModel) -> Step:
             "Of {count} strong rules, the best {kept} are kept.", count=model.found, kept=kept
         ),
         tables=(rule_table("", model.rules, model.names, model.metric),),
-        figures=(Figure(Message("Strong rules"), model.found),),
+        figures=(NamedValue(Message("Strong rules"), model.found),),
         question=Message("How many strong rules are there in all?"),
     )
 
 
 def rule_table(
-    title: Words,
+    title: Translatable,
     rules: AssociationRules,
     names: Sequence[str],
     metric: RuleMetric,
@@ -105,7 +109,7 @@ def rule_table(
 ) -> Table:
     shown = rules.take(slice(MOST_ROWS))
     counts = shown.counts
-    columns: dict[Words, Cells] = {
+    columns: dict[Translatable, Cells] = {
         Message("Rule"): tuple(rule_names(shown, names)),
         Message("Support"): tuple(_share(both, counts.rows) for both in counts.both),
         Message("Confidence"): tuple(map(_share, counts.both, counts.premise)),
@@ -132,7 +136,7 @@ def _count_table(rules: AssociationRules, names: Sequence[str]) -> Table:
 
 def _formulas(
     rules: AssociationRules, names: Sequence[str], metric: RuleMetric
-) -> tuple[Words, ...]:
+) -> tuple[Translatable, ...]:
     """The first rule in full."""
     counts = rules.counts.take(slice(1))
     values = {

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.classifiers.tally import Tally
 from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.stored import Stored
+from algorithms.stats.class_counts import Tally
 
 SMALLEST_FACTOR = 1e-75
 _DEFAULT_PRECISION = 0.01

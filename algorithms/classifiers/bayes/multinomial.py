@@ -15,7 +15,7 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Alternatives, View
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_WORDS_SHOWN = 25
@@ -171,7 +171,7 @@ class NaiveBayesMultinomial(Classifier):
                 tables=(table,),
                 given=(table.blanked(2),),
                 figures=tuple(
-                    map(Figure, (f"P({name})" for name in labels), model.priors.tolist())
+                    map(NamedValue, (f"P({name})" for name in labels), model.priors.tolist())
                 ),
             )
         for number, row in focus.rows(data):
@@ -226,6 +226,6 @@ def _row_steps(model: WordModel, number: int, row: Dataset) -> Iterator[Step]:
         formulas=(Message("ln product = ln P(class) + Σ count × ln P(word | class)"),),
         tables=(table,),
         given=(table.blanked(2),),
-        figures=(Figure(Message("Prediction"), labels[best]),),
+        figures=(NamedValue(Message("Prediction"), labels[best]),),
         question=Message("Multiply the factors. Which class is likeliest?"),
     )

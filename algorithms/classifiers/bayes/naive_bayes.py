@@ -13,7 +13,6 @@ from algorithms.classifiers.bayes.estimators import (
     LabelCounts,
     NormalCurves,
 )
-from algorithms.classifiers.tally import TableCounter, Tally
 from algorithms.core.arrays import Floats, Indices, frozen
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_map
@@ -24,6 +23,7 @@ from algorithms.filters.base import Filter, FittedFilter
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.class_counts import TableCounter, Tally
 from algorithms.views.base import View
 from algorithms.views.step import Step
 

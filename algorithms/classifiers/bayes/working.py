@@ -12,12 +12,12 @@ from algorithms.classifiers.bayes.naive_bayes import BayesModel, NaiveBayes, Smo
 from algorithms.classifiers.bayes.showing import likelihood_plot
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
 _MOST_ATTRIBUTES = 40
@@ -80,7 +80,7 @@ def _prior_step(model: BayesModel) -> Step:
         tables=(table,),
         picture=_class_bars(Message("Prior"), classes, priors),
         given=(table,),
-        figures=tuple(Figure(f"P({name})", float(priors[i])) for i, name in enumerate(classes)),
+        figures=tuple(NamedValue(f"P({name})", float(priors[i])) for i, name in enumerate(classes)),
     )
 
 
@@ -110,7 +110,7 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
 def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Dataset) -> Step:
     classes = _classes(model)
     table: list[list[Cell]] = []
-    notes: list[Words] = []
+    notes: list[Translatable] = []
     terms: list[list[str]] = [[] for _ in classes]
     for column, estimator in list(zip(row.inputs, model.estimators, strict=True))[
         :_MOST_ATTRIBUTES
@@ -155,14 +155,14 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
         picture=_class_bars(Message("Likelihood"), classes, likelihoods),
         given=(listed,),
         figures=tuple(
-            Figure(f"P(X | {name})", float(likelihoods[i])) for i, name in enumerate(classes)
+            NamedValue(f"P(X | {name})", float(likelihoods[i])) for i, name in enumerate(classes)
         ),
     )
 
 
 def _density_formula(
     evidence: str, name: str, value: float, curves: NormalCurves, index: int, factor: str
-) -> Words:
+) -> Translatable:
     x, mean, sigma = map(readable, (value, curves.means[index], curves.deviations[index]))
     if not curves.precision:
         density = f"exp(−({x} − {mean})² / (2 × {sigma}²)) / (√(2π) × {sigma})"
@@ -208,7 +208,7 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
     ]
     headers = (Message("Likelihood"), Message("Prior"), Message("Product"), Message("Posterior"))
     columns = (column[: len(classes)] for column in (likelihoods, priors, products, posteriors))
-    figures = [Figure(f"P({name} | X)", float(posteriors[i])) for i, name in enumerate(classes)]
+    figures = [NamedValue(f"P({name} | X)", float(posteriors[i])) for i, name in enumerate(classes)]
     question = Message(
         "Row {number}: multiply by the priors, and scale the products to sum to 1.",
         number=number + 1,
@@ -221,7 +221,7 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
         sentence = Message(
             "{question} The likeliest class is {name}.", question=question, name=answer
         )
-        figures.append(Figure(Message("Prediction"), answer))
+        figures.append(NamedValue(Message("Prediction"), answer))
     table = Table(
         "",
         (Message("Class"), *headers),

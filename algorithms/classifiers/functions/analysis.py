@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.classifiers.functions.least_squares import Columns, LeastSquares, LinearFit
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import aligned, rounded
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Stored
+from algorithms.stats.least_squares import Columns, LeastSquares, LinearFit
 from algorithms.views.printing import display_width, pad_right
 from algorithms.views.table import Table
 
@@ -72,7 +72,7 @@ class Analysis(Stored, tag="linearregression.analysis/1"):
             ]
         )
 
-    def coefficient_table(self, title: Words = "") -> Table:
+    def coefficient_table(self, title: Translatable = "") -> Table:
         return Table(
             title,
             (Message("Term"), Message("Coefficient"), Message("Standard error"), "t"),
@@ -84,7 +84,7 @@ class Analysis(Stored, tag="linearregression.analysis/1"):
             ),
         )
 
-    def fit_table(self, title: Words = "") -> Table:
+    def fit_table(self, title: Translatable = "") -> Table:
         figures = {
             N_("R squared"): self.r_squared,
             N_("Adjusted R squared"): self.adjusted_r_squared,

@@ -10,7 +10,6 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.functions.analysis import Analysis, analyse, residuals_of
 from algorithms.classifiers.functions.encoding import Scaling, check_magnitudes
-from algorithms.classifiers.functions.least_squares import TIE, LeastSquares, LinearFit
 from algorithms.classifiers.functions.linear import STATISTICS_OPTION
 from algorithms.core.arrays import Floats, first_least
 from algorithms.core.formats import rounded, significant
@@ -21,6 +20,7 @@ from algorithms.data.ranges import parse_position
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.least_squares import TIE, LeastSquares, LinearFit
 from algorithms.views.base import View
 from algorithms.views.step import Step
 

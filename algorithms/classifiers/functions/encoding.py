@@ -6,7 +6,6 @@ from typing import cast
 
 import numpy as np
 
-from algorithms.classifiers.functions.least_squares import Columns
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message
 from algorithms.core.stored import Stored
@@ -15,6 +14,7 @@ from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.chain import chained
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.schemes.command_line import parse_scheme
+from algorithms.stats.least_squares import Columns
 
 FILL_MISSING = "weka.filters.unsupervised.attribute.ReplaceMissingValues"
 DROP_USELESS = "weka.filters.unsupervised.attribute.RemoveUseless"

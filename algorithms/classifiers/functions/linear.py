@@ -14,7 +14,6 @@ from algorithms.classifiers.functions.encoding import (
     check_width,
     encoded,
 )
-from algorithms.classifiers.functions.least_squares import LeastSquares, LinearFit, Selection
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import aligned
 from algorithms.core.messages import N_
@@ -22,6 +21,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.least_squares import LeastSquares, LinearFit, Selection
 from algorithms.views.base import View
 from algorithms.views.step import Step
 

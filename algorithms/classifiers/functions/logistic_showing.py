@@ -9,12 +9,12 @@ from algorithms.classifiers.functions.logistic import Logistic, LogisticModel
 from algorithms.classifiers.functions.regression_views import MOST_POINTS, effect_bars
 from algorithms.classifiers.functions.regression_working import encoding_step, weighted_sum
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Alternatives, Groups, View
 from algorithms.views.plot import Axis, Guide, Line, Plot, Points
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _MOST_CLASSES = 30
@@ -92,7 +92,7 @@ def _prediction(model: LogisticModel, number: int, row: Dataset) -> Iterator[Ste
             f" = {readable(scores[i])}"
             for i in shown
         ),
-        figures=tuple(Figure(f"z({labels[i]})", float(scores[i])) for i in shown),
+        figures=tuple(NamedValue(f"z({labels[i]})", float(scores[i])) for i in shown),
     )
     formula = "P = e^z / Σ e^z"
     if len(labels) == 2:
@@ -111,8 +111,8 @@ def _prediction(model: LogisticModel, number: int, row: Dataset) -> Iterator[Ste
         tables=(table,),
         given=(table.blanked(2, 3),),
         figures=(
-            Figure(f"P({labels[0]})", float(shares[0])),
-            Figure(Message("Prediction"), labels[best]),
+            NamedValue(f"P({labels[0]})", float(shares[0])),
+            NamedValue(Message("Prediction"), labels[best]),
         ),
         question=Message("Turn the log-odds into probabilities. Which class is likeliest?"),
     )
@@ -137,8 +137,8 @@ def _s_curve(rows: Dataset, label: int, scores: np.ndarray) -> Plot:
     )
 
 
-def _coefficients(model: LogisticModel, title: Words) -> Table:
-    headers: list[Words] = [Message("Term")]
+def _coefficients(model: LogisticModel, title: Translatable) -> Table:
+    headers: list[Translatable] = [Message("Term")]
     columns: list[Cells] = []
     parts = zip(model.slopes, model.intercepts, model.odds_ratios, strict=True)
     for label, (slopes, intercept, odds) in zip(

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.classifiers.functions.analysis import Analysis, residuals_of
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import significant
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import Alternatives, Groups, Panels, View
 from algorithms.views.plot import Axis, Bars, Guide, Line, Plot, Points
@@ -89,11 +89,11 @@ def analysis_view(analysis: Analysis) -> Panels:
 
 
 def effect_bars(
-    title: Words,
-    measure: Words,
+    title: Translatable,
+    measure: Translatable,
     names: tuple[str, ...],
     effects: Floats,
-    labels: tuple[Words, ...],
+    labels: tuple[Translatable, ...],
     sides: tuple[int, int] = (0, 1),
 ) -> Plot:
     """The largest effects. `sides` picks the label and colour of a positive and a negative one."""

@@ -12,20 +12,15 @@ from algorithms.classifiers.functions.curves import (
     Straightened,
     straightened,
 )
-from algorithms.classifiers.functions.least_squares import (
-    COLLINEAR_ABOVE,
-    LeastSquares,
-    Selection,
-    Trial,
-)
 from algorithms.classifiers.functions.linear import LinearModel, LinearRegression
 from algorithms.classifiers.functions.regression_views import curve_plot, shortened
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable, significant
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
-from algorithms.views.step import Figure, Step
+from algorithms.stats.least_squares import COLLINEAR_ABOVE, LeastSquares, Selection, Trial
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_ROWS = 30
@@ -100,7 +95,7 @@ def _curve_fitting(
             Message("Fit each attribute in turn. {name} leaves the least error.", name=name),
             tables=(table,),
             given=(table.blanked(),),
-            figures=(Figure(Message("Attribute"), name),),
+            figures=(NamedValue(Message("Attribute"), name),),
             question=Message("Which attribute leaves the least squared error?"),
         )
     pairs = straightened(rows, model.column, model.shape)
@@ -140,10 +135,10 @@ def _line_steps(pairs: Straightened) -> Iterator[Step]:
             f"{symbol} = {readable(mean * weight)} / {readable(weight)} = {readable(mean)}"
             for symbol, mean in (("x̄", x_mean), ("ȳ", y_mean))
         ),
-        figures=(Figure("x̄", x_mean), Figure("ȳ", y_mean)),
+        figures=(NamedValue("x̄", x_mean), NamedValue("ȳ", y_mean)),
     )
     x, y = pairs.x - x_mean, pairs.y - y_mean
-    headers: list[Words] = ["x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²"]
+    headers: list[Translatable] = ["x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²"]
     columns = [pairs.x, pairs.y, x, y, x * y, x * x]
     if (pairs.weights != 1).any():
         headers.append(Message("Weight"))
@@ -158,7 +153,7 @@ def _line_steps(pairs: Straightened) -> Iterator[Step]:
         ),
         tables=(table,),
         given=(table.blanked(4, 5),),
-        figures=(Figure("Sxy", products), Figure("Sxx", squares)),
+        figures=(NamedValue("Sxy", products), NamedValue("Sxx", squares)),
     )
     fit = problem.fit(problem.varying)
     for slope in fit.slopes.tolist():
@@ -169,7 +164,10 @@ def _line_steps(pairs: Straightened) -> Iterator[Step]:
                 f"a = ȳ − b x̄ = {weighted_sum(y_mean, -fit.slopes, problem.means[:1])} "
                 f"= {readable(fit.intercept)}",
             ),
-            figures=(Figure(Message("Slope"), slope), Figure(Message("Intercept"), fit.intercept)),
+            figures=(
+                NamedValue(Message("Slope"), slope),
+                NamedValue(Message("Intercept"), fit.intercept),
+            ),
         )
 
 
@@ -199,7 +197,7 @@ def _trial_steps(
 ) -> Iterator[Step]:
     selecting, held = scheme.selection is not Selection.NONE, None
     for trial in problem.trials(scheme.selection, scheme.drop_collinear):
-        formulas: tuple[Words, ...] = ()
+        formulas: tuple[Translatable, ...] = ()
         if selecting and not np.isnan(trial.score):
             held = held or trial
             formulas = (
@@ -254,7 +252,10 @@ def _goodness_steps(analysis: Analysis, name: str, y: Floats, fitted: Floats) ->
         ),
         tables=(table,),
         given=(table.blanked(3),),
-        figures=(Figure("SSE", analysis.residual_squares), Figure("R²", analysis.r_squared)),
+        figures=(
+            NamedValue("SSE", analysis.residual_squares),
+            NamedValue("R²", analysis.r_squared),
+        ),
     )
     if np.isfinite(analysis.f_statistic):
         yield Step(
@@ -264,7 +265,7 @@ def _goodness_steps(analysis: Analysis, name: str, y: Floats, fitted: Floats) ->
                 f"F = (SSR / k) / (SSE / (n − k − 1)) = ({explained} / {len(analysis.names)}) / "
                 f"({residual} / {readable(analysis.freedom)}) = {readable(analysis.f_statistic)}",
             ),
-            figures=(Figure("F", analysis.f_statistic),),
+            figures=(NamedValue("F", analysis.f_statistic),),
         )
 
 
@@ -277,8 +278,8 @@ def _result(analysis: Analysis, target: str) -> Step:
         formulas=(f"{target} = {significant(intercept)}{''.join(terms)}",),
         tables=(analysis.coefficient_table(),),
         figures=(
-            *(Figure(name, slope) for name, slope in named[:_MOST_EQUATIONS]),
-            Figure(Message("Intercept"), intercept),
+            *(NamedValue(name, slope) for name, slope in named[:_MOST_EQUATIONS]),
+            NamedValue(Message("Intercept"), intercept),
         ),
     )
 
@@ -287,11 +288,11 @@ def _prediction(number: int, formula: str, answer: float) -> Step:
     return Step(
         Message("Put the values of row {number} into the model.", number=number + 1),
         formulas=(f"ŷ = {formula} = {readable(answer)}",),
-        figures=(Figure(Message("Prediction"), float(answer)),),
+        figures=(NamedValue(Message("Prediction"), float(answer)),),
     )
 
 
-def _row_table(headers: Sequence[Words], columns: Sequence[Floats]) -> Table:
+def _row_table(headers: Sequence[Translatable], columns: Sequence[Floats]) -> Table:
     rows = len(columns[0]) if columns else 0
     cut = Message("The first {count} of {total} rows", count=_MOST_ROWS, total=rows)
     cells = tuple(column[:_MOST_ROWS].copy() for column in columns)

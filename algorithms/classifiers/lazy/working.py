@@ -9,19 +9,19 @@ from algorithms.classifiers.lazy.ibk import NearestNeighbours
 from algorithms.classifiers.lazy.voting import Electorate, Weighting
 from algorithms.core.arrays import Floats, Indices, frozen_indices
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words, counted
+from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Space
 from algorithms.distances.minkowski import MinkowskiSpace
 from algorithms.distances.search import Pairs
 from algorithms.distances.tables import row_table
 from algorithms.distances.working import pair_working, scaling_step
-from algorithms.evaluation.axes import informative_axes
-from algorithms.filters.statistics import typical_value
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.describe import typical_value
+from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Links, Plot, Points
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_ROWS_LISTED = 50
@@ -56,7 +56,7 @@ def _choice_of_k(model: NearestNeighbours) -> Step:
         tables=(table,),
         picture=model.error_plot(),
         given=(table.blanked(),),
-        figures=(Figure("k", float(model.k)),),
+        figures=(NamedValue("k", float(model.k)),),
         question=Message("Which k has the least leave-one-out error?"),
     )
 
@@ -92,7 +92,7 @@ class _Query:
             ),
             picture=self._picture(listed[:0]),
             given=(terms.blanked(3),),
-            figures=(Figure(name, float(self._distances[nearest])),),
+            figures=(NamedValue(name, float(self._distances[nearest])),),
         )
 
     def scan_steps(self) -> Iterator[Step]:
@@ -117,7 +117,7 @@ class _Query:
                         f"{readable(self._distances[row])} < {readable(self._distances[farthest])}",
                     ),
                     given=(contest,),
-                    figures=(Figure(Message("Row replaced"), float(self._numbers[farthest])),),
+                    figures=(NamedValue(Message("Row replaced"), float(self._numbers[farthest])),),
                     question=Message("Which member does {new} replace?", new=self._described(row)),
                 )
 
@@ -141,7 +141,7 @@ class _Query:
             picture=self._picture(listed),
         )
 
-    def _notes(self, electorate: Electorate) -> Iterator[Words]:
+    def _notes(self, electorate: Electorate) -> Iterator[Translatable]:
         if len(self._voters) > self._model.k:
             yield Message(
                 "{count} rows vote, because some tie with the k-th.", count=len(self._voters)
@@ -169,8 +169,8 @@ class _Query:
             ),
             tables=(Table("", headers, (labels, totals[:-1], answers), marked=(best,)),),
             figures=(
-                Figure(Message("Votes for the winner"), float(totals[best])),
-                Figure(Message("Prediction"), labels[best]),
+                NamedValue(Message("Votes for the winner"), float(totals[best])),
+                NamedValue(Message("Prediction"), labels[best]),
             ),
             question=Message("Which class wins the neighbours' vote?"),
         )
@@ -180,7 +180,7 @@ class _Query:
         return Step(
             Message("The prediction is the neighbours' mean, {value}.", value=mean),
             formulas=(f"{readable(totals[0])} / {readable(totals[1])} = {readable(mean)}",),
-            figures=(Figure(Message("Prediction"), mean),),
+            figures=(NamedValue(Message("Prediction"), mean),),
             question=Message("What is the neighbours' mean?"),
         )
 
@@ -198,7 +198,7 @@ class _Query:
         return Message("row {row} ({values})", row=int(self._numbers[row]), values=shown)
 
     def _table(self, rows: Indices, title: Message, votes: Floats | None = None) -> Table:
-        figures: dict[Words, Floats] = {Message("Distance"): self._distances[rows]}
+        figures: dict[Translatable, Floats] = {Message("Distance"): self._distances[rows]}
         if votes is not None:
             figures[Message("Vote")] = votes
         return row_table(title, self._rows.take(rows), self._numbers[rows], figures)

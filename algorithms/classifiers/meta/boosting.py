@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
+from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.meta import showing
 from algorithms.classifiers.meta.members import (
     ANY_NOMINAL_CLASS,
@@ -31,8 +31,9 @@ from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.probability import likeliest
 from algorithms.views.base import Groups, View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 Learning: TypeAlias = Callable[[Any, Dataset], ClassifierModel]
@@ -239,7 +240,7 @@ def _round_step(
             formulas=(measured,),
             tables=(table,),
             given=(table.blanked(3),),
-            figures=(Figure("ε", error),),
+            figures=(NamedValue("ε", error),),
         )
     return Step(
         Message(
@@ -254,7 +255,7 @@ def _round_step(
         tables=(table,),
         picture=member.diagram(),
         given=(table.blanked(3),),
-        figures=(Figure("ε", error), Figure("α", _say(error))),
+        figures=(NamedValue("ε", error), NamedValue("α", _say(error))),
     )
 
 
@@ -278,5 +279,5 @@ def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
             ),
         ),
         given=(cast,),
-        figures=(Figure(Message("Prediction"), showing.answer_of(row, shares)),),
+        figures=(NamedValue(Message("Prediction"), showing.answer_of(row, shares)),),
     )

@@ -28,7 +28,7 @@ from algorithms.evaluation.report import costs_text
 from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_CLASSES_WORKED = 12
@@ -160,7 +160,7 @@ def _weighting_step(rows: Dataset, costs: Floats) -> Step:
         Message("Weight each row by the cost of getting its class wrong, keeping the total."),
         tables=(table,),
         given=(table.blanked(3),),
-        figures=tuple(map(Figure, labels[:_MOST_CLASSES_WORKED], factors.tolist())),
+        figures=tuple(map(NamedValue, labels[:_MOST_CLASSES_WORKED], factors.tolist())),
     )
 
 
@@ -175,7 +175,7 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
 
     best, headers = int(expected.argmin()), (Message("Prediction"), Message("Expected cost"))
     asked = (
-        Figure(Message("{figure} of {name}", figure=headers[1], name=name), cost)
+        NamedValue(Message("{figure} of {name}", figure=headers[1], name=name), cost)
         for name, cost in zip(labels[:_MOST_CLASSES_WORKED], expected.tolist(), strict=False)
     )
     costs = Table(
@@ -188,5 +188,5 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
         formulas=tuple(map(formula, range(len(labels) * (len(labels) <= _MOST_CLASSES_WORKED)))),
         tables=(Table("", headers, (labels, expected), marked=(best,)),),
         given=(costs,),
-        figures=(*asked, Figure(headers[0], labels[best])),
+        figures=(*asked, NamedValue(headers[0], labels[best])),
     )

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
+from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.files import describe_scheme
+from algorithms.stats.probability import likeliest
 from algorithms.views.base import Alternatives, Text, View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.plot import Axis, Bars, Line, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 MOST_MEMBERS_SHOWN = 30
@@ -22,17 +23,19 @@ _MOST_LINES_SHOWN = 20_000
 _MOST_CLASSES_SHOWN = 20
 
 
-def numbered(count: int) -> list[Words]:
+def numbered(count: int) -> list[Translatable]:
     return [Message("Model {number}", number=place + 1) for place in range(count)]
 
 
-def member_view(member: ClassifierModel, title: Words) -> Tree | Text:
+def member_view(member: ClassifierModel, title: Translatable) -> Tree | Text:
     """A tree is drawn; any other model is shown as its text."""
     tree = member.diagram()
     return replace(tree, title=title, opens_rows=False) if tree else Text(title, member.text())
 
 
-def members_view(members: Sequence[ClassifierModel], titles: Sequence[Words]) -> Alternatives:
+def members_view(
+    members: Sequence[ClassifierModel], titles: Sequence[Translatable]
+) -> Alternatives:
     views, lines = [], 0
     for member, title in zip(members[:MOST_MEMBERS_SHOWN], titles, strict=False):
         views.append(view := member_view(member, title))
@@ -78,14 +81,14 @@ def error_plot(data: Dataset, curves: dict[Message, Sequence[float] | Floats]) -
 
 def answers_table(
     row: Dataset,
-    names: Iterable[Words],
+    names: Iterable[Translatable],
     answers: Floats,
-    title: Words = "",
+    title: Translatable = "",
     marked: tuple[int, ...] = (),
 ) -> Table:
     """One line for each of several answers to one row."""
     labels = row.class_attribute.labels[:_MOST_CLASSES_SHOWN]
-    headers: list[Words] = [Message("Model"), *(f"P({label})" for label in labels)]
+    headers: list[Translatable] = [Message("Model"), *(f"P({label})" for label in labels)]
     columns: list[Cells] = [tuple(names), *(answers[:, i].copy() for i in range(len(labels)))]
     return Table(
         title,
@@ -105,7 +108,7 @@ def combining_step(
     sentence: Message,
     row: Dataset,
     members: Sequence[ClassifierModel],
-    names: Sequence[Words],
+    names: Sequence[Translatable],
     whole: ClassifierModel,
 ) -> Step:
     shown = members[:MOST_MEMBERS_SHOWN]
@@ -118,7 +121,7 @@ def combining_step(
         cut if len(shown) < len(members) else "",
         marked=(len(shown),),
     )
-    figure = Figure(Message("Prediction"), answer_of(row, answers[-1]))
+    figure = NamedValue(Message("Prediction"), answer_of(row, answers[-1]))
     return Step(
         sentence,
         tables=(table,),
@@ -127,7 +130,7 @@ def combining_step(
     )
 
 
-def learner_names(learners: Sequence[Classifier]) -> list[Words]:
+def learner_names(learners: Sequence[Classifier]) -> list[Translatable]:
     return [f"{i}. {describe_scheme(learner, brief=True)}" for i, learner in enumerate(learners, 1)]
 
 

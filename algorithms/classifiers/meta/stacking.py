@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.evaluate import held_out_predictions
 from algorithms.classifiers.meta import showing
 from algorithms.classifiers.meta.members import ANY_TABLE, BaseLearners, Folds, Seed, need_members
 from algorithms.classifiers.rules.zero_r import ZeroR
@@ -16,7 +17,6 @@ from algorithms.core.parallel import parallel_map
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation
-from algorithms.evaluation.testing import held_out_predictions
 from algorithms.schemes.command_line import full_name
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus

@@ -34,7 +34,7 @@ from algorithms.schemes.options import Option, Setting, settings_of
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Guide, Line, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 MAX_COMBINATIONS = 10_000
@@ -199,7 +199,7 @@ class CVParameterSelection(Classifier):
 
     def working(self, data: Dataset, model: TunedModel, focus: Focus) -> Iterator[Step]:
         if model.flags and focus.node is None and focus.row is None:
-            chosen = map(Figure, model.flags, model.tried[model.best].tolist())
+            chosen = map(NamedValue, model.flags, model.tried[model.best].tolist())
             table = replace(model.table(), title="")
             yield Step(
                 Message("Cross-validate each combination. Keep the first with the least error."),

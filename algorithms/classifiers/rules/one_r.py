@@ -8,7 +8,6 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
 from algorithms.classifiers.rules.zero_r import ZeroR
-from algorithms.classifiers.tally import TableCounter, Tally
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable, rounded, shortest
 from algorithms.core.kernels import kernel
@@ -17,8 +16,9 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.class_counts import TableCounter, Tally
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_TRIED_SHOWN = 50
@@ -144,7 +144,7 @@ class OneR(Classifier):
                 formulas=(Message("Total errors = {errors}/{total}", errors=errors, total=total),),
                 tables=(table,),
                 given=(table.blanked(-2, -1),),
-                figures=(Figure(Message("Total errors"), errors),),
+                figures=(NamedValue(Message("Total errors"), errors),),
             )
         best = _fewest_errors(rules)
         totals = [(data.names[rule.column], total - rule.correct) for rule in rules]
@@ -157,7 +157,7 @@ class OneR(Classifier):
                 best.table(Message("Rule"), _MOST_BRANCHES_SHOWN),
             ),
             given=(table.blanked(),),
-            figures=(Figure(Message("Attribute"), data.names[best.column]),),
+            figures=(NamedValue(Message("Attribute"), data.names[best.column]),),
             question=Message("Which attribute does OneR keep?"),
         )
 

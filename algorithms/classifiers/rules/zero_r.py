@@ -12,7 +12,7 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.scheme import Focus
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 
@@ -47,7 +47,7 @@ class ZeroR(Classifier):
         return Baseline(data.header, np.array([total / weight if weight else 0.0]))
 
     def working(self, data: Dataset, model: Baseline, focus: Focus) -> Iterator[Step]:
-        figures = (Figure(Message("Prediction"), model.answer),)
+        figures = (NamedValue(Message("Prediction"), model.answer),)
         if data.class_attribute.is_nominal:
             columns = (data.class_attribute.labels, class_weights(data))
             table = Table("", (Message("Class"), Message("Rows")), columns)

@@ -9,7 +9,6 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.functions.encoding import check_magnitudes
-from algorithms.classifiers.functions.least_squares import TIE, fit_linear
 from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
 from algorithms.classifiers.trees.growing.growth import grown, root_variance, start_growth
 from algorithms.classifiers.trees.growing.impurity import M5_SPREAD, SLACK
@@ -32,6 +31,7 @@ from algorithms.filters.base import FittedFilter
 from algorithms.filters.cleaning.filling import ReplaceMissingValues
 from algorithms.schemes.accepts import NUMERIC, Accepts
 from algorithms.schemes.options import Option
+from algorithms.stats.least_squares import TIE, fit_linear
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.table import Table

@@ -19,7 +19,7 @@ from algorithms.classifiers.trees.structure.shape import SQUARES, SUM, WEIGHT, S
 from algorithms.classifiers.trees.structure.wording import Wording
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable, rounded
-from algorithms.core.messages import Message, PukekoError, Words
+from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
@@ -121,7 +121,7 @@ class Grown(ClassifierModel, tag="j48.tree/1"):
     def diagram(self) -> Tree:
         return self.picture(Message("Tree"))
 
-    def picture(self, title: Words, *, opens_rows: bool = True) -> Tree:
+    def picture(self, title: Translatable, *, opens_rows: bool = True) -> Tree:
         shape, target, wording = self.shape, self.header.class_attribute, self.wording
         return Tree(
             title,

@@ -25,7 +25,7 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 _ROWS_A_REPORT = 20_000
 
@@ -65,13 +65,13 @@ class CobwebModel(ClusterModel, tag="cobweb/1"):
     def rows_behind(self, data: Dataset, item: int) -> Indices:
         return self.concepts.rows_under(item)
 
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[NamedValue]:
         from algorithms.clusterers.concepts.showing import guessable, utilities
 
         if self.cluster_count == 1:
             return []
         sums = guessable(slots_of(self.header), self.concepts.counts, self.acuity)
-        return [Figure(Message("Category utility"), float(utilities(self.concepts, sums)[0]))]
+        return [NamedValue(Message("Category utility"), float(utilities(self.concepts, sums)[0]))]
 
     def views(self, data: Dataset) -> list[View]:
         from algorithms.clusterers.concepts.showing import concept_tree

@@ -10,7 +10,7 @@ from algorithms.clusterers.concepts.showing import ValueRows, guessable, members
 from algorithms.clusterers.concepts.utility import add_row, describe, pool, slots_of
 from algorithms.core.arrays import Floats, frozen
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.table import Cell, Table
 
@@ -76,7 +76,7 @@ class Partition:
         written = " + ".join(terms[:_MOST_TERMS] + ["…"] * (len(terms) > _MOST_TERMS))
         return f"({written}) / {len(terms)} = {readable(self.utility)}"
 
-    def table(self, title: Words) -> Table:
+    def table(self, title: Translatable) -> Table:
         whole = float(self.sums[0])
         rows: list[tuple[Cell, ...]] = [(Message("All"), 1.0, whole, "")]
         for name, share, total in zip(self.names, self.shares, self.sums[1:], strict=False):
@@ -94,5 +94,5 @@ class Partition:
             f"1 / (2√π σ({name}))" if numeric else f"P({name})"
             for name, numeric in zip(values.names[:_MOST_VALUES], values.numeric, strict=False)
         )
-        headers: tuple[Words, ...] = (Message("Value"), Message("All"), *self.names)
+        headers: tuple[Translatable, ...] = (Message("Value"), Message("All"), *self.names)
         return Table(Message("Probabilities"), headers, (names, *columns))

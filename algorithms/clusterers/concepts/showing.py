@@ -9,7 +9,7 @@ from algorithms.clusterers.concepts.utility import PLAIN_BELOW, Slots, describe,
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
 from algorithms.core.kernels import kernel
-from algorithms.core.messages import Message, Words, counted
+from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.dataset import Dataset
 from algorithms.views.hierarchy import Tree
 from algorithms.views.table import Cell, Table
@@ -53,15 +53,15 @@ def concept_tree(
 ) -> Tree:
     slots, nodes = slots_of(data), len(concepts.parents)
     scores = utilities(concepts, guessable(slots, concepts.counts, acuity))
-    labels: list[Words] = [
+    labels: list[Translatable] = [
         f"{'leaf' if np.isnan(score) else 'node'} {node}" for node, score in enumerate(scores)
     ]
     # A leaf has no utility, and nor has a node whose latest row is not yet in a child.
     weights = concepts.counts[:, 0]
     parted = np.isclose(np.bincount(concepts.parents[1:], weights[1:], nodes), weights, 1e-9, 0)
     shown = np.where(parted, scores, np.nan).tolist()
-    notes: list[Words] = ["" if np.isnan(x) else f"CU {readable(x)}" for x in shown]
-    branches: list[Words] = [""] * nodes
+    notes: list[Translatable] = ["" if np.isnan(x) else f"CU {readable(x)}" for x in shown]
+    branches: list[Translatable] = [""] * nodes
     details: list[Table | None] = [None] * nodes
     values, shares = ValueRows(data, slots), {}
     for node in np.sort(np.argsort(-concepts.sizes, kind="stable")[:_MOST_DETAILED]).tolist():
@@ -104,7 +104,7 @@ class ValueRows:
             numeric += [attribute.is_numeric] * (len(places) - len(numeric))
         self.places, self.numeric = np.array(places, dtype=np.intp), np.array(numeric, dtype=bool)
 
-    def trait(self, concept: Floats, shares: Floats, parent: Floats) -> Words:
+    def trait(self, concept: Floats, shares: Floats, parent: Floats) -> Translatable:
         """The value that gains most from the parent to this concept.
 
         It is worded as a figure of the concept, since no test sends rows down a branch.
@@ -120,7 +120,7 @@ class ValueRows:
             return Message("mean {name} {mean}", name=self.names[best], mean=mean)
         return f"P({self.names[best]}) = {readable(own[best], 2)}"
 
-    def table(self, title: Words, concept: Floats, shares: Floats) -> Table:
+    def table(self, title: Translatable, concept: Floats, shares: Floats) -> Table:
         rows: list[tuple[Cell, Cell]] = []
         for shown in np.flatnonzero(concept[self.places] > 0)[:_MOST_VALUES].tolist():
             name, at = self.names[shown], self.places[shown]

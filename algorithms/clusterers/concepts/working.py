@@ -10,12 +10,12 @@ from algorithms.clusterers.concepts.growing import JOIN, MERGE, NEW, SPLIT
 from algorithms.clusterers.concepts.model import CobwebModel
 from algorithms.clusterers.concepts.partitions import Group, Grouper, Partition
 from algorithms.clusterers.concepts.showing import concept_tree, members_text
-from algorithms.core.messages import N_, Message, PukekoError, Words
+from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_range
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _ROWS_WORKED = 15
@@ -87,10 +87,10 @@ def _node_steps(grouper: Grouper, concepts: Concepts, node: int) -> Iterator[Ste
         yield Step(title, picture=picture)
 
 
-def _partition_step(title: Words, partition: Partition, picture: View | None) -> Step:
-    names: list[Words] = [Message("All"), *partition.names]
+def _partition_step(title: Translatable, partition: Partition, picture: View | None) -> Step:
+    names: list[Translatable] = [Message("All"), *partition.names]
     sums = [
-        Figure(Message("Σ P² of {rows}", rows=name), float(total))
+        NamedValue(Message("Σ P² of {rows}", rows=name), float(total))
         for name, total in zip(names, partition.sums, strict=False)
     ]
     shares = partition.probabilities()
@@ -100,7 +100,7 @@ def _partition_step(title: Words, partition: Partition, picture: View | None) ->
         tables=(shares, partition.table(Message("Sums"))),
         picture=picture,
         given=(shares,),
-        figures=(*sums[:5], Figure(Message("Category utility"), partition.utility)),
+        figures=(*sums[:5], NamedValue(Message("Category utility"), partition.utility)),
     )
 
 
@@ -148,7 +148,7 @@ def _leaf_step(pair: Partition, row: int, cut: bool, picture: View | None) -> St
         tables=(pair.table(Message("Sums")),),
         picture=picture,
         given=(pair.probabilities(),),
-        figures=(Figure(Message("Category utility"), pair.utility),),
+        figures=(NamedValue(Message("Category utility"), pair.utility),),
     )
 
 
@@ -192,7 +192,7 @@ def _choice_step(
     counters, choices = grower.growth.counters, grower.growth.choices.tolist()
     action, rows = int(counters[growing.ACTION]), members_text(here.rows)
     names = {each: Message(_CHOICES[each]) for each in options}
-    formulas: list[Words] = [
+    formulas: list[Translatable] = [
         Message("{choice}: CU = {sum}", choice=names[each], sum=tried[0].formula())
         for each, tried in options.items()
     ]
@@ -225,7 +225,8 @@ def _choice_step(
         picture=picture,
         given=(table.blanked(2),),
         figures=tuple(
-            Figure(Message("CU: {choice}", choice=names[each]), choices[each]) for each in options
+            NamedValue(Message("CU: {choice}", choice=names[each]), choices[each])
+            for each in options
         ),
         question=Message("Row {row} reaches {rows}. Score each choice.", row=row + 1, rows=rows),
     )

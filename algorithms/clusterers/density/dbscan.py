@@ -16,11 +16,11 @@ from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance, Space
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.distances.nearest import nearest_values
-from algorithms.filters.statistics import typical_value
 from algorithms.schemes.accepts import ANYTHING, Accepts, Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.describe import typical_value
 from algorithms.views.base import Groups, View
 from algorithms.views.plot import Axis, Guide, Line, Plot
 from algorithms.views.scatter import Scatter

@@ -11,11 +11,11 @@ from algorithms.core.arrays import Floats, Indices, flagged, frozen_indices
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.tables import row_table
-from algorithms.evaluation.axes import informative_axes
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups
 from algorithms.views.scatter import Scatter
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_ROWS_GROWN = 2_000
@@ -71,7 +71,7 @@ class _Working:
             tables=(table,),
             picture=self._scatter(Groups("", inside, names, Message("Other rows"))),
             given=(table.blanked(),),
-            figures=(Figure(Message("Rows in the neighbourhood"), float(count)),),
+            figures=(NamedValue(Message("Rows in the neighbourhood"), float(count)),),
         )
 
     def neighbourhood_step(self) -> Step:
@@ -93,7 +93,7 @@ class _Working:
             tables=(table,),
             picture=self._scatter(self._kinds),
             given=(table.blanked(3),),
-            figures=(Figure(Message("Core rows"), float(cores)),),
+            figures=(NamedValue(Message("Core rows"), float(cores)),),
         )
 
     def growth_steps(self, cluster: int) -> Iterator[Step]:
@@ -122,7 +122,7 @@ class _Working:
                     Message("New border rows: {rows}", rows=_numbers(added[~core[added]])),
                 ),
                 picture=self._so_far(np.where((clusters > cluster) | waiting, NOISE, clusters)),
-                figures=(Figure(Message("Rows added"), float(len(added))),),
+                figures=(NamedValue(Message("Rows added"), float(len(added))),),
             )
             frontier = added[core[added]]
         size = int(np.count_nonzero(clusters == cluster))
@@ -132,7 +132,7 @@ class _Working:
             ),
             formulas=(Message("Rows = {count}", count=size),),
             picture=self._so_far(np.where(clusters > cluster, NOISE, clusters)),
-            figures=(Figure(Message("Rows"), float(size)),),
+            figures=(NamedValue(Message("Rows"), float(size)),),
         )
 
     def last_step(self) -> Step:
@@ -146,8 +146,8 @@ class _Working:
             ),
             picture=self._scatter(cluster_groups(model.clusters, model.cluster_count), self._kinds),
             figures=(
-                Figure(Message("Clusters"), float(model.cluster_count)),
-                Figure(Message("Noise"), float(len(noise))),
+                NamedValue(Message("Clusters"), float(model.cluster_count)),
+                NamedValue(Message("Noise"), float(len(noise))),
             ),
         )
 

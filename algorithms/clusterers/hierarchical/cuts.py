@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Space
 from algorithms.distances.pairwise import condensed, square
@@ -77,7 +77,7 @@ def cut_views(
     found = similarities(space, data, pairs, chosen)
     counts = np.arange(1, len(found.within) + 1, dtype=np.int32)
     names = (Message("Within"), Message("Between"), Message("Whole data"))
-    title: Words = Message("Similarity at each cut")
+    title: Translatable = Message("Similarity at each cut")
     if len(data) > _MOST_ROWS_COMPARED:
         title = Message("Similarity at each cut, on {count} random rows", count=_MOST_ROWS_COMPARED)
     last_merges = np.append(heights[::-1], np.nan)[: len(counts)]

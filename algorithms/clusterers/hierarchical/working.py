@@ -15,13 +15,13 @@ from algorithms.clusterers.hierarchical.merging import Agglomeration
 from algorithms.clusterers.hierarchical.splitting import Divider, Move
 from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.distances.matching import MatchingSpace
 from algorithms.distances.pairwise import distance_matrix
 from algorithms.distances.tables import row_names, triangle_table
 from algorithms.distances.working import spelled
 from algorithms.schemes.scheme import Focus
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_SHOWN = 20  # clusters in a matrix, and steps unless one is chosen
@@ -69,7 +69,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
             tables=(table,),
             picture=model.dendrogram(made + 1),
             given=(table.blanked(),),
-            figures=(Figure(measure, value),),
+            figures=(NamedValue(measure, value),),
             question=Message("Merge {number}: how close are the closest two?", number=made + 1),
         )
         others = np.intersect1d(state.merge(low, high), near)[:_MOST_FORMULAS]
@@ -78,7 +78,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
         figures, formulas = [], []
         for other, value in zip(others.tolist(), shown_as(state.between(low, others)), strict=True):
             figures.append(
-                Figure(f"{'s' if alike else 'd'}({name(low)}, {name(other)})", float(value))
+                NamedValue(f"{'s' if alike else 'd'}({name(low)}, {name(other)})", float(value))
             )
             sums = _link_formula(model, link, state.members[low], state.members[other], alike)
             exactly = _as_fraction(value) if alike else ""
@@ -123,7 +123,7 @@ def join_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
             tables=tables,
             picture=model.dendrogram(made + 1),
             given=tables,
-            figures=(Figure(Message("Branch to {name}", name=named[low]), join.lengths[0]),),
+            figures=(NamedValue(Message("Branch to {name}", name=named[low]), join.lengths[0]),),
         )
     yield from _cut_step(model, focus)
 
@@ -147,7 +147,7 @@ def split_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
             tables=(table,),
             picture=replace(model.dendrogram(), clusters=done),
             given=(table,),
-            figures=(Figure(Message("Diameter"), split.diameter),),
+            figures=(NamedValue(Message("Diameter"), split.diameter),),
             question=Message("Split {number}: what is the largest diameter?", number=done),
         )
         for moved, move in enumerate(divider.moves(rows)):
@@ -189,7 +189,7 @@ def _move_step(move: Move, rows: Indices, names: Sequence[str]) -> Step:
         ),
         tables=tables,
         given=tuple(table.blanked(*range(3, kept)) for table in tables),
-        figures=(Figure(Message("Row"), mover),),
+        figures=(NamedValue(Message("Row"), mover),),
         question=Message("Which row moves to the splinter group?"),
     )
 
@@ -224,7 +224,7 @@ def _cluster_name(names: Sequence[str], rows: Indices) -> str:
     return listed if len(rows) == 1 else f"({listed})"
 
 
-def _matrix_title(measure: Message, shown: int, count: int) -> Words:
+def _matrix_title(measure: Message, shown: int, count: int) -> Translatable:
     if shown == count:
         return measure
     return Message("{measure}: {shown} of {count}", measure=measure, shown=shown, count=count)

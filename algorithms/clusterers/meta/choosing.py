@@ -7,22 +7,22 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
+from algorithms.clusterers.evaluation.silhouette import Silhouettes, distance_of
 from algorithms.clusterers.hierarchical.hierarchy import Hierarchy
 from algorithms.clusterers.meta.wrapping import WrappingModel
 from algorithms.clusterers.partitional.centres.cloud import Cloud
 from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
 from algorithms.clusterers.partitional.centres.k_means_model import KMeansModel
 from algorithms.clusterers.partitional.centres.lloyd import centres_of
-from algorithms.clusterers.partitional.imputing import imputed, typical_values
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import N_, Message, PukekoError, Words
+from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.evaluation.clustering.silhouette import Silhouettes, distance_of
 from algorithms.schemes.accepts import ANYTHING, Accepts
 from algorithms.schemes.options import Option, settings_of
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.impute import imputed, typical_values
 from algorithms.views.base import Panels, View
 from algorithms.views.plot import Axis, Guide, Line, Plot
 from algorithms.views.printing import table_text
@@ -39,7 +39,7 @@ class ChosenK(WrappingModel, tag="choosek/1"):
     chosen: int
 
     @property
-    def _error_name(self) -> Words:
+    def _error_name(self) -> Translatable:
         own = self.inner.figures()
         return own[0].name if own else Message("Sum of squared errors")
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
 from algorithms.clusterers.density.dbscan import DBSCAN
+from algorithms.clusterers.evaluation.silhouette import Silhouettes
+from algorithms.clusterers.evaluation.views import cluster_plot
 from algorithms.clusterers.hierarchical.agglomerative import HierarchicalClusterer
 from algorithms.clusterers.meta.wrapping import WrappingModel
 from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
@@ -17,8 +19,6 @@ from algorithms.core.arrays import Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.evaluation.clustering.pictures import cluster_plot
-from algorithms.evaluation.clustering.silhouette import Silhouettes
 from algorithms.schemes.accepts import ANYTHING, Accepts
 from algorithms.schemes.files import describe_scheme
 from algorithms.schemes.options import Option

@@ -6,7 +6,7 @@ from algorithms.clusterers.base import ClusterModel
 from algorithms.core.arrays import Floats, Indices
 from algorithms.data.dataset import Dataset
 from algorithms.views.scatter import Scatter
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class WrappingModel(ClusterModel):
     def log_densities(self, data: Dataset) -> Floats | None:
         return self.inner.log_densities(data)
 
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[NamedValue]:
         return self.inner.figures()
 
     def marked(self, plot: Scatter) -> Scatter:

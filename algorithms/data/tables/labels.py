@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.reading import ReadChoices
 from algorithms.data.tables import cells
 from algorithms.data.tables.remarks import Remarks, excerpt
@@ -32,7 +32,7 @@ class Labeller:
             na_missing=self._met.get("na", choices.na_missing),
         )
 
-    def labels(self, name: Words, texts: list[str], counts: np.ndarray) -> list[str | None]:
+    def labels(self, name: Translatable, texts: list[str], counts: np.ndarray) -> list[str | None]:
         """The label of each tidy text, which `counts` rows have; None is missing."""
         few = len(texts) <= _FEW_LABELS
         gaps = cells.MISSING | self._markers(name, texts if few or self._choices.na_missing else [])
@@ -43,7 +43,7 @@ class Labeller:
             texts = [usual.get(text, text) for text in texts]
         return [None if text in gaps else text for text in texts]
 
-    def _markers(self, name: Words, texts: list[str]) -> set[str]:
+    def _markers(self, name: Translatable, texts: list[str]) -> set[str]:
         found = [text for text in texts if text.lower() in cells.NO_VALUE]
         if found and self._choices.na_missing is None:
             self._met["na"] = False
@@ -57,7 +57,7 @@ class Labeller:
             )
         return set(found) if self._choices.na_missing else set()
 
-    def _respelled(self, name: Words, counted: list[tuple[str, int]]) -> dict[str, str]:
+    def _respelled(self, name: Translatable, counted: list[tuple[str, int]]) -> dict[str, str]:
         """The commonest spelling of its word, for each text that is to change."""
         groups = defaultdict[str, Counter[str]](Counter)
         for text, count in counted:

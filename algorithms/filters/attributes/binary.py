@@ -14,9 +14,9 @@ from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter
 from algorithms.filters.choosing import AttributeRange, Inverted, SpreadWeight, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
-from algorithms.filters.statistics import label_weights
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
+from algorithms.stats.describe import label_weights
 
 
 @dataclass(frozen=True, eq=False)

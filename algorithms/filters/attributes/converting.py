@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import rounded
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -61,7 +61,7 @@ class NumbersAsLabels(ColumnChange, tag="numerictonominal/1"):
         places = places_in(self.values, data.columns[self.column])
         return [(self.attribute, np.append(self.codes, np.nan)[places])]
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Labels"): len(self.attribute.labels)}
 
 
@@ -86,7 +86,7 @@ class TextsAsLabels(ColumnChange, tag="stringtonominal/1"):
         table = [codes.get(text, math.nan) for text in data.attributes[self.column].labels]
         return [(self.attribute, looked_up(data, self.column, table))]
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Labels"): len(self.attribute.labels)}
 
 

@@ -25,9 +25,9 @@ from algorithms.filters.columns import (
     as_nominal,
     looked_up,
 )
-from algorithms.filters.statistics import label_weights
 from algorithms.schemes.accepts import NOMINAL
 from algorithms.schemes.options import Option
+from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 from algorithms.views.table import Table
 

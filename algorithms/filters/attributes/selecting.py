@@ -11,8 +11,8 @@ from algorithms.data.ranges import parse_position
 from algorithms.filters.base import Filter
 from algorithms.filters.choosing import listed
 from algorithms.filters.columns import KeptColumns, for_each
-from algorithms.filters.statistics import label_weights
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.describe import label_weights
 from algorithms.views.table import Table
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import exact, readable, rounded
 from algorithms.core.kernels import kernel
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
@@ -45,7 +45,7 @@ class Binning(ColumnChange, tag="discretize/1"):
         attribute = as_nominal(data.attributes[self.column], self.labels)
         return [(attribute, bins_of(data.columns[self.column], self.cuts))]
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return cut_facts(data.attributes[self.column], self.cuts)
 
     def picture(self, data: Dataset) -> View | None:
@@ -169,5 +169,5 @@ def _spelled_intervals(ends: list[str]) -> tuple[str, ...]:
     return (*inner, f"'({ends[-1]}-inf)'")
 
 
-def cut_facts(attribute: Attribute, cuts: Floats) -> dict[Words, Cell]:
+def cut_facts(attribute: Attribute, cuts: Floats) -> dict[Translatable, Cell]:
     return {Message("Bins"): len(cuts) + 1, Message("Cut points"): spelled_cuts(attribute, cuts)}

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, frozen, ordered_sum
 from algorithms.core.kernels import kernel
 from algorithms.filters.binning.bins import MAX_BINS, midpoint
-from algorithms.filters.statistics import KnownValues
+from algorithms.stats.describe import KnownValues
 
 
 def bin_width(known: KnownValues, bins: int) -> float:

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.tally import ColumnCounter
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_
@@ -19,6 +18,7 @@ from algorithms.filters.columns import ChangedColumns
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.class_counts import ColumnCounter
 from algorithms.views.step import Step
 
 _LN2 = math.log(2)

@@ -11,10 +11,10 @@ from algorithms.filters.binning.bins import BinCount, Discretizer
 from algorithms.filters.binning.cuts import equal_frequency_cuts, equal_width_cuts, width_entropies
 from algorithms.filters.choosing import ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns
-from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.describe import KnownValues
 from algorithms.views.step import Step
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.filters.binning.bins import Binning, bins_of, spelled_cuts
 from algorithms.filters.binning.cuts import bin_width, width_entropies
@@ -18,9 +18,9 @@ from algorithms.filters.binning.unsupervised import Discretize
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.pictures import spread_rows
 from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, listed_values, signed
-from algorithms.filters.statistics import KnownValues
+from algorithms.stats.describe import KnownValues
 from algorithms.views.plot import Axis, Guide, Line, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _CUTS_ASKED = 4
@@ -44,9 +44,9 @@ def binnings(fitted: ChangedColumns) -> list[Binning]:
     return [change for change in fitted.changes[:MOST_COLUMNS] if isinstance(change, Binning)]
 
 
-def cut_figures(cuts: Floats) -> tuple[Figure, ...]:
+def cut_figures(cuts: Floats) -> tuple[NamedValue, ...]:
     asked = enumerate(cuts[:_CUTS_ASKED].tolist(), 1)
-    return tuple(Figure(Message("Cut {number}", number=number), cut) for number, cut in asked)
+    return tuple(NamedValue(Message("Cut {number}", number=number), cut) for number, cut in asked)
 
 
 def _width_step(name: str, known: KnownValues, cuts: Floats) -> Step:
@@ -73,7 +73,7 @@ def _width_step(name: str, known: KnownValues, cuts: Floats) -> Step:
                 for number, cut in enumerate(cuts[:MOST_ROWS].tolist(), 1)
             ),
         ),
-        figures=(Figure(Message("Width"), width), *cut_figures(cuts)),
+        figures=(NamedValue(Message("Width"), width), *cut_figures(cuts)),
     )
 
 
@@ -96,7 +96,7 @@ def _count_step(name: str, entropies: Floats) -> Step:
 def _frequency_step(scheme: Discretize, name: str, known: KnownValues, cuts: Floats) -> Step:
     values, _ = known.ascending
     share = scheme.bin_weight if scheme.bin_weight > 0 else known.weight / scheme.bins
-    formulas: list[Words] = [listed_values(values)]
+    formulas: list[Translatable] = [listed_values(values)]
     if scheme.bin_weight <= 0:
         formulas.append(
             Message(
@@ -124,7 +124,7 @@ def _frequency_step(scheme: Discretize, name: str, known: KnownValues, cuts: Flo
             name=name,
         ),
         formulas=tuple(formulas),
-        figures=(Figure(Message("Rows in a bin"), share), *cut_figures(cuts)),
+        figures=(NamedValue(Message("Rows in a bin"), share), *cut_figures(cuts)),
     )
 
 
@@ -151,7 +151,7 @@ def bins_step(data: Dataset, binning: Binning) -> Step:
         picture=binning.picture(data),
         given=(table.blanked(1, 2),),
         figures=tuple(
-            Figure(Message("Rows in bin {number}", number=number), line[1])
+            NamedValue(Message("Rows in bin {number}", number=number), line[1])
             for number, line in enumerate(lines[:_CUTS_ASKED], 1)
         ),
     )
@@ -217,7 +217,10 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
             ),
         ),
         given=(table.blanked(2),),
-        figures=(Figure(Message("Cut point"), trial.cut), Figure(Message("Gain"), trial.gain)),
+        figures=(
+            NamedValue(Message("Cut point"), trial.cut),
+            NamedValue(Message("Gain"), trial.gain),
+        ),
         question=Message(
             "Which midpoint of {name} from {low} to {high} gains most?",
             name=name,
@@ -255,6 +258,6 @@ def _verdict_step(trial: CutTrial) -> Step:
             ),
             f"{readable(trial.gain)} {'>' if trial.accepted else '≤'} {readable(trial.threshold)}",
         ),
-        figures=(Figure(Message("Gain needed"), trial.threshold),),
+        figures=(NamedValue(Message("Gain needed"), trial.threshold),),
         question=question,
     )

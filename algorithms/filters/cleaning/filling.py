@@ -7,16 +7,16 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.cells import cell_values
 from algorithms.filters.choosing import AddedRange, AttributeRange, ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
-from algorithms.filters.statistics import KnownValues, typical_value
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.describe import KnownValues, typical_value
 from algorithms.views.table import Cell
 
 
@@ -38,7 +38,7 @@ class ValueFill(ColumnChange, tag="replacemissingvalues/1"):
         attribute = data.attributes[self.column]
         return [(attribute, filled(attribute, data.columns[self.column], self.value))]
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         attribute = data.attributes[self.column]
         plain = attribute.kind is Kind.NUMERIC
         return _fill_facts(data, self.column, self.value if plain else attribute.text(self.value))
@@ -59,11 +59,11 @@ class LabelFill(ColumnChange, tag="replacemissingwithuserconstant/1"):
         code = attribute.labels.index(self.label)
         return [(attribute, filled(attribute, data.columns[self.column], code))]
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return _fill_facts(data, self.column, self.label)
 
 
-def _fill_facts(data: Dataset, column: int, value: Cell) -> dict[Words, Cell]:
+def _fill_facts(data: Dataset, column: int, value: Cell) -> dict[Translatable, Cell]:
     return {Message("Missing"): data.missing_counts[column], Message("Filled with"): value}
 
 

@@ -17,9 +17,9 @@ from algorithms.filters.choosing import AttributeRange, chosen
 from algorithms.filters.cleaning.filling import ReplaceMissingValues, filled
 from algorithms.filters.group_figures import GroupCells, GroupFigure
 from algorithms.filters.pictures import spread_rows
-from algorithms.filters.statistics import typical_value
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.describe import typical_value
 from algorithms.views.base import View
 from algorithms.views.table import Cell, Table
 

@@ -6,7 +6,6 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from algorithms.classifiers.functions.least_squares import LinearFit, Selection, fit_linear
 from algorithms.core import progress
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import significant
@@ -21,6 +20,7 @@ from algorithms.filters.cleaning.filling import ReplaceMissingValues, filled
 from algorithms.filters.pictures import spread_rows
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.least_squares import LinearFit, Selection, fit_linear
 from algorithms.views.base import Alternatives, View
 from algorithms.views.plot import Axis, Line, Plot, Points
 from algorithms.views.table import Table

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
@@ -17,12 +17,12 @@ from algorithms.filters.choosing import AttributeRange, ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
 from algorithms.filters.pictures import cut_histogram
 from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, listed_values, mean_formula
-from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.describe import KnownValues
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
 _BINS_ASKED = 4
@@ -54,7 +54,7 @@ class BinSmoothing(ColumnChange, tag="smoothbybins/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         return [(data.attributes[self.column], self.smoothed(data.columns[self.column]))]
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return cut_facts(data.attributes[self.column], self.cuts)
 
     def picture(self, data: Dataset) -> View | None:
@@ -123,7 +123,7 @@ class SmoothByBins(Filter):
                 tables=(table,),
                 given=(table.blanked(2),),
                 figures=tuple(
-                    Figure(Message("New value in bin {number}", number=number), value)
+                    NamedValue(Message("New value in bin {number}", number=number), value)
                     for number, value in enumerate(asked, 1)
                     if not np.isnan(value)
                 ),

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import N_, Message, PukekoError, Words
+from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
@@ -123,7 +123,7 @@ def pairs_text(first: Dataset, second: Dataset, matches: Iterable[ColumnMatch]) 
 
 def match_table(first: Dataset, second: Dataset, matches: Iterable[ColumnMatch]) -> Table:
     """Every column of both tables, beside its partner if it has one."""
-    lines: list[tuple[Cell, Cell, Words]] = []
+    lines: list[tuple[Cell, Cell, Translatable]] = []
     lefts, rights = dict(enumerate(first.names)), dict(enumerate(second.names))
     for match in matches:
         lines.append((lefts.pop(match.first), rights.pop(match.second), match.reason))

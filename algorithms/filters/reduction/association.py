@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, Indices
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import for_each
-from algorithms.filters.statistics import KnownValues
+from algorithms.stats.describe import KnownValues
 
 _BLOCK_CELLS = 250_000
 _MOST_DENSE_CELLS = 4_000_000

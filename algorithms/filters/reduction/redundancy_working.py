@@ -10,9 +10,9 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.pictures import spread_rows
 from algorithms.filters.reduction.redundancy import NominalPair, NumericPair, RemoveCorrelated
 from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, mean_formula, summed
-from algorithms.filters.statistics import KnownValues
+from algorithms.stats.describe import KnownValues
 from algorithms.views.plot import Axis, Plot, Points
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _PAIRS_WORKED = 6
@@ -62,7 +62,7 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
             "", Axis(first), Axis(second), (Points(x.values[drawn], y.values[drawn], colour=0),)
         ),
         given=(table.blanked(4, 5, 6),),
-        figures=(Figure("r", pair.r),),
+        figures=(NamedValue("r", pair.r),),
     )
 
 
@@ -107,7 +107,7 @@ def _chi_squared_step(data: Dataset, pair: NominalPair) -> Step:
         ),
         given=(table,),
         figures=(
-            Figure("χ²", counts.chi_squared),
-            Figure(Message("Degrees of freedom"), float(counts.freedom)),
+            NamedValue("χ²", counts.chi_squared),
+            NamedValue(Message("Degrees of freedom"), float(counts.freedom)),
         ),
     )

@@ -16,7 +16,7 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups, View
 from algorithms.views.plot import Axis, Bars, Line, Plot
 from algorithms.views.scatter import Scatter
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_BARS = 40
@@ -116,7 +116,7 @@ def _input_step(scheme: PrincipalComponents, data: Dataset, fitted: FittedCompon
 def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
     names = fitted.input_names[:MOST_COLUMNS]
     corner = np.ascontiguousarray(fitted.matrix[: len(names), : len(names)])
-    figures = [Figure(f"C({names[0]}, {names[1]})", float(corner[0, 1]))] if names[1:] else []
+    figures = [NamedValue(f"C({names[0]}, {names[1]})", float(corner[0, 1]))] if names[1:] else []
     return Step(
         Message("Compute the covariance matrix.")
         if scheme.center_only
@@ -141,7 +141,7 @@ def _eigenvalue_step(fitted: FittedComponents) -> Step:
         tables=(table,),
         picture=scree_plot(fitted),
         given=(table.blanked(2, 3),),
-        figures=(Figure(Message("Share of the first component"), float(fitted.shares[0])),),
+        figures=(NamedValue(Message("Share of the first component"), float(fitted.shares[0])),),
     )
 
 
@@ -160,7 +160,7 @@ def _keeping_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step
         tables=(loading_table(fitted, MOST_ROWS, MOST_COLUMNS),),
         picture=scree_plot(fitted),
         given=(variance_table(fitted, MOST_ROWS).blanked(3),),
-        figures=(Figure(Message("Components kept"), float(kept)),),
+        figures=(NamedValue(Message("Components kept"), float(kept)),),
         question=Message(
             "How many components cover {wanted} of the variance?", wanted=scheme.variance
         ),
@@ -178,5 +178,5 @@ def _score_step(fitted: FittedComponents, number: int, row: Dataset) -> Step:
     return Step(
         Message("Project row {number} on each component that is kept.", number=number + 1),
         formulas=tuple(formulas),
-        figures=tuple(map(Figure, names[:2], scores)),
+        figures=tuple(map(NamedValue, names[:2], scores)),
     )

@@ -10,7 +10,7 @@ from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.chain import FilterChain
-from algorithms.filters.statistics import label_weights
+from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 from algorithms.views.table import Cell, Rows, Table
 

@@ -19,9 +19,9 @@ from algorithms.filters.choosing import Seed
 from algorithms.filters.cleaning.filling import ReplaceMissingValues
 from algorithms.filters.columns import for_each
 from algorithms.filters.rows.base import row_counts
-from algorithms.filters.statistics import label_weights
 from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal
 from algorithms.schemes.options import Option
+from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 
 MAX_CLASS_ROWS = 300_000  # each is compared with all the others

@@ -32,7 +32,7 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_BARS = 25
@@ -308,7 +308,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
             formulas=tuple(formulas) if self.options.idf or self.options.log_counts else (),
             tables=(table,),
             given=(table.blanked(1, 3, 4),),
-            figures=tuple(map(Figure, words[:2], weights.tolist())),
+            figures=tuple(map(NamedValue, words[:2], weights.tolist())),
         )
 
 

@@ -16,11 +16,11 @@ from algorithms.data.ranges import format_range, parse_position
 from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.choosing import AttributeRange, ClassToo, Inverted, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number, inserted
-from algorithms.filters.statistics import KnownValues
 from algorithms.filters.transforming.expressions import FUNCTIONS, Calculator, Numbers
 from algorithms.filters.transforming.parsing import postfix
 from algorithms.schemes.accepts import NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.describe import KnownValues
 
 _FIGURES = ("MEAN", "MIN", "MAX", "SD", "COUNT", "SUM", "SUMSQUARED")
 

@@ -5,24 +5,18 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.associators.extended.taxonomy import (
-    Category,
-    build_taxonomy,
-    file_paths,
-    typed_paths,
-    walk,
-)
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.matching import matched
+from algorithms.data.taxonomy import Category, build_taxonomy, file_paths, typed_paths, walk
 from algorithms.filters.attributes.labels import Relabelling
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.choosing import OneAttribute, position_of_kind
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.integration.matches import plain_text
-from algorithms.filters.statistics import label_weights
 from algorithms.schemes.accepts import NOMINAL
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
 

@@ -9,15 +9,15 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.choosing import AddedRange, ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number
-from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.describe import KnownValues
 from algorithms.views.step import Step
 from algorithms.views.table import Cell
 
@@ -52,7 +52,7 @@ class MinMaxScaling(Rescaling, tag="normalize/1"):
         shares += self.translation
         return shares
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Minimum"): self.low, Message("Maximum"): self.high}
 
 
@@ -67,8 +67,8 @@ class ZScoreScaling(Rescaling, tag="standardize/1"):
             gaps /= self.deviation
         return gaps
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
-        facts: dict[Words, Cell] = {Message("Mean"): self.mean}
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+        facts: dict[Translatable, Cell] = {Message("Mean"): self.mean}
         if self.deviation is not None:
             facts[Message("Standard deviation")] = self.deviation
         return facts
@@ -83,7 +83,7 @@ class DecimalShift(Rescaling, tag="decimalscaling/1"):
         # In two steps, as 10^309 is too large for a float.
         return values / 10.0 ** min(self.places, 308) / 10.0 ** max(self.places - 308, 0)
 
-    def facts(self, data: Dataset) -> dict[Words, Cell]:
+    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Largest size"): self.largest, Message("Places moved"): self.places}
 
 

@@ -9,7 +9,6 @@ from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, mean_formula, signed, weighted_sum
-from algorithms.filters.statistics import KnownValues
 from algorithms.filters.transforming.scaling import (
     DecimalShift,
     MinMaxScaling,
@@ -17,7 +16,8 @@ from algorithms.filters.transforming.scaling import (
     ZScoreScaling,
 )
 from algorithms.schemes.scheme import Focus
-from algorithms.views.step import Figure, Step
+from algorithms.stats.describe import KnownValues
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _ROWS_ASKED = 2
@@ -40,18 +40,18 @@ def _figures_step(change: Rescaling, name: str, known: KnownValues) -> Step:
             Message("Find the smallest and the largest value of {name}.", name=name),
             formulas=(f"min = {readable(change.low)}", f"max = {readable(change.high)}"),
             figures=(
-                Figure(Message("Minimum"), change.low),
-                Figure(Message("Maximum"), change.high),
+                NamedValue(Message("Minimum"), change.low),
+                NamedValue(Message("Maximum"), change.high),
             ),
         )
     if isinstance(change, DecimalShift):
         return Step(
             Message("Find the smallest power of ten above every size in {name}.", name=name),
             formulas=(f"max |x| = {readable(change.largest)} < 10^{change.places}",),
-            figures=(Figure(Message("Places moved"), float(change.places)),),
+            figures=(NamedValue(Message("Places moved"), float(change.places)),),
         )
     assert isinstance(change, ZScoreScaling)
-    formulas, figures = [mean_formula(known)], [Figure(Message("Mean"), change.mean)]
+    formulas, figures = [mean_formula(known)], [NamedValue(Message("Mean"), change.mean)]
     if change.deviation is None:
         title = Message("Find the mean of {name}.", name=name)
     else:
@@ -66,7 +66,7 @@ def _figures_step(change: Rescaling, name: str, known: KnownValues) -> Step:
                 deviation=change.deviation,
             )
         )
-        figures.append(Figure(Message("Standard deviation"), change.deviation))
+        figures.append(NamedValue(Message("Standard deviation"), change.deviation))
     return Step(title, formulas=tuple(formulas), figures=tuple(figures))
 
 
@@ -96,7 +96,7 @@ def _values_step(change: Rescaling, data: Dataset, focus: Focus) -> Step:
             ),
         ),
         figures=tuple(
-            Figure(Message("New value of {value}", value=float(before[row])), float(after[row]))
+            NamedValue(Message("New value of {value}", value=float(before[row])), float(after[row]))
             for row in worked
         ),
     )

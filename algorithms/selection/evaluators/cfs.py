@@ -26,7 +26,7 @@ from algorithms.selection.evaluators.contingency import (
 from algorithms.selection.evaluators.pearson import Correlations
 from algorithms.selection.model import ChosenAttributes
 from algorithms.views.plot import Axis, Heat, Plot
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _ATTRIBUTES_SHOWN = 12
@@ -226,5 +226,5 @@ class CfsSubsetEval(SubsetEvaluator):
                     ),
                 ),
                 given=(table,),
-                figures=(Figure(Message("Merit"), model.merit),),
+                figures=(NamedValue(Message("Merit"), model.merit),),
             )

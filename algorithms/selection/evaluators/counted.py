@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -64,7 +64,7 @@ class CountedEvaluator(AttributeEvaluator):
     @abstractmethod
     def scores(self, coded: Coded, columns: Sequence[int], target: int) -> Floats: ...
 
-    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Words]:
+    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Translatable]:
         """The lines that lead to an attribute's merit."""
         table = coded.table(column, target, self.way)
         _, whole, given = coded.entropies([column], target, self.way)[:, 0].tolist()
@@ -144,7 +144,7 @@ class GainRatioAttributeEval(CountedEvaluator):
         own, whole, given = coded.entropies(columns, target, self.way)
         return np.asarray(np.divide(whole - given, own, out=np.zeros(len(own)), where=own >= 1e-6))
 
-    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Words]:
+    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Translatable]:
         own, whole, given = coded.entropies([column], target, self.way)[:, 0].tolist()
         ratio = Message(
             "Gain ratio = Gain / H({name}) = {gain} / {own} = {value}",
@@ -164,7 +164,7 @@ class SymmetricalUncertAttributeEval(CountedEvaluator):
     def scores(self, coded: Coded, columns: Sequence[int], target: int) -> Floats:
         return symmetric_uncertainty(coded.entropies(columns, target, self.way))
 
-    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Words]:
+    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Translatable]:
         own, whole, given = coded.entropies([column], target, self.way)[:, 0].tolist()
         ratio = Message(
             "2 × Gain / (H(class) + H({name})) = 2 × {gain} / ({whole} + {own}) = {value}",
@@ -186,7 +186,7 @@ class ChiSquaredAttributeEval(BinarizingEvaluator):
         cells = (_observed_and_expected(coded.table(i, target, self.way)) for i in columns)
         return np.array([((seen - expected) ** 2 / expected).sum() for seen, expected in cells])
 
-    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Words]:
+    def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Translatable]:
         seen, expected = _observed_and_expected(coded.table(column, target, self.way))
         terms = [
             f"({readable(count)} − {readable(due)})²/{readable(due)}"

@@ -7,8 +7,8 @@ import numpy as np
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.statistics import KnownValues, typical_value
 from algorithms.schemes.accepts import Offer, Refusal
+from algorithms.stats.describe import KnownValues, typical_value
 
 
 class Correlations:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.java_random import JavaRandom
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
@@ -113,7 +113,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
                 near[:_ROWS_SHOWN].tolist(), distances.tolist(), strict=False
             )
         )
-        headers: list[Words] = [Message("Row"), target.name, Message("Distance")]
+        headers: list[Translatable] = [Message("Row"), target.name, Message("Distance")]
         headers += names[:_ATTRIBUTES_SHOWN]
         yield Step(
             Message(

@@ -6,8 +6,8 @@ from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import Offer, Refusal
+from algorithms.stats.describe import KnownValues
 
 # The rows whose distances stay in the processor's cache while every attribute is added.
 _STRETCH = 1024

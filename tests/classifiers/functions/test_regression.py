@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from algorithms import Attribute, Dataset, PukekoError, load_sample, parse_scheme
-from algorithms.classifiers.functions.least_squares import Selection, fit_linear
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.least_squares import Selection, fit_linear
 from algorithms.views.printing import working_text
 from tests.tables import random_table
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from algorithms.classifiers.evaluate import evaluate
 from algorithms.core.messages import PukekoError
-from algorithms.evaluation.testing import evaluate
 from algorithms.schemes.command_line import parse_scheme
 from tests.classifiers.trees.making import fit, sample, table_of
 from tests.tables import random_table

@@ -2,8 +2,8 @@
 
 import pytest
 
+from algorithms.classifiers.evaluate import evaluate
 from algorithms.core.messages import PukekoError
-from algorithms.evaluation.testing import evaluate
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from tests.classifiers.trees.making import fit, sample
 

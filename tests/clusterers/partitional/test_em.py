@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import Attribute, Dataset, PukekoError, load_sample, parse_scheme
+from algorithms.clusterers.evaluation.scores import held_out_likelihood
 from algorithms.clusterers.partitional.mixtures.em import EM
 from algorithms.clusterers.partitional.mixtures.features import Features
-from algorithms.evaluation.clustering.scores import held_out_likelihood
 from algorithms.evaluation.modes import CrossValidation
 from algorithms.runs.cluster import ClusterRequest
 from algorithms.schemes.scheme import Focus

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 from algorithms.data.samples import load_sample
 from algorithms.views.histogram import histogram
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 from tests.widgets.pointer import click
 from tests.window.student import until
@@ -23,7 +23,7 @@ STEPS = (
         formulas=("P(yes) = 9/(9 + 5) = 9/14 = 0.6429",),
         given=(Table.of_rows("", ("Class", "Rows", "P"), [("yes", 9, "…")]),),
         tables=(Table.of_rows("Priors", ("Class", "Rows", "P"), [("yes", 9, 9 / 14)]),),
-        figures=(Figure("P(yes)", 9 / 14),),
+        figures=(NamedValue("P(yes)", 9 / 14),),
         picture=histogram(WEATHER, 0, 4),
     ),
     Step("So yes, at 0.6429, is likelier."),

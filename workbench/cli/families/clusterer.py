@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
+from algorithms.clusterers.evaluation.scores import (
+    ClusterEvaluation,
+    cluster_evaluation,
+    held_out_likelihood,
+)
+from algorithms.clusterers.evaluation.text import clustering_text
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_range
-from algorithms.evaluation.clustering.report import clustering_text
-from algorithms.evaluation.clustering.scores import (
-    ClusterEvaluation,
-    cluster_evaluation,
-    held_out_likelihood,
-)
 from algorithms.evaluation.modes import (
     ClassesToClusters,
     Mode,

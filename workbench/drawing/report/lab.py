@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.core import progress
 from algorithms.core.access import with_file_names
-from algorithms.core.messages import Message, PukekoError, Words
+from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.experiments.plan import Experiment
@@ -50,7 +50,7 @@ class Section:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
     sections: Sequence[Section]
-    title: Words = _TITLE
+    title: Translatable = _TITLE
     author: str = ""
     notes: str = ""
     with_data: bool = True
@@ -90,7 +90,7 @@ def _parts(report: Report) -> Iterator[str]:
         yield from _findings(result, report)
 
 
-def _name(result: Result) -> Words:
+def _name(result: Result) -> Translatable:
     request = result.request
     return (
         request.title
@@ -188,7 +188,7 @@ def _options(result: Result) -> Iterator[str]:
     yield tagged("p", ";  ".join(told), "aside")
 
 
-def _option_text(value: object) -> Words:
+def _option_text(value: object) -> Translatable:
     return Message(value.label) if isinstance(value, Choice) else value_text(value)
 
 

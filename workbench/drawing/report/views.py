@@ -9,7 +9,7 @@ from html import escape
 
 from algorithms.core import progress
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words, _
+from algorithms.core.messages import Message, Translatable, _
 from algorithms.views.base import Alternatives, Panels, Text, View
 from algorithms.views.curves import ThresholdCurves
 from algorithms.views.plot import Plot
@@ -45,7 +45,7 @@ STEP = Allowance((440, 300), 200, 200)
 BRIEF_STEP = Allowance((440, 300), 30, 7)
 
 
-def tagged(tag: str, words: Words, kind: str = "") -> str:
+def tagged(tag: str, words: Translatable, kind: str = "") -> str:
     """Every text passes through here, so users' text stays text."""
     opening = f'<{tag} class="{kind}">' if kind else f"<{tag}>"
     text = escape(str(words))
@@ -72,7 +72,7 @@ def steps_html(steps: Sequence[Step], first_number: int = 1, room: Allowance = S
     return "\n".join(parts)
 
 
-def page_html(title: Words, parts: Iterable[str]) -> str:
+def page_html(title: Translatable, parts: Iterable[str]) -> str:
     """A whole page, which may load nothing and run nothing."""
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
     head = [

@@ -10,9 +10,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QMenu, QPushButton
 
 from algorithms.classifiers.base import Classifier
+from algorithms.classifiers.leakage import flattering_steps
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.samples import samples
-from algorithms.evaluation.fairness import flattering_steps
 from algorithms.experiments.plan import Subject
 from algorithms.schemes.command_line import join_line, parse_scheme, split_line
 from workbench.widgets import dialogs

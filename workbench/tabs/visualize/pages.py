@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from algorithms.core.messages import Message, Words, _
+from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Plot
 from algorithms.views.scatter import Scatter
@@ -25,7 +25,9 @@ class Overview(FigureWidget):
 
     pair_chosen = Signal(int, int)
 
-    def __init__(self, title: Words, module: str, view: Scatter, zooms: tuple[bool, bool]) -> None:
+    def __init__(
+        self, title: Translatable, module: str, view: Scatter, zooms: tuple[bool, bool]
+    ) -> None:
         super().__init__(title, Canvas(zooms))
         self._module, self._view = module, view
         self._columns: Sequence[int] = ()

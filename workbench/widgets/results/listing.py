@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget
 
-from algorithms.core.messages import Message, Words, _
+from algorithms.core.messages import Message, Translatable, _
 from algorithms.evaluation.modes import (
     ClassesToClusters,
     CrossValidation,
@@ -74,7 +74,7 @@ class ResultList(TwoLineList):
 def _circumstances(run: Run) -> str:
     request = run.result.request
     name = run.source.name if run.source else request.data_name
-    parts: list[Words] = [with_step_count(str(name), len(request.history))]
+    parts: list[Translatable] = [with_step_count(str(name), len(request.history))]
     match request.test_mode:
         case CrossValidation(folds):
             parts.append(Message("{count} folds", count=folds))

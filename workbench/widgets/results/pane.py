@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.classifiers.base import ClassifierModel
 from algorithms.clusterers.base import ClusterModel
-from algorithms.core.messages import Message, Words, _
+from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import left_out_notes
 from algorithms.runs.base import Result
@@ -49,7 +49,7 @@ def makes_predictions(result: Result) -> bool:
     return isinstance(result.model, ClassifierModel | ClusterModel)
 
 
-def show_rows(parent: QWidget, data: Dataset, title: Words) -> None:
+def show_rows(parent: QWidget, data: Dataset, title: Translatable) -> None:
     show_apart(parent, title, view_widget(Rows(title, data)), (820, 480))
 
 
@@ -74,7 +74,7 @@ class ResultPane(QWidget):
     cut_chosen = Signal(int)
     practised = Signal(object, bool)  # a result, and whether a question on it is in sight
 
-    def __init__(self, session: Session, invitation: Words = "") -> None:
+    def __init__(self, session: Session, invitation: Translatable = "") -> None:
         super().__init__()
         self._session = session
         self.runs: Sequence[Run] = ()
@@ -110,7 +110,7 @@ class ResultPane(QWidget):
         self.split.addWidget(self.text)
         self.split.setSizes([6200, 3800])
 
-    def show_runs(self, runs: Sequence[Run], page: Words | None = None) -> None:
+    def show_runs(self, runs: Sequence[Run], page: Translatable | None = None) -> None:
         """Open on the page with this title, if there is one."""
         if _needs_room(runs) != _needs_room(self.runs):
             self.enlarge.setChecked(_needs_room(runs))

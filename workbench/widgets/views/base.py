@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QVBoxLayout, QWidget
 
 from algorithms.core.files import PathLike, replacing
-from algorithms.core.messages import N_, PukekoError, Words, _
+from algorithms.core.messages import N_, PukekoError, Translatable, _
 from workbench.drawing.rendering import PICTURE_FORMS
 from workbench.widgets.controls import ShortLabel
 from workbench.widgets.dialogs import file_to_save
@@ -35,7 +35,7 @@ class ViewWidget(QWidget):
     rows_opened = Signal(object, str)  # a Dataset and its title
     cut_chosen = Signal(int)  # a number of clusters
 
-    def __init__(self, title: Words) -> None:
+    def __init__(self, title: Translatable) -> None:
         super().__init__()
         self.title = str(title)
         self.setAccessibleName(self.title)
@@ -64,7 +64,7 @@ class SavableWidget(ViewWidget):
     forms: tuple[str, ...] = PICTURE_FORMS
     pool = CLERK
 
-    def __init__(self, title: Words, content: QWidget) -> None:
+    def __init__(self, title: Translatable, content: QWidget) -> None:
         super().__init__(title)
         content.setAccessibleName(self.title)
         self.hint = ShortLabel("muted")

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
 
-from algorithms.core.messages import Words
+from algorithms.core.messages import Translatable
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import Theme
 from workbench.widgets.controls import combo, label, tip
@@ -27,7 +27,7 @@ def short_tip(text: str) -> str:
     return tip(text[:_LONGEST_TIP]) if text else ""
 
 
-def paragraph(words: Words = "", role: str = "") -> QLabel:
+def paragraph(words: Translatable = "", role: str = "") -> QLabel:
     """It wraps and can be selected, and no long name in it widens the window."""
     made = label(words, role, wrap=True)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -45,7 +45,9 @@ def tool_button(text: str, meaning: str, act: Callable[[], object]) -> QToolButt
     return button
 
 
-def add_choice(row: QHBoxLayout, name: Words, items: Iterable[Words], first: int = 0) -> QComboBox:
+def add_choice(
+    row: QHBoxLayout, name: Translatable, items: Iterable[Translatable], first: int = 0
+) -> QComboBox:
     """A labelled box that shares the row's width, however long its items."""
     box = combo(str(name))
     box.setMinimumContentsLength(4)

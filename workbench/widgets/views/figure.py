@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from PySide6.QtGui import QGuiApplication, QImage
 
-from algorithms.core.messages import Words, _
+from algorithms.core.messages import Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Axis, Plot
 from workbench.drawing.palette import LIGHT
@@ -43,7 +43,7 @@ class PictureWidget(SavableWidget):
 
 
 class FigureWidget(PictureWidget):
-    def __init__(self, title: Words, canvas: Canvas | None = None) -> None:
+    def __init__(self, title: Translatable, canvas: Canvas | None = None) -> None:
         self.canvas = canvas or Canvas()
         super().__init__(title, self.canvas)
         self.fit_button = tool_button(_("Fit"), _("Show the whole picture"), self.canvas.fit)

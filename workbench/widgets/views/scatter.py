@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QSlider
 
 from algorithms.core.arrays import Flags
-from algorithms.core.messages import Words, _
+from algorithms.core.messages import Translatable, _
 from algorithms.views.scatter import Scatter
 from workbench.drawing.frame import Hit, Mapping, Window
 from workbench.drawing.rendering import drawing
@@ -132,10 +132,10 @@ class ScatterWidget(FigureWidget):
             self.open_rows(partial(self.view.data.take, self.look.selected), _("Selected rows"))
 
 
-def _colourings(view: Scatter) -> list[tuple[int | None, Words]]:
+def _colourings(view: Scatter) -> list[tuple[int | None, Translatable]]:
     """The view's own groups stand in for the attribute of their name, if there is one."""
     own, names = view.colours.name if view.colours else None, view.data.names
-    choices: list[tuple[int | None, Words]] = []
+    choices: list[tuple[int | None, Translatable]] = []
     if own is not None and own not in names:
         choices.append((None, own))
     if view.shapes and view.shapes is not view.colours:

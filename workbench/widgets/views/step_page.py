@@ -7,7 +7,7 @@ from html import escape
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from algorithms.core.messages import Message, Words, _
+from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.practice import Mark, Practice
 from algorithms.views.step import Step
@@ -23,7 +23,7 @@ _MOST_BOXES_ABOVE = 5
 
 
 class _Page(QWidget):
-    def __init__(self, sentence: Words) -> None:
+    def __init__(self, sentence: Translatable) -> None:
         super().__init__()
         self.lines = QVBoxLayout(self)
         self.lines.setContentsMargins(10, 8, 10, 8)
@@ -34,7 +34,7 @@ class _Page(QWidget):
         self.lines.addWidget(self.sentence)
         self.lines.addWidget(self.formulas)
 
-    def show_formulas(self, formulas: Iterable[Words]) -> None:
+    def show_formulas(self, formulas: Iterable[Translatable]) -> None:
         lines = (
             f'<p style="margin:3px 0;white-space:pre-wrap">{escape(str(f))}</p>' for f in formulas
         )

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
-from algorithms.core.messages import Message, PukekoError, Words, _, counted
+from algorithms.core.messages import Message, PukekoError, Translatable, _, counted
 from algorithms.views.table import Table
 from workbench.drawing.grid import Grid
 from workbench.drawing.grid_text import tabbed, table_html, write_csv
@@ -23,7 +23,7 @@ _FILTERED_FROM = 10
 class GridWidget(SavableWidget):
     forms = ("csv",)
 
-    def __init__(self, title: Words, model: GridModel) -> None:
+    def __init__(self, title: Translatable, model: GridModel) -> None:
         self.model, self.table = model, GridView(model)
         super().__init__(title, self.table)
         self.filter = QLineEdit(clearButtonEnabled=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from algorithms.classifiers.leakage import flattering_steps
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.comparing import same_table
@@ -19,7 +20,6 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import located, read_surely
 from algorithms.data.reading import AUTOMATIC, ReadChoices
 from algorithms.data.samples import samples
-from algorithms.evaluation.fairness import flattering_steps
 from algorithms.experiments.plan import Measure, Repetition, attempt
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Request, Result

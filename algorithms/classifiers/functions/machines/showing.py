@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Alternatives, Groups, View
 from algorithms.views.plot import Axis, Guide, Plot, Points
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_MACHINES = 28
@@ -76,7 +76,7 @@ def machines_steps(data: Dataset, model: MachinesModel, focus: Focus) -> Iterato
                     second=labels[machine.second],
                 ),
                 formulas=(rule, f"f(x) = {total} = {readable(output)}"),
-                figures=(Figure("f(x)", output),),
+                figures=(NamedValue("f(x)", output),),
             )
         shares = model.distributions(row)[0]
         best = int(shares.argmax())
@@ -86,7 +86,7 @@ def machines_steps(data: Dataset, model: MachinesModel, focus: Focus) -> Iterato
             Message("{name} has the largest share of the vote.", name=labels[best]),
             tables=(table,),
             given=(table.blanked(),),
-            figures=(Figure(Message("Prediction"), labels[best]),),
+            figures=(NamedValue(Message("Prediction"), labels[best]),),
             question=Message("Which class wins the vote?"),
         )
 

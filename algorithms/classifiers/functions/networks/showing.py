@@ -14,7 +14,7 @@ from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
 from algorithms.views.plot import Axis, Layer, Line, Links, Plot, Points
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _MOST_UNITS_DRAWN = 20
@@ -133,7 +133,7 @@ def _forward_steps(model: NetworkModel, number: int, row: Dataset) -> Iterator[S
             ),
             tables=(table,),
             given=() if outputs is net else (table.blanked(2),),
-            figures=tuple(Figure(units[unit], float(outputs[0, unit])) for unit in shown),
+            figures=tuple(NamedValue(units[unit], float(outputs[0, unit])) for unit in shown),
         )
         values = outputs[0]
     yield _answer(model, row, float(values[0]))
@@ -147,7 +147,7 @@ def _answer(model: NetworkModel, row: Dataset, first_output: float) -> Step:
         return Step(
             Message("Scale the output back to the units of the class."),
             formulas=(f"ŷ = {total} = {readable(shares[0])}",),
-            figures=(Figure(Message("Prediction"), float(shares[0])),),
+            figures=(NamedValue(Message("Prediction"), float(shares[0])),),
         )
     best = int(shares.argmax())
     headers = (Message("Class"), Message("Probability"))
@@ -156,7 +156,7 @@ def _answer(model: NetworkModel, row: Dataset, first_output: float) -> Step:
         Message("Scale the outputs to add up to 1. {name} is likeliest.", name=labels[best]),
         tables=(table,),
         given=(table.blanked(),),
-        figures=(Figure(Message("Prediction"), labels[best]),),
+        figures=(NamedValue(Message("Prediction"), labels[best]),),
         question=Message("Which class has the largest output?"),
     )
 

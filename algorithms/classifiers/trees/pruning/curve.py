@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.views.plot import Axis, Guide, Layer, Line, Plot
 from algorithms.views.table import Table
@@ -36,7 +36,7 @@ class PruningCurve(Stored, tag="simplecart.pruning-curve/1"):
         return Plot(Message("Error against size"), *axes, tuple(layers))
 
     def table(self, rows: slice = slice(None)) -> Table:
-        columns: dict[Words, Floats] = {
+        columns: dict[Translatable, Floats] = {
             "α": self.prices,
             Message("Leaves"): self.leaves,
             Message("Training"): self.training,

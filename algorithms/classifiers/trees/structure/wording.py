@@ -13,7 +13,7 @@ from algorithms.classifiers.trees.structure.shape import (
     Shape,
 )
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 
@@ -59,7 +59,7 @@ class Wording:
         labels = "|".join(f"({label})" for label in self._members(parent))
         return attribute.name, _SIGNS[ONE_LABEL][branch], labels
 
-    def branch(self, node: int) -> Words:
+    def branch(self, node: int) -> Translatable:
         """The text on an edge."""
         if not node:
             return ""

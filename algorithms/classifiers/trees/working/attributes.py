@@ -23,7 +23,7 @@ from algorithms.core.formats import readable
 from algorithms.core.messages import Message
 from algorithms.views import plot
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _MOST_THRESHOLDS = 60
@@ -130,7 +130,7 @@ def _threshold_step(measure: Measure, trial: Trial, cuts: Thresholds, impurity: 
         tables=(table,),
         picture=_threshold_plot(trial, cuts, heading, scores, best),
         given=(table.blanked(),),
-        figures=(Figure(Message("Best threshold"), cuts.at(best)),) * bool(trial.branches),
+        figures=(NamedValue(Message("Best threshold"), cuts.at(best)),) * bool(trial.branches),
     )
 
 

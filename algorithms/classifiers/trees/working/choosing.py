@@ -27,9 +27,9 @@ from algorithms.classifiers.trees.working.formulas import Line, Measure, joined
 from algorithms.classifiers.trees.working.search import NodeSearch
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
 _MOST_ATTRIBUTES = 30
@@ -43,7 +43,7 @@ _REASONS = {
 }
 
 
-def place_of(tree: Grown, node: int) -> Words:
+def place_of(tree: Grown, node: int) -> Translatable:
     """A node, named by the way to it."""
     conditions = tree.wording.conditions(node)
     skipped = ["…"] * (len(conditions) > _MOST_CONDITIONS)
@@ -102,7 +102,7 @@ def _choice_step(
 ) -> Step:
     names, settings, findings = search.table.data.names, search.settings, search.findings
     gains, lines = measure.in_units(findings[:, GAIN]), []
-    headers: list[Words] = [Message("Attribute"), measure.gain_name]
+    headers: list[Translatable] = [Message("Attribute"), measure.gain_name]
     rows: list[list[Cell]] = [[names[i], _cell(gains[i])] for i in columns]
     if isinstance(settings, RatioSettings):
         average = average_gain(findings, settings.averaged)
@@ -124,7 +124,7 @@ def _choice_step(
     marked = tuple(place for place, i in enumerate(columns) if i == search.outcome)
     if search.outcome >= 0:
         sentence = Message("Test {name}: it has {why}.", name=names[search.outcome], why=why)
-        figures.append(Figure(Message("Attribute"), names[search.outcome]))
+        figures.append(NamedValue(Message("Attribute"), names[search.outcome]))
     table = Table.of_rows("", headers, rows, marked=marked)
     return Step(
         sentence,
@@ -148,7 +148,7 @@ def _ratio_of(found: Floats) -> float:
     )
 
 
-def _standing(gain: float, average: float) -> Words:
+def _standing(gain: float, average: float) -> Translatable:
     if math.isnan(gain):
         return Message("no usable test")
     return "" if gain >= average - AVERAGE_SLACK else Message("below the average gain")
@@ -173,7 +173,7 @@ def _leaf_step(
         tables=tables,
         picture=picture,
         given=tables if search.table.is_nominal else (),
-        figures=(Figure(Message("Prediction"), value),),
+        figures=(NamedValue(Message("Prediction"), value),),
         question=Message("What does the leaf at {place} predict?", place=place),
     )
 
@@ -191,7 +191,7 @@ def _textbook_step(
     (j48, j48_found), (book, book_found) = both[::-1] if own_is_textbook else both
     attributes = search.table.data.attributes
 
-    def test(column: int, findings: Floats, own: bool) -> Words:
+    def test(column: int, findings: Floats, own: bool) -> Translatable:
         if column < 0:
             return Message("a leaf")
         if not attributes[column].is_numeric:

@@ -16,8 +16,8 @@ from algorithms.classifiers.trees.growing.sorted_table import SortedTable
 from algorithms.classifiers.trees.structure.shape import SUM, WEIGHT
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Words
-from algorithms.views.step import Figure
+from algorithms.core.messages import N_, Message, Translatable
+from algorithms.views.step import NamedValue
 from algorithms.views.table import Cells, Table
 
 MOST_TERMS = 12
@@ -37,7 +37,7 @@ _NAMES = {
 class Line:
     """`name = terms = value`, whose value practice mode asks for."""
 
-    name: Words
+    name: Translatable
     terms: str
     value: float
 
@@ -50,8 +50,8 @@ class Line:
         )
 
     @property
-    def figure(self) -> Figure:
-        return Figure(self.name, float(self.value))
+    def figure(self) -> NamedValue:
+        return NamedValue(self.name, float(self.value))
 
 
 def joined(terms: Iterable[str], sign: str) -> str:
@@ -88,7 +88,7 @@ class Measure:
         figures = mixedness(sums, self.kind)
         return figures if self.table.is_nominal else self.in_units(figures * self.weights(sums))
 
-    def line(self, sums: Floats, name: Words = "") -> Line:
+    def line(self, sums: Floats, name: Translatable = "") -> Line:
         if self.kind == ENTROPY:
             terms = entropy_terms(sums)
         elif self.kind == GINI:
@@ -108,11 +108,11 @@ class Measure:
         value = float(figures @ weights[weights > 0] / weights.sum())
         return Line(self.left_name, joined(terms, "+"), value)
 
-    def subsets(self, heading: Words, names: Sequence[Words], sums: Floats) -> Table:
+    def subsets(self, heading: Translatable, names: Sequence[Translatable], sums: Floats) -> Table:
         sums = sums[:_MOST_BRANCHES]
         columns: list[Cells] = [tuple(names[:_MOST_BRANCHES]), self.weights(sums).copy()]
         if self.table.is_nominal:
-            headers: Sequence[Words] = self.table.data.class_attribute.labels[:_MOST_CLASSES]
+            headers: Sequence[Translatable] = self.table.data.class_attribute.labels[:_MOST_CLASSES]
             columns += [sums[:, label].copy() for label in range(len(headers))]
         else:
             headers = [Message("Mean")]

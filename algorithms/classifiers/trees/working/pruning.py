@@ -25,7 +25,7 @@ from algorithms.classifiers.trees.pruning.verdicts import (
 from algorithms.classifiers.trees.working.choosing import place_of
 from algorithms.classifiers.trees.working.formulas import MOST_TERMS, Line, joined
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Words
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.views.base import View
 from algorithms.views.step import Step
 from algorithms.views.table import Table
@@ -116,7 +116,10 @@ def _estimates(model: DecisionTree, node: int, level: float) -> tuple[Table, ...
     estimates = [float(estimated_errors(sums, int(each), confidence)) for each in nodes]
     if not math.isclose(estimates[0], model.verdicts[node, AS_LEAF]):
         return ()
-    names: tuple[Words, ...] = (Message("this node"), *map(tree.wording.condition, nodes[1:]))
+    names: tuple[Translatable, ...] = (
+        Message("this node"),
+        *map(tree.wording.condition, nodes[1:]),
+    )
     headers = Message("As a leaf"), Message("Rows"), Message("Errors"), Message("Estimated errors")
     return (Table("", headers, (names, tree.weights[nodes], tree.errors[nodes], tuple(estimates))),)
 
@@ -184,7 +187,7 @@ def _verdict_step(
     node: int,
     lines: list[Line],
     picture: View | None,
-    notes: tuple[Words, ...] = (),
+    notes: tuple[Translatable, ...] = (),
     tables: tuple[Table, ...] = (),
 ) -> Step:
     place = place_of(model.before, node)

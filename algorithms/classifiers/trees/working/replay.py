@@ -22,7 +22,7 @@ from algorithms.evaluation.folds import Fold
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 # The step for the verdict at a node of the unpruned tree, given its picture.
@@ -170,6 +170,6 @@ def _row_step(model: DecisionTree, number: int, row: Dataset) -> Step:
         given=(table.blanked(0, 3), model.rule_table())
         if model.size <= _MOST_NODES_DRAWN
         else (table,),
-        figures=(Figure(Message("Prediction"), said),),
+        figures=(NamedValue(Message("Prediction"), said),),
         question=Message("What does the tree predict for row {number}?", number=number + 1),
     )

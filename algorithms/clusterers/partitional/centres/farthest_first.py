@@ -7,13 +7,13 @@ from algorithms.clusterers.base import Clusterer
 from algorithms.clusterers.partitional.centres.cloud import Cloud
 from algorithms.clusterers.partitional.centres.model import CentreModel, centre_table
 from algorithms.clusterers.partitional.centres.starts import CentreCount, CentreSeed, farthest_rows
-from algorithms.clusterers.partitional.imputing import imputed, typical_values
 from algorithms.core.formats import shortest
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.impute import imputed, typical_values
 from algorithms.views.base import View
 from algorithms.views.step import Step
 

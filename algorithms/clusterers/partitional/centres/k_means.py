@@ -12,7 +12,6 @@ from algorithms.clusterers.partitional.centres.bounded import lloyd
 from algorithms.clusterers.partitional.centres.cloud import Cloud
 from algorithms.clusterers.partitional.centres.k_means_model import ColumnSpread, KMeansModel
 from algorithms.clusterers.partitional.centres.lloyd import Lloyd, centres_of
-from algorithms.clusterers.partitional.imputing import imputed, typical_values
 from algorithms.core import convergence, progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message, PukekoError
@@ -23,6 +22,7 @@ from algorithms.distances.base import Distance
 from algorithms.distances.minkowski import EuclideanDistance, NormalizableDistance
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.impute import imputed, typical_values
 from algorithms.views.step import Step
 
 

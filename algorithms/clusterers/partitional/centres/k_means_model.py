@@ -19,7 +19,7 @@ from algorithms.distances.minkowski import MinkowskiSpace
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Line, Plot
 from algorithms.views.printing import display_width
-from algorithms.views.step import Figure
+from algorithms.views.step import NamedValue
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,8 @@ class KMeansModel(CentreModel, tag="simplekmeans/1"):
         """The sum of squared distances to the centres, or of plain ones under Manhattan."""
         return math.nan if self.errors is None else ordered_sum(self.errors)
 
-    def figures(self) -> list[Figure]:
-        return [] if self.errors is None else [Figure(error_name(self.space), self.error)]
+    def figures(self) -> list[NamedValue]:
+        return [] if self.errors is None else [NamedValue(error_name(self.space), self.error)]
 
     def views(self, data: Dataset) -> list[View]:
         table = centre_table(Message("Centres"), self.header, self.centres)

@@ -7,12 +7,12 @@ import numpy as np
 from algorithms.clusterers.base import ClusterModel
 from algorithms.clusterers.partitional.centres.bounded import nearest_centres
 from algorithms.clusterers.partitional.centres.cloud import Cloud
-from algorithms.clusterers.partitional.imputing import imputed
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import MinkowskiSpace
+from algorithms.stats.impute import imputed
 from algorithms.views.scatter import Scatter
 from algorithms.views.table import Cell, Cells, Table
 
@@ -50,7 +50,9 @@ def on_plot(figures: Floats, plot: Scatter) -> Floats:
     return np.pad(figures, ((0, 0), (0, further)), constant_values=np.nan)
 
 
-def centre_table(title: Words, header: Dataset, centres: Floats, limit: int | None = None) -> Table:
+def centre_table(
+    title: Translatable, header: Dataset, centres: Floats, limit: int | None = None
+) -> Table:
     """A row for each centre."""
     columns: list[Cells] = [np.arange(centres.shape[1], dtype=np.int32)[:limit]]
     for attribute, values in zip(header.attributes[:limit], centres[:, :limit], strict=False):

@@ -11,11 +11,11 @@ from algorithms.clusterers.partitional.centres.lloyd import Lloyd
 from algorithms.clusterers.partitional.centres.model import centre_table
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words, counted
-from algorithms.evaluation.axes import informative_axes
+from algorithms.core.messages import Message, Translatable, counted
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.scatter import Scatter
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _ITERATIONS_WORKED = 12
@@ -115,8 +115,10 @@ def _assignment_step(
         "Iteration {number}: each row joins its nearest centre.", number=run.iterations
     )
     outcome = counted(moved, "{step} One row moves.", "{step} {count} rows move.", step=joining)
-    figures = [Figure(name, float(length)) for name, length in zip(names, lengths[0], strict=False)]
-    cluster = Figure(Message("Cluster of row {row}", row=rows[0] + 1), str(nearest[0]))
+    figures = [
+        NamedValue(name, float(length)) for name, length in zip(names, lengths[0], strict=False)
+    ]
+    cluster = NamedValue(Message("Cluster of row {row}", row=rows[0] + 1), str(nearest[0]))
     return Step(
         joining if run.iterations == 1 else outcome,
         formulas=tuple(formulas),
@@ -141,7 +143,7 @@ def _sum_of(terms: Sequence[str], between: str = " + ") -> str:
 
 def _centre_step(run: Lloyd, picture: Scatter) -> Step:
     data, centres = run.cloud.data, run.centres
-    formulas: list[Words] = []
+    formulas: list[Translatable] = []
     figures = []
     for cluster in range(min(centres.shape[1], _MOST_ASKED)):
         members = np.flatnonzero(run.clusters == cluster)
@@ -159,7 +161,7 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
                 worked = f"{_middle(values, weights, run.uses_medians)} = {readable(value)}"
             formulas.append(Message("{name} = {sum}", name=name, sum=worked))
             figures.append(
-                Figure(name, float(value) if attribute.is_numeric else attribute.text(value))
+                NamedValue(name, float(value) if attribute.is_numeric else attribute.text(value))
             )
     return Step(
         Message(
@@ -210,7 +212,7 @@ def _last_step(model: KMeansModel, picture: Scatter) -> Step:
         tables=(table,),
         picture=picture,
         given=(table,),
-        figures=(Figure(name, model.error),),
+        figures=(NamedValue(name, model.error),),
     )
 
 
@@ -235,6 +237,9 @@ def farthest_steps(cloud: Cloud, rows: Sequence[int], gaps: Sequence[float]) -> 
             given=(
                 centre_table(Message("Centres"), cloud.data, centres[:, :number], _MOST_LISTED),
             ),
-            figures=(Figure(Message("Row"), str(row + 1)), Figure(Message("Distance"), gap)),
+            figures=(
+                NamedValue(Message("Row"), str(row + 1)),
+                NamedValue(Message("Distance"), gap),
+            ),
             question=Message("Which row is the farthest from its nearest centre, and how far?"),
         )

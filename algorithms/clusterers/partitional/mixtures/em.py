@@ -9,7 +9,6 @@ import numpy as np
 
 from algorithms.clusterers.base import Clusterer
 from algorithms.clusterers.partitional.centres.cloud import Cloud, extremes
-from algorithms.clusterers.partitional.imputing import imputed, typical_values
 from algorithms.clusterers.partitional.mixtures import first_guess
 from algorithms.clusterers.partitional.mixtures.em_model import EMModel
 from algorithms.clusterers.partitional.mixtures.features import Features
@@ -31,6 +30,7 @@ from algorithms.evaluation.folds import Fold, cut_folds
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.impute import imputed, typical_values
 from algorithms.views.step import Step
 
 MAX_CLUSTERS = 1_000

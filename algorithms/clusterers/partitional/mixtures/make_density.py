@@ -7,7 +7,6 @@ import numpy as np
 from algorithms.clusterers.base import BaseClusterer, Clusterer, ClusterModel
 from algorithms.clusterers.partitional.centres.cloud import extremes
 from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
-from algorithms.clusterers.partitional.imputing import imputed, typical_values
 from algorithms.clusterers.partitional.mixtures.em import MAX_CLUSTERS
 from algorithms.clusterers.partitional.mixtures.features import Features
 from algorithms.clusterers.partitional.mixtures.mixture import (
@@ -20,6 +19,7 @@ from algorithms.clusterers.partitional.mixtures.mixture import (
 from algorithms.clusterers.partitional.mixtures.model import MixtureModel
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
+from algorithms.stats.impute import imputed, typical_values
 
 
 @dataclass(frozen=True, eq=False)

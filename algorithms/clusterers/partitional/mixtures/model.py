@@ -7,7 +7,6 @@ import numpy as np
 
 from algorithms.clusterers.base import ClusterModel
 from algorithms.clusterers.partitional.centres.model import on_plot
-from algorithms.clusterers.partitional.imputing import imputed
 from algorithms.clusterers.partitional.mixtures.features import (
     Features,
     label_widths,
@@ -18,6 +17,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import rounded
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.stats.impute import imputed
 from algorithms.views.base import View
 from algorithms.views.scatter import Scatter
 

@@ -8,7 +8,7 @@ from algorithms.clusterers.partitional.mixtures.features import numeric_columns
 from algorithms.clusterers.partitional.mixtures.mixture import Mixture
 from algorithms.clusterers.partitional.mixtures.model import MixtureModel
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message, Words
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import Alternatives, View
 from algorithms.views.plot import Axis, Bars, Guide, Layer, Line, Plot
@@ -20,7 +20,7 @@ _MOST_MEMBERSHIPS = 2_000_000
 _CURVE_POINTS = 240
 
 
-def cluster_names(count: int) -> list[Words]:
+def cluster_names(count: int) -> list[Translatable]:
     return [Message("Cluster {number}", number=number) for number in range(count)]
 
 
@@ -53,7 +53,7 @@ def parameter_table(model: MixtureModel, limit: int | None = None) -> Table:
     rows: list[list[Cell]] = [[Message("Prior"), *model.mixture.priors.tolist()]]
     for attribute, figures in model.parameters():
         name = attribute.name
-        names: list[Words] = [
+        names: list[Translatable] = [
             Message("Mean of {name}", name=name),
             Message("Deviation of {name}", name=name),
         ]

@@ -19,10 +19,10 @@ from algorithms.clusterers.partitional.mixtures.showing import (
 )
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Words, counted
+from algorithms.core.messages import Message, Translatable, counted
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _ITERATIONS_WORKED = 10
@@ -93,7 +93,7 @@ class _Sheet:
         self._place = most_telling(model.mixture) if features.numeric else None
         self._worked = range(min(model.cluster_count, _CLUSTERS_WORKED))
 
-    def parameters(self, title: Words, mixture: Mixture) -> Step:
+    def parameters(self, title: Translatable, mixture: Mixture) -> Step:
         table = parameter_table(self._as_model(mixture), _MOST_PARAMETERS)
         return Step(title, tables=(table,), picture=self._curves(mixture))
 
@@ -102,7 +102,7 @@ class _Sheet:
         shares, densities = model.memberships(rows), model.log_densities(rows)
         with np.errstate(all="ignore"):
             joints = np.exp(next(log_joints(mixture, model.features(rows)))[1][:, 0])
-        formulas: list[Words] = []
+        formulas: list[Translatable] = []
         figures = []
         if len(rows.columns) == 1 and self._place is not None:
             formulas += (self._density(mixture, c, joints[c]) for c in self._worked)
@@ -116,7 +116,7 @@ class _Sheet:
             product = f"{readable(prior)} × {joints[c] / prior:.4g} / {joints.sum():.4g}"
             worked = f"{product} = {readable(share)}" if joints.sum() > 0 else readable(share)
             formulas.append(Message("{name} = {sum}", name=name, sum=worked))
-            figures.append(Figure(name, share))
+            figures.append(NamedValue(name, share))
         count, logs = len(self._features.data), [readable(x) for x in densities]
         mean = (
             f"({_sum_of(logs, count)}) / {readable(self._features.total)} = {readable(likelihood)}"
@@ -135,21 +135,21 @@ class _Sheet:
             tables=(Table(Message("Memberships"), headers, columns),),
             picture=self._curves(mixture),
             given=(parameter_table(model, _MOST_PARAMETERS),),
-            figures=(*figures, Figure(Message("Log likelihood"), likelihood)),
+            figures=(*figures, NamedValue(Message("Log likelihood"), likelihood)),
         )
 
     def maximisation(self, number: int, before: Mixture, after: Mixture) -> Step:
         with np.errstate(all="ignore"):
             totals = expectation(before, self._features)[1].weights
         shares = self._as_model(before).memberships(self._rows) * self._rows.weights[:, None]
-        formulas: list[Words] = []
+        formulas: list[Translatable] = []
         figures = []
         for c in self._worked:
             for name, worked, value in self._updates(after, c, shares[:, c], float(totals[c])):
                 formulas.append(
                     Message("{name} = {sum}", name=name, sum=f"{worked} {readable(value)}")
                 )
-                figures.append(Figure(name, value))
+                figures.append(NamedValue(name, value))
         title = Message(
             "Iteration {number}, M step: refit each cluster, weighting the rows by their "
             "memberships.",

@@ -9,6 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
+from algorithms.classifiers.evaluate import check_evaluation, evaluate
 from algorithms.classifiers.rules.one_r import OneR
 from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core.arrays import Floats
@@ -20,7 +21,6 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import Fold, cross_validation_folds
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.evaluation.testing import check_evaluation, evaluate
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Refusal
 from algorithms.schemes.command_line import full_name, scheme_tokens
 from algorithms.schemes.files import without_folders
@@ -28,7 +28,7 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import AttributeEvaluator, Judge, Merits, Subset, SubsetEvaluator
 from algorithms.selection.model import ChosenAttributes
-from algorithms.views.step import Figure, Step
+from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 MAX_FOLD_ROWS = 50_000_000  # folds by rows; the folds are kept for every subset
@@ -234,7 +234,7 @@ class WrapperSubsetEval(SubsetEvaluator):
             formulas=(Message("Merit = {merit}", merit=fmean(scores)),),
             tables=(table,),
             given=(table,),
-            figures=(Figure(Message("Merit"), fmean(scores)),),
+            figures=(NamedValue(Message("Merit"), fmean(scores)),),
         )
 
 

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, cluster_groups
-from algorithms.clusterers.partitional.imputing import imputed, typical_values
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance
 from algorithms.distances.minkowski import EuclideanDistance
+from algorithms.stats.impute import imputed, typical_values
 from algorithms.views.plot import Axis, Bars, Guide, Plot
 
 MAX_ROWS = 1_000

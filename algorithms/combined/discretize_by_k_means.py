@@ -18,9 +18,9 @@ from algorithms.filters.binning.working import binnings, bins_step, cut_figures
 from algorithms.filters.choosing import ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.showing import MOST_ROWS, listed_values, signed
-from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.describe import KnownValues
 from algorithms.views.step import Step
 
 _MOST_POINTS = 4_000

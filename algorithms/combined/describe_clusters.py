@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from algorithms.classifiers.base import Classifier, ClassifierModel, likeliest
+from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.evaluate import check_evaluation
 from algorithms.clusterers.base import BaseClusterer, Clusterer, ClusterModel
+from algorithms.clusterers.evaluation.views import with_clusters
 from algorithms.clusterers.meta.wrapping import WrappingModel
 from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.clustering.pictures import with_clusters
-from algorithms.evaluation.testing import check_evaluation
 from algorithms.schemes.accepts import ANYTHING, Accepts
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.probability import likeliest
 from algorithms.views.base import View
 from algorithms.views.step import Step
 

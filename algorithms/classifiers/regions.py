@@ -8,13 +8,14 @@ from itertools import combinations
 
 import numpy as np
 
-from algorithms.classifiers.base import ClassifierModel, likeliest
+from algorithms.classifiers.base import ClassifierModel
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.axes import informative_axes
-from algorithms.filters.statistics import typical_value
+from algorithms.stats.describe import typical_value
+from algorithms.stats.informative_axes import informative_axes
+from algorithms.stats.probability import likeliest
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Plot, Points, Regions
 

@@ -1,5 +1,6 @@
 """Rules about intervals of numbers."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -9,21 +10,23 @@ from algorithms.associators.base import quantities
 from algorithms.associators.baskets import basket_items
 from algorithms.associators.counting import Bits, item_counts
 from algorithms.associators.extended.interest import interesting
-from algorithms.associators.extended.intervals import Partition, cluster_boxes, k_means_cuts
 from algorithms.associators.extended.stages import MiningPlan, StagedAssociator
-from algorithms.associators.items import Item
+from algorithms.associators.items import CompoundItem, IntervalItem, Item
 from algorithms.associators.limits import Budget, TooMany
 from algorithms.associators.rules import AssociationRules
-from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.clusterers.partitional.centres.k_means import KMeansStart, SimpleKMeans
+from algorithms.core import progress
+from algorithms.core.arrays import Floats, Indices
+from algorithms.core.formats import readable, significant
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
+from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.binning.cuts import equal_frequency_cuts, equal_width_cuts
 from algorithms.filters.choosing import listed_for_learner
-from algorithms.filters.statistics import KnownValues
 from algorithms.schemes.accepts import Accepts
 from algorithms.schemes.options import Option, Role
+from algorithms.stats.describe import KnownValues
 from algorithms.views.step import Step
 from algorithms.views.table import Table
 
@@ -188,3 +191,85 @@ def _headers() -> tuple[Message, ...]:
 def _table(items: list[Item], counts: list[int], rows: int) -> Table:
     lines = ((item.name, n, n / rows) for item, n in zip(items, counts, strict=True))
     return Table.of_rows("", _headers(), lines)
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The bins of one column that have a row, in ascending order."""
+
+    data: Dataset
+    column: int
+    cuts: Floats
+    lows: Floats
+    highs: Floats
+    counts: Indices
+
+    @classmethod
+    def at(cls, data: Dataset, column: int, cuts: Floats) -> "Partition":
+        """A value equal to a cut goes below it."""
+        values = np.sort(data.columns[column])[: len(data) - data.missing_counts[column]]
+        edges = np.unique([0, *np.searchsorted(values, cuts, side="right"), len(values)])
+        counts = np.diff(edges).astype(np.int32)
+        return cls(data, column, cuts, values[edges[:-1]], values[edges[1:] - 1], counts)
+
+    def intervals(self, most_rows: int = 0) -> Iterator[tuple[IntervalItem, int]]:
+        """Each bin with its count, and each run of adjacent bins that has at most `most_rows`."""
+        names = _value_names(self.data, self.column, np.append(self.lows, self.highs))
+        for first, low in enumerate(self.lows.tolist()):
+            for last, count in enumerate(np.cumsum(self.counts[first:]).tolist(), first):
+                if last > first and count > most_rows:
+                    break
+                yield _interval(self.data, self.column, low, float(self.highs[last]), names), count
+
+
+def k_means_groups(data: Dataset, columns: Sequence[int], count: int) -> tuple[Dataset, Indices]:
+    """The rows that have all these values, and the cluster of each."""
+    part = data.select(columns)
+    known = part.take(np.asarray(np.isfinite(part.stacked()).all(axis=0)))
+    if not len(known):
+        return known, np.empty(0, dtype=np.int32)
+    known = known.with_weights(np.ones(len(known)))
+    # Farthest-first starts leave little to chance, and find the gaps between groups.
+    scheme = SimpleKMeans(clusters=min(count, len(known)), start=KMeansStart.FARTHEST_FIRST)
+    with progress.listening(None):
+        return known, scheme.train(known).training_clusters(known)
+
+
+def k_means_cuts(data: Dataset, column: int, count: int) -> Floats:
+    known, groups = k_means_groups(data, [column], count)
+    return np.sort([known.columns[0][groups == group].max() for group in np.unique(groups)])[:-1]
+
+
+def cluster_boxes(data: Dataset, columns: Sequence[int], count: int) -> list[Item]:
+    """An item for the box around each cluster. A row holds every box that it lies in."""
+    known, groups = k_means_groups(data, columns, count)
+    values = known.matrix()
+    members = [values[groups == group] for group in np.unique(groups)]
+    corners = np.array(
+        sorted([rows.min(axis=0).tolist(), rows.max(axis=0).tolist()] for rows in members)
+    )
+    if not members:
+        return []
+    names = [_value_names(data, c, corners[:, :, i].ravel()) for i, c in enumerate(columns)]
+    boxes: list[Item] = []
+    for lows, highs in corners.tolist():
+        sides = tuple(map(_interval, [data] * len(columns), columns, lows, highs, names))
+        name = "&".join(side.name for side in sides)
+        boxes.append(CompoundItem(name, columns[0], sides, needs_all=True))
+    return boxes
+
+
+def _interval(
+    data: Dataset, column: int, low: float, high: float, names: dict[float, str]
+) -> IntervalItem:
+    ends = names[low] if low == high else f"{names[low]}..{names[high]}"
+    return IntervalItem(f"{data.names[column]}={ends}", column, low, high)
+
+
+def _value_names(data: Dataset, column: int, values: Floats) -> dict[float, str]:
+    """Six digits, unless that would give two ends one name."""
+    attribute, distinct = data.attributes[column], np.unique(values).tolist()
+    short = {value: significant(value) for value in distinct if not value.is_integer()}
+    full = {value: attribute.text(value) for value in distinct}
+    fits = attribute.kind is Kind.NUMERIC and len(set((full | short).values())) == len(distinct)
+    return full | short if fits else full

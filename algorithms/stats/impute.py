@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, ordered_sum
 from algorithms.data.dataset import Dataset
-from algorithms.filters.statistics import typical_value
+from algorithms.stats.describe import typical_value
 
 
 def typical_values(data: Dataset) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from algorithms.clusterers.evaluation.scores import ClassMatch, ClusterEvaluation
 from algorithms.core.formats import aligned, rounded, shortest
-from algorithms.evaluation.clustering.scores import ClassMatch, ClusterEvaluation
 
 
 def clustering_text(evaluation: ClusterEvaluation) -> str:

@@ -7,12 +7,12 @@ test rows. Weka's Explorer scores that as it is.
 from collections.abc import Sequence
 
 from algorithms.classifiers.base import Classifier
+from algorithms.classifiers.evaluate import HeldOut, pooled_predictions
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import Fold
 from algorithms.evaluation.predictions import Predictions, prior_of
-from algorithms.evaluation.testing import HeldOut, pooled_predictions
 from algorithms.filters.base import Applied
 from algorithms.filters.history import replay, with_class_named
 

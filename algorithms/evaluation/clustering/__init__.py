@@ -1,1 +1,0 @@
-"""Judging and showing any clustering."""

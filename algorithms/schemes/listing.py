@@ -1,0 +1,386 @@
+"""Pukeko's own schemes, as plain data, so that finding one imports no other."""
+
+from algorithms.core.messages import N_
+
+# Each group is a family, a package of Weka's or ours, and its schemes as `module:Class`.
+# Where two share a short name, the earlier is found: so unsupervised filters come first.
+SCHEMES: list[tuple[str, str, list[str]]] = [
+    (
+        "classifier",
+        "weka.classifiers.trees",
+        [
+            "algorithms.classifiers.trees.j48:J48",
+            "algorithms.classifiers.trees.id3:Id3",
+            "algorithms.classifiers.trees.simple_cart:SimpleCart",
+            "algorithms.classifiers.trees.m5p:M5P",
+            "algorithms.classifiers.trees.random_tree:RandomTree",
+            "algorithms.classifiers.trees.random_forest:RandomForest",
+            "algorithms.classifiers.trees.rep_tree:REPTree",
+            "algorithms.classifiers.trees.decision_stump:DecisionStump",
+        ],
+    ),
+    (
+        "classifier",
+        "weka.classifiers.rules",
+        [
+            "algorithms.classifiers.trees.part:PART",
+            "algorithms.classifiers.rules.zero_r:ZeroR",
+            "algorithms.classifiers.rules.one_r:OneR",
+            "algorithms.classifiers.rules.ripper.jrip:JRip",
+        ],
+    ),
+    (
+        "classifier",
+        "weka.classifiers.bayes",
+        [
+            "algorithms.classifiers.bayes.naive_bayes:NaiveBayes",
+            "algorithms.classifiers.bayes.multinomial:NaiveBayesMultinomial",
+        ],
+    ),
+    ("classifier", "weka.classifiers.lazy", ["algorithms.classifiers.lazy.ibk:IBk"]),
+    (
+        "neighbours",
+        "weka.core.neighboursearch",
+        [
+            "algorithms.classifiers.lazy.searches:LinearNNSearch",
+            "algorithms.classifiers.lazy.searches:KDTree",
+            "algorithms.classifiers.lazy.searches:BallTree",
+            "algorithms.classifiers.lazy.searches:CoverTree",
+        ],
+    ),
+    (
+        "classifier",
+        "weka.classifiers.functions",
+        [
+            "algorithms.classifiers.functions.linear:LinearRegression",
+            "algorithms.classifiers.functions.curves:SimpleLinearRegression",
+            "algorithms.classifiers.functions.logistic:Logistic",
+            "algorithms.classifiers.functions.machines.smo:SMO",
+            "algorithms.classifiers.functions.networks.perceptron:MultilayerPerceptron",
+        ],
+    ),
+    (
+        "classifier",
+        "pukeko.classifiers.functions",
+        ["algorithms.classifiers.functions.curves:CurveRegression"],
+    ),
+    (
+        "kernel",
+        "weka.classifiers.functions.supportVector",
+        [
+            "algorithms.classifiers.functions.machines.similarities:PolyKernel",
+            "algorithms.classifiers.functions.machines.similarities:NormalizedPolyKernel",
+            "algorithms.classifiers.functions.machines.similarities:RBFKernel",
+            "algorithms.classifiers.functions.machines.similarities:Puk",
+        ],
+    ),
+    (
+        "classifier",
+        "weka.classifiers.meta",
+        [
+            "algorithms.classifiers.meta.bagging:Bagging",
+            "algorithms.classifiers.meta.boosting:AdaBoostM1",
+            "algorithms.classifiers.meta.vote:Vote",
+            "algorithms.classifiers.meta.stacking:Stacking",
+            "algorithms.classifiers.meta.filtered:FilteredClassifier",
+            "algorithms.combined.attribute_selected_classifier:AttributeSelectedClassifier",
+            "algorithms.classifiers.meta.cost_sensitive:CostSensitiveClassifier",
+            "algorithms.classifiers.meta.tuning:CVParameterSelection",
+        ],
+    ),
+    (
+        "clusterer",
+        "weka.clusterers",
+        [
+            "algorithms.clusterers.partitional.centres.k_means:SimpleKMeans",
+            "algorithms.clusterers.partitional.mixtures.em:EM",
+            "algorithms.clusterers.partitional.centres.farthest_first:FarthestFirst",
+            "algorithms.clusterers.partitional.mixtures.make_density:MakeDensityBasedClusterer",
+            "algorithms.clusterers.hierarchical.agglomerative:HierarchicalClusterer",
+            "algorithms.clusterers.density.dbscan:DBSCAN",
+            "algorithms.clusterers.concepts.cobweb:Cobweb",
+        ],
+    ),
+    (
+        "clusterer",
+        "pukeko.clusterers",
+        [
+            "algorithms.clusterers.hierarchical.divisive:DivisiveClusterer",
+            "algorithms.clusterers.meta.choosing:ChooseK",
+            "algorithms.clusterers.meta.comparing:CompareClusterers",
+            "algorithms.combined.describe_clusters:DescribeClusters",
+        ],
+    ),
+    (
+        "filter",
+        "weka.filters.unsupervised.attribute",
+        [
+            "algorithms.combined.add_cluster:AddCluster",
+            "algorithms.filters.attributes.selecting:Remove",
+            "algorithms.filters.attributes.selecting:RemoveUseless",
+            "algorithms.filters.attributes.selecting:Reorder",
+            "algorithms.filters.attributes.binary:NominalToBinary",
+            "algorithms.filters.attributes.converting:NumericToNominal",
+            "algorithms.filters.attributes.converting:NumericToBinary",
+            "algorithms.filters.attributes.converting:StringToNominal",
+            "algorithms.filters.attributes.converting:NominalToString",
+            "algorithms.filters.attributes.labels:RenameNominalValues",
+            "algorithms.filters.attributes.labels:MergeManyValues",
+            "algorithms.filters.attributes.labels:SortLabels",
+            "algorithms.filters.binning.unsupervised:Discretize",
+            "algorithms.filters.cleaning.filling:ReplaceMissingValues",
+            "algorithms.filters.cleaning.filling:ReplaceMissingWithUserConstant",
+            "algorithms.filters.transforming.scaling:Normalize",
+            "algorithms.filters.transforming.scaling:Standardize",
+            "algorithms.filters.transforming.scaling:Center",
+            "algorithms.filters.transforming.derived:AddExpression",
+            "algorithms.filters.transforming.derived:MathExpression",
+            "algorithms.filters.transforming.derived:NumericTransform",
+            "algorithms.filters.transforming.derived:AddID",
+            "algorithms.filters.reduction.components:PrincipalComponents",
+            "algorithms.filters.text.vectors:StringToWordVector",
+            "algorithms.filters.edits:AddAttribute",
+            "algorithms.filters.edits:RenameAttribute",
+        ],
+    ),
+    (
+        "associator",
+        "weka.associations",
+        [
+            "algorithms.associators.apriori:Apriori",
+            "algorithms.associators.fp_growth:FPGrowth",
+        ],
+    ),
+    (
+        "associator",
+        "pukeko.associations",
+        [
+            "algorithms.associators.extended.multidimensional:MultidimensionalRules",
+            "algorithms.combined.quantitative_rules:QuantitativeRules",
+            "algorithms.associators.extended.multilevel:MultilevelRules",
+        ],
+    ),
+    (
+        "filter",
+        "pukeko.filters.unsupervised.attribute",
+        [
+            "algorithms.filters.attributes.roles:MakeIdentifier",
+            "algorithms.filters.attributes.roles:MakeInput",
+            "algorithms.filters.binning.typed:DiscretizeByCuts",
+            "algorithms.combined.discretize_by_k_means:DiscretizeByKMeans",
+            "algorithms.filters.cleaning.filling:ReplaceMissingWithMedian",
+            "algorithms.filters.cleaning.regression:ReplaceMissingByRegression",
+            "algorithms.filters.cleaning.neighbours:ReplaceMissingByNeighbours",
+            "algorithms.filters.cleaning.smoothing:SmoothByBins",
+            "algorithms.filters.cleaning.regression:SmoothByRegression",
+            "algorithms.combined.smooth_by_clusters:SmoothByClusters",
+            "algorithms.filters.transforming.scaling:DecimalScaling",
+            "algorithms.filters.transforming.derived:Logarithm",
+            "algorithms.filters.transforming.hierarchy:Generalize",
+            "algorithms.filters.reduction.redundancy:RemoveCorrelated",
+            "algorithms.filters.integration.joining:Join",
+            "algorithms.filters.edits:ChangeType",
+        ],
+    ),
+    (
+        "filter",
+        "weka.filters.unsupervised.instance",
+        [
+            "algorithms.filters.rows.sampling:Randomize",
+            "algorithms.filters.rows.sampling:RemovePercentage",
+            "algorithms.filters.rows.sampling:Resample",
+            "algorithms.filters.rows.conditions:RemoveWithValues",
+            "algorithms.filters.rows.conditions:SubsetByExpression",
+            "algorithms.filters.integration.duplicates:RemoveDuplicates",
+            "algorithms.filters.edits:DeleteRows",
+        ],
+    ),
+    (
+        "filter",
+        "pukeko.filters.unsupervised.instance",
+        [
+            "algorithms.filters.rows.conditions:RemoveIncompleteRows",
+            "algorithms.filters.integration.duplicates:FindDuplicates",
+            "algorithms.filters.integration.appending:Append",
+            "algorithms.filters.transforming.aggregation:Aggregate",
+            "algorithms.filters.transforming.baskets:MakeBaskets",
+            "algorithms.filters.rows.weights:RemoveWeights",
+            "algorithms.filters.edits:AddRows",
+            "algorithms.filters.edits:SetCells",
+            "algorithms.filters.edits:SortRows",
+            "algorithms.outliers.removal:RemoveOutliers",
+        ],
+    ),
+    (
+        "filter",
+        "weka.filters.supervised.attribute",
+        [
+            "algorithms.filters.binning.supervised:SupervisedDiscretize",
+            "algorithms.filters.attributes.binary:SupervisedNominalToBinary",
+            "algorithms.selection.filter:AttributeSelection",
+        ],
+    ),
+    (
+        "filter",
+        "weka.filters.supervised.instance",
+        [
+            "algorithms.filters.rows.sampling:SupervisedResample",
+            "algorithms.filters.rows.smote:SMOTE",
+        ],
+    ),
+    (
+        "filter",
+        "weka.filters",
+        [
+            "algorithms.filters.chain:MultiFilter",
+            "algorithms.filters.chain:AllFilter",
+        ],
+    ),
+    (
+        "outlier",
+        "pukeko.outliers",
+        [
+            "algorithms.outliers.by_attribute:ZScore",
+            "algorithms.outliers.by_attribute:QuartileFences",
+            "algorithms.outliers.by_neighbours:NeighbourDistance",
+            "algorithms.outliers.by_neighbours:LOF",
+            "algorithms.outliers.isolation:IsolationForest",
+        ],
+    ),
+    (
+        "evaluator",
+        "weka.attributeSelection",
+        [
+            "algorithms.selection.evaluators.cfs:CfsSubsetEval",
+            "algorithms.selection.evaluators.counted:InfoGainAttributeEval",
+            "algorithms.selection.evaluators.counted:GainRatioAttributeEval",
+            "algorithms.selection.evaluators.counted:SymmetricalUncertAttributeEval",
+            "algorithms.selection.evaluators.counted:ChiSquaredAttributeEval",
+            "algorithms.selection.evaluators.correlation:CorrelationAttributeEval",
+            "algorithms.selection.evaluators.relief:ReliefFAttributeEval",
+            "algorithms.combined.wrapper_subset_eval:OneRAttributeEval",
+            "algorithms.combined.wrapper_subset_eval:WrapperSubsetEval",
+            "algorithms.selection.evaluators.components:PrincipalComponentsEval",
+        ],
+    ),
+    (
+        "search",
+        "weka.attributeSelection",
+        [
+            "algorithms.selection.searches.best_first:BestFirst",
+            "algorithms.selection.searches.greedy:GreedyStepwise",
+            "algorithms.selection.searches.ranker:Ranker",
+        ],
+    ),
+    (
+        "distance",
+        "weka.core",
+        [
+            "algorithms.distances.minkowski:EuclideanDistance",
+            "algorithms.distances.minkowski:ManhattanDistance",
+            "algorithms.distances.minkowski:ChebyshevDistance",
+            "algorithms.distances.minkowski:MinkowskiDistance",
+        ],
+    ),
+    (
+        "distance",
+        "pukeko.distances",
+        [
+            "algorithms.distances.overlap:CosineDistance",
+            "algorithms.distances.overlap:JaccardDistance",
+            "algorithms.distances.matching:SimpleMatchingDistance",
+            "algorithms.distances.matching:MixedDissimilarity",
+        ],
+    ),
+]
+
+# By class, where Weka's name is not the class's.
+WEKA_NAMES = {
+    "SupervisedDiscretize": "Discretize",
+    "SupervisedNominalToBinary": "NominalToBinary",
+    "SupervisedResample": "Resample",
+    "AddAttribute": "Add",
+    "DeleteRows": "RemoveRange",
+    "PrincipalComponentsEval": "PrincipalComponents",
+}
+
+# By class: each preset's name, options and summary.
+PRESETS: dict[str, list[tuple[str, str, str]]] = {
+    "J48": [
+        (
+            "C4.5",
+            "-U -O -M 1 -J -doNotMakeSplitPointActualValue -all-candidates",
+            N_("C4.5 as it is worked on paper: plain gain ratios, midpoints and no pruning."),
+        )
+    ],
+    "SimpleCart": [("CART", "-M 1 -U", N_("CART as it is worked on paper, grown in full."))],
+    "NaiveBayes": [
+        (
+            "TextbookBayes",
+            "-smoothing none -plain-normal",
+            N_("Naive Bayes as it is worked on paper, from the plain counts."),
+        )
+    ],
+    "LinearRegression": [
+        (
+            "MultipleRegression",
+            "-S 1 -C -additional-stats",
+            N_("Least squares on every attribute, with the figures of a spreadsheet’s LINEST."),
+        )
+    ],
+    "CurveRegression": [
+        ("PolynomialRegression", "-shape polynomial", N_("Fit y = a + b₁x + b₂x² + …")),
+        ("ExponentialRegression", "-shape exponential", N_("Fit y = a·e^(bx).")),
+        ("LogarithmicRegression", "-shape logarithmic", N_("Fit y = a + b·ln x.")),
+        ("PowerRegression", "-shape power", N_("Fit y = a·x^b.")),
+    ],
+    "EM": [
+        (
+            "TextbookEM",
+            "-N 2 -K 0",
+            N_("Two normal clusters, from a rough first guess until the likelihood stops rising."),
+        )
+    ],
+    "HierarchicalClusterer": [
+        (
+            "TextbookAgglomerative",
+            "-L MEAN -A SimpleMatchingDistance",
+            N_("Merge the two clusters whose rows, taken together, match best."),
+        )
+    ],
+    "Apriori": [
+        (
+            "TextbookApriori",
+            "-textbook -M 0.2 -C 0.7",
+            N_("A fixed support and confidence; lists every frequent itemset and strong rule."),
+        )
+    ],
+    "FPGrowth": [
+        (
+            "TextbookFPGrowth",
+            "-textbook -M 0.2 -C 0.7",
+            N_("A fixed support and confidence; lists every frequent itemset and strong rule."),
+        )
+    ],
+    "PrincipalComponents": [
+        (
+            "TextbookPCA",
+            "-R 0.85 -A 0",
+            N_("Principal components of z-scores, keeping 85% of the variance."),
+        )
+    ],
+    "RemoveCorrelated": [
+        (
+            "FindRedundant",
+            "-report-only",
+            N_("Report redundant attributes, by correlation and chi-squared."),
+        )
+    ],
+    "StringToWordVector": [
+        ("TFIDF", "-C -I -L", N_("Turn texts into TF-IDF weights of lower-case words."))
+    ],
+    "GreedyStepwise": [
+        ("ForwardSelection", "", N_("Add the best attribute while the merit rises.")),
+        ("BackwardElimination", "-B", N_("Remove the worst attribute while the merit holds.")),
+    ],
+}
