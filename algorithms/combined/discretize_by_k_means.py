@@ -8,7 +8,6 @@ import numpy as np
 
 from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -67,18 +66,20 @@ class DiscretizeByKMeans(Discretizer):
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:
         for binning in binnings(model):
             centres = self.centres(KnownValues.of(data, binning.column))
+            attribute = data.attributes[binning.column]
+            spell = attribute.figure_text
             pairs = zip(pairwise(centres[: MOST_ROWS + 1]), binning.cuts, strict=False)
             yield Step(
                 Message(
                     "The k-means centres of {name} are {centres}. Cut midway between them.",
                     name=data.names[binning.column],
-                    centres=listed_values(centres),
+                    centres=listed_values(attribute, centres),
                 ),
                 formulas=tuple(
-                    f"({readable(low)} + {signed(high)})/2 = {readable(cut)}"
+                    f"({spell(low)} + {spell(high, signed)})/2 = {spell(cut)}"
                     for (low, high), cut in pairs
                 ),
-                figures=cut_figures(binning.cuts),
+                figures=cut_figures(attribute, binning.cuts),
             )
             yield bins_step(data, binning)
 

@@ -17,7 +17,7 @@ from algorithms.associators.rules import AssociationRules
 from algorithms.clusterers.partitional.centres.k_means import KMeansStart, SimpleKMeans
 from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.formats import readable, significant
+from algorithms.core.formats import significant
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Kind
@@ -166,7 +166,8 @@ class QuantitativeRules(StagedAssociator):
             "Cut {name} by this method: {method}. The cuts are at {cuts}.",
             name=name,
             method=Message(self.method.label),
-            cuts=", ".join(map(readable, partition.cuts.tolist())) or "∅",
+            cuts=", ".join(map(data.attributes[column].figure_text, partition.cuts.tolist()))
+            or "∅",
         )
         if self.method is IntervalMethod.MERGED:
             most = int(self.max_support * len(data) + 1e-9)

@@ -1,11 +1,11 @@
 """What one column of a table is."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from algorithms.core.formats import exact
+from algorithms.core.formats import exact, readable
 from algorithms.core.messages import N_
 from algorithms.core.stored import Choice, Stored
 from algorithms.data import times
@@ -61,6 +61,13 @@ class Attribute(Stored):
     def is_numeric(self) -> bool:
         """Dates count as numbers, as in Weka."""
         return self.kind in (Kind.NUMERIC, Kind.DATE)
+
+    def figure(self, value: float) -> float | str:
+        """A mean, a cut or a width in this attribute's unit, for a table or a sentence."""
+        return self.text(value) if self.is_time else float(value)
+
+    def figure_text(self, value: float, spell: Callable[[float], str] = readable) -> str:
+        return self.text(value) if self.is_time else spell(value)
 
     def text(self, value: float) -> str:
         """A cell as the user reads it, with every digit."""

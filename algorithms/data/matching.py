@@ -4,14 +4,17 @@ import re
 import unicodedata
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from itertools import compress
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message, PukekoError, counted
+from algorithms.data.arff.dates import FROM_1900, is_yearless
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.moments import milliseconds
 
 _LIBSVM_NAME = re.compile(r"att_\d+")
 _NAMED = 5
@@ -103,6 +106,8 @@ def _is_unlisted(wanted: Attribute, data: Dataset) -> bool:
 def _converted(
     given: Attribute, values: Floats, wanted: Attribute, is_class: bool, notes: list[Message]
 ) -> tuple[Attribute, Floats]:
+    if wanted.date_format.startswith(FROM_1900) and is_yearless(given.date_format):
+        return wanted, values + milliseconds(datetime(1900, 1, 1))
     if given == wanted or (given.is_numeric and given.kind_label == wanted.kind_label):
         return wanted, values
     known = ~np.isnan(values)

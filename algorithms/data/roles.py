@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message, counted
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -28,7 +28,7 @@ _THING = (
     "policy|product|receipt|record|ref|reference|reg|registration|respondent|response|roll|row|s|"
     "sample|seq|sequence|serial|sl|sr|staff|stu|student|subject|ticket|trans|transaction|user"
 )
-_NUMBER = "no|nr|num|number|code|key|index|#"
+_NUMBER = "no|nr|nbr|num|number|code|key|index|#"
 _CODE = re.compile(
     rf"(.* )?(id|[ceoprstu]id|[gu]uid|identifier|isbn|ssn|sku|vin|imei)( ({_NUMBER}|\d+))?"
     rf"|id (?!count|total|length|type).*|(.* )?({_THING}) ?(id|{_NUMBER})( ({_NUMBER}))?"
@@ -38,7 +38,8 @@ _CODE = re.compile(
 )
 _COUNTER = re.compile(
     rf"{_NUMBER}|sn|seq|serial|idx|row|obs|observation|case|record|instance|sample|subject|"
-    r"patient|participant|respondent|student|customer|level 0|序|序列|索引|[行番]?[号號]|样本|学生"
+    r"patient|participant|respondent|student|customer|order|instant|level 0|序|序列|索引|样本|学生|"
+    r"订单|(?!.*[信型鞋符][号號]).{0,4}[号號]"
 )
 _NAME = re.compile(
     r"(.* )?(name|names|(user|full|nick|file|first|last|sur)name|e ?mail( address)?|url)"
@@ -48,6 +49,7 @@ _TEXT = re.compile(
     r"(.* )?(text|comment|review|message|remark|note|description|content|tweet|feedback|sentence)s?"
     r"|.*(文本|评论|评语|内容|备注|描述|留言|意见|正文)"
 )
+_REMARK = re.compile(r"(remark|note|comment|memo)s?|备注|備註|说明|附注")
 _CLASS = re.compile(
     r"(class|label|target)( ?(class|label|variable))?|类别|類別|标签|標籤|类标号?|类别标签|目标变量"
 )
@@ -76,7 +78,7 @@ def with_roles(data: Dataset, typed: Collection[str] = ()) -> Dataset:
         elif attribute.name not in typed or attribute.kind is Kind.STRING:
             attributes[column] = replace(attribute, kind=Kind.STRING, free_text=True)
     data = replace(data, attributes=tuple(attributes))
-    return replace(data, default_class=data.default_class or _named_class(data))
+    return replace(data, default_class=data.default_class or _likely_class(data))
 
 
 def reading_with_roles(reading: Reading, choices: ReadChoices) -> Reading:
@@ -168,6 +170,8 @@ def _role_of_texts(attribute: Attribute, values: Floats) -> _Role:
     if not is_code and len(attribute.labels) < _DISTINCT_NAMES * _FEWEST_NAMES:
         return _Role.INPUT
     known = values[~np.isnan(values)].astype(np.intp)
+    if _count_the_rows(attribute.labels, known):
+        return _Role.IDENTIFIER
     used = np.flatnonzero(np.bincount(known))
 
     def differ(share: float, fewest: int) -> bool:
@@ -189,15 +193,31 @@ def _role_of_texts(attribute: Attribute, values: Floats) -> _Role:
     return _Role.IDENTIFIER if differ(_DISTINCT_UNNAMED, _TINY_BELOW) else _Role.INPUT
 
 
+def _count_the_rows(labels: Sequence[str], codes: Indices) -> bool:
+    """D1, D2, D3, as a textbook numbers the rows of a small table."""
+    stem = labels[codes[0]].removesuffix("1") if len(codes) == len(labels) else ""
+    return bool(stem) and all(labels[code] == f"{stem}{row}" for row, code in enumerate(codes, 1))
+
+
 def _mostly_differ(distinct: int, known: int, rows: int, share: float) -> bool:
     return distinct >= max(2, share * known) and 2 * known >= rows
 
 
-def _named_class(data: Dataset) -> str:
+def _likely_class(data: Dataset) -> str:
+    """The one column named as a class, or the one before closing remarks. Otherwise none."""
     inputs = (data.attributes[column] for column in data.inputs)
-    fit = (each.name for each in inputs if not each.is_free_text)
+    fit = [each.name for each in inputs if not each.is_free_text]
     named = [name for name in fit if _CLASS.fullmatch(_words(name))]
-    return named[0] if len(named) == 1 else ""
+    if len(named) == 1:
+        return named[0]
+    if len(fit) < 2:
+        return ""
+    # A remark in every row, such as pass or fail, may well be the class.
+    in_margin = _NAMELESS.fullmatch(fit[-1]) and not _NAMELESS.fullmatch(fit[-2])
+    remarks = in_margin or _REMARK.fullmatch(_words(fit[-1]))
+    if remarks and 2 * np.isnan(data.columns[data.names.index(fit[-1])]).sum() > len(data):
+        return fit[-2]
+    return ""
 
 
 def _words(name: str) -> str:

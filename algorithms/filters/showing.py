@@ -6,6 +6,7 @@ from itertools import islice
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message
+from algorithms.data.attribute import Attribute
 from algorithms.stats.describe import KnownValues
 
 MOST_COLUMNS = 12
@@ -31,14 +32,15 @@ def weighted_sum(known: KnownValues, term: Callable[[float], str]) -> str:
     return summed(terms, len(known.values))
 
 
-def mean_formula(known: KnownValues) -> Message:
+def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
     return Message(
         "mean = ({sum})/{weight} = {mean}",
-        sum=weighted_sum(known, signed),
+        sum=weighted_sum(known, lambda value: attribute.figure_text(value, signed)),
         weight=known.weight,
-        mean=known.mean,
+        mean=attribute.figure(known.mean),
     )
 
 
-def listed_values(values: Floats) -> str:
-    return ", ".join(map(readable, values[:MOST_ROWS].tolist())) + ", …" * (len(values) > MOST_ROWS)
+def listed_values(attribute: Attribute, values: Floats) -> str:
+    texts = map(attribute.figure_text, values[:MOST_ROWS].tolist())
+    return ", ".join(texts) + ", …" * (len(values) > MOST_ROWS)

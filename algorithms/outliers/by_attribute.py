@@ -1,7 +1,7 @@
 """Outliers in one attribute at a time: z-scores and quartile fences."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -61,7 +61,7 @@ class AttributeDetector(NumericDetector):
     def band_figures(self, band: Band) -> dict[Translatable, float]: ...
 
     @abstractmethod
-    def formula(self, band: Band, value: float) -> str: ...
+    def formula(self, band: Band, value: float, spell: Callable[[float], str]) -> str: ...
 
     def train(self, data: Dataset) -> OutlierScores:
         scores, causes = np.zeros(len(data)), np.full(len(data), -1, dtype=np.int32)
@@ -75,7 +75,13 @@ class AttributeDetector(NumericDetector):
         cause, score = int(model.causes[row]), float(model.scores[row])
         columns = sorted({*numeric_columns(data)[:_MOST_ATTRIBUTES_LISTED], cause} - {-1})
         bands = {column: self.band(data, column) for column in columns}
-        figures = {data.names[i]: self.band_figures(band) for i, band in bands.items()}
+        figures = {
+            data.names[i]: {
+                figure: data.attributes[i].figure(value)
+                for figure, value in self.band_figures(band).items()
+            }
+            for i, band in bands.items()
+        }
         name, first = next(iter(figures.items()))
         lines: list[tuple[Cell, ...]] = [(name, *found.values()) for name, found in figures.items()]
         usual = Table.of_rows("", (Message("Attribute"), *first), lines)
@@ -88,9 +94,13 @@ class AttributeDetector(NumericDetector):
             ),
         )
         values = {column: data.columns[column][row : row + 1] for column in columns}
-        scored = [(data.names[i], values[i][0], bands[i].scores(values[i])[0]) for i in columns]
+        scored = [
+            (data.names[i], data.attributes[i].figure(values[i][0]), bands[i].scores(values[i])[0])
+            for i in columns
+        ]
         measure = Message(self.measure)
-        formula = f"{self.formula(bands[cause], values[cause][0])} = " if cause >= 0 else ""
+        spell = data.attributes[cause].figure_text
+        formula = f"{self.formula(bands[cause], values[cause][0], spell)} = " if cause >= 0 else ""
         table = Table.of_rows(
             "",
             (Message("Attribute"), Message("Value"), measure),
@@ -130,8 +140,8 @@ class ZScore(AttributeDetector):
     def band_figures(self, band: Band) -> dict[Translatable, float]:
         return {Message("Mean"): band.low, Message("Standard deviation"): band.unit}
 
-    def formula(self, band: Band, value: float) -> str:
-        return f"|{readable(value)} − {readable(band.low)}| / {readable(band.unit)}"
+    def formula(self, band: Band, value: float, spell: Callable[[float], str]) -> str:
+        return f"|{spell(value)} − {spell(band.low)}| / {spell(band.unit)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,6 +176,6 @@ class QuartileFences(AttributeDetector):
             Message("Upper fence"): band.high + self.factor * band.unit,
         }
 
-    def formula(self, band: Band, value: float) -> str:
+    def formula(self, band: Band, value: float, spell: Callable[[float], str]) -> str:
         larger, smaller = (value, band.high) if value > band.high else (band.low, value)
-        return f"({readable(larger)} − {readable(smaller)}) / {readable(band.unit)}"
+        return f"({spell(larger)} − {spell(smaller)}) / {spell(band.unit)}"

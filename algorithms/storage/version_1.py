@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.core.messages import PukekoError
+from algorithms.data.arff.dates import FROM_1900, is_yearless
 from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import format_scheme, join_line
 from algorithms.schemes.scheme import Scheme
@@ -70,6 +71,8 @@ class _Migration:
             record["kind"] = how["kind"]
         if rest := {old: value for old, value in fields.items() if old not in keys}:
             record["payload"] = self._payload({"type": name, "fields": rest})
+        if name == "Attribute" and is_yearless(record.get("date_format", "")):
+            record["date_format"] = FROM_1900 + record["date_format"]
         if name == "Dataset":
             return self._part({**record, "attributes": self._part(record["attributes"])})
         if "list" in how:

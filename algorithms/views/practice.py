@@ -13,16 +13,18 @@ from functools import cached_property
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
+from algorithms.data.times import parse_time
 from algorithms.views.hierarchy import Tree
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import BLANK
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?(%?)")
-_UNSIGNED = r"(?<![\w.])\d+\.?\d*(?:e[+-]?\d+)?"
+_UNSIGNED = r"(?<![\w.])\d+(?::\d\d)*\.?\d*(?:e[+-]?\d+)?"
 # What stands alone after an equals sign.
 _RESULT = re.compile(r"[=≈→]\s*([^\s=≈→;；，。]+?)(?=\s*(?:$|[=≈→;；，。]|[.,]\s))")
 _CARRIED = 1e-3  # the relative error that rounding the earlier figures leaves
+_HALF_SECOND = 500
 _RESIDUE = 1e-15  # what binary arithmetic leaves of a zero
 
 
@@ -40,9 +42,10 @@ class Verdict:
 
 
 def mark(figure: NamedValue, typed: str) -> Mark:
-    """Numbers may be decimals, fractions or percentages."""
+    """Numbers may be decimals, fractions or percentages, and times are right to the second."""
     if not isinstance(figure.value, float | int):
-        return Mark.RIGHT if _label(typed) == _label(str(figure.value)) else Mark.WRONG
+        same_time = abs(parse_time(typed.strip()) - parse_time(str(figure.value))) <= _HALF_SECOND
+        return Mark.RIGHT if same_time or _label(typed) == _label(str(figure.value)) else Mark.WRONG
     if not math.isfinite(figure.value):
         words = {"?", "nan"} if math.isnan(figure.value) else {"inf", "infinity", "∞"}
         signed = {f"-{word}" for word in words} if figure.value < 0 else words

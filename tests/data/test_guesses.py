@@ -233,3 +233,57 @@ def test_a_total_of_rounded_figures_is_left_out():
 def test_a_clean_chinese_file_names_its_encoding(tmp_path):
     (tmp_path / "a.csv").write_bytes("身高,体重\n170,60\n".encode("gbk"))
     assert "gb18030" in said(read(tmp_path / "a.csv").notes)
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "平均分,,70,60\n最高分,,90,80\n及格人数,,4,3\n及格率,,80%,60%\n",
+        ",班级平均分,70,60\n,参考人数,5,5\n",
+        ",参考人数,5,5\n,平均分,70,60\n",
+        "Average,,70,60\nCount,,5,5\nPass rate,,80%,60%\n",
+        "平均分,,58.3,50\n",  # as if a sixth student had scored 0
+    ],
+)
+def test_counts_and_rates_under_a_grade_sheet_are_left_out(foot):
+    rows = [[101 + i, name, 50 + 10 * i, 80 - 10 * i] for i, name in enumerate("甲乙丙丁戊")]
+    text = "学号,姓名,语文,数学\n" + joined(rows, ",") + foot
+    assert rows_of(text) == rows
+    assert said(read_pasted(text).notes).count("is left out") == foot.count("\n")
+
+
+def test_rows_that_are_all_named_as_rates_are_data():
+    rows = [["出生率", 8, 7], ["死亡率", 6, 9], ["结婚率", 5, 4], ["人数", 70, 71]]
+    assert rows_of("指标,甲地,乙地\n" + joined(rows, ",")) == rows
+
+
+def test_one_percentage_among_numbers_is_the_cell_in_question():
+    rows = [["5%" if row == 9 else 40 + row, "ab"[row % 2]] for row in range(30)]
+    reading = read_pasted("mark,group\n" + joined(rows, ","))
+    assert "“5%” on line 11 is not a numeric value" in said(reading.questions)
+    assert cells_of(reading.data)["mark"][:2] == [40, 41]
+
+
+@pytest.mark.parametrize(
+    ("label", "grand"),
+    [("{} Total", "Grand Total,,24\n"), ("{} 合计", "总计,,24\n"), ("合计", ""), ("Total", "")],
+)
+def test_a_total_under_each_group_is_left_out(label, grand):
+    groups = {"E": (1, 2), "W": (5, 6), "S": (1, 9)}
+    text, rows = "region,product,amount\n", []
+    for name, (first, second) in groups.items():
+        rows += [[name, "a", first], [name, "b", second]]
+        text += joined([*rows[-2:], [label.format(name), "", first + second]], ",")
+    assert rows_of(text + grand) == rows
+
+
+def test_a_firm_called_total_stays_in_every_year():
+    rows = [["BP", 0, 5], ["Eni", 0, 2], ["Total", 0, 4]] * 2 + [["BP", 0, 6]]
+    assert rows_of("firm,spills,sales\n" + joined(rows, ",")) == rows
+
+
+@pytest.mark.parametrize("label", ["合计", "全国", "Total"])
+def test_a_first_row_is_left_out_only_if_it_holds_the_sums(label):
+    rows = [["北京", 10, 100], ["上海", 20, 200], ["广东", 30, 300]]
+    assert rows_of(f"地区,人口,产值\n{label},60,600\n" + joined(rows, ",")) == rows
+    assert len(rows_of(f"地区,人口,产值\n{label},25,250\n" + joined(rows, ","))) == 4

@@ -57,6 +57,8 @@ def cases(*groups):
         ("序号|编号|序 号|样本编号|序號|行号|Serial No.|Row|obs|No", COUNT),
         ("id|No.|序号|RID", [1, 2, 3, 4]),
         ("No.|PassengerId", SHUFFLED),
+        ("样本号|住院号|Order|instant|patient_nbr", COUNT),
+        ("Day|Example", [f"D{number}" for number in COUNT[:14]]),
         ("No.", sorted(SCATTERED)),
         ("customerID|CustomerId|customer_id|CUSTOMERID|userid|Emp ID|id_cliente", SCATTERED),
         ("学号|学号(必填)|工号|订单号|用户ID|身份证号|Roll No|Order Number|Unnamed: 0", SCATTERED),
@@ -82,6 +84,8 @@ def test_an_identifier_is_known_by_its_name_and_its_values(name, values, tmp_pat
     cases(
         ("x|X|t|n|day|week|age|paid|width|valid|grid|humid|rank|month no|price index", COUNT),
         ("No. of children|number of rooms|num_orders|id count|信号|人数|atomic number", COUNT),
+        ("鞋号|型号", COUNT),
+        ("quarter", ["Q1", "Q2", "Q3", "Q4"]),
         ("year|年份", [1980 + number for number in COUNT]),
         ("x", [1, 2, 3]),
         ("NO|number|index|income|paid|key", SCATTERED),
@@ -166,3 +170,17 @@ def test_saving_as_csv_says_which_roles_it_cannot_keep(tmp_path):
     assert save(data, tmp_path / "same.csv") == ()
     [loss] = save(data.with_inputs("id").with_identifiers("size"), tmp_path / "other.csv")
     assert str(loss).endswith("another role for: id, size.")
+
+
+@pytest.mark.parametrize(
+    ("remarks", "wanted"),
+    [([""] * ROWS, "buys"), (["转学"] + [""] * (ROWS - 1), "buys"), (["好", "差"] * 20, "备注")],
+)
+def test_a_last_column_of_rare_remarks_is_not_the_default_class(remarks, wanted, tmp_path):
+    data = opened(frame_with("x", FEW).assign(备注=remarks), tmp_path)
+    assert data.with_default_class().class_attribute.name == wanted
+
+
+def test_a_note_in_the_margin_is_not_the_default_class():
+    data = read_pasted("size,buys,\n1,y,\n2,n,check\n3,y,\n4,n,\n").data
+    assert data.with_default_class().class_attribute.name == "buys"

@@ -2,6 +2,7 @@
 
 import locale
 import random
+import re
 from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
@@ -18,6 +19,10 @@ from algorithms.data.loading import load, read, read_pasted
 from algorithms.data.reading import ReadChoices
 from algorithms.data.saving import save
 from algorithms.filters.edits import ChangeType, NewKind, SetCells
+from algorithms.schemes.command_line import parse_scheme
+from algorithms.views.practice import Mark, hint, mark
+from algorithms.views.printing import working_text
+from tests.contracts.running import outcome
 from tests.data.cells import cells_of, said
 from workbench.drawing.scales import attribute_scale
 
@@ -171,3 +176,42 @@ def test_the_locale_changes_nothing(tmp_path, name):
     finally:
         locale.setlocale(locale.LC_ALL, before)
     assert "05-Mar-2020" in (tmp_path / "a.arff").read_text()
+
+
+def arrivals():
+    rows = [f"{8 + i // 6}:{i % 6}0,{'no' if i < 6 else 'yes'}\n" for i in range(13)]
+    return read_pasted("arrived,late\n" + "".join(rows)).data.with_default_class()
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("NaiveBayes", "08:25"),  # the mean of 8:00 to 8:50
+        ("NaiveBayes", "00:10"),  # the gap between values
+        ("NaiveBayes -K", "08:10 (1)"),
+        ("SimpleKMeans -N 1 -V", "+/-00:38:56.664"),  # 10 minutes × √(182/12)
+        ("MakeDensityBasedClusterer -W SimpleKMeans -- -N 1", "Mean = 09:00"),
+        ("Discretize -B 4", "width = (10:00 − 08:00)/4 = 00:30"),
+        ("Discretize -F -B 2", "08:00, 08:10"),
+        ("weka.filters.supervised.attribute.Discretize", "The best is 08:55"),
+        ("InfoGainAttributeEval", "(-inf, 08:55]"),
+        ("DiscretizeByKMeans", "08:00, 08:10"),
+        ("SmoothByBins", "08:00, 08:10"),
+        ("Normalize", "(08:10 − 08:00)/(10:00 − 08:00)"),
+        ("Standardize", "/13 = 09:00"),
+        ("QuartileFences", "09:30"),
+        ("ZScore", "09:00"),
+    ],
+)
+def test_results_and_their_working_print_times(line, wanted):
+    result, _, steps = outcome(parse_scheme(line), arrivals())
+    text = "\n".join([getattr(result, "text", ""), *working_text(steps)])
+    assert wanted in text
+    assert not re.findall(r"(?<![\d.])\d{6,}", text)
+
+
+def test_practice_asks_for_a_time_and_its_hint_does_not_tell_it():
+    step = outcome(parse_scheme("Discretize -B 4"), arrivals())[2][0]
+    marks = [mark(step.figures[0], typed) for typed in ("0:30", "00:30:00", "0:31", "1800000")]
+    assert marks == [Mark.RIGHT, Mark.RIGHT, Mark.WRONG, Mark.WRONG]
+    assert "00:30" not in " ".join(hint(step))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from algorithms import Focus, load, load_model, load_sample, to_frame
+from algorithms import Focus, load, load_model, load_sample, save_model, to_frame
 from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import UnknownScheme, Unread
 from workbench.workspace.saving import load_workspace
@@ -77,3 +77,12 @@ def test_the_workspace_of_every_scheme_is_whole(version):
     assert tables == [(t["name"], t["rows"], t["steps"]) for t in wanted["tables"]]
     results = [(str(run.result.headline), run.note) for run in workspace.runs]
     assert results == [(r["headline"], r["note"]) for r in wanted["results"]]
+
+
+def test_a_model_of_dates_without_a_year_still_labels_its_table(version, tmp_path):
+    # Normalize, then J48, which fits every row. Version 1 counted such dates from 1900.
+    model = load_model(SAVED / f"version-{version}/yearless.pukeko-model")
+    save_model(model, tmp_path / "again")
+    data = load(SAVED / f"version-{version}/yearless.arff")
+    for each in (model, load_model(tmp_path / "again")):
+        assert list(each.predict(data)) == ["no"] * 4 + ["yes"] * 6

@@ -1,6 +1,6 @@
 """A naive Bayes model as Weka's table, and as a picture of each attribute's likelihoods."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, zip_longest
 
 import numpy as np
@@ -55,8 +55,8 @@ def bayes_text(model: BayesModel) -> str:
 
 
 def _rows(attribute: Attribute, estimator: Estimator) -> Iterator[tuple[str, list[str]]]:
-    def spelled(figures: Floats) -> list[str]:
-        return list(map(rounded, figures))
+    def spelled(figures: Iterable[float]) -> list[str]:
+        return [attribute.figure_text(figure, rounded) for figure in figures]
 
     match estimator:
         case LabelCounts():
@@ -67,16 +67,17 @@ def _rows(attribute: Attribute, estimator: Estimator) -> Iterator[tuple[str, lis
         case NormalCurves():
             yield "  mean", spelled(estimator.means)
             yield "  std. dev.", spelled(estimator.deviations)
-            yield "  weight sum", spelled(estimator.weights)
+            yield "  weight sum", list(map(rounded, estimator.weights))
             if estimator.precision:
-                yield "  precision", [rounded(estimator.precision)] * len(estimator.means)
+                yield "  precision", spelled([estimator.precision]) * len(estimator.means)
         case KernelCurves():
             yield "  [# kernels]", [str(count) for count in np.diff(estimator.starts)]
             yield "  [std. dev]", spelled(estimator.deviations)
-            yield "  [precision]", [rounded(estimator.precision)] * len(estimator.deviations)
+            yield "  [precision]", spelled([estimator.precision]) * len(estimator.deviations)
             kernels = [
                 [
-                    f"{rounded(estimator.centres[i])} ({rounded(estimator.weights[i])})"
+                    f"{attribute.figure_text(estimator.centres[i], rounded)} "
+                    f"({rounded(estimator.weights[i])})"
                     for i in range(start, min(end, start + _MOST_KERNELS_LISTED))
                 ]
                 or ["0"]

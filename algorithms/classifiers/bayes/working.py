@@ -13,6 +13,7 @@ from algorithms.classifiers.bayes.showing import likelihood_plot
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups
@@ -96,8 +97,9 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
     elif isinstance(estimator, NormalCurves):
         sentence = Message("Fit a normal curve to {name} in each class.", name=attribute.name)
         rows.append([Message("Rows"), *estimator.weights[shown].tolist()])
-        rows.append([Message("Mean"), *estimator.means[shown].tolist()])
-        rows.append([Message("Standard deviation"), *estimator.deviations[shown].tolist()])
+        rows.append([Message("Mean"), *map(attribute.figure, estimator.means[shown])])
+        deviations = map(attribute.figure, estimator.deviations[shown])
+        rows.append([Message("Standard deviation"), *deviations])
     else:
         sentence = Message(
             "Place a small normal curve on each value of {name} in each class, and add them up.",
@@ -131,7 +133,7 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
                 term = _ratio(estimator, int(value), index)
                 cell = f"{term} = {cell}"
             elif isinstance(estimator, NormalCurves):
-                notes.append(_density_formula(evidence, name, value, estimator, index, cell))
+                notes.append(_density_formula(attribute, name, value, estimator, index, cell))
             terms[index].append(term)
             cells.append(cell)
         table.append([evidence, *cells])
@@ -161,9 +163,12 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
 
 
 def _density_formula(
-    evidence: str, name: str, value: float, curves: NormalCurves, index: int, factor: str
+    attribute: Attribute, name: str, value: float, curves: NormalCurves, index: int, factor: str
 ) -> Translatable:
-    x, mean, sigma = map(readable, (value, curves.means[index], curves.deviations[index]))
+    evidence = f"{attribute.name} = {attribute.text(value)}"
+    # A density is for each millisecond, so its formula must count them.
+    spell = attribute.figure_text if curves.precision else readable
+    x, mean, sigma = map(spell, (value, curves.means[index], curves.deviations[index]))
     if not curves.precision:
         density = f"exp(−({x} − {mean})² / (2 × {sigma}²)) / (√(2π) × {sigma})"
         return f"P({evidence} | {name}) = {density} = {factor}"
@@ -174,7 +179,7 @@ def _density_formula(
         name=name,
         mean=mean,
         sigma=sigma,
-        step=curves.precision,
+        step=attribute.figure(curves.precision),
         x=x,
         factor=factor,
     )

@@ -21,6 +21,9 @@ from algorithms.data.times import DAY
 
 DEFAULT_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
+# Version 1 files count a pattern that has no year from 1900. This goes before such a pattern.
+FROM_1900 = "yyyy' '"
+
 _Fields: TypeAlias = dict[str, Floats]  # by letter, for each text
 
 _PIECE = re.compile(r"'((?:[^']|'')*)'|(([A-Za-z])\3*)|(.)", re.DOTALL)
@@ -71,6 +74,10 @@ class DatePattern:
             values[np.fromiter(map(bool, matches), bool, len(texts))] = self._values(found)
         return values
 
+    @property
+    def has_year(self) -> bool:
+        return any(run[0] in "yY" for run in self._runs)
+
     def unread(self, text: str) -> str:
         match = self._match(text)
         return text[match.end() :].strip() if match else ""
@@ -110,6 +117,10 @@ def date_pattern(pattern: str) -> DatePattern | None:
     ]
     known = all(run[0].translate(_SAME) in _RANGES for run, _ in pieces if run)
     return DatePattern(pieces) if known else None
+
+
+def is_yearless(pattern: str) -> bool:
+    return (parsed := date_pattern(pattern)) is not None and not parsed.has_year
 
 
 def _names(run: str) -> dict[str, int]:

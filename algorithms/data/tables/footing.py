@@ -18,8 +18,10 @@ from algorithms.data.tables.source import Body
 
 # Total is also a company, and average a grade, so most such rows must prove to be what they say.
 _SURE_TOTAL = re.compile(r"(?:grand total|[合总總共] *[计計])[:：]?", re.IGNORECASE)
-_TOTAL = re.compile(r"(?:sub-?)?totals?\b", re.IGNORECASE)
 _SUBTOTAL = re.compile(r"sub-?total[:：]?|小 *[计計][:：]?|.+ 汇总", re.IGNORECASE)
+# "East Total", as Excel's Subtotal command writes it, or the same word under every group.
+_GROUP_TOTAL = re.compile(r"(?!grand).*(?:\btotal|合 *[计計])[:：]?", re.IGNORECASE)
+_WHOLE = re.compile(r"(?:grand )?total|[合总總] *[计計]|全[国國省市县校]", re.IGNORECASE)
 _Statistic: TypeAlias = Callable[[Floats], object]
 _STATISTICS: tuple[tuple[str, _Statistic], ...] = (
     (
@@ -33,6 +35,11 @@ _STATISTICS: tuple[tuple[str, _Statistic], ...] = (
     ("sd|std|stdev|standard deviation|标准差", np.std),
     ("sd|std|stdev|standard deviation|标准差", partial(np.std, ddof=1)),
 )
+# Counts and rates, as under a grade sheet. Their figures cannot be checked.
+_TALLY = re.compile(
+    r"(?:.{0,8}(?:人数|个数|计数|率)|满分|count|(?:\w+ )?rate|(?:number|no\.) of .{1,20})[:：]?",
+    re.IGNORECASE,
+)
 _QUALIFIER = r"(?:[值数分]|成绩| score| mark| value)? ?(?:[(（].*[)）])?[:：]?"
 _ALSO_NAMES = ("max", "min")  # and someone has the highest mark
 _SENTENCE = re.compile(r"(?:\S+ ){3}|[一-鿿]{7}")
@@ -44,10 +51,17 @@ def data_rows(body: Body, names: Sequence[str], remarks: Remarks) -> Body:
     if not kept.all():
         line = int(body.lines[kept.argmin()])
         remarks.note(Message("The header is repeated on line {line}, and left out.", line=line))
-    subtotals = _subtotals(body) if len(names) > 1 else np.zeros_like(kept)
+    subtotals = np.zeros_like(kept)
+    if len(names) > 1:
+        subtotals = _subtotals(body, _SUBTOTAL, 1)
+        if not subtotals.any():
+            subtotals = _subtotals(body, _GROUP_TOTAL, 2)
     kept &= ~subtotals
     end = _Foot(body, kept).start()
     kept[end:] = False
+    if _opens_with_total(body, kept):
+        kept[0] = False
+        note_left_out(int(body.lines[0]), body.row(0), remarks)
     for row in sorted({*np.flatnonzero(subtotals)[:_MOST_BELOW].tolist(), *range(end, len(kept))}):
         note_left_out(int(body.lines[row]), body.row(row), remarks)
     if (more := int(subtotals.sum()) - _MOST_BELOW) > 0:
@@ -92,22 +106,35 @@ def _header_again(body: Body, names: Sequence[str]) -> Flags:
     return same & any(name and not is_number(name) for name in names)
 
 
-def _subtotals(body: Body) -> Flags:
+def _opens_with_total(body: Body, kept: Flags) -> bool:
+    """As in a yearbook: the first row says so, and half its figures are the sums of the rest."""
+    if kept.sum() < 4 or not _WHOLE.fullmatch(body.row(0)[0]):
+        return False
+    columns = [_numbers(body, place)[kept] for place in range(1, len(body.columns))]
+    proofs = [
+        np.isclose(np.nansum(values[1:]), values[0], rtol=1e-3)
+        for values in columns
+        if abs(values[0]) > 0
+    ]
+    return 2 * sum(proofs) >= len(proofs) > 0
+
+
+def _subtotals(body: Body, label: re.Pattern[str], fewest: int) -> Flags:
     """Rows that say so, and hold the sum of the group above."""
     found = np.zeros(len(body.lines), dtype=bool)
     for column in body.columns[:2]:
         if isinstance(column, Texts):
-            said = [_SUBTOTAL.fullmatch(text.strip()) is not None for text in column.distinct]
+            said = [label.fullmatch(text.strip()) is not None for text in column.distinct]
             if any(said):
                 found |= column.spread(said) > 0
     ends = np.flatnonzero(found)
-    if not len(ends):
-        return found
+    if len(ends) < fewest:
+        return np.zeros_like(found)
     bounds = np.append(0, ends[:-1] + 1)
     for place in range(len(body.columns)):
         values = _numbers(body, place)[: ends[-1] + 1]
         sums = np.add.reduceat(np.nan_to_num(values), bounds)
-        if np.allclose(sums, 2 * values[ends], rtol=1e-3):
+        if sums.any() and np.allclose(sums, 2 * values[ends], rtol=1e-3):
             return found
     return np.zeros_like(found)
 
@@ -143,7 +170,8 @@ class _Foot:
             return True
         if not words:
             return bool(label) and not texts[0]
-        return words == [label] and (not self._figures(row) or bool(_named_statistics(label)))
+        named = _named_statistics(label) or _TALLY.fullmatch(label)
+        return words == [label] and (not self._figures(row) or bool(named))
 
     def _is_foot(self, start: int) -> bool:
         rows = (row for row in range(start, len(self._kept)) if self._kept[row])
@@ -180,9 +208,12 @@ class _Foot:
         if np.count_nonzero(column.codes == column.codes[row]) > 1:
             return False
         under_total = any(_SURE_TOTAL.fullmatch(self._label(at)[1]) for at in range(start, row + 1))
-        # Under a column of numbers, Total names no firm.
-        if under_total or (_TOTAL.match(label) and is_number(self._texts(start - 1)[place])):
+        # Under a column of numbers, Total names no firm, and Average is no grade.
+        above = self._texts(start - 1)
+        if under_total or (is_number(above[place]) and label.lower() not in _ALSO_NAMES):
             return True
+        if _TALLY.fullmatch(label):
+            return row > start or (place > 0 and is_number(above[0]))
         named = _named_statistics(label)
         proofs = [self._is_statistic(row, start, at, named) for at in figures]
         if label.lower() in _ALSO_NAMES:

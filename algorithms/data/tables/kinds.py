@@ -144,6 +144,9 @@ class TextColumn:
     def _numbers(self, known: list[str], mark: str) -> Attempt:
         pairs = [numerals.parse_number(text, mark) for text in known]
         units = Counter(unit for _, unit in pairs if unit)
+        # A few shares among plain numbers are the cells that do not fit.
+        if units["%"] < sum(not unit and abs(value) > 0 for value, unit in pairs):
+            del units["%"]
         usual = max(units, key=units.__getitem__, default="")
         # A bare 45 beside 30% could be either 45% or 4500%.
         allowed = (usual,) if usual == "%" else (usual, "")

@@ -114,9 +114,13 @@ class Discretizer(Filter):
     def _labels(self, attribute: Attribute, cuts: Floats) -> tuple[str, ...]:
         if self.numbered and len(cuts):
             return tuple(f"'B{i + 1}of{len(cuts) + 1}'" for i in range(len(cuts) + 1))
-        if attribute.is_time and len(cuts) and (np.diff(cuts) > 1).all():
-            return date_labels(attribute, cuts)
-        return interval_labels(cuts, self.precision)
+        return bin_labels(attribute, cuts, self.precision)
+
+
+def bin_labels(attribute: Attribute, cuts: Floats, precision: int = 6) -> tuple[str, ...]:
+    if attribute.is_time and len(cuts) and (np.diff(cuts) > 1).all():
+        return date_labels(attribute, cuts)
+    return interval_labels(cuts, precision)
 
 
 def date_labels(attribute: Attribute, cuts: Floats) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.binning.bins import Binning, bins_of, spelled_cuts
 from algorithms.filters.binning.cuts import bin_width, width_entropies
@@ -30,13 +31,13 @@ _MOST_CURVE_POINTS = 500
 
 def unsupervised_steps(scheme: Discretize, data: Dataset, fitted: ChangedColumns) -> Iterator[Step]:
     for binning in binnings(fitted):
-        name, known = data.names[binning.column], KnownValues.of(data, binning.column)
+        attribute, known = data.attributes[binning.column], KnownValues.of(data, binning.column)
         if len(binning.cuts) and scheme.equal_frequency:
-            yield _frequency_step(scheme, name, known, binning.cuts)
+            yield _frequency_step(scheme, attribute, known, binning.cuts)
         elif len(binning.cuts):
             if scheme.find_count:
-                yield _count_step(name, width_entropies(known, scheme.bins))
-            yield _width_step(name, known, binning.cuts)
+                yield _count_step(attribute.name, width_entropies(known, scheme.bins))
+            yield _width_step(attribute, known, binning.cuts)
         yield bins_step(data, binning)
 
 
@@ -44,21 +45,21 @@ def binnings(fitted: ChangedColumns) -> list[Binning]:
     return [change for change in fitted.changes[:MOST_COLUMNS] if isinstance(change, Binning)]
 
 
-def cut_figures(cuts: Floats) -> tuple[NamedValue, ...]:
-    asked = enumerate(cuts[:_CUTS_ASKED].tolist(), 1)
+def cut_figures(attribute: Attribute, cuts: Floats) -> tuple[NamedValue, ...]:
+    asked = enumerate(map(attribute.figure, cuts[:_CUTS_ASKED]), 1)
     return tuple(NamedValue(Message("Cut {number}", number=number), cut) for number, cut in asked)
 
 
-def _width_step(name: str, known: KnownValues, cuts: Floats) -> Step:
+def _width_step(attribute: Attribute, known: KnownValues, cuts: Floats) -> Step:
     bins, (low, high) = len(cuts) + 1, known.extent
-    width = bin_width(known, bins)
+    name, width = attribute.name, attribute.figure(bin_width(known, bins))
     return Step(
         Message("Divide the range of {name} into {bins} equal widths.", name=name, bins=bins),
         formulas=(
             Message(
                 "width = ({high} − {low})/{bins} = {width}",
-                high=high,
-                low=signed(low),
+                high=attribute.figure(high),
+                low=attribute.figure_text(low, signed),
                 bins=bins,
                 width=width,
             ),
@@ -66,14 +67,14 @@ def _width_step(name: str, known: KnownValues, cuts: Floats) -> Step:
                 Message(
                     "cut {number} = {low} + {number} × {width} = {cut}",
                     number=number,
-                    low=low,
+                    low=attribute.figure(low),
                     width=width,
-                    cut=cut,
+                    cut=attribute.figure(cut),
                 )
                 for number, cut in enumerate(cuts[:MOST_ROWS].tolist(), 1)
             ),
         ),
-        figures=(NamedValue(Message("Width"), width), *cut_figures(cuts)),
+        figures=(NamedValue(Message("Width"), width), *cut_figures(attribute, cuts)),
     )
 
 
@@ -93,10 +94,12 @@ def _count_step(name: str, entropies: Floats) -> Step:
     )
 
 
-def _frequency_step(scheme: Discretize, name: str, known: KnownValues, cuts: Floats) -> Step:
+def _frequency_step(
+    scheme: Discretize, attribute: Attribute, known: KnownValues, cuts: Floats
+) -> Step:
     values, _ = known.ascending
     share = scheme.bin_weight if scheme.bin_weight > 0 else known.weight / scheme.bins
-    formulas: list[Translatable] = [listed_values(values)]
+    formulas: list[Translatable] = [listed_values(attribute, values)]
     if scheme.bin_weight <= 0:
         formulas.append(
             Message(
@@ -112,19 +115,19 @@ def _frequency_step(scheme: Discretize, name: str, known: KnownValues, cuts: Flo
             Message(
                 "cut {number} = ({below} + {above})/2 = {cut}",
                 number=number,
-                below=float(values[above - 1]),
-                above=signed(float(values[above])),
-                cut=cut,
+                below=attribute.figure(values[above - 1]),
+                above=attribute.figure_text(values[above], signed),
+                cut=attribute.figure(cut),
             )
         )
     return Step(
         Message(
             "Sort {name}, and cut between two different values as near as possible to each "
             "bin's share of the rows that are left.",
-            name=name,
+            name=attribute.name,
         ),
         formulas=tuple(formulas),
-        figures=(NamedValue(Message("Rows in a bin"), share), *cut_figures(cuts)),
+        figures=(NamedValue(Message("Rows in a bin"), share), *cut_figures(attribute, cuts)),
     )
 
 
@@ -135,7 +138,11 @@ def bins_step(data: Dataset, binning: Binning) -> Step:
         np.fmax(bins + 1, 0).astype(np.intp), data.weights, len(binning.labels) + 1
     )
     lines = [
-        (label, float(counts[number + 1]), listed_values(np.sort(values[bins == number])))
+        (
+            label,
+            float(counts[number + 1]),
+            listed_values(attribute, np.sort(values[bins == number])),
+        )
         for number, label in enumerate(binning.labels[:MOST_ROWS])
     ]
     name = attribute.name
@@ -161,14 +168,14 @@ def supervised_steps(
     scheme: SupervisedDiscretize, data: Dataset, fitted: ChangedColumns
 ) -> Iterator[Step]:
     for binning in binnings(fitted):
-        name = data.names[binning.column]
+        attribute = data.attributes[binning.column]
         for trial in islice(scheme.trials(data, binning.column), _MOST_TRIALS):
-            yield _candidates_step(name, trial)
-            yield _verdict_step(trial)
+            yield _candidates_step(attribute, trial)
+            yield _verdict_step(attribute.figure(trial.cut), trial)
         yield bins_step(data, binning)
 
 
-def _candidates_step(name: str, trial: CutTrial) -> Step:
+def _candidates_step(attribute: Attribute, trial: CutTrial) -> Step:
     whole = trial.lower + trial.upper
     before, after = entropy(whole), float(trial.entropies[trial.best])
     places = np.flatnonzero(trial.entropies < np.inf)
@@ -184,11 +191,12 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
         f"{readable(part.sum())}/{readable(whole.sum())} × {readable(entropy(part))}"
         for part in (trial.lower, trial.upper)
     )
-    low, high = float(trial.values[0]), float(trial.values[-1])
+    name = attribute.name
+    low, high, cut = map(attribute.figure, (trial.values[0], trial.values[-1], trial.cut))
     table = Table(
         "",
         (Message("Cut point"), Message("Entropy"), Message("Gain")),
-        (cuts, trial.entropies[listed], gains),
+        (tuple(map(attribute.figure, cuts)), trial.entropies[listed], gains),
         marked=(int(np.searchsorted(listed, trial.best)),),
     )
     return Step(
@@ -197,7 +205,7 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
             name=name,
             low=low,
             high=high,
-            cut=trial.cut,
+            cut=cut,
         ),
         formulas=(
             f"H({', '.join(map(readable, whole[whole > 0][:MOST_ROWS]))}) = {readable(before)}",
@@ -209,7 +217,7 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
         tables=(table,),
         picture=Plot(
             "",
-            Axis(name),
+            Axis.of(attribute),
             Axis(Message("Gain")),
             (
                 Line(*cuts_and_gains(drawn), dots=len(drawn) <= MOST_ROWS, colour=0),
@@ -217,10 +225,7 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
             ),
         ),
         given=(table.blanked(2),),
-        figures=(
-            NamedValue(Message("Cut point"), trial.cut),
-            NamedValue(Message("Gain"), trial.gain),
-        ),
+        figures=(NamedValue(Message("Cut point"), cut), NamedValue(Message("Gain"), trial.gain)),
         question=Message(
             "Which midpoint of {name} from {low} to {high} gains most?",
             name=name,
@@ -230,14 +235,12 @@ def _candidates_step(name: str, trial: CutTrial) -> Step:
     )
 
 
-def _verdict_step(trial: CutTrial) -> Step:
+def _verdict_step(cut: float | str, trial: CutTrial) -> Step:
     if trial.accepted:
-        title = Message("The cut at {cut} pays for its description, so keep it.", cut=trial.cut)
+        title = Message("The cut at {cut} pays for its description, so keep it.", cut=cut)
     else:
-        title = Message(
-            "The cut at {cut} does not pay for its description, so stop.", cut=trial.cut
-        )
-    question = Message("Does the cut at {cut} pay for its description?", cut=trial.cut)
+        title = Message("The cut at {cut} does not pay for its description, so stop.", cut=cut)
+    question = Message("Does the cut at {cut} pay for its description?", cut=cut)
     if trial.kononenko:
         before, after = trial.code_lengths
         lengths = Message(

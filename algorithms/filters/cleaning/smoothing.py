@@ -100,10 +100,11 @@ class SmoothByBins(Filter):
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:
         for change in model.changes[:MOST_COLUMNS]:
             assert isinstance(change, BinSmoothing)
+            attribute = data.attributes[change.column]
             parts = KnownValues.of(data, change.column).parted(change.cuts)[:MOST_ROWS]
             numbers, name = tuple(range(1, len(parts) + 1)), data.names[change.column]
-            before = tuple(listed_values(part.values) for part in parts)
-            after = tuple(listed_values(change.smoothed(part.values)) for part in parts)
+            before = tuple(listed_values(attribute, part.values) for part in parts)
+            after = tuple(listed_values(attribute, change.smoothed(part.values)) for part in parts)
             headers = (Message("Bin"), Message("Values"), Message("Smoothed"))
             yield Step(
                 Message(
@@ -112,7 +113,7 @@ class SmoothByBins(Filter):
                 tables=(Table("", headers[:2], (numbers, before)),),
                 picture=change.picture(data),
             )
-            means = [mean_formula(part) for part in parts if part.weight > 0]
+            means = [mean_formula(attribute, part) for part in parts if part.weight > 0]
             asked = change.lower[: _BINS_ASKED * (self.method is not BinValue.BOUNDARIES)].tolist()
             table = Table("", headers, (numbers, before, after))
             yield Step(
@@ -123,7 +124,9 @@ class SmoothByBins(Filter):
                 tables=(table,),
                 given=(table.blanked(2),),
                 figures=tuple(
-                    NamedValue(Message("New value in bin {number}", number=number), value)
+                    NamedValue(
+                        Message("New value in bin {number}", number=number), attribute.figure(value)
+                    )
                     for number, value in enumerate(asked, 1)
                     if not np.isnan(value)
                 ),

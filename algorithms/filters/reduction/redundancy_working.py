@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.pictures import spread_rows
 from algorithms.filters.reduction.redundancy import NominalPair, NumericPair, RemoveCorrelated
@@ -52,8 +53,9 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
     return Step(
         Message("Correlate {first} (x) with {second} (y).", first=first, second=second),
         formulas=(
-            mean_formula(x),
-            mean_formula(y),
+            # As plain numbers, since times too are multiplied below.
+            mean_formula(Attribute(first), x),
+            mean_formula(Attribute(second), y),
             "r = Σ(dx·dy)/√(Σdx²·Σdy²)",
             f"r = {product}/√({squares[0]} × {squares[1]}) = {readable(pair.r)}",
         ),

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, mean_formula, signed, weighted_sum
@@ -26,22 +27,23 @@ _ROWS_ASKED = 2
 def scaling_steps(data: Dataset, fitted: ChangedColumns, focus: Focus) -> Iterator[Step]:
     for change in fitted.changes[:MOST_COLUMNS]:
         assert isinstance(change, Rescaling)
-        name, known = data.names[change.column], KnownValues.of(data, change.column)
+        attribute, known = data.attributes[change.column], KnownValues.of(data, change.column)
         if not len(known.values):
-            yield Step(Message("{name} has no known values.", name=name))
+            yield Step(Message("{name} has no known values.", name=attribute.name))
             continue
-        yield _figures_step(change, name, known)
+        yield _figures_step(change, attribute, known)
         yield _values_step(change, data, focus)
 
 
-def _figures_step(change: Rescaling, name: str, known: KnownValues) -> Step:
+def _figures_step(change: Rescaling, attribute: Attribute, known: KnownValues) -> Step:
+    name, figure, spell = attribute.name, attribute.figure, attribute.figure_text
     if isinstance(change, MinMaxScaling):
         return Step(
             Message("Find the smallest and the largest value of {name}.", name=name),
-            formulas=(f"min = {readable(change.low)}", f"max = {readable(change.high)}"),
+            formulas=(f"min = {spell(change.low)}", f"max = {spell(change.high)}"),
             figures=(
-                NamedValue(Message("Minimum"), change.low),
-                NamedValue(Message("Maximum"), change.high),
+                NamedValue(Message("Minimum"), figure(change.low)),
+                NamedValue(Message("Maximum"), figure(change.high)),
             ),
         )
     if isinstance(change, DecimalShift):
@@ -51,22 +53,25 @@ def _figures_step(change: Rescaling, name: str, known: KnownValues) -> Step:
             figures=(NamedValue(Message("Places moved"), float(change.places)),),
         )
     assert isinstance(change, ZScoreScaling)
-    formulas, figures = [mean_formula(known)], [NamedValue(Message("Mean"), change.mean)]
+    formulas, figures = (
+        [mean_formula(attribute, known)],
+        [NamedValue(Message("Mean"), figure(change.mean))],
+    )
     if change.deviation is None:
         title = Message("Find the mean of {name}.", name=name)
     else:
         title = Message("Find the mean and the standard deviation of {name}.", name=name)
         weight = readable(known.weight)
-        squares = weighted_sum(known, lambda x: f"({readable(x)} − {signed(change.mean)})²")
+        squares = weighted_sum(known, lambda x: f"({spell(x)} − {spell(change.mean, signed)})²")
         formulas.append(
             Message(
                 "deviation = √(({squares})/{divisor}) = {deviation}",
                 squares=squares,
                 divisor=f"({weight} − 1)" if change.deviation == known.deviation else weight,
-                deviation=change.deviation,
+                deviation=figure(change.deviation),
             )
         )
-        figures.append(NamedValue(Message("Standard deviation"), change.deviation))
+        figures.append(NamedValue(Message("Standard deviation"), figure(change.deviation)))
     return Step(title, formulas=tuple(formulas), figures=tuple(figures))
 
 
@@ -76,14 +81,15 @@ def _values_step(change: Rescaling, data: Dataset, focus: Focus) -> Step:
     shown = source.take(slice(first, first + (MOST_ROWS if focus.row is None else 1)))
     before, [(_, after)] = shown.columns[change.column], change.outputs(shown)
     worked = np.flatnonzero(np.isfinite(before))[:_ROWS_ASKED].tolist()
-    name = data.names[change.column]
+    attribute = data.attributes[change.column]
+    name, cells = attribute.name, tuple(map(attribute.figure, before))
     return Step(
         Message("Rescale each value of {name}.", name=name),
         formulas=tuple(
             Message(
                 "Row {number}: {sum} = {value}",
                 number=first + row + 1,
-                sum=_formula(change, float(before[row])),
+                sum=_formula(change, attribute, float(before[row])),
                 value=float(after[row]),
             )
             for row in worked
@@ -92,26 +98,27 @@ def _values_step(change: Rescaling, data: Dataset, focus: Focus) -> Step:
             Table(
                 "",
                 (Message("Row"), name, Message("New value")),
-                (tuple(range(first + 1, first + len(shown) + 1)), before, after),
+                (tuple(range(first + 1, first + len(shown) + 1)), cells, after),
             ),
         ),
         figures=tuple(
-            NamedValue(Message("New value of {value}", value=float(before[row])), float(after[row]))
+            NamedValue(Message("New value of {value}", value=cells[row]), float(after[row]))
             for row in worked
         ),
     )
 
 
-def _formula(change: Rescaling, value: float) -> str:
+def _formula(change: Rescaling, attribute: Attribute, value: float) -> str:
+    spell = attribute.figure_text
     if isinstance(change, DecimalShift):
         return f"{readable(value)}/10^{change.places}"
     if isinstance(change, ZScoreScaling):
-        gap = f"{readable(value)} − {signed(change.mean)}"
-        return f"({gap})/{readable(change.deviation)}" if change.deviation else gap
+        gap = f"{spell(value)} − {spell(change.mean, signed)}"
+        return f"({gap})/{spell(change.deviation)}" if change.deviation else gap
     assert isinstance(change, MinMaxScaling)
-    low = signed(change.low)
+    low = spell(change.low, signed)
     if change.low == change.high:
-        return f"{readable(value)} − {low}"
-    share = f"({readable(value)} − {low})/({readable(change.high)} − {low})"
+        return f"{spell(value)} − {low}"
+    share = f"({spell(value)} − {low})/({spell(change.high)} − {low})"
     stretched = share if change.scale == 1 else f"{share} × {signed(change.scale)}"
     return f"{stretched} + {signed(change.translation)}" if change.translation else stretched

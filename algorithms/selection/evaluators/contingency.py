@@ -11,7 +11,7 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.data.dataset import Dataset
-from algorithms.filters.binning.bins import bins_of, interval_labels
+from algorithms.filters.binning.bins import bin_labels, bins_of
 from algorithms.filters.binning.supervised import SupervisedDiscretize
 from algorithms.filters.columns import for_each
 from algorithms.schemes.accepts import Offer, Refusal
@@ -44,7 +44,7 @@ class Coded:
                 values, labels = np.abs(np.sign(values)), ("0", "1")
             elif data.attributes[column].is_numeric:
                 cuts = SupervisedDiscretize(better_encoding=True).cuts(data, column)
-                values, labels = bins_of(values, cuts), interval_labels(cuts)
+                values, labels = bins_of(values, cuts), bin_labels(data.attributes[column], cuts)
             codes[column] = np.fmin(values, len(labels))
             return labels
 

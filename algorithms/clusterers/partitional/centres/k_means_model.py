@@ -113,8 +113,9 @@ class KMeansModel(CentreModel, tag="simplekmeans/1"):
             return
         spread = self.spreads[column]
         if spread.deviations is not None:
-            pairs = zip(centres, spread.deviations, strict=True)
-            yield ["", *("--" if math.isnan(mean) else f"+/-{rounded(x)}" for mean, x in pairs)]
+            texts = (attribute.figure_text(each, rounded) for each in spread.deviations)
+            pairs = zip(centres, texts, strict=True)
+            yield ["", *("--" if math.isnan(mean) else f"+/-{x}" for mean, x in pairs)]
         if spread.counts is not None:
             labels = [*attribute.labels, *["missing"] * bool(spread.counts[0, -1])]
             for label, counts in zip(labels, spread.counts.T, strict=False):

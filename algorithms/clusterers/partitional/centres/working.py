@@ -12,6 +12,7 @@ from algorithms.clusterers.partitional.centres.model import centre_table
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable, counted
+from algorithms.data.attribute import Attribute
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.scatter import Scatter
@@ -75,12 +76,16 @@ def _scaling_steps(cloud: Cloud) -> Iterator[Step]:
     space = cloud.space
     numbers = np.flatnonzero(~space.nominal)[:_MOST_LISTED]
     if space.normalise and len(numbers):
-        names = tuple(space.names[place] for place in numbers)
+        rows = []
+        for place in numbers:
+            attribute = cloud.data.attributes[space.columns[place]]
+            ends = space.lows[place, 0], space.highs[place, 0]
+            rows.append((attribute.name, *map(attribute.figure, ends)))
         headers = (Message("Attribute"), Message("Minimum"), Message("Maximum"))
         yield Step(
             Message("Distances use each number scaled from 0 to 1. dontNormalize turns that off."),
             formulas=("x′ = (x − min) / (max − min)",),
-            tables=(Table("", headers, (names, space.lows[numbers, 0], space.highs[numbers, 0])),),
+            tables=(Table.of_rows("", headers, rows),),
         )
 
 
@@ -158,10 +163,13 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
                 texts = [attribute.text(each) for each in values[: _MOST_TERMS + 1]]
                 worked = f"mode({_sum_of(texts, ', ')}) = {attribute.text(value)}"
             else:
-                worked = f"{_middle(values, weights, run.uses_medians)} = {readable(value)}"
+                middle = _middle(attribute, values, weights, run.uses_medians)
+                worked = f"{middle} = {attribute.figure_text(value)}"
             formulas.append(Message("{name} = {sum}", name=name, sum=worked))
             figures.append(
-                NamedValue(name, float(value) if attribute.is_numeric else attribute.text(value))
+                NamedValue(
+                    name, attribute.figure(value) if attribute.is_numeric else attribute.text(value)
+                )
             )
     return Step(
         Message(
@@ -176,11 +184,12 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
     )
 
 
-def _middle(values: Floats, weights: Floats, median: bool) -> str:
+def _middle(attribute: Attribute, values: Floats, weights: Floats, median: bool) -> str:
+    spell = attribute.figure_text
     if median:
-        return f"median({_sum_of([readable(x) for x in np.sort(values)[: _MOST_TERMS + 1]], ', ')})"
+        return f"median({_sum_of([spell(x) for x in np.sort(values)[: _MOST_TERMS + 1]], ', ')})"
     terms = [
-        readable(value) if weight == 1 else f"{readable(weight)} × {readable(value)}"
+        spell(value) if weight == 1 else f"{readable(weight)} × {spell(value)}"
         for value, weight in zip(values[: _MOST_TERMS + 1], weights, strict=False)
     ]
     return f"({_sum_of(terms)}) / {readable(weights.sum())}"

@@ -49,7 +49,8 @@ class EMModel(MixtureModel, tag="em/1"):
             names = attribute.labels if attribute.is_nominal else ("mean", "std. dev.")
             body.append([attribute.name])
             body += (
-                [f"  {x}", *map(rounded, row)] for x, row in zip(names, figures.T, strict=False)
+                [f"  {name}", *(attribute.figure_text(x, rounded) for x in row)]
+                for name, row in zip(names, figures.T, strict=False)
             )
             totals = ["  [total]", *map(rounded, figures.sum(axis=1))]
             body.append(totals if attribute.is_nominal else [""])

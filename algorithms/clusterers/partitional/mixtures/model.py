@@ -97,7 +97,7 @@ class MixtureModel(ClusterModel):
                     total = rounded(figures[cluster].sum(), 2)
                     yield f"Discrete Estimator. Counts =  {counts}  (Total = {total})"
                 else:
-                    mean, deviation = map(rounded, figures[cluster])
+                    mean, deviation = (attribute.figure_text(x, rounded) for x in figures[cluster])
                     yield f"Normal Distribution. Mean = {mean} StdDev = {deviation}"
 
     def _expected(self, data: Dataset) -> Iterator[tuple[slice, Floats, Floats]]:

@@ -60,7 +60,9 @@ def parameter_table(model: MixtureModel, limit: int | None = None) -> Table:
         if attribute.is_nominal:
             names = [f"P({name} = {label})" for label in attribute.labels[:_MOST_LABELS]]
             figures = figures / figures.sum(axis=1, keepdims=True)
-        rows += ([each, *row.tolist()] for each, row in zip(names, figures.T, strict=False))
+        rows += (
+            [each, *map(attribute.figure, row)] for each, row in zip(names, figures.T, strict=False)
+        )
     headers = [Message("Parameter"), *cluster_names(model.cluster_count)]
     return Table.of_rows(Message("Parameters"), headers, rows[:limit])
 
@@ -90,8 +92,8 @@ def density_plot(mixture: Mixture, data: Dataset, place: int) -> Plot:
     for number, name in enumerate(cluster_names(min(len(curves), _MOST_CURVES))):
         layers.append(Line(x, curves[number], filled=True, name=name, colour=number))
     layers.append(Line(x, curves.sum(axis=0), dashed=True, name=Message("Mixture")))
-    name = data.names[column]
-    return Plot(name, Axis(name), Axis(Message("Density")), tuple(layers))
+    attribute = data.attributes[column]
+    return Plot(attribute.name, Axis.of(attribute), Axis(Message("Density")), tuple(layers))
 
 
 def likelihood_plot(likelihoods: Floats) -> Plot:
