@@ -4,57 +4,28 @@
 
     print(evaluate(J48(), load("iris.arff")))
 
-Every scheme in the catalogue is here under its class name. Each is imported when first named.
+`__init__.pyi` lists the names, which are all that a script or an add-on needs. Each is imported
+when it is first used. An installed add-on's schemes are here too, under their class names.
 """
 
+from functools import cache
 from importlib import import_module
 from typing import Any
 
-_EXPORTS = {
-    "Attribute": "algorithms.data.attribute:Attribute",
-    "Kind": "algorithms.data.attribute:Kind",
-    "Dataset": "algorithms.data.dataset:Dataset",
-    "from_frame": "algorithms.data.frames:from_frame",
-    "to_frame": "algorithms.data.frames:to_frame",
-    "PukekoError": "algorithms.core.messages:PukekoError",
-    "Refusal": "algorithms.schemes.accepts:Refusal",
-    "followed": "algorithms.schemes.fixes:followed",
-    "parse_scheme": "algorithms.schemes.command_line:parse_scheme",
-    "format_scheme": "algorithms.schemes.command_line:format_scheme",
-    "load": "algorithms.data.loading:load",
-    "save": "algorithms.data.saving:save",
-    "load_sample": "algorithms.data.samples:load_sample",
-    "evaluate": "algorithms.classifiers.evaluate:evaluate",
-    "ConvergenceWarning": "algorithms.core.convergence:ConvergenceWarning",
-    "step_losses": "algorithms.filters.losses:step_losses",
-    "applied": "algorithms.filters.base:applied",
-    "prepare": "algorithms.filters.preparing:prepare",
-    "NO_CLASS": "algorithms.filters.preparing:NO_CLASS",
-    "ReadChoices": "algorithms.data.reading:ReadChoices",
-    "DateOrder": "algorithms.data.reading:DateOrder",
-    "Layout": "algorithms.data.reading:Layout",
-    "Quoting": "algorithms.data.reading:Quoting",
-    "TrainingSet": "algorithms.evaluation.modes:TrainingSet",
-    "SuppliedSet": "algorithms.evaluation.modes:SuppliedSet",
-    "CrossValidation": "algorithms.evaluation.modes:CrossValidation",
-    "PercentageSplit": "algorithms.evaluation.modes:PercentageSplit",
-    "ClassesToClusters": "algorithms.evaluation.modes:ClassesToClusters",
-    "Experiment": "algorithms.experiments.plan:Experiment",
-    "Measure": "algorithms.experiments.plan:Measure",
-    "run_experiment": "algorithms.experiments.outcome:run_experiment",
-    "Analysis": "algorithms.experiments.analysis:Analysis",
-    "Predictor": "algorithms.runs.predictor:Predictor",
-    "request_for": "algorithms.runs.requests:request_for",
-    "Focus": "algorithms.schemes.scheme:Focus",
-    "working_text": "algorithms.views.printing:working_text",
-    "load_model": "algorithms.storage.models:load_model",
-    "save_model": "algorithms.storage.models:save_model",
-}
+
+@cache
+def _modules_by_name() -> dict[str, str]:
+    import ast
+    from pathlib import Path
+
+    stub = ast.parse(Path(__file__).with_suffix(".pyi").read_bytes())
+    imports = (line for line in stub.body if isinstance(line, ast.ImportFrom))
+    return {alias.name: str(line.module) for line in imports for alias in line.names}
 
 
 def __getattr__(name: str) -> Any:
-    if name in _EXPORTS:
-        return getattr(import_module(_EXPORTS[name].partition(":")[0]), name)
+    if module := _modules_by_name().get(name):
+        return getattr(import_module(module), name)
     if name[0].isupper():
         from algorithms.schemes.catalogue import entries
 
@@ -64,6 +35,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    from algorithms.schemes.catalogue import entries
-
-    return [*_EXPORTS, *(entry.class_name for entry in entries())]
+    return list(_modules_by_name())

@@ -1,7 +1,7 @@
 """Bytes to text."""
 
 import io
-from itertools import filterfalse, islice
+from itertools import islice
 
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import notes
@@ -57,4 +57,4 @@ def _telling_words(content: bytes) -> bytes:
         return content
     lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _JUDGED_LINES)
     words = b"".join(lines).translate(_AS_BLANKS).split()
-    return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))
+    return b" ".join(dict.fromkeys(word for word in words if not word.isascii()))

@@ -9,7 +9,7 @@ from algorithms.core.messages import N_, _
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import ClassesToClusters, PercentageSplit, SuppliedSet, TrainingSet
 from algorithms.runs.base import Request
-from algorithms.runs.requests import request_for
+from algorithms.runs.requests import RequestSettings, request_for
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
@@ -59,9 +59,10 @@ class ClusterTab(RunTab):
 
     def request(self, scheme: Scheme, data: Dataset) -> Request:
         self.modes.setEnabled(clusters := scheme.family == "clusterer")
-        mode = {"mode": self.modes.mode()} if clusters else {}
-        ignored = tuple(self.inputs.ticked)
-        return request_for(scheme, data, history=self.session.history, ignored=ignored, **mode)
+        settings = RequestSettings(history=self.session.history, ignored=tuple(self.inputs.ticked))
+        if clusters:
+            settings["mode"] = self.modes.mode()
+        return request_for(scheme, data, **settings)
 
     def reapply(self, run: Run) -> None:
         super().reapply(run)

@@ -1,0 +1,253 @@
+# Every public name. Editors and type checkers read this file, and so does __init__.py.
+
+from algorithms.associators.apriori import Apriori as Apriori
+from algorithms.associators.extended.multidimensional import (
+    MultidimensionalRules as MultidimensionalRules,
+)
+from algorithms.associators.extended.multilevel import MultilevelRules as MultilevelRules
+from algorithms.associators.fp_growth import FPGrowth as FPGrowth
+from algorithms.classifiers.base import Classifier as Classifier
+from algorithms.classifiers.base import ClassifierModel as ClassifierModel
+from algorithms.classifiers.bayes.multinomial import NaiveBayesMultinomial as NaiveBayesMultinomial
+from algorithms.classifiers.bayes.naive_bayes import NaiveBayes as NaiveBayes
+from algorithms.classifiers.evaluate import evaluate as evaluate
+from algorithms.classifiers.functions.curves import CurveRegression as CurveRegression
+from algorithms.classifiers.functions.curves import SimpleLinearRegression as SimpleLinearRegression
+from algorithms.classifiers.functions.linear import LinearRegression as LinearRegression
+from algorithms.classifiers.functions.logistic import Logistic as Logistic
+from algorithms.classifiers.functions.machines.similarities import (
+    NormalizedPolyKernel as NormalizedPolyKernel,
+)
+from algorithms.classifiers.functions.machines.similarities import PolyKernel as PolyKernel
+from algorithms.classifiers.functions.machines.similarities import Puk as Puk
+from algorithms.classifiers.functions.machines.similarities import RBFKernel as RBFKernel
+from algorithms.classifiers.functions.machines.smo import SMO as SMO
+from algorithms.classifiers.functions.networks.perceptron import (
+    MultilayerPerceptron as MultilayerPerceptron,
+)
+from algorithms.classifiers.lazy.ibk import IBk as IBk
+from algorithms.classifiers.lazy.searches import BallTree as BallTree
+from algorithms.classifiers.lazy.searches import CoverTree as CoverTree
+from algorithms.classifiers.lazy.searches import KDTree as KDTree
+from algorithms.classifiers.lazy.searches import LinearNNSearch as LinearNNSearch
+from algorithms.classifiers.meta.bagging import Bagging as Bagging
+from algorithms.classifiers.meta.boosting import AdaBoostM1 as AdaBoostM1
+from algorithms.classifiers.meta.cost_sensitive import (
+    CostSensitiveClassifier as CostSensitiveClassifier,
+)
+from algorithms.classifiers.meta.filtered import FilteredClassifier as FilteredClassifier
+from algorithms.classifiers.meta.stacking import Stacking as Stacking
+from algorithms.classifiers.meta.tuning import CVParameterSelection as CVParameterSelection
+from algorithms.classifiers.meta.vote import Vote as Vote
+from algorithms.classifiers.rules.one_r import OneR as OneR
+from algorithms.classifiers.rules.ripper.jrip import JRip as JRip
+from algorithms.classifiers.rules.zero_r import ZeroR as ZeroR
+from algorithms.classifiers.trees.decision_stump import DecisionStump as DecisionStump
+from algorithms.classifiers.trees.id3 import Id3 as Id3
+from algorithms.classifiers.trees.j48 import J48 as J48
+from algorithms.classifiers.trees.m5p import M5P as M5P
+from algorithms.classifiers.trees.part import PART as PART
+from algorithms.classifiers.trees.random_forest import RandomForest as RandomForest
+from algorithms.classifiers.trees.random_tree import RandomTree as RandomTree
+from algorithms.classifiers.trees.rep_tree import REPTree as REPTree
+from algorithms.classifiers.trees.simple_cart import SimpleCart as SimpleCart
+from algorithms.clusterers.base import Clusterer as Clusterer
+from algorithms.clusterers.base import ClusterModel as ClusterModel
+from algorithms.clusterers.concepts.cobweb import Cobweb as Cobweb
+from algorithms.clusterers.density.dbscan import DBSCAN as DBSCAN
+from algorithms.clusterers.hierarchical.agglomerative import (
+    HierarchicalClusterer as HierarchicalClusterer,
+)
+from algorithms.clusterers.hierarchical.divisive import DivisiveClusterer as DivisiveClusterer
+from algorithms.clusterers.meta.choosing import ChooseK as ChooseK
+from algorithms.clusterers.meta.comparing import CompareClusterers as CompareClusterers
+from algorithms.clusterers.partitional.centres.farthest_first import FarthestFirst as FarthestFirst
+from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans as SimpleKMeans
+from algorithms.clusterers.partitional.mixtures.em import EM as EM
+from algorithms.clusterers.partitional.mixtures.make_density import (
+    MakeDensityBasedClusterer as MakeDensityBasedClusterer,
+)
+from algorithms.combined.add_cluster import AddCluster as AddCluster
+from algorithms.combined.attribute_selected_classifier import (
+    AttributeSelectedClassifier as AttributeSelectedClassifier,
+)
+from algorithms.combined.describe_clusters import DescribeClusters as DescribeClusters
+from algorithms.combined.discretize_by_k_means import DiscretizeByKMeans as DiscretizeByKMeans
+from algorithms.combined.quantitative_rules import QuantitativeRules as QuantitativeRules
+from algorithms.combined.smooth_by_clusters import SmoothByClusters as SmoothByClusters
+from algorithms.combined.wrapper_subset_eval import OneRAttributeEval as OneRAttributeEval
+from algorithms.combined.wrapper_subset_eval import WrapperSubsetEval as WrapperSubsetEval
+from algorithms.core.arrays import Floats as Floats
+from algorithms.core.arrays import Indices as Indices
+from algorithms.core.convergence import ConvergenceWarning as ConvergenceWarning
+from algorithms.core.messages import Message as Message
+from algorithms.core.messages import PukekoError as PukekoError
+from algorithms.core.stored import Choice as Choice
+from algorithms.core.stored import Stored as Stored
+from algorithms.data.attribute import Attribute as Attribute
+from algorithms.data.attribute import Kind as Kind
+from algorithms.data.dataset import Dataset as Dataset
+from algorithms.data.frames import from_frame as from_frame
+from algorithms.data.frames import to_frame as to_frame
+from algorithms.data.loading import load as load
+from algorithms.data.loading import read as read
+from algorithms.data.reading import DateOrder as DateOrder
+from algorithms.data.reading import Layout as Layout
+from algorithms.data.reading import Quoting as Quoting
+from algorithms.data.reading import ReadChoices as ReadChoices
+from algorithms.data.reading import Reading as Reading
+from algorithms.data.samples import load_sample as load_sample
+from algorithms.data.saving import save as save
+from algorithms.distances.matching import MixedDissimilarity as MixedDissimilarity
+from algorithms.distances.matching import SimpleMatchingDistance as SimpleMatchingDistance
+from algorithms.distances.minkowski import ChebyshevDistance as ChebyshevDistance
+from algorithms.distances.minkowski import EuclideanDistance as EuclideanDistance
+from algorithms.distances.minkowski import ManhattanDistance as ManhattanDistance
+from algorithms.distances.minkowski import MinkowskiDistance as MinkowskiDistance
+from algorithms.distances.overlap import CosineDistance as CosineDistance
+from algorithms.distances.overlap import JaccardDistance as JaccardDistance
+from algorithms.evaluation.modes import ClassesToClusters as ClassesToClusters
+from algorithms.evaluation.modes import CrossValidation as CrossValidation
+from algorithms.evaluation.modes import PercentageSplit as PercentageSplit
+from algorithms.evaluation.modes import SuppliedSet as SuppliedSet
+from algorithms.evaluation.modes import TrainingSet as TrainingSet
+from algorithms.evaluation.scores import Evaluation as Evaluation
+from algorithms.experiments.analysis import Analysis as Analysis
+from algorithms.experiments.outcome import Outcome as Outcome
+from algorithms.experiments.outcome import run_experiment as run_experiment
+from algorithms.experiments.plan import Experiment as Experiment
+from algorithms.experiments.plan import Measure as Measure
+from algorithms.filters.attributes.binary import NominalToBinary as NominalToBinary
+from algorithms.filters.attributes.binary import (
+    SupervisedNominalToBinary as SupervisedNominalToBinary,
+)
+from algorithms.filters.attributes.converting import NominalToString as NominalToString
+from algorithms.filters.attributes.converting import NumericToBinary as NumericToBinary
+from algorithms.filters.attributes.converting import NumericToNominal as NumericToNominal
+from algorithms.filters.attributes.converting import StringToNominal as StringToNominal
+from algorithms.filters.attributes.labels import MergeManyValues as MergeManyValues
+from algorithms.filters.attributes.labels import RenameNominalValues as RenameNominalValues
+from algorithms.filters.attributes.labels import SortLabels as SortLabels
+from algorithms.filters.attributes.roles import MakeIdentifier as MakeIdentifier
+from algorithms.filters.attributes.roles import MakeInput as MakeInput
+from algorithms.filters.attributes.selecting import Remove as Remove
+from algorithms.filters.attributes.selecting import RemoveUseless as RemoveUseless
+from algorithms.filters.attributes.selecting import Reorder as Reorder
+from algorithms.filters.base import Applied as Applied
+from algorithms.filters.base import Filter as Filter
+from algorithms.filters.base import FittedFilter as FittedFilter
+from algorithms.filters.base import applied as applied
+from algorithms.filters.binning.supervised import SupervisedDiscretize as SupervisedDiscretize
+from algorithms.filters.binning.typed import DiscretizeByCuts as DiscretizeByCuts
+from algorithms.filters.binning.unsupervised import Discretize as Discretize
+from algorithms.filters.chain import AllFilter as AllFilter
+from algorithms.filters.chain import MultiFilter as MultiFilter
+from algorithms.filters.cleaning.filling import ReplaceMissingValues as ReplaceMissingValues
+from algorithms.filters.cleaning.filling import ReplaceMissingWithMedian as ReplaceMissingWithMedian
+from algorithms.filters.cleaning.filling import (
+    ReplaceMissingWithUserConstant as ReplaceMissingWithUserConstant,
+)
+from algorithms.filters.cleaning.neighbours import (
+    ReplaceMissingByNeighbours as ReplaceMissingByNeighbours,
+)
+from algorithms.filters.cleaning.regression import (
+    ReplaceMissingByRegression as ReplaceMissingByRegression,
+)
+from algorithms.filters.cleaning.regression import SmoothByRegression as SmoothByRegression
+from algorithms.filters.cleaning.smoothing import SmoothByBins as SmoothByBins
+from algorithms.filters.edits import AddAttribute as AddAttribute
+from algorithms.filters.edits import AddRows as AddRows
+from algorithms.filters.edits import ChangeType as ChangeType
+from algorithms.filters.edits import DeleteRows as DeleteRows
+from algorithms.filters.edits import RenameAttribute as RenameAttribute
+from algorithms.filters.edits import SetCells as SetCells
+from algorithms.filters.edits import SortRows as SortRows
+from algorithms.filters.integration.appending import Append as Append
+from algorithms.filters.integration.duplicates import FindDuplicates as FindDuplicates
+from algorithms.filters.integration.duplicates import RemoveDuplicates as RemoveDuplicates
+from algorithms.filters.integration.joining import Join as Join
+from algorithms.filters.losses import step_losses as step_losses
+from algorithms.filters.preparing import NO_CLASS as NO_CLASS
+from algorithms.filters.preparing import prepare as prepare
+from algorithms.filters.reduction.components import PrincipalComponents as PrincipalComponents
+from algorithms.filters.reduction.redundancy import RemoveCorrelated as RemoveCorrelated
+from algorithms.filters.rows.conditions import RemoveIncompleteRows as RemoveIncompleteRows
+from algorithms.filters.rows.conditions import RemoveWithValues as RemoveWithValues
+from algorithms.filters.rows.conditions import SubsetByExpression as SubsetByExpression
+from algorithms.filters.rows.sampling import Randomize as Randomize
+from algorithms.filters.rows.sampling import RemovePercentage as RemovePercentage
+from algorithms.filters.rows.sampling import Resample as Resample
+from algorithms.filters.rows.sampling import SupervisedResample as SupervisedResample
+from algorithms.filters.rows.smote import SMOTE as SMOTE
+from algorithms.filters.rows.weights import RemoveWeights as RemoveWeights
+from algorithms.filters.text.vectors import StringToWordVector as StringToWordVector
+from algorithms.filters.transforming.aggregation import Aggregate as Aggregate
+from algorithms.filters.transforming.baskets import MakeBaskets as MakeBaskets
+from algorithms.filters.transforming.derived import AddExpression as AddExpression
+from algorithms.filters.transforming.derived import AddID as AddID
+from algorithms.filters.transforming.derived import Logarithm as Logarithm
+from algorithms.filters.transforming.derived import MathExpression as MathExpression
+from algorithms.filters.transforming.derived import NumericTransform as NumericTransform
+from algorithms.filters.transforming.hierarchy import Generalize as Generalize
+from algorithms.filters.transforming.scaling import Center as Center
+from algorithms.filters.transforming.scaling import DecimalScaling as DecimalScaling
+from algorithms.filters.transforming.scaling import Normalize as Normalize
+from algorithms.filters.transforming.scaling import Standardize as Standardize
+from algorithms.outliers.by_attribute import QuartileFences as QuartileFences
+from algorithms.outliers.by_attribute import ZScore as ZScore
+from algorithms.outliers.by_neighbours import LOF as LOF
+from algorithms.outliers.by_neighbours import NeighbourDistance as NeighbourDistance
+from algorithms.outliers.isolation import IsolationForest as IsolationForest
+from algorithms.outliers.removal import RemoveOutliers as RemoveOutliers
+from algorithms.runs.base import Request as Request
+from algorithms.runs.base import Result as Result
+from algorithms.runs.predictor import Predictor as Predictor
+from algorithms.runs.requests import request_for as request_for
+from algorithms.schemes.accepts import NOMINAL as NOMINAL
+from algorithms.schemes.accepts import NUMERIC as NUMERIC
+from algorithms.schemes.accepts import STRING as STRING
+from algorithms.schemes.accepts import Accepts as Accepts
+from algorithms.schemes.accepts import Offer as Offer
+from algorithms.schemes.accepts import Refusal as Refusal
+from algorithms.schemes.catalogue import Entry as Entry
+from algorithms.schemes.catalogue import Preset as Preset
+from algorithms.schemes.command_line import format_scheme as format_scheme
+from algorithms.schemes.command_line import parse_scheme as parse_scheme
+from algorithms.schemes.fixes import followed as followed
+from algorithms.schemes.options import Option as Option
+from algorithms.schemes.scheme import Focus as Focus
+from algorithms.schemes.scheme import Model as Model
+from algorithms.schemes.scheme import Scheme as Scheme
+from algorithms.selection.evaluators.cfs import CfsSubsetEval as CfsSubsetEval
+from algorithms.selection.evaluators.components import (
+    PrincipalComponentsEval as PrincipalComponentsEval,
+)
+from algorithms.selection.evaluators.correlation import (
+    CorrelationAttributeEval as CorrelationAttributeEval,
+)
+from algorithms.selection.evaluators.counted import (
+    ChiSquaredAttributeEval as ChiSquaredAttributeEval,
+)
+from algorithms.selection.evaluators.counted import GainRatioAttributeEval as GainRatioAttributeEval
+from algorithms.selection.evaluators.counted import InfoGainAttributeEval as InfoGainAttributeEval
+from algorithms.selection.evaluators.counted import (
+    SymmetricalUncertAttributeEval as SymmetricalUncertAttributeEval,
+)
+from algorithms.selection.evaluators.relief import ReliefFAttributeEval as ReliefFAttributeEval
+from algorithms.selection.filter import AttributeSelection as AttributeSelection
+from algorithms.selection.searches.best_first import BestFirst as BestFirst
+from algorithms.selection.searches.greedy import GreedyStepwise as GreedyStepwise
+from algorithms.selection.searches.ranker import Ranker as Ranker
+from algorithms.storage.models import load_model as load_model
+from algorithms.storage.models import save_model as save_model
+from algorithms.views.base import View as View
+from algorithms.views.histogram import histogram as histogram
+from algorithms.views.plot import Axis as Axis
+from algorithms.views.plot import Bars as Bars
+from algorithms.views.plot import Line as Line
+from algorithms.views.plot import Plot as Plot
+from algorithms.views.plot import Points as Points
+from algorithms.views.printing import working_text as working_text
+from algorithms.views.step import NamedValue as NamedValue
+from algorithms.views.step import Step as Step
+from algorithms.views.table import Table as Table
