@@ -22,6 +22,7 @@ LEARNERS = tuple(family for family in RUNNABLE if family != "filter")
 NAMES = ("serial", "who")
 # Telling one entity from another is their job.
 READ_IDENTIFIERS = {"FindDuplicates", "MakeInput"}
+MERGE_ROWS = {"Aggregate", "MakeBaskets"}
 
 
 @pytest.fixture(autouse=True)
@@ -81,7 +82,7 @@ def test_a_filter_hands_identifiers_on_and_does_as_it_would_without_them(name):
     kept = [name for name in NAMES if name in step.after.names]
 
     assert cells(step.after.without(kept)) == cells(applied(scheme, data).after)
-    assert kept == list(NAMES) or scheme.name == "Aggregate"
+    assert kept == list(NAMES) or scheme.name in MERGE_ROWS
     for name in kept:
         assert step.after.select([name]).attributes == whole.select([name]).attributes
     later = step.fitted.transform(whole)

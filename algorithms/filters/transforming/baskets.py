@@ -12,13 +12,13 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.tables.baskets import filled_down, marked
 from algorithms.filters.attributes.converting import number_texts
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.choosing import listed, position
+from algorithms.filters.choosing import listed_in_use, position
 from algorithms.filters.grouping import first_rows, group_numbers
 from algorithms.schemes.options import Option, Role
 
 
 @dataclass(frozen=True, eq=False)
-class FittedBaskets(FittedFilter):
+class FittedBaskets(FittedFilter, tag="baskets/1"):
     transaction: int | None
     columns: tuple[int, ...]
     items: tuple[str, ...]
@@ -75,7 +75,7 @@ class MakeBaskets(Filter):
 
     def train(self, data: Dataset) -> FittedFilter:
         key = position(data, self.transaction) if self.transaction else None
-        columns = tuple(column for column in listed(data, self.attributes) if column != key)
+        columns = tuple(column for column in listed_in_use(data, self.attributes) if column != key)
         if not (items := items_in(data, columns)):
             raise PukekoError(Message("The chosen attributes name no items."))
         return FittedBaskets(data.header, key, columns, items)
