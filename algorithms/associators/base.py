@@ -14,7 +14,7 @@ from algorithms.associators.limits import TRIAL, Budget, TooMany
 from algorithms.associators.metrics import RuleMetric
 from algorithms.associators.model import RuleModel
 from algorithms.core import progress
-from algorithms.core.formats import exact
+from algorithms.core.formats import abbreviated, exact
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
@@ -52,9 +52,7 @@ class Associator(Scheme, ABC):
                 Message(
                     "{scheme} needs labels, and these attributes are numbers: {names}.",
                     scheme=self.name,
-                    names=", ".join(
-                        [data.names[i] for i in numbers[:3]] + ["…"] * len(numbers[3:4])
-                    ),
+                    names=abbreviated((data.names[i] for i in numbers), 3),
                 ),
                 [
                     *basket_offers(data),

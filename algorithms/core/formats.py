@@ -1,7 +1,9 @@
-"""Numbers spelled as Weka prints them."""
+"""Numbers spelled as Weka prints them, and long texts and lists cut short."""
 
 import math
+from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import islice
 
 # Enough digits for the largest double with decimals after it.
 _EXACT = Context(prec=800, rounding=ROUND_HALF_UP)
@@ -70,6 +72,27 @@ def readable(value: float, decimals: int = 4) -> str:
 def significant(value: float, digits: int = 6) -> str:
     """For a coefficient, whose decimals alone would not reproduce a prediction."""
     return f"{value + 0.0:.{digits}g}"
+
+
+def bracketed(value: float) -> str:
+    """A number inside a formula: `readable`, and in brackets if negative."""
+    return f"({readable(value)})" if value < 0 else readable(value)
+
+
+def shortened(text: str, length: int) -> str:
+    """At most `length` characters, of which the last is "…" if any were cut."""
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def abbreviated(items: Iterable[str], limit: int, separator: str = ", ", *, total: int = 0) -> str:
+    """The first `limit` items, and "…" if there are more: "a, b, …".
+
+    Only one item past the limit is read. Give the `total` where `items` is already cut short.
+    """
+    shown = list(islice(items, limit + 1))
+    if max(len(shown), total) > limit:
+        shown[limit:] = ["…"]
+    return separator.join(shown)
 
 
 def _to_places(number: Decimal, decimals: int) -> str:

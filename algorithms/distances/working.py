@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Space
@@ -108,10 +108,8 @@ def _distance(space: Space, left: Dataset, right: Dataset) -> float:
 
 
 def spelled(terms: Iterable[float], suffix: str = "", joint: str = " + ") -> str:
-    texts = [readable(term) + suffix for term in terms]
-    return (
-        joint.join(texts[:_MOST_TERMS_SPELLED] + ["…"] * (len(texts) > _MOST_TERMS_SPELLED)) or "0"
-    )
+    texts = (readable(term) + suffix for term in terms)
+    return abbreviated(texts, _MOST_TERMS_SPELLED, joint) or "0"
 
 
 def _minkowski(order: float, gaps: Floats) -> str:

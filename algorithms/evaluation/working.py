@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.evaluation.confusion import Outcomes, agreements
 from algorithms.evaluation.scores import Evaluation
@@ -102,7 +102,7 @@ def _kappa_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
         formulas=(
             Message(
                 "Chance agreement = ({terms}) / {total}² = {value}",
-                terms=" + ".join(terms + ["…"] * (len(margins) > _MOST_CLASSES)),
+                terms=abbreviated(terms, _MOST_CLASSES, " + ", total=len(margins)),
                 total=float(counts.sum()),
                 value=chance,
             ),

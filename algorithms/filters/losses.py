@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied, FittedFilter
@@ -108,5 +109,5 @@ def _blanked(before: Dataset, after: Dataset) -> Iterator[Message]:
             sum(more.values()),
             "One value became missing, in {names}.",
             "{count} values became missing, in {names}.",
-            names=", ".join(list(more)[:_NAMES_SHOWN]) + ", …" * (len(more) > _NAMES_SHOWN),
+            names=abbreviated(more, _NAMES_SHOWN),
         )

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, PukekoError, counted
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
@@ -278,5 +279,4 @@ def _is_text(attribute: Attribute) -> bool:
 
 
 def _some_names(data: Dataset, columns: Sequence[int]) -> str:
-    names = ", ".join(data.names[column] for column in columns[:_NAMES_SHOWN])
-    return names + (", …" if len(columns) > _NAMES_SHOWN else "")
+    return abbreviated((data.names[column] for column in columns), _NAMES_SHOWN)

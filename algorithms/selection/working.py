@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, Translatable
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.model import ChosenAttributes, Expansion
@@ -179,5 +180,5 @@ def _expansion_step(
 
 def subset_name(model: ChosenAttributes, columns: Sequence[int]) -> str:
     names = model.all_names
-    shown = [names[column] for column in columns[:_NAMES_SHOWN]]
-    return f"{{ {', '.join(shown + ['…'] * (len(columns) > _NAMES_SHOWN))} }}" if shown else "∅"
+    shown = abbreviated((names[column] for column in columns), _NAMES_SHOWN)
+    return f"{{ {shown} }}" if len(columns) else "∅"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, shortened
 from algorithms.core.messages import Translatable
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -12,8 +12,7 @@ _SIGNS = {"<= ": "≤ ", ">= ": "≥ ", "!= ": "≠ "}
 
 def one_line(words: Translatable, limit: int = 200) -> str:
     """Without line breaks or control characters, and no longer than `limit`."""
-    text = str(words)
-    return _CONTROLS.sub(" ", text if len(text) <= limit else text[: limit - 1] + "…")
+    return _CONTROLS.sub(" ", shortened(str(words), limit))
 
 
 def elided(words: Translatable, room: float, measure: Callable[[str], float]) -> str:

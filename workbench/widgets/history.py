@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from algorithms.core.formats import shortened
 from algorithms.core.messages import _
 from algorithms.schemes.command_line import format_scheme
 from workbench.widgets.controls import quiet, tip
-from workbench.widgets.notice import shortened
 from workbench.workspace.session import Session
 
 _LONGEST_LINE = 200

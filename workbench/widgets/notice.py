@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from algorithms.core.formats import shortened
 from algorithms.core.messages import PukekoError, Translatable, _
 from algorithms.schemes.accepts import Offer, Refusal
 from workbench.widgets.controls import button, column, empty, label, row, small_button, tip
@@ -63,7 +64,3 @@ class Notice(QFrame):
     def _take(self, action: Callable[[], object]) -> None:
         self.hide()
         action()
-
-
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

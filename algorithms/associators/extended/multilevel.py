@@ -17,6 +17,7 @@ from algorithms.associators.extended.stages import (
 )
 from algorithms.associators.limits import Budget
 from algorithms.core.arrays import Flags, Indices
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
@@ -124,8 +125,7 @@ class MultilevelRules(StagedAssociator):
             (N_("In the taxonomy but not in the data: {names}"), placed.unknown),
             (N_("In the data but not in the taxonomy: {names}"), placed.outside),
         ):
-            shown = names[:_NAMES_SHOWN] + ("…",) * (len(names) > _NAMES_SHOWN)
-            notes += [Message(wording, names=", ".join(shown))] * bool(names)
+            notes += [Message(wording, names=abbreviated(names, _NAMES_SHOWN))] * bool(names)
         tree = _tree(placed, counts, needed, examined, len(data))
         step = Step(Message("A basket holds a category if it holds anything in it."), picture=tree)
         return MiningPlan(placed.items, spans, tuple(stages), tuple(notes), (tree,), (step,))

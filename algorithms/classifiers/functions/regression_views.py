@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.classifiers.functions.analysis import Analysis, residuals_of
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import significant
+from algorithms.core.formats import shortened, significant
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import Alternatives, Groups, Panels, View
@@ -40,8 +40,8 @@ def linear_views(model: "LinearModel", rows: Dataset) -> list[View]:
         label = Message("{name}, with the other attributes at their means", name=target)
         slope = Message("slope {slope}", slope=significant(slopes[place], 4))
         return Plot(
-            shortened(names[place]),
-            Axis(shortened(names[place])),
+            input_label(names[place]),
+            Axis(input_label(names[place])),
             Axis(label if len(names) > 1 else target),
             (
                 Points(x, level + slopes[place] * x + residuals, colour=0),
@@ -100,12 +100,12 @@ def effect_bars(
     order = _strongest(effects)
     signs = Groups("", np.where(effects[order] >= 0, *sides).astype(np.int32), labels)
     bars = Bars(np.arange(float(len(order))), effects[order], horizontal=True, groups=signs)
-    ticks = tuple(shortened(names[place]) for place in order)
+    ticks = tuple(input_label(names[place]) for place in order)
     return Plot(title, Axis(measure), Axis(ticks=ticks), (bars, Guide(x=0.0)))
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+def input_label(name: str) -> str:
+    return shortened(name, _LONGEST_NAME)
 
 
 def _strongest(effects: Floats) -> list[int]:

@@ -13,9 +13,9 @@ from algorithms.classifiers.functions.curves import (
     straightened,
 )
 from algorithms.classifiers.functions.linear import LinearModel, LinearRegression
-from algorithms.classifiers.functions.regression_views import curve_plot, shortened
+from algorithms.classifiers.functions.regression_views import curve_plot, input_label
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable, significant
+from algorithms.core.formats import bracketed, readable, significant
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.scheme import Focus
@@ -34,7 +34,7 @@ def linear_steps(
     if focus.row is None:
         rows = data.labelled()
         encoding, columns, problem = scheme.problem(rows)
-        names, target = tuple(map(shortened, encoding.names)), rows.class_attribute.name
+        names, target = tuple(map(input_label, encoding.names)), rows.class_attribute.name
         if any(rows.attributes[i].is_nominal or rows.missing_counts[i] for i in rows.inputs):
             yield encoding_step(names, columns)
         if len(columns) == 1 and len(problem.varying):
@@ -59,8 +59,9 @@ def curve_steps(
         yield from _curve_fitting(scheme, data.labelled(), model)
     for number, row in focus.rows(data):
         value = row.columns[model.column][0]
-        spelled = f"({readable(value)})" if value < 0 else readable(value)
-        formula = readable(model.when_missing) if np.isnan(value) else model.formula(spelled)
+        formula = (
+            readable(model.when_missing) if np.isnan(value) else model.formula(bracketed(value))
+        )
         yield _prediction(number, formula, model.distributions(row)[0, 0])
 
 
@@ -75,7 +76,7 @@ def encoding_step(names: Sequence[str], columns: Sequence[Floats]) -> Step:
 def weighted_sum(intercept: float, slopes: Floats, values: Floats) -> str:
     """Terms whose value is 0 are left out."""
     terms = [
-        f" {'−' if slope < 0 else '+'} {significant(abs(slope))} × {_bracketed(value)}"
+        f" {'−' if slope < 0 else '+'} {significant(abs(slope))} × {bracketed(value)}"
         for slope, value in zip(slopes, values, strict=True)
         if value
     ]
@@ -271,7 +272,7 @@ def _goodness_steps(analysis: Analysis, name: str, y: Floats, fitted: Floats) ->
 
 def _result(analysis: Analysis, target: str) -> Step:
     *slopes, intercept = analysis.estimates.tolist()
-    named = list(zip(map(shortened, analysis.names), slopes, strict=True))
+    named = list(zip(map(input_label, analysis.names), slopes, strict=True))
     terms = (f" {'−' if b < 0 else '+'} {significant(abs(b))} × {name}" for name, b in named)
     return Step(
         Message("The fitted model."),
@@ -297,7 +298,3 @@ def _row_table(headers: Sequence[Translatable], columns: Sequence[Floats]) -> Ta
     cut = Message("The first {count} of {total} rows", count=_MOST_ROWS, total=rows)
     cells = tuple(column[:_MOST_ROWS].copy() for column in columns)
     return Table(cut if rows > _MOST_ROWS else "", tuple(headers), cells)
-
-
-def _bracketed(value: float) -> str:
-    return f"({readable(value)})" if value < 0 else readable(value)

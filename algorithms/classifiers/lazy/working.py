@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.classifiers.lazy.ibk import NearestNeighbours
 from algorithms.classifiers.lazy.voting import Electorate, Weighting
 from algorithms.core.arrays import Floats, Indices, frozen_indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Space
@@ -193,8 +193,7 @@ class _Query:
 
     def _described(self, row: int) -> Message:
         data, columns = self._rows, self._space.columns
-        values = [data.attributes[i].text(data.columns[i][row]) for i in columns[:3]]
-        shown = ", ".join(values) + ", …" * (len(columns) > 3)
+        shown = abbreviated((data.attributes[i].text(data.columns[i][row]) for i in columns), 3)
         return Message("row {row} ({values})", row=int(self._numbers[row]), values=shown)
 
     def _table(self, rows: Indices, title: Message, votes: Floats | None = None) -> Table:

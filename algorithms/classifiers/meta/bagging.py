@@ -20,6 +20,7 @@ from algorithms.classifiers.meta.members import (
     unweighted,
 )
 from algorithms.core.arrays import Floats, Indices
+from algorithms.core.formats import abbreviated
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map
@@ -135,8 +136,7 @@ class Bagging(Classifier):
             for place, name in enumerate(names[: showing.MOST_MEMBERS_SHOWN]):
                 rows = self._bag(draws, len(data), place)
                 left_out = len(_left_out(rows, len(data)))
-                listed = " ".join(map(str, rows[:_MOST_ROWS_LISTED] + 1))
-                listed += " …" * (len(rows) > _MOST_ROWS_LISTED)
+                listed = abbreviated(map(str, rows + 1), _MOST_ROWS_LISTED, " ")
                 lines.append((name, len(data) - left_out, left_out, listed))
             headers = (N_("Model"), N_("Distinct rows"), N_("Out of bag"), N_("Rows drawn"))
             yield Step(

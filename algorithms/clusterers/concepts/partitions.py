@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.clusterers.concepts.showing import ValueRows, guessable, members_text
 from algorithms.clusterers.concepts.utility import add_row, describe, pool, slots_of
 from algorithms.core.arrays import Floats, frozen
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.table import Cell, Table
@@ -73,7 +73,7 @@ class Partition:
     def formula(self) -> str:
         gains = self.sums[1:] - self.sums[0]
         terms = [f"{readable(p)} × {readable(g)}" for p, g in zip(self.shares, gains, strict=True)]
-        written = " + ".join(terms[:_MOST_TERMS] + ["…"] * (len(terms) > _MOST_TERMS))
+        written = abbreviated(terms, _MOST_TERMS, " + ")
         return f"({written}) / {len(terms)} = {readable(self.utility)}"
 
     def table(self, title: Translatable) -> Table:

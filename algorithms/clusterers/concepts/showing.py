@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.clusterers.concepts.grower import Concepts
 from algorithms.clusterers.concepts.utility import PLAIN_BELOW, Slots, describe, gain, slots_of
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.dataset import Dataset
@@ -44,8 +44,7 @@ def utilities(concepts: Concepts, sums: Floats) -> Floats:
 
 
 def members_text(rows: Sequence[int] | Indices, most: int = _MEMBERS_IN_NODE) -> str:
-    listed = ", ".join(str(row + 1) for row in rows[:most])
-    return "{" + listed + (", …}" if len(rows) > most else "}")
+    return "{" + abbreviated((str(row + 1) for row in rows), most) + "}"
 
 
 def concept_tree(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
 from algorithms.data.arff.dates import DEFAULT_PATTERN, date_pattern
 from algorithms.data.arff.tokens import unquoted
@@ -58,7 +59,7 @@ class Converter:
             "“{text}” is not among the labels declared for {name}: {labels}.",
             text=text,
             name=name,
-            labels=", ".join(labels[:12]) + ", …" * (len(labels) > 12),
+            labels=abbreviated(labels, 12),
         )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.columns import Texts
@@ -54,7 +55,7 @@ def with_declared_roles(
 
 
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
+    return abbreviated(names, _MOST_NAMED)
 
 
 def _texts(attribute: Attribute, values: Floats) -> Texts:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats, Indices, flagged
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -76,10 +77,7 @@ class FoundDuplicates(ChosenRows, tag="findduplicates/1"):
 
 
 def _named(data: Dataset, flags: NDArray[np.bool_]) -> str:
-    columns = np.flatnonzero(flags)
-    return ", ".join(data.names[i] for i in columns[:_MOST_NAMED]) + ", …" * (
-        len(columns) > _MOST_NAMED
-    )
+    return abbreviated((data.names[i] for i in np.flatnonzero(flags)), _MOST_NAMED)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
@@ -124,8 +124,7 @@ class CorrelationJudge(Judge):
 
 
 def _added(terms: Iterable[float]) -> str:
-    first = [readable(float(term)) for term in islice(terms, _TERMS_SHOWN + 1)]
-    return " + ".join(first[:_TERMS_SHOWN] + ["…"] * (len(first) > _TERMS_SHOWN)) or "0"
+    return abbreviated((readable(float(term)) for term in terms), _TERMS_SHOWN, " + ") or "0"
 
 
 class LocalJudge(CorrelationJudge):

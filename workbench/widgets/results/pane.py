@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.classifiers.base import ClassifierModel
 from algorithms.clusterers.base import ClusterModel
+from algorithms.core.formats import shortened
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import left_out_notes
@@ -31,7 +32,7 @@ from workbench.widgets.controls import (
 )
 from workbench.widgets.dialogs import show_apart
 from workbench.widgets.flow import FlowLayout
-from workbench.widgets.notice import Action, shortened
+from workbench.widgets.notice import Action
 from workbench.widgets.pages import Page, Pages, Slot, view_pages
 from workbench.widgets.results import predicting, regions, working
 from workbench.widgets.views.factory import view_widget

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from algorithms.core.formats import fixed
+from algorithms.core.formats import fixed, shortened
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -38,7 +38,7 @@ from workbench.widgets.controls import (
     row,
     scrolling,
 )
-from workbench.widgets.notice import Notice, shortened
+from workbench.widgets.notice import Notice
 from workbench.widgets.pages import Slot
 from workbench.widgets.second_file import SecondFile
 from workbench.widgets.views.factory import view_widget

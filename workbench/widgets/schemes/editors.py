@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QWidget
 
-from algorithms.core.formats import exact
+from algorithms.core.formats import exact, shortened
 from algorithms.core.messages import PukekoError, _
 from algorithms.core.stored import Choice
 from algorithms.data.ranges import format_range, parse_range
@@ -23,7 +23,6 @@ from workbench.widgets.controls import (
     small_button,
 )
 from workbench.widgets.dialogs import data_file_to_open
-from workbench.widgets.notice import shortened
 
 _MOST_NAMES_OFFERED = 300
 _LONGEST_LINE = 2**31 - 1

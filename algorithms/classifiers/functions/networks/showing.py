@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.classifiers.functions.networks.perceptron import NetworkModel
 from algorithms.classifiers.functions.networks.propagation import forward
-from algorithms.classifiers.functions.regression_views import shortened
+from algorithms.classifiers.functions.regression_views import input_label
 from algorithms.classifiers.functions.regression_working import weighted_sum
 from algorithms.core.formats import readable, shortest
 from algorithms.core.messages import Message
@@ -65,13 +65,13 @@ def network_plot(model: NetworkModel) -> Plot:
         )
     ]
     for depth, (units, place) in enumerate(zip(drawn, places, strict=True)):
-        tips = tuple(shortened(names[depth][unit]) for unit in units)
+        tips = tuple(input_label(names[depth][unit]) for unit in units)
         texts = tips if depth == len(drawn) - 1 else ()
         layers.append(Points(place[:, 0].copy(), place[:, 1].copy(), texts=texts, tips=tips))
     return Plot(
         Message("Network"),
         Axis(limits=(-0.03, 1 + _LABEL_ROOM), hidden=True),
-        Axis(ticks=tuple(shortened(names[0][unit]) for unit in drawn[0][::-1])),
+        Axis(ticks=tuple(input_label(names[0][unit]) for unit in drawn[0][::-1])),
         tuple(layers),
     )
 

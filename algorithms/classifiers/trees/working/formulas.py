@@ -15,7 +15,7 @@ from algorithms.classifiers.trees.growing.impurity import (
 from algorithms.classifiers.trees.growing.sorted_table import SortedTable
 from algorithms.classifiers.trees.structure.shape import SUM, WEIGHT
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.views.step import NamedValue
 from algorithms.views.table import Cells, Table
@@ -55,8 +55,7 @@ class Line:
 
 
 def joined(terms: Iterable[str], sign: str) -> str:
-    listed = list(terms)
-    return f" {sign} ".join(listed[:MOST_TERMS] + ["…"] * (len(listed) > MOST_TERMS))
+    return abbreviated(terms, MOST_TERMS, f" {sign} ")
 
 
 def fractions(parts: Floats) -> list[str]:

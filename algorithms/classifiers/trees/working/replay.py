@@ -16,6 +16,7 @@ from algorithms.classifiers.trees.structure.routing import parts_at
 from algorithms.classifiers.trees.working.choosing import node_steps
 from algorithms.classifiers.trees.working.search import NodeSearch
 from algorithms.core.arrays import Indices
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.folds import Fold
@@ -124,9 +125,7 @@ def _part_of(tree: Grown, split: list[int], node: int) -> Tree | None:
 
 
 def _held_out_step(rows: Indices) -> Step:
-    listed = " ".join(map(str, rows[:_MOST_ROWS_LISTED] + 1)) + " …" * (
-        len(rows) > _MOST_ROWS_LISTED
-    )
+    listed = abbreviated(map(str, rows + 1), _MOST_ROWS_LISTED, " ")
     return Step(
         Message("Set {count} rows aside for validation, and grow on the rest.", count=len(rows)),
         formulas=(Message("Rows set aside: {rows}", rows=listed),),

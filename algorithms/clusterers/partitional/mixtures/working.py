@@ -18,7 +18,7 @@ from algorithms.clusterers.partitional.mixtures.showing import (
     trials_plot,
 )
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
@@ -75,7 +75,7 @@ def _choice_step(trials: Floats, chosen: int) -> Step:
 
 
 def _sum_of(terms: Sequence[str], count: int) -> str:
-    return " + ".join([*terms[:_TERMS], *["…"] * (count > _TERMS)])
+    return abbreviated(terms, _TERMS, " + ", total=count)
 
 
 def _membership_table(shares: Floats) -> Table:
@@ -107,8 +107,8 @@ class _Sheet:
         if len(rows.columns) == 1 and self._place is not None:
             formulas += (self._density(mixture, c, joints[c]) for c in self._worked)
         products = [f"{joint:.4g}" for joint in joints[self._worked]]
-        products += ["…"] * (len(joints) > len(products))
-        summed = f"{' + '.join(products)} = {joints.sum():.4g}"
+        terms = abbreviated(products, len(products), " + ", total=len(joints))
+        summed = f"{terms} = {joints.sum():.4g}"
         formulas.append(Message("Σ prior × density for row 1 = {sum}", sum=summed))
         for c in self._worked:
             name = Message("P(cluster {number} | row 1)", number=c)
