@@ -103,7 +103,11 @@ def _judged(steps: list[_Step], last: Dataset) -> tuple[_ByColumn, set[str]]:
         elif len(before) != len(after):
             kept = np.arange(len(before), dtype=np.int32)
         made = frozenset(after.names).difference(before.names)
-        idle = (idle - made) | (used_up & fitted.unread(idle) if made - idle else used_up)
+        unread = fitted.unread(idle).union(
+            fitted.header.without(fitted.reads).names,
+            (before.names[column] for column in before.identifiers),
+        )
+        idle = (idle - made) | (used_up & unread if made - idle else used_up)
         judge(before, used_up)
         # Bins and the like are made from numbers, and name nobody.
         for name in (each.name for each in before.attributes if each.is_numeric):
@@ -123,7 +127,8 @@ def _lost_in(step: _Step, idle: Names, used_up: Names) -> Iterator[tuple[str, se
         if name in used_up and attribute.kind is Kind.STRING:
             yield name, set(idle_made)  # its words
         elif name in used_up and len(attribute.labels) > 2:
-            yield name, {label for label in attribute.labels if f"{name}={label}" in idle_made}
+            columns = {label: (label, f"{name}={label}") for label in attribute.labels}
+            yield name, {label for label in columns if not idle_made.isdisjoint(columns[label])}
         elif attribute.labels and name not in used_up:
             place = after.index_of(name)
             if after.columns[place] is not cells:
