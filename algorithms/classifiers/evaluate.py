@@ -80,7 +80,7 @@ def pooled_predictions(
         folds = cross_validation_folds(folded, count, JavaRandom(mode.seed))
     else:
         count, folds = 1, iter([split_rows(len(folded), mode)])
-    with convergence.during(Message("In testing")):
+    with convergence.during(convergence.TESTING):
         answers = parallel_stream(
             lambda fold: (fold.test, *test(fold)), folds, count, Message("Testing")
         )

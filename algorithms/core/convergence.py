@@ -5,7 +5,7 @@ folds, ensembles or filters. Where nobody is, as under a bare `fit`, Python show
 """
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeAlias
@@ -14,6 +14,8 @@ from algorithms.core.messages import Message
 
 # Takes the solver's sentence, and the stage of the run if it is not the main fit.
 _Listener: TypeAlias = Callable[[Message, Message | None], None]
+
+TESTING = Message("In testing")
 
 
 class ConvergenceWarning(UserWarning):
@@ -33,14 +35,17 @@ def report(note: Message) -> None:
 
 
 @contextmanager
-def collecting() -> Iterator[list[Message]]:
+def collecting(*, passing_on: bool = False) -> Iterator[list[Message]]:
     """Gather the reports into the list, which is complete when the block ends."""
+    outer = _listener.get()
     stages: dict[Message, Message | None] = {}
     notes: list[Message] = []
 
     def keep(note: Message, stage: Message | None) -> None:
         if stage is None or note not in stages:
             stages[note] = stage
+        if passing_on:
+            outer(note, stage)
 
     with _listening(keep):
         yield notes
@@ -54,6 +59,11 @@ def during(stage: Message) -> Iterator[None]:
     outer = _listener.get()
     with _listening(lambda note, inner: outer(note, inner or stage)):
         yield
+
+
+def of_model(notes: Iterable[Message]) -> tuple[Message, ...]:
+    """Each once, and without those of the folds that tested the model."""
+    return tuple(dict.fromkeys(x for x in notes if x.arguments.get("stage") != TESTING))
 
 
 def marked(headline: Message) -> Message:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from algorithms.core import convergence
+from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message
 from algorithms.core.rewriting import rewritten
 from algorithms.core.stored import Stored
@@ -28,6 +29,10 @@ class FittedFilter(Model, ABC):
     @abstractmethod
     def transform(self, data: Dataset) -> Dataset:
         """Filter later rows, given in the layout of `header`: one row out for each row in."""
+
+    def kept_rows(self, data: Dataset) -> Indices | None:
+        """The training rows that stay, in their new order, if it does no more than choose them."""
+        return None
 
     def transform_training(self, data: Dataset) -> Dataset:
         """Filter the rows that it was fitted on. Only here may rows go, come or move."""
@@ -134,15 +139,17 @@ class Applied(Stored, tag="step/1"):
     before: Dataset
     after: Dataset
     unconverged: tuple[Message, ...] = ()  # from the solvers that it ran
+    kept_rows: Indices | None = None  # of `before`, if the step only chose among them
 
 
 def applied(scheme: Filter, table: Tabular) -> Applied:
     def step(before: Dataset) -> Applied:
         with convergence.collecting() as notes:
             fitted = scheme.train(before)
-            after = fitted.transform_training(before)
+            kept = fitted.kept_rows(before)
+            after = fitted.transform_training(before) if kept is None else before.take(kept)
         for note in notes:  # The step may be part of a model, or of a fold.
             convergence.report(note)
-        return Applied(scheme, fitted, before, after, tuple(notes))
+        return Applied(scheme, fitted, before, after, tuple(notes), kept)
 
     return scheme.trained(table, step)

@@ -62,6 +62,11 @@ class Request(Stored, ABC):
         return None
 
     @property
+    def unconverged(self) -> tuple[Message, ...]:
+        """The solvers that stopped short in making what the run starts from."""
+        return tuple(note for step in self.history for note in step.unconverged)
+
+    @property
     def test_set(self) -> SuppliedSet | None:
         return self.test_mode if isinstance(self.test_mode, SuppliedSet) else None
 
@@ -176,9 +181,8 @@ def checking_convergence(run: Callable[[_Request], _Result]) -> Callable[[_Reque
     @wraps(run)
     def checked(request: _Request) -> _Result:
         with convergence.collecting() as notes:
-            for step in request.history:
-                for note in step.unconverged:
-                    convergence.report(note)
+            for note in request.unconverged:
+                convergence.report(note)
             result = run(request)
         if not notes:
             return result

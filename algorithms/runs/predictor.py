@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.evaluate import check_evaluation, model_predictions
 from algorithms.clusterers.base import Clusterer, ClusterModel
+from algorithms.core import convergence
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.rewriting import rewritten
@@ -45,11 +46,13 @@ class Predictor(Stored, tag="predictor/1"):
     preparation: Preparation = field(default_factory=Preparation)
     prior: Floats | None = None  # a classifier's baseline, for its relative errors
     withheld: WithheldLabels | None = None
+    unconverged: tuple[Message, ...] = ()  # the solvers that stopped short in making it
 
     @classmethod
-    def of(cls, request: Request, model: Model) -> "Predictor":
+    def of(cls, request: Request, model: Model, unconverged: Sequence[Message] = ()) -> "Predictor":
         """Fit to hand on: it holds only what it needs to predict."""
-        return cls.whole(request, model)._reduced(request.history, request.training_data())
+        made = cls.whole(request, model)._reduced(request.history, request.training_data())
+        return replace(made, unconverged=convergence.of_model([*request.unconverged, *unconverged]))
 
     @classmethod
     def whole(cls, request: Request, model: Model) -> "Predictor":
@@ -62,11 +65,14 @@ class Predictor(Stored, tag="predictor/1"):
     ) -> "Predictor":
         """Filter the table as `prepare` does, train on it, and remember both."""
         opened = as_dataset(table)
-        data, history = prepare(opened, filters)
-        if opened.class_index is None and not scheme.accepts.target:
-            data = data.with_class(None)  # a clusterer leaves out only a class that was chosen
-        data = scheme.prepared(data)
-        return cls._made(scheme, scheme.train(data), data, history)._reduced(history, data)
+        with convergence.collecting(passing_on=True) as notes:
+            data, history = prepare(opened, filters)
+            if opened.class_index is None and not scheme.accepts.target:
+                data = data.with_class(None)  # a clusterer leaves out only a class that was chosen
+            data = scheme.prepared(data)
+            model = scheme.train(data)
+        made = cls._made(scheme, model, data, history)._reduced(history, data)
+        return replace(made, unconverged=convergence.of_model(notes))
 
     @classmethod
     def _made(

@@ -12,7 +12,7 @@ from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.modes import SuppliedSet
 from algorithms.evaluation.pictures import evaluation_figures, evaluation_views
 from algorithms.evaluation.report import evaluation_text
-from algorithms.runs.base import Request, Result
+from algorithms.runs.base import Request, Result, checking_convergence
 from algorithms.runs.classify import ClassifyResult
 from algorithms.runs.classify_result import headline, predictions_text
 from algorithms.runs.predictor import Predictor
@@ -44,6 +44,10 @@ class ReuseRequest(Request):
     def test_mode(self) -> SuppliedSet | None:
         return self.test
 
+    @property
+    def unconverged(self) -> tuple[Message, ...]:
+        return self.predictor.unconverged
+
     @cached_property
     def supplied_rows(self) -> Dataset | None:
         return self.predictor.ready(self.test.data, self.test.filtered) if self.test else None
@@ -54,6 +58,7 @@ class ReuseRequest(Request):
     def training_data(self) -> Dataset:
         return self.data
 
+    @checking_convergence
     def run(self) -> Result:
         model = self.predictor.model
         text = f"=== Model ===\n\nScheme:       {describe_scheme(self.scheme)}\n\n{model}\n"
@@ -104,4 +109,6 @@ def predictor_of(result: Result, *, whole: bool = False) -> Predictor:
     request = result.request
     if isinstance(request, ReuseRequest):
         return request.predictor
-    return (Predictor.whole if whole else Predictor.of)(request, result.model)
+    if whole:
+        return Predictor.whole(request, result.model)
+    return Predictor.of(request, result.model, result.unconverged)

@@ -10,19 +10,23 @@ from algorithms import (
     ConvergenceWarning,
     Experiment,
     Measure,
+    Predictor,
     applied,
     evaluate,
+    load_model,
     load_sample,
     parse_scheme,
     request_for,
     run_experiment,
     save,
+    save_model,
 )
 from algorithms.core import convergence
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map
 from algorithms.experiments.journal import Journal
 from algorithms.experiments.plan import Task, attempt
+from algorithms.runs.reuse import ReuseRequest, predictor_of
 from algorithms.schemes.command_line import split_line
 from tests.tables import random_table
 from workbench.cli.main import main
@@ -113,6 +117,31 @@ def test_a_result_remembers_a_filter_that_did_not_converge():
         step = applied(parse_scheme(CLUSTERING), IRIS)
     result = result_of("ZeroR", step.after, history=(step,))
     assert step.unconverged and result.unconverged == step.unconverged
+
+
+@pytest.mark.parametrize("line", ["Logistic -M 1", "SimpleKMeans -N 3 -I 1"])
+def test_a_saved_model_keeps_the_mark(line, tmp_path, capsys):
+    result, words = result_of(line), split_line(line)
+    paths = [str(tmp_path / f"{name}.pukeko-model") for name in ("window", "python", "shell")]
+    save_model(predictor_of(result), paths[0])
+    with pytest.warns(ConvergenceWarning):
+        save_model(Predictor.fit(parse_scheme(line), IRIS), paths[1])
+    save(IRIS, table := tmp_path / "iris.arff")
+    main(["run", *words, "-t", str(table), "-d", paths[2]])
+    assert capsys.readouterr().out.count("did not converge") == 1
+    for path in paths:
+        again = ReuseRequest.of(load_model(path)).run()
+        assert again.unconverged == result.unconverged and "not converged" in str(again.headline)
+        main(["run", words[0], "-l", path, "-T", str(table)])
+        main(["info", path])
+        assert capsys.readouterr().out.count(f"{words[0]} did not converge") == 2
+
+
+def test_a_saved_model_is_not_marked_for_the_folds_that_tested_it():
+    with convergence.collecting() as notes, convergence.during(convergence.TESTING):
+        convergence.report(Message("short"))
+    result = result_of("ZeroR")
+    assert notes and not Predictor.of(result.request, result.model, notes).unconverged
 
 
 @pytest.mark.parametrize("how", ["here", "in a process", "resumed"])

@@ -49,6 +49,16 @@ def test_a_cell_that_is_open_while_a_filter_ends_keeps_its_row(student, editor):
     assert temperatures(student) == [*sorted(TEMPERATURES[1:]), 99]
 
 
+def test_the_window_does_not_choose_a_filter_s_rows_again(student, editor, monkeypatch):
+    scheme = parse_scheme("SortRows -R 2")
+    monkeypatch.setattr(type(scheme), "rows", None)  # the workers keep theirs
+    student.session.apply(scheme)
+    student.click_cell(editor.sheet, 0, 1)
+    type_on("99\n")
+    settle(student, editor)
+    assert temperatures(student) == [99 if x == 85 else x for x in sorted(TEMPERATURES)]
+
+
 @pytest.mark.parametrize("line", ["Remove -R 2", "DeleteRows -R 1"])
 def test_an_edit_whose_cell_a_running_filter_takes_away_is_refused(student, editor, line):
     student.session.apply(parse_scheme(line))

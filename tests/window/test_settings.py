@@ -77,7 +77,6 @@ def test_a_reopened_workspace_has_its_settings(launch, tmp_path):
     assert student.go("Cluster").inputs.ticked == []
     save_as(student, tmp_path / "lesson.pukeko")
     student.open(saved)
-    until(lambda: student.bench.file.path == saved)  # an automatic save may be under way
     check_everything(student)
 
 

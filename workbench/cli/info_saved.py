@@ -78,6 +78,7 @@ def _model_facts(predictor: Predictor) -> dict[str, Any]:
             if place != raw.class_index
         ],
         "filters": len(predictor.preparation.filters),
+        "unconverged": list(map(str, predictor.unconverged)),
         "text": predictor.model.text(),
     }
 
@@ -89,4 +90,5 @@ def _model_text(facts: dict[str, Any]) -> Iterator[str]:
     yield _("New rows need: {names}.", names=", ".join(a["name"] for a in facts["attributes"]))
     if facts["filters"]:
         yield _("Filters that they go through first: {count}.", count=facts["filters"])
+    yield from facts["unconverged"]
     yield f"\n{facts['text']}"

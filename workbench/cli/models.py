@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from algorithms.core import convergence
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.loading import load
 from algorithms.data.saving import save
@@ -42,6 +43,8 @@ def load_predictor(scheme: Scheme, flags: Given) -> Predictor:
                 saved=predictor.scheme.name,
             )
         )
+    for note in predictor.unconverged:
+        convergence.report(note)
     return predictor
 
 

@@ -179,10 +179,12 @@ class WorkspaceCommands(QObject):
             then()
 
     def _discard(self, then: _Step) -> None:
-        if self._file.autosave.is_saving:  # it would write the copy again
-            QTimer.singleShot(_LOOK_AGAIN_MS, self, partial(self._discard, then))
+        autosave = self._file.autosave
+        if autosave.is_saving:  # it would write the copy again
+            again = partial(self._discard, then)
+            autosave.settled.connect(again, Qt.ConnectionType.SingleShotConnection)
         else:
-            self._file.autosave.discard()
+            autosave.discard()
             then()
 
     def _load(self, path: Path, then: Callable[[Workspace, Stamp], object]) -> None:

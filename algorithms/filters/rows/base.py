@@ -40,8 +40,11 @@ class ChosenRows(FittedFilter, tag="removewithvalues/1"):
     def transform(self, data: Dataset) -> Dataset:
         return data
 
+    def kept_rows(self, data: Dataset) -> Indices:
+        return self.chooser.rows(data)
+
     def transform_training(self, data: Dataset) -> Dataset:
-        return data.take(self.chooser.rows(data))
+        return data.take(self.kept_rows(data))
 
     def second_batch(self, rows: Dataset) -> Dataset:
         if self.chooser.filters_second_batch:
@@ -53,7 +56,7 @@ class ChosenRows(FittedFilter, tag="removewithvalues/1"):
         return FilterChain(blanked(self.header, later), ())
 
     def views(self, data: Dataset) -> list[View]:
-        kept = self.chooser.rows(data)
+        kept = self.kept_rows(data)
         views: list[View] = [row_counts(data, kept)]
         removed = np.ones(len(data), dtype=bool)
         removed[kept] = False

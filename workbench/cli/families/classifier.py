@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.core import convergence
 from algorithms.core.messages import N_
 from algorithms.data.identifiers import naming_columns
 from algorithms.data.loading import load
@@ -108,13 +109,14 @@ def run(scheme: Classifier, flags: Given) -> Iterator[str]:
         return
     request = read_request(scheme, flags)
     started = time.perf_counter()
-    model = request.train()
+    with convergence.collecting(passing_on=True) as unconverged:
+        model = request.train()
     built = model_text(model, time.perf_counter() - started) if "-o" not in flags else ""
     # Test before printing, so that a failure is the only output.
     scores, tested = _test(request, model)
     for note in request.test_notes():
         print(f"pukeko: {note}", file=sys.stderr)
-    keep_model(lambda: Predictor.of(request, model), flags)
+    keep_model(lambda: Predictor.of(request, model, unconverged), flags)
     if "-p" in flags:
         yield from prediction_text(scores.best.predictions, tested, flags)
     else:

@@ -9,6 +9,7 @@ from algorithms.clusterers.evaluation.scores import (
     held_out_likelihood,
 )
 from algorithms.clusterers.evaluation.text import clustering_text
+from algorithms.core import convergence
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_
@@ -95,7 +96,8 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
         yield from _report(loaded, lambda: loaded, flags)
         return
     request = read_request(scheme, flags)
-    data, model = request.training_data(), request.train()
+    with convergence.collecting(passing_on=True) as unconverged:
+        data, model = request.training_data(), request.train()
     # Test before printing, so that a failure is the only output.
     scores, after = request.test(model), []
     if "-split-percentage" in flags:
@@ -110,7 +112,7 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
         yield from role_lines(request)
     yield from _report(
         Predictor.whole(request, model),
-        lambda: Predictor.of(request, model),
+        lambda: Predictor.of(request, model, unconverged),
         flags,
         (request.data, scores),
         request.test_set,

@@ -73,8 +73,10 @@ def _moves(step: Applied) -> Indices | None:
     """The place that each row has after the step; None if all stay where they were."""
     scheme, count = step.scheme, len(step.before)
     if isinstance(scheme, RowFilter):
+        # Only a plain comparison, or a step from an older file, comes without its rows.
+        chosen = scheme.rows(step.before) if step.kept_rows is None else step.kept_rows
         places = np.full(count, GONE, dtype=np.int32)
-        kept, firsts = np.unique(scheme.rows(step.before), return_index=True)
+        kept, firsts = np.unique(chosen, return_index=True)
         places[kept] = firsts
         return places
     if isinstance(scheme, AddRows) and scheme.before:
