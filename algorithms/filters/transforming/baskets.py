@@ -11,7 +11,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.tables.baskets import filled_down, marked
 from algorithms.filters.attributes.converting import number_texts
-from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.choosing import listed_in_use, position
 from algorithms.filters.grouping import first_rows, group_numbers
 from algorithms.schemes.options import Option, Role
@@ -37,6 +37,10 @@ class FittedBaskets(FittedFilter, tag="baskets/1"):
     @property
     def reads(self) -> tuple[int, ...]:
         return self.columns if self.transaction is None else (self.transaction, *self.columns)
+
+    def unread(self, later: Names) -> Names:
+        """It drops every column that it does not read."""
+        return frozenset(self.header.without(self.reads).names)
 
     def _baskets(self, data: Dataset) -> tuple[Dataset, Indices]:
         owners, count = np.arange(len(data), dtype=np.int32), len(data)
