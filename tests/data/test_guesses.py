@@ -287,3 +287,19 @@ def test_a_first_row_is_left_out_only_if_it_holds_the_sums(label):
     rows = [["北京", 10, 100], ["上海", 20, 200], ["广东", 30, 300]]
     assert rows_of(f"地区,人口,产值\n{label},60,600\n" + joined(rows, ",")) == rows
     assert len(rows_of(f"地区,人口,产值\n{label},25,250\n" + joined(rows, ","))) == 4
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [
+        (["1949-12", "1950-01"], ["1949-12-01", "1950-01-01"]),
+        (["2009-10", "2010-11"], None),  # school years
+        (["2023-12", "2023-13"], None),  # codes
+        (["2024/3/5 星期二", "2024/3/6 周三 9:30"], ["2024-03-05", "2024-03-06 09:30:00"]),
+        (["2024年3月5日14:30", "2024年3月10日星期日"], ["2024-03-05 14:30:00", "2024-03-10"]),
+    ],
+)
+def test_months_and_dates_with_a_chinese_weekday_are_dates(written, wanted):
+    data = read_pasted("when,n\n" + joined([[text, 1] for text in written], ",")).data
+    assert data.attributes[0].is_nominal == (wanted is None)
+    assert cells_of(data)["when"] == (wanted or written)

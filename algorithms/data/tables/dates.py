@@ -32,13 +32,15 @@ _DAYS = (
     rf"(?P<m>[a-z]{{3,9}})[-/. ]+{_DAY}[-/., ]+{_YEAR}",
 )
 _TIME = (
-    r"(?:[t, ]+(?P<early>上午|下午)? ?(?P<H>\d\d?)[:时](?P<M>\d\d?)分?"
+    r"(?:(?:[t, ]+|(?<=日))(?P<early>上午|下午)? ?(?P<H>\d\d?)[:时](?P<M>\d\d?)分?"
     r"(?::?(?P<S>\d\d?(?:[.,]\d{1,9})?)秒?)? ?(?P<late>[ap]m)?"
     r" ?(?:z|utc|gmt|(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_SPELLINGS = [re.compile(_WEEKDAY + day + _TIME, re.ASCII) for day in _DAYS]
+_CHINESE_WEEKDAY = r"(?: ?(?:星期|周)[一二三四五六日天])?"
+_SPELLINGS = [re.compile(_WEEKDAY + day + _CHINESE_WEEKDAY + _TIME, re.ASCII) for day in _DAYS]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.ASCII)
+_MONTH = re.compile(r"(?:19|20)\d\d-\d\d", re.ASCII)
 _OPEN_ORDER = re.compile(r"(?<!\d)\d\d?\D\d\d?[-/.／－．]\d\d")
 _COMPACT = re.compile(r"(\d{4})(?:[-/.](\d\d?)|(\d\d)(\d\d))?", re.ASCII)
 _DAY_OF_1970 = 25_569  # in a spreadsheet's count of days
@@ -76,13 +78,17 @@ def is_date(text: str) -> bool:
     return is_time(text) or not all(math.isnan(parse_date(text, order)) for order in DateOrder)
 
 
+def is_month(text: str) -> bool:
+    return _MONTH.fullmatch(text) is not None
+
+
 def leaves_order_open(text: str) -> bool:
     return _OPEN_ORDER.search(text) is not None
 
 
 def iso_dates(texts: Sequence[str]) -> Floats | None:
-    """The values, if every text is a date as a program writes it."""
-    if all(map(_ISO.fullmatch, texts)):
+    """The values, if every text is a date or every text a month, as a program writes them."""
+    if all(map(_ISO.fullmatch, texts)) or (all(map(is_month, texts)) and not _are_seasons(texts)):
         with suppress(ValueError):
             return np.array(texts, dtype="datetime64[ms]").astype(np.float64)
     return None
@@ -97,6 +103,11 @@ def date_of_number(text: str) -> float:
         if 60 < float(text) <= _LAST_DAY:
             return float(round((float(text) - _DAY_OF_1970) * 86_400) * 1000)
     return math.nan
+
+
+def _are_seasons(texts: Sequence[str]) -> bool:
+    """School years, such as 2009-10 and 2010-11."""
+    return len(texts) > 1 and all((int(text[:4]) + 1) % 100 == int(text[5:]) for text in texts)
 
 
 def _moment(parts: dict[str, str], order: DateOrder) -> float:

@@ -81,7 +81,9 @@ class TextColumn:
 
     @cached_property
     def dates(self) -> dict[DateOrder, Attempt]:
-        if self.chosen not in (None, Kind.DATE) or not self._promising(dates.is_date):
+        if self.chosen not in (None, Kind.DATE):
+            return {}
+        if not self._promising(lambda text: dates.is_month(text) or dates.is_date(text)):
             return {}
         if self.times:
             return dict.fromkeys(DateOrder, self.times)
