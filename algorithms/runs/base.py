@@ -79,6 +79,14 @@ class Request(Stored, ABC):
         preparation = Preparation.of(self.history, header)
         return preparation.ready(self.test_set.data, header, self.test_set.filtered)
 
+    def test_notes(self) -> tuple[Message, ...]:
+        """What could not be matched in the supplied test set."""
+        if self.test_set is None:
+            return ()
+        header = self.training_data().header
+        preparation = Preparation.of(self.history, header)
+        return preparation.mismatches(self.test_set.data, header, self.test_set.filtered)
+
     @property
     def needs_class(self) -> bool:
         """Whether it takes the default class of data that has none."""

@@ -28,7 +28,6 @@ from algorithms.evaluation.modes import (
 )
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.filters.history import Preparation
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Step
@@ -78,14 +77,6 @@ class ClassifyRequest(Request):
         data = self.training_data()
         progress.report(Message("Building the model"))
         return self.scheme.train(data)
-
-    def test_notes(self) -> tuple[Message, ...]:
-        """What could not be matched in the supplied test set."""
-        if not isinstance(self.mode, SuppliedSet):
-            return ()
-        header = self.training_data().header
-        preparation = Preparation.of(self.history, header)
-        return preparation.mismatches(self.mode.data, header, self.mode.filtered)
 
     def test(self, model: ClassifierModel, rows: Dataset | None = None) -> Evaluation:
         """Score the model on `rows`, or on its own training data."""

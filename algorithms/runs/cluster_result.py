@@ -57,6 +57,7 @@ def cluster_result(request: ClusterRequest, model: ClusterModel, seconds: float)
     else:
         raise PukekoError(Message("A clusterer cannot be tested in this mode."))
     information = request.heading(f"Test mode:    {described}")
+    information += "".join(f"\n{note}\n" for note in request.test_notes())
     built = _model_text(model, "full training data", seconds)
     parts = ("=== Clustering model (full training set) ===\n", built, heading)
     progress.report(Message("Drawing"))

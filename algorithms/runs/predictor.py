@@ -16,6 +16,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.rewriting import rewritten
 from algorithms.core.stored import Stored
+from algorithms.data import notes
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
@@ -65,14 +66,14 @@ class Predictor(Stored, tag="predictor/1"):
     ) -> "Predictor":
         """Filter the table as `prepare` does, train on it, and remember both."""
         opened = as_dataset(table)
-        with convergence.collecting(passing_on=True) as notes:
+        with convergence.collecting(passing_on=True) as unconverged:
             data, history = prepare(opened, filters)
             if opened.class_index is None and not scheme.accepts.target:
                 data = data.with_class(None)  # a clusterer leaves out only a class that was chosen
             data = scheme.prepared(data)
             model = scheme.train(data)
         made = cls._made(scheme, model, data, history)._reduced(history, data)
-        return replace(made, unconverged=convergence.of_model(notes))
+        return replace(made, unconverged=convergence.of_model(unconverged))
 
     @classmethod
     def _made(
@@ -152,8 +153,19 @@ class Predictor(Stored, tag="predictor/1"):
             self._recognised(as_dataset(rows)), self.model.header, filtered
         )
 
+    def mismatches(self, rows: Dataset, filtered: bool | None = None) -> tuple[Message, ...]:
+        """The labels in `rows` that the training data lacks, which `ready` takes as missing."""
+        return self.preparation.mismatches(self._recognised(rows), self.model.header, filtered)
+
+    def ready_and_told(self, rows: Tabular, filtered: bool | None = None) -> Dataset:
+        """`ready`, with its mismatches told to the user as a file's notes are."""
+        table = as_dataset(rows)
+        ready = self.ready(table, filtered)
+        notes.tell(table.relation, self.mismatches(table, filtered))
+        return ready
+
     def predict(self, rows: Tabular, filtered: bool | None = None) -> NDArray[Any]:
-        return self.model.predict(self.ready(rows, filtered))
+        return self.model.predict(self.ready_and_told(rows, filtered))
 
     def evaluate(
         self, rows: Tabular, filtered: bool | None = None, costs: Costs | None = None
@@ -162,14 +174,16 @@ class Predictor(Stored, tag="predictor/1"):
             raise PukekoError(Message("Only a classifier can be scored on a test set."))
         check_evaluation(self.model.header, costs)
         table = as_dataset(rows)
-        predictions = model_predictions(self.model, self.prior, self.ready(table, filtered))
+        predictions = model_predictions(
+            self.model, self.prior, self.ready_and_told(table, filtered)
+        )
         predictions = predictions.named_by(table, self.model.header)
         return Evaluation(predictions, costs if predictions.is_nominal else None)
 
     def label(self, rows: Tabular, filtered: bool | None = None) -> Dataset:
         """The rows as given, followed by columns for the prediction and its probabilities."""
         table = as_dataset(rows)
-        for attribute, values in self.answers(self.ready(table, filtered)):
+        for attribute, values in self.answers(self.ready_and_told(table, filtered)):
             name = attribute.name
             while name in table.names:
                 name += "_"

@@ -52,6 +52,9 @@ class ReuseRequest(Request):
     def supplied_rows(self) -> Dataset | None:
         return self.predictor.ready(self.test.data, self.test.filtered) if self.test else None
 
+    def test_notes(self) -> tuple[Message, ...]:
+        return self.predictor.mismatches(self.test.data, self.test.filtered) if self.test else ()
+
     def tested_on(self, test_set: SuppliedSet) -> Self:
         return replace(self, test=test_set)
 
@@ -73,6 +76,7 @@ class ReuseRequest(Request):
             return shown
         rows = self.test.data
         text += f"\n=== Re-evaluation on test set ===\n\nRelation:     {rows.relation}\n\n"
+        text += "".join(f"{note}\n\n" for note in self.test_notes())
         if not isinstance(model, ClassifierModel):
             labelled = Rows(Message("Assignments"), self.predictor.label(rows, self.test.filtered))
             done = counted(len(rows), "{count} row assigned", "{count} rows assigned")

@@ -1,12 +1,12 @@
 """`pukeko run` for a classifier."""
 
-import sys
 import time
 from collections.abc import Iterator
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core import convergence
 from algorithms.core.messages import N_
+from algorithms.data import notes
 from algorithms.data.identifiers import naming_columns
 from algorithms.data.loading import load
 from algorithms.data.ranges import parse_range
@@ -114,8 +114,8 @@ def run(scheme: Classifier, flags: Given) -> Iterator[str]:
     built = model_text(model, time.perf_counter() - started) if "-o" not in flags else ""
     # Test before printing, so that a failure is the only output.
     scores, tested = _test(request, model)
-    for note in request.test_notes():
-        print(f"pukeko: {note}", file=sys.stderr)
+    if test := request.test_set:
+        notes.tell(test.data.relation, request.test_notes())
     keep_model(lambda: Predictor.of(request, model, unconverged), flags)
     if "-p" in flags:
         yield from prediction_text(scores.best.predictions, tested, flags)
@@ -128,6 +128,7 @@ def run(scheme: Classifier, flags: Given) -> Iterator[str]:
 
 def _run_saved(predictor: Predictor, flags: Given) -> Iterator[str]:
     if "-T" not in flags:
+        keep_model(lambda: predictor, flags)
         yield predictor.model.text()
         return
     scores = predictor.evaluate(load(flags["-T"]), already_filtered(flags), _costs(flags))

@@ -135,7 +135,7 @@ def _report(
     tested = {"training": training} if training else {}
     if "-T" in flags:
         test = test or supplied_set(flags)
-        rows = predictor.ready(test.data, test.filtered)
+        rows = predictor.ready_and_told(test.data, test.filtered)
         tested["testing"] = test.data, cluster_evaluation(model, rows, model.assign(rows))
     keep_model(to_save, flags)
     if "-p" in flags and tested:
