@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
 from algorithms.core.arrays import Floats
+from algorithms.core.formats import bracketed
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -16,7 +17,7 @@ from algorithms.filters.binning.bins import BinCount, Discretizer, midpoint
 from algorithms.filters.binning.working import binnings, bins_step, cut_figures
 from algorithms.filters.choosing import ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns
-from algorithms.filters.showing import MOST_ROWS, listed_values, signed
+from algorithms.filters.showing import MOST_ROWS, listed_values
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
@@ -76,7 +77,7 @@ class DiscretizeByKMeans(Discretizer):
                     centres=listed_values(attribute, centres),
                 ),
                 formulas=tuple(
-                    f"({spell(low)} + {spell(high, signed)})/2 = {spell(cut)}"
+                    f"({spell(low)} + {spell(high, bracketed)})/2 = {spell(cut)}"
                     for (low, high), cut in pairs
                 ),
                 figures=cut_figures(attribute, binning.cuts),

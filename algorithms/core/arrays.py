@@ -1,5 +1,6 @@
-"""Array types, and the conversions that keep a kernel to one compiled signature."""
+"""Array types, the conversions that keep a kernel to one signature, and careful arithmetic."""
 
+import math
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -38,6 +39,26 @@ def flagged(flags: Flags) -> Indices:
 def first_least(values: Floats, rounding: float) -> int:
     """The first place within `rounding` of the least value, so that no processor chooses a tie."""
     return int(np.argmax(values <= np.fmin.reduce(values) + rounding))
+
+
+def divided(above: Floats, below: Floats, otherwise: float = 0.0) -> Floats:
+    """`above / below` in the shape of `above`, with `otherwise` where `below` is not positive."""
+    quotients = np.full(above.shape, otherwise, dtype=np.float64)
+    return np.asarray(np.divide(above, below, out=quotients, where=below > 0))
+
+
+def ratio(above: float, below: float) -> float:
+    """`above / below`. Over 0, a positive number gives infinity and any other NaN."""
+    if below:
+        return above / below
+    return math.inf if above > 0 else math.nan
+
+
+def stable_argsort(keys: Indices) -> Indices:
+    """The places by rising key, equal keys in their own order. Quicker than NumPy's stable sort."""
+    # With the place in the low bits no two keys tie, so the quick unstable sort will do.
+    packed = (keys.astype(np.int64) << 32) | np.arange(len(keys))
+    return (np.sort(packed) & 0xFFFFFFFF).astype(np.int32)
 
 
 def ordered_sum(values: Floats) -> float:

@@ -10,6 +10,7 @@ from itertools import compress
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import N_, Message, PukekoError, counted
 from algorithms.data.arff.dates import FROM_1900, is_yearless
 from algorithms.data.attribute import Attribute, Kind
@@ -178,4 +179,4 @@ def _wrong_kind(given: Attribute, wanted: Attribute, example: str) -> PukekoErro
 
 
 def _listed(texts: Sequence[str], most: int = _NAMED) -> str:
-    return ", ".join(text[:40] for text in texts[:most]) + ", …" * (len(texts) > most)
+    return abbreviated((text[:40] for text in texts), most)

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Flags, Floats, Indices, frozen
+from algorithms.core.arrays import Flags, Floats, Indices, frozen, stable_argsort
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.distances import coarse, screen, sweep
@@ -45,7 +45,7 @@ class Pairs:
         if not (steps := ascending != np.roll(ascending, 1)).all():
             order = order[np.argsort(np.cumsum(steps) << 32 | points[order])]
         # Sorting whole numbers is several times as quick as `lexsort`.
-        places = np.sort(queries[order].astype(np.int64) << 32 | np.arange(len(order))) & 0xFFFFFFFF
+        places = stable_argsort(queries[order])
         return cls(queries, points, compared).take(order[places])
 
     def take(self, pairs: Flags | NDArray[np.integer]) -> "Pairs":

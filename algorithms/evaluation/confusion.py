@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, divided
 
 
 class Outcomes(NamedTuple):
@@ -69,4 +69,4 @@ def class_average(figures: Floats, confusion: Floats) -> float:
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
-    return np.asarray(np.divide(above, below, out=np.full(len(above), np.nan), where=below != 0))
+    return divided(above, below, otherwise=math.nan)

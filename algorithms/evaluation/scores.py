@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, ratio
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Stored
@@ -15,6 +15,8 @@ from algorithms.evaluation import confusion
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.curves import threshold_curve
 from algorithms.evaluation.predictions import Predictions
+from algorithms.stats.contingency import cross_table
+from algorithms.stats.correlation import correlation
 from algorithms.views.curves import Curve
 
 
@@ -47,9 +49,8 @@ class Evaluation(Stored, tag="evaluation.scores/1"):
     @cached_property
     def confusion(self) -> Floats:
         given, classes = self.predictions, self.predictions.data.class_count
-        cells = (given.actual * classes + given.predicted)[self._judged].astype(np.intp)
-        counts = np.bincount(cells, given.weights[self._judged], classes * classes)
-        return counts.astype(np.float64).reshape(classes, classes)
+        actual, predicted = given.actual[self._judged], given.predicted[self._judged]
+        return cross_table(actual, predicted, (classes, classes), given.weights[self._judged])
 
     @property
     def correct(self) -> float:
@@ -61,7 +62,7 @@ class Evaluation(Stored, tag="evaluation.scores/1"):
 
     @property
     def accuracy(self) -> float:
-        return _ratio(self.correct, self.total)
+        return ratio(self.correct, self.total)
 
     @property
     def kappa(self) -> float:
@@ -78,33 +79,23 @@ class Evaluation(Stored, tag="evaluation.scores/1"):
     @property
     def correlation(self) -> float:
         given, judged = self.predictions, self._judged
-        weights = given.weights[judged]
-        if not weights.any():
-            return math.nan
-        sides = [values[judged] for values in (given.actual, given.predicted)]
-        if any(side.min() == side.max() for side in sides):
-            return 0.0
-        with np.errstate(all="ignore"):
-            actual, predicted = (side - np.average(side, weights=weights) for side in sides)
-            actual, predicted = actual / abs(actual).max(), predicted / abs(predicted).max()
-            spread = (weights @ actual**2) * (weights @ predicted**2)
-            return float(weights @ (actual * predicted) / math.sqrt(spread)) if spread else 0.0
+        return correlation(given.actual[judged], given.predicted[judged], given.weights[judged])
 
     @property
     def mean_absolute_error(self) -> float:
-        return _ratio(self._errors[0], self.total - self.unclassified)
+        return ratio(self._errors[0], self.total - self.unclassified)
 
     @property
     def root_mean_squared_error(self) -> float:
-        return math.sqrt(_ratio(self._errors[1], self.total - self.unclassified))
+        return math.sqrt(ratio(self._errors[1], self.total - self.unclassified))
 
     @property
     def relative_absolute_error(self) -> float:
-        return _ratio(self.mean_absolute_error, _ratio(self._errors[2], self.total))
+        return ratio(self.mean_absolute_error, ratio(self._errors[2], self.total))
 
     @property
     def root_relative_squared_error(self) -> float:
-        return _ratio(self.root_mean_squared_error, math.sqrt(_ratio(self._errors[3], self.total)))
+        return ratio(self.root_mean_squared_error, math.sqrt(ratio(self._errors[3], self.total)))
 
     @cached_property
     def curves(self) -> tuple[Curve, ...]:
@@ -157,12 +148,6 @@ class Evaluation(Stored, tag="evaluation.scores/1"):
 
     def _weight_of(self, rows: Flags) -> float:
         return float(self.predictions.weights[rows].sum())
-
-
-def _ratio(above: float, below: float) -> float:
-    if below:
-        return above / below
-    return math.inf if above > 0 else math.nan
 
 
 @kernel(plain_below=20_000, checked=True)

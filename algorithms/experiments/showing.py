@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message
 from algorithms.experiments.analysis import Analysis
 from algorithms.views.base import View
@@ -102,11 +102,9 @@ def significance_steps(analysis: Analysis) -> Iterator[Step]:
             base=analysis.schemes[analysis.base],
         )
         shown = [readable(each) for each in test.differences[:_TERMS].tolist()]
-        more = ["…"] * (count > _TERMS)
-        total = " + ".join([*shown, *more]).replace("+ -", "− ")
-        squares = " + ".join(
-            [*(f"({each} − {mean})²".replace("− -", "+ ") for each in shown), *more]
-        )
+        total = abbreviated(shown, _TERMS, " + ", total=count).replace("+ -", "− ")
+        gaps = (f"({each} − {mean})²".replace("− -", "+ ") for each in shown)
+        squares = abbreviated(gaps, _TERMS, " + ", total=count)
         numbers = np.arange(1, count + 1, dtype=np.int32)
         yield Step(
             question,

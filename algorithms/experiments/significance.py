@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.experiments.outcome import Outcome
 from algorithms.experiments.plan import TESTED, TRAINED, Measure
+from algorithms.stats.describe import KnownValues
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,6 @@ class PairedTest:
 
 
 def mean_and_deviation(scores: Floats) -> tuple[float, float]:
-    known = scores[np.isfinite(scores)]
-    with np.errstate(all="ignore"):
-        mean = float(known.mean()) if len(known) else math.nan
-        return mean, float(known.std(ddof=1)) if len(known) > 1 else math.nan
+    known = KnownValues(scores[np.isfinite(scores)])
+    mean = known.mean if known.weight else math.nan
+    return mean, known.deviation if known.weight > 1 else math.nan

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, stable_argsort
 from algorithms.core.messages import N_
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.filters.grouping import first_rows, group_numbers, rows_by_group
+from algorithms.filters.grouping import first_rows, group_numbers
 
 
 class GroupFigure(Choice):
@@ -71,7 +71,7 @@ class GroupCells:
 
     def _medians(self) -> Floats:
         by_value = np.argsort(self.values)
-        order = by_value[rows_by_group(self.groups[by_value])]
+        order = by_value[stable_argsort(self.groups[by_value])]
         ends = np.cumsum(np.bincount(self.groups, minlength=self.count))
         starts = ends - np.bincount(self.groups, minlength=self.count)
         below = np.append(0.0, np.cumsum(self.weights[order]))

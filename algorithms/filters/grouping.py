@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, stable_argsort
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import looked_up
@@ -57,16 +57,9 @@ def first_rows(groups: Indices, count: int) -> Indices:
     return first
 
 
-def rows_by_group(groups: Indices) -> Indices:
-    """The row numbers by rising group, each group's in their own order."""
-    # With the row in the low bits no two keys tie, so the quick unstable sort will do.
-    keys = (groups.astype(np.int64) << 32) | np.arange(len(groups))
-    return (np.sort(keys) & 0xFFFFFFFF).astype(np.int32)
-
-
 def sorted_rows(data: Dataset, columns: Sequence[int], *, descending: bool = False) -> Indices:
     keys = (-comparable(data, i) if descending else comparable(data, i) for i in columns)
-    return rows_by_group(group_numbers(keys, len(data))[0])
+    return stable_argsort(group_numbers(keys, len(data))[0])
 
 
 def _compacted(keys: NDArray[np.intp], size: int) -> tuple[NDArray[np.intp], int]:

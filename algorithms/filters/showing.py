@@ -1,10 +1,9 @@
 """How much of a large table the working shows, and how it writes sums."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, bracketed, readable
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.stats.describe import KnownValues
@@ -14,14 +13,9 @@ MOST_ROWS = 30
 _MOST_TERMS = 15
 
 
-def signed(value: float) -> str:
-    """A number inside a formula: a negative one goes in brackets."""
-    return f"({readable(value)})" if value < 0 else readable(value)
-
-
 def summed(terms: Iterable[str], count: int) -> str:
     """`a + b + c`, cut short if there are many."""
-    return " + ".join(islice(terms, _MOST_TERMS)) + " + …" * (count > _MOST_TERMS) or "0"
+    return abbreviated(terms, _MOST_TERMS, " + ", total=count) or "0"
 
 
 def weighted_sum(known: KnownValues, term: Callable[[float], str]) -> str:
@@ -35,7 +29,7 @@ def weighted_sum(known: KnownValues, term: Callable[[float], str]) -> str:
 def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
     return Message(
         "mean = ({sum})/{weight} = {mean}",
-        sum=weighted_sum(known, lambda value: attribute.figure_text(value, signed)),
+        sum=weighted_sum(known, lambda value: attribute.figure_text(value, bracketed)),
         weight=known.weight,
         mean=attribute.figure(known.mean),
     )
@@ -43,4 +37,4 @@ def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
 
 def listed_values(attribute: Attribute, values: Floats) -> str:
     texts = map(attribute.figure_text, values[:MOST_ROWS].tolist())
-    return ", ".join(texts) + ", …" * (len(values) > MOST_ROWS)
+    return abbreviated(texts, MOST_ROWS, total=len(values))

@@ -13,7 +13,7 @@ from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.outliers.base import NumericDetector, OutlierScores, numeric_columns
 from algorithms.schemes.options import Option
-from algorithms.stats.describe import KnownValues
+from algorithms.stats.describe import KnownValues, quartiles
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
@@ -42,7 +42,7 @@ class Band:
 def quartile_band(values: Floats) -> Band:
     """The quartiles of the finite values, as a spreadsheet's QUARTILE gives them."""
     known = values[np.isfinite(values)]
-    low, high = (np.quantile(known / 2, (0.25, 0.75)) * 2).tolist() if len(known) else (0.0, 0.0)
+    low, _, high = quartiles(known) if len(known) else (0.0, 0.0, 0.0)
     return Band(low, high, high - low)
 
 

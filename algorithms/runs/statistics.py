@@ -9,6 +9,7 @@ from algorithms.core.arrays import Floats, frozen
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.stats.describe import KnownValues
 from algorithms.views.table import Cell, Table
 
 
@@ -41,16 +42,11 @@ def attribute_statistics(data: Dataset, column: int) -> AttributeStatistics:
 
 def _numbers(attribute: Attribute, values: Floats, weights: Floats) -> Table:
     low = median = high = mean = deviation = math.nan
-    total = weights.sum()
+    known = KnownValues(values, weights)
     with np.errstate(all="ignore"):
-        if total > 0:
+        if known.weight > 0:
             low, median, high = values.min(), np.median(values), values.max()
-            # Scaled, so that the squares of huge values do not overflow.
-            scale = 2.0 ** (math.frexp(max(-low, high))[1] - 1)
-            mean = np.average(values / scale, weights=weights)
-            if total > 1:
-                deviation = scale * np.sqrt(weights @ (values / scale - mean) ** 2 / (total - 1))
-            mean *= scale
+            mean, deviation = known.mean, known.deviation if known.weight > 1 else math.nan
     figures = {
         Message("Minimum"): low,
         Message("Maximum"): high,

@@ -1,4 +1,4 @@
-"""Weighted figures of one column. Missing and infinite cells are left out of every one."""
+"""Descriptive statistics of one column, in its own units, with rows counted by weight."""
 
 import math
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ _SAFE_SIZES = (1e-100, 1e100)
 
 @dataclass(frozen=True, eq=False)
 class KnownValues:
+    """A column's values and their weights. `of` leaves out the missing and infinite cells."""
+
     values: Floats
     weights: Floats | None = None  # None where every row weighs 1
 
@@ -39,7 +41,7 @@ class KnownValues:
 
     @cached_property
     def mean(self) -> float:
-        """0 where nothing is known, as in Weka."""
+        """Σ wx / Σ w, or 0 where nothing is known, as in Weka."""
         low, high = self.extent
         if self.weight <= 0:
             return 0.0
@@ -48,7 +50,7 @@ class KnownValues:
 
     @cached_property
     def deviation(self) -> float:
-        """The sample's, with one less than the weight as divisor."""
+        """The sample's standard deviation, √(Σ w(x − mean)² / (Σ w − 1))."""
         return self._spread(self.weight - 1)
 
     @cached_property
@@ -85,9 +87,7 @@ class KnownValues:
 
     @cached_property
     def _unit(self) -> float:
-        size = max(map(abs, self.extent))
-        unsafe = size and not math.isnan(size) and not _SAFE_SIZES[0] < size < _SAFE_SIZES[1]
-        return 2.0 ** (math.frexp(size)[1] - 1) if unsafe else 1.0
+        return safe_unit(max(map(abs, self.extent)))
 
     @property
     def _in_units(self) -> Floats:
@@ -101,6 +101,19 @@ class KnownValues:
             return 0.0
         gaps = self._in_units - self.mean / self._unit
         return math.sqrt(self._sum(np.square(gaps, out=gaps)) / divisor) * self._unit
+
+
+def safe_unit(size: float) -> float:
+    """A power of two to divide numbers of this size by, exactly, before squaring them; mostly 1."""
+    unsafe = size and not math.isnan(size) and not _SAFE_SIZES[0] < size < _SAFE_SIZES[1]
+    return 2.0 ** (math.frexp(size)[1] - 1) if unsafe else 1.0
+
+
+def quartiles(values: Floats) -> tuple[float, float, float]:
+    """Q1, the median and Q3 of one or more finite values, as a spreadsheet's QUARTILE has them."""
+    # Halved, so that the gap between two huge values does not overflow.
+    low, median, high = (np.quantile(values / 2, (0.25, 0.5, 0.75)) * 2).tolist()
+    return low, median, high
 
 
 def label_weights(data: Dataset, column: int) -> Floats:

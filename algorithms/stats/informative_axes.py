@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, Indices
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
+from algorithms.stats.contingency import cross_table
 
 _ROWS_USED = 5_000
 _CANDIDATES = 6
@@ -57,8 +58,7 @@ def _binned(data: Dataset, column: int, values: Floats) -> Indices:
 
 def _purity_gain(cells: Indices, groups: Indices) -> float:
     """The fall in Gini impurity, times the rows."""
-    kinds = int(groups.max(initial=0)) + 1
-    counts = np.bincount(cells * kinds + groups, minlength=(cells.max(initial=0) + 1) * kinds)
-    table = counts.reshape(-1, kinds).astype(np.float64)
+    shape = int(cells.max(initial=0)) + 1, int(groups.max(initial=0)) + 1
+    table = cross_table(cells, groups, shape)
     within = ((table**2).sum(axis=1) / np.maximum(table.sum(axis=1), 1)).sum()
     return float(within - (table.sum(axis=0) ** 2).sum() / max(table.sum(), 1))

@@ -2,7 +2,16 @@ import math
 
 import pytest
 
-from algorithms.core.formats import aligned, fixed, hundredths, rounded, shortest
+from algorithms.core.formats import (
+    abbreviated,
+    aligned,
+    bracketed,
+    fixed,
+    hundredths,
+    rounded,
+    shortened,
+    shortest,
+)
 
 
 @pytest.mark.parametrize(
@@ -28,3 +37,25 @@ def test_full_precision_is_spelled_as_in_java(value, text):
 def test_rates_and_leaf_weights_round_half_up():
     assert fixed(0.1235) == "0.124"
     assert hundredths(47.125) == "47.13"
+
+
+@pytest.mark.parametrize(
+    ("items", "total", "text"),
+    [
+        ("", 0, ""),
+        ("ab", 0, "a, b"),
+        ("abc", 0, "a, b, …"),
+        ("ab", 2, "a, b"),
+        ("ab", 9, "a, b, …"),
+    ],
+)
+def test_a_list_ends_in_dots_only_if_some_are_left_out(items, total, text):
+    assert abbreviated(iter(items), 2, total=total) == text
+
+
+def test_a_shortened_text_fits_with_its_dots():
+    assert [shortened(text, 4) for text in ("rain", "rainy")] == ["rain", "rai…"]
+
+
+def test_only_a_negative_number_goes_in_brackets():
+    assert [bracketed(value) for value in (-1.5, 0, 2)] == ["(-1.5)", "0", "2"]

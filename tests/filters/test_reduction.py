@@ -6,10 +6,11 @@ from scipy.stats import chi2_contingency
 from sklearn.decomposition import PCA
 
 from algorithms.data.samples import load_sample
-from algorithms.filters.reduction.association import CrossCounts, correlations
 from algorithms.filters.reduction.components import PrincipalComponents
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.command_line import parse_scheme
+from algorithms.stats.contingency import CrossCounts
+from algorithms.stats.correlation import correlations
 from tests.filters.making import lines_of, run, table, worked
 from tests.tables import random_table
 

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.reduction.association import correlations
+from algorithms.stats.correlation import correlations
+from algorithms.stats.describe import quartiles
 from algorithms.views.plot import Axis, Heat, Plot
 
 MOST_CORRELATED = 200
@@ -26,7 +25,7 @@ class Box:
     @classmethod
     def of(cls, values: Floats) -> "Box":
         """`values` are finite, and there is one at least."""
-        low, median, high = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
+        low, median, high = quartiles(values)
         reach = 1.5 * (high - low)
         inside = (values >= low - reach) & (values <= high + reach)
         whiskers = float(values[inside].min(initial=low)), float(values[inside].max(initial=high))

@@ -1,5 +1,6 @@
 """Telling a result of the open data from one of another file, other steps or another class."""
 
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
 from algorithms.data.comparing import same_table
 from algorithms.experiments.request import AnalyseRequest
@@ -39,11 +40,10 @@ def other_rows(run: Run, table: DataHistory | None) -> Message | None:
         return Message(
             "This result is of {name} before any step. The data has changed since.", name=name
         )
-    named = [*(step.name for step in steps[:_STEPS_NAMED]), *["…"] * (len(steps) > _STEPS_NAMED)]
     return Message(
         "This result is of {name} after {steps}. The data has changed since.",
         name=name,
-        steps=", ".join(named),
+        steps=abbreviated((step.name for step in steps), _STEPS_NAMED),
     )
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Floats, Indices, divided, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.stored import Stored
-from algorithms.stats.class_counts import Tally
+from algorithms.stats.contingency import Tally
 
 SMALLEST_FACTOR = 1e-75
 _DEFAULT_PRECISION = 0.01
@@ -41,7 +41,7 @@ class LabelCounts(Estimator, tag="naivebayes.discrete/1"):
 
     def factors(self, values: Floats) -> Floats:
         totals = self.smoothed.sum(axis=0)
-        shares = np.divide(self.smoothed, totals, out=np.zeros(self.seen.shape), where=totals > 0)
+        shares = divided(self.smoothed, totals)
         table = np.column_stack([shares.T, np.ones(len(totals))])
         return table.take(np.fmin(values, len(self.seen)).astype(np.intp), axis=1)
 

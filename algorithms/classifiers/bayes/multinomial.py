@@ -13,6 +13,7 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.probability import softmax
 from algorithms.views.base import Alternatives, View
 from algorithms.views.plot import Axis, Bars, Plot
 from algorithms.views.step import NamedValue, Step
@@ -74,9 +75,7 @@ class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
 
     def posteriors(self, found: Occurrences, rows: int) -> Floats:
         with np.errstate(all="ignore"):
-            logs = self.log_products(found, rows)
-            shares = np.exp(logs - logs.max(axis=1, keepdims=True))
-            return np.ascontiguousarray(np.nan_to_num(shares / shares.sum(axis=1, keepdims=True)))
+            return np.nan_to_num(softmax(self.log_products(found, rows).T).T.copy())
 
     def distributions(self, data: Dataset) -> Floats:
         return self.posteriors(Occurrences.of(data), len(data))

@@ -23,7 +23,7 @@ from algorithms.filters.base import Filter, FittedFilter
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.class_counts import TableCounter, Tally
+from algorithms.stats.contingency import TableCounter, Tally
 from algorithms.views.base import View
 from algorithms.views.step import Step
 

@@ -11,7 +11,7 @@ from algorithms.classifiers.bayes.estimators import Estimator, LabelCounts, Norm
 from algorithms.classifiers.bayes.naive_bayes import BayesModel, NaiveBayes, Smoothing
 from algorithms.classifiers.bayes.showing import likelihood_plot
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -142,9 +142,9 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
             0, Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=scheme.strength)
         )
     likelihoods = _likelihoods(model, row)
-    more = ["…"] * (len(row.inputs) > _MOST_ATTRIBUTES)
+    factors = [abbreviated(each, _MOST_ATTRIBUTES, " × ", total=len(row.inputs)) for each in terms]
     products = (
-        f"P(X | {name}) = {' × '.join(terms[i] + more) or 1} = {_spelled(likelihoods[i])}"
+        f"P(X | {name}) = {factors[i] or 1} = {_spelled(likelihoods[i])}"
         for i, name in enumerate(classes)
     )
     listed = Table.of_rows("", (Message("Value"), *classes), table)

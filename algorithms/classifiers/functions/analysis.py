@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, ratio
 from algorithms.core.formats import aligned, rounded
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Stored
@@ -31,11 +31,11 @@ class Analysis(Stored, tag="linearregression.analysis/1"):
 
     @property
     def r_squared(self) -> float:
-        return _ratio(self.explained_squares, self.total_squares)
+        return ratio(self.explained_squares, self.total_squares)
 
     @property
     def adjusted_r_squared(self) -> float:
-        return 1 - (1 - self.r_squared) * _ratio(self.freedom + len(self.names), self.freedom)
+        return 1 - (1 - self.r_squared) * ratio(self.freedom + len(self.names), self.freedom)
 
     @property
     def residual_variance(self) -> float:
@@ -44,7 +44,7 @@ class Analysis(Stored, tag="linearregression.analysis/1"):
     @property
     def f_statistic(self) -> float:
         explained = self.explained_squares / len(self.names) if self.names else math.nan
-        return _ratio(explained, self.residual_variance)
+        return ratio(explained, self.residual_variance)
 
     @property
     def t_statistics(self) -> Floats:
@@ -109,7 +109,7 @@ def analyse(
     """`recast` is a matrix that turns the fitted coefficients into the ones to report."""
     inverse, means = problem.inverse(fit.kept), problem.means[fit.kept]
     cross = -inverse @ means
-    corner = _ratio(1, problem.weight) - means @ cross
+    corner = ratio(1, problem.weight) - means @ cross
     spread = np.block([[inverse, cross[:, None]], [cross, corner]])
     estimates = np.append(fit.slopes, fit.intercept)
     if recast is not None:
@@ -123,7 +123,3 @@ def analyse(
 
 def residuals_of(fit: LinearFit, columns: Columns, target: Floats) -> Floats:
     return target - fit.predict(columns, len(target))
-
-
-def _ratio(top: float, bottom: float) -> float:
-    return top / bottom if bottom else math.inf if top > 0 else math.nan

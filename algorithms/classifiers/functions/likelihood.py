@@ -12,6 +12,7 @@ import numpy as np
 from algorithms.core import convergence, progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
+from algorithms.stats.probability import softmax
 
 _NEWTON_UP_TO = 400  # coefficients; beyond that a Hessian costs more than the steps that it saves
 _NEWTON_STEPS = 1_000  # classes that can almost be parted take a few hundred
@@ -33,11 +34,7 @@ class Guess(NamedTuple):
 
 def class_shares(scores: Floats) -> Floats:
     """Classes by rows, from the scores of all classes but the last."""
-    shares = np.vstack([scores, np.zeros(scores.shape[1])])
-    shares -= shares.max(axis=0)
-    np.exp(shares, out=shares)
-    shares /= shares.sum(axis=0)
-    return shares
+    return softmax(np.vstack([scores, np.zeros(scores.shape[1])]))
 
 
 class Likelihood:

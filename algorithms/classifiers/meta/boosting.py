@@ -15,7 +15,6 @@ from algorithms.classifiers.meta.members import (
     Rounds,
     Seed,
     by_name,
-    normalised,
     resampled,
     reseeded,
     takes_weights,
@@ -31,7 +30,7 @@ from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.probability import likeliest
+from algorithms.stats.probability import likeliest, softmax
 from algorithms.views.base import Groups, View
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
@@ -64,7 +63,7 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
         if len(self.members) == 1:
             return self.members[0].distributions(data)
         *_, votes = self.running_votes(data)
-        return normalised(np.exp(votes - votes.max(axis=1, keepdims=True)))
+        return softmax(votes.T.copy()).T.copy()
 
     def text(self) -> str:
         if len(self.members) == 1:

@@ -16,7 +16,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.class_counts import TableCounter, Tally
+from algorithms.stats.contingency import TableCounter, Tally
 from algorithms.views.base import View
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table

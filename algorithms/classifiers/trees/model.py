@@ -17,7 +17,7 @@ from algorithms.classifiers.trees.structure.routing import (
 )
 from algorithms.classifiers.trees.structure.shape import SQUARES, SUM, WEIGHT, Shape
 from algorithms.classifiers.trees.structure.wording import Wording
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.formats import readable, rounded
 from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
@@ -189,13 +189,12 @@ def leading_classes(counts: Floats, slack: float = SLACK) -> Indices:
 def frequencies(shape: Shape, sums: Floats, added: float = 0.0) -> Floats:
     """Class shares after adding to every count. A node without rows answers as its parent."""
     counts = sums + added
-    totals = counts.sum(axis=1, keepdims=True)
-    shares = np.divide(counts, totals, out=np.zeros(counts.shape), where=totals > 0)
+    shares = divided(counts, counts.sum(axis=1, keepdims=True))
     return shape.inherited(shares, sums.sum(axis=1) <= 0)
 
 
 def means(shape: Shape, sums: Floats) -> Floats:
     """The mean class value at each node, as one column."""
     weights = sums[:, [WEIGHT]]
-    mean = np.divide(sums[:, [SUM]], weights, out=np.full(weights.shape, np.nan), where=weights > 0)
+    mean = divided(sums[:, [SUM]], weights, otherwise=np.nan)
     return shape.inherited(mean, weights[:, 0] <= 0)

@@ -9,6 +9,7 @@ from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.stats.contingency import cross_table
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups, View
 from algorithms.views.plot import Axis, Heat, Plot
@@ -112,8 +113,7 @@ def _label_profile(
 ) -> tuple[list[Cell], dict[str, Floats]]:
     attribute, (values, weights) = data.attributes[column], _known(data, column)
     labels = max(len(attribute.labels), 1)
-    cells = groups * labels + values.astype(np.intp)
-    counts = np.bincount(cells, weights, count * labels).reshape(count, labels)
+    counts = cross_table(groups, values, (count, labels), weights)
     counts = np.vstack([counts.sum(axis=0), counts[:-1]])
     shares = counts / counts.sum(axis=1, keepdims=True)
     commonest: list[Cell] = [

@@ -8,7 +8,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import exact, readable, rounded
+from algorithms.core.formats import abbreviated, exact, readable, rounded
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
@@ -164,8 +164,7 @@ def midpoint(lower: float, upper: float) -> float:
 
 def spelled_cuts(attribute: Attribute, cuts: Floats) -> str:
     spell = attribute.text if attribute.kind is Kind.DATE else readable
-    more = ", …" * (len(cuts) > _MOST_CUTS_SPELLED)
-    return ", ".join(map(spell, cuts[:_MOST_CUTS_SPELLED].tolist())) + more
+    return abbreviated(map(spell, cuts.tolist()), _MOST_CUTS_SPELLED)
 
 
 def _spelled_intervals(ends: list[str]) -> tuple[str, ...]:

@@ -18,10 +18,9 @@ from algorithms.filters.columns import ChangedColumns
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.class_counts import ColumnCounter
+from algorithms.stats.contingency import ColumnCounter
+from algorithms.stats.entropy import LN2, entropy, x_log_x
 from algorithms.views.step import Step
-
-_LN2 = math.log(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,24 +144,11 @@ class SupervisedDiscretize(Discretizer):
         return supervised_steps(self, data, model)
 
 
-def entropy(counts: Floats) -> float:
-    present = [count for count in counts.tolist() if count > 0]
-    total = sum(present)
-    if len(present) < 2:
-        return 0.0
-    return (total * math.log(total) - sum(n * math.log(n) for n in present)) / (total * _LN2)
-
-
 def _code_length(counts: Floats, classes: int) -> float:
     """The bits that name the class counts, and then one order of the rows with those counts."""
     total = float(counts.sum())
     orders = sum(math.lgamma(count + 1) for count in counts.tolist())
-    return (math.lgamma(total + classes) - math.lgamma(classes) - orders) / _LN2
-
-
-@kernel(inline=True)
-def _times_own_log(weight: float) -> float:
-    return weight * math.log(weight) if weight > 0 else 0.0
+    return (math.lgamma(total + classes) - math.lgamma(classes) - orders) / LN2
 
 
 @kernel(plain_below=3_000)
@@ -171,13 +157,13 @@ def _cut_entropies(
 ) -> None:
     """Move the values from the upper side to the lower. Only the moved class needs new logs."""
     for label in range(sides.shape[1]):
-        terms[1, label] = _times_own_log(sides[1, label])
+        terms[1, label] = x_log_x(sides[1, label])
     for pair in range(len(values) - 1):
         moved = classes[pair]
         sides[0, moved] += weights[pair]
         sides[1, moved] -= weights[pair]
-        terms[0, moved] = _times_own_log(sides[0, moved])
-        terms[1, moved] = _times_own_log(sides[1, moved])
+        terms[0, moved] = x_log_x(sides[0, moved])
+        terms[1, moved] = x_log_x(sides[1, moved])
         if values[pair] == values[pair + 1]:
             continue
         information, total = 0.0, 0.0
@@ -186,6 +172,6 @@ def _cut_entropies(
             for label in range(sides.shape[1]):
                 information += terms[side, label]
                 weight += sides[side, label]
-            information -= _times_own_log(weight)
+            information -= x_log_x(weight)
             total += weight
-        out[pair] = -information / (total * _LN2)
+        out[pair] = -information / (total * LN2)

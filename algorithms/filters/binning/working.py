@@ -8,18 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import bracketed, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.binning.bins import Binning, bins_of, spelled_cuts
 from algorithms.filters.binning.cuts import bin_width, width_entropies
-from algorithms.filters.binning.supervised import CutTrial, SupervisedDiscretize, entropy
+from algorithms.filters.binning.supervised import CutTrial, SupervisedDiscretize
 from algorithms.filters.binning.unsupervised import Discretize
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.pictures import spread_rows
-from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, listed_values, signed
+from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, listed_values
 from algorithms.stats.describe import KnownValues
+from algorithms.stats.entropy import entropy
 from algorithms.views.plot import Axis, Guide, Line, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
@@ -59,7 +60,7 @@ def _width_step(attribute: Attribute, known: KnownValues, cuts: Floats) -> Step:
             Message(
                 "width = ({high} − {low})/{bins} = {width}",
                 high=attribute.figure(high),
-                low=attribute.figure_text(low, signed),
+                low=attribute.figure_text(low, bracketed),
                 bins=bins,
                 width=width,
             ),
@@ -116,7 +117,7 @@ def _frequency_step(
                 "cut {number} = ({below} + {above})/2 = {cut}",
                 number=number,
                 below=attribute.figure(values[above - 1]),
-                above=attribute.figure_text(values[above], signed),
+                above=attribute.figure_text(values[above], bracketed),
                 cut=attribute.figure(cut),
             )
         )
@@ -255,7 +256,7 @@ def _verdict_step(cut: float | str, trial: CutTrial) -> Step:
                 "gain needed = (log₂ {choices} + Δ)/{rows} = ({bits} + {delta})/{rows} = {needed}",
                 choices=trial.choices,
                 bits=math.log2(trial.choices),
-                delta=signed(trial.delta),
+                delta=bracketed(trial.delta),
                 rows=float(trial.lower.sum() + trial.upper.sum()),
                 needed=trial.threshold,
             ),

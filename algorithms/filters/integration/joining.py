@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, stable_argsort
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
@@ -14,7 +14,7 @@ from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.choosing import unused_name
 from algorithms.filters.columns import NewColumn, assembled, for_each
-from algorithms.filters.grouping import first_rows, group_numbers, groups_of, rows_by_group
+from algorithms.filters.grouping import first_rows, group_numbers, groups_of
 from algorithms.filters.integration.matches import (
     ColumnMatch,
     GivenMatches,
@@ -99,7 +99,7 @@ class JoinedColumns(FittedFilter, tag="join/1"):
         check_shape(int(copies.sum()), len(data.names) + len(self.second.names))
         rows = np.arange(len(data), dtype=np.int32).repeat(copies)
         places = (starts - (np.cumsum(copies) - copies))[rows] + np.arange(len(rows))
-        ordered = np.append(rows_by_group(others + 1), np.int32(-1))
+        ordered = np.append(stable_argsort(others + 1), np.int32(-1))
         return rows, ordered[np.where(found[rows] > 0, places, -1)]
 
     def key_numbers(self, data: Dataset) -> tuple[Indices, Indices, int]:

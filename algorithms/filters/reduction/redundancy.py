@@ -13,10 +13,11 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.choosing import AttributeRange, chosen
 from algorithms.filters.columns import KeptColumns, for_each
-from algorithms.filters.reduction.association import CrossCounts, correlations
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.contingency import CrossCounts
+from algorithms.stats.correlation import correlations
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Heat, Plot
 from algorithms.views.step import Step

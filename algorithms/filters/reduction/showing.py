@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.formats import readable
+from algorithms.core.formats import bracketed, readable
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import assembled
 from algorithms.filters.pictures import spread_rows
 from algorithms.filters.reduction.components import FittedComponents, PrincipalComponents
-from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, signed, summed
+from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, summed
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups, View
 from algorithms.views.plot import Axis, Bars, Line, Plot
@@ -173,7 +173,7 @@ def _score_step(fitted: FittedComponents, number: int, row: Dataset) -> Step:
     names = _short_names(min(len(fitted.names), MOST_COLUMNS))
     formulas = []
     for name, vector, score in zip(names, fitted.vectors, scores, strict=False):
-        terms = (f"{signed(a)} × {signed(b)}" for a, b in zip(vector, inputs, strict=True))
+        terms = (f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(vector, inputs, strict=True))
         formulas.append(f"{name} = {summed(terms, len(inputs))} = {readable(score)}")
     return Step(
         Message("Project row {number} on each component that is kept.", number=number + 1),

@@ -7,14 +7,13 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core.arrays import Indices
+from algorithms.core.arrays import Indices, stable_argsort
 from algorithms.core.java_random import JavaRandom, State, next_below
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.filters.choosing import Seed
-from algorithms.filters.grouping import rows_by_group
 from algorithms.filters.rows.base import RowFilter
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, Accepts
 from algorithms.schemes.options import Option
@@ -149,7 +148,7 @@ def by_class(data: Dataset) -> Iterator[Indices]:
     """The rows of each declared class."""
     codes = data.codes(data.index_of(data.class_attribute.name))
     ends = np.cumsum(np.bincount(codes + 1, minlength=data.class_count + 1))
-    yield from np.split(rows_by_group(codes + 1), ends[:-1])[1:]
+    yield from np.split(stable_argsort(codes + 1), ends[:-1])[1:]
 
 
 @kernel(plain_below=20_000)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.formats import readable
+from algorithms.core.formats import bracketed, readable
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import ChangedColumns
-from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, mean_formula, signed, weighted_sum
+from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, mean_formula, weighted_sum
 from algorithms.filters.transforming.scaling import (
     DecimalShift,
     MinMaxScaling,
@@ -62,7 +62,7 @@ def _figures_step(change: Rescaling, attribute: Attribute, known: KnownValues) -
     else:
         title = Message("Find the mean and the standard deviation of {name}.", name=name)
         weight = readable(known.weight)
-        squares = weighted_sum(known, lambda x: f"({spell(x)} − {spell(change.mean, signed)})²")
+        squares = weighted_sum(known, lambda x: f"({spell(x)} − {spell(change.mean, bracketed)})²")
         formulas.append(
             Message(
                 "deviation = √(({squares})/{divisor}) = {deviation}",
@@ -113,12 +113,12 @@ def _formula(change: Rescaling, attribute: Attribute, value: float) -> str:
     if isinstance(change, DecimalShift):
         return f"{readable(value)}/10^{change.places}"
     if isinstance(change, ZScoreScaling):
-        gap = f"{spell(value)} − {spell(change.mean, signed)}"
+        gap = f"{spell(value)} − {spell(change.mean, bracketed)}"
         return f"({gap})/{spell(change.deviation)}" if change.deviation else gap
     assert isinstance(change, MinMaxScaling)
-    low = spell(change.low, signed)
+    low = spell(change.low, bracketed)
     if change.low == change.high:
         return f"{spell(value)} − {low}"
     share = f"({spell(value)} − {low})/({spell(change.high)} − {low})"
-    stretched = share if change.scale == 1 else f"{share} × {signed(change.scale)}"
-    return f"{stretched} + {signed(change.translation)}" if change.translation else stretched
+    stretched = share if change.scale == 1 else f"{share} × {bracketed(change.scale)}"
+    return f"{stretched} + {bracketed(change.translation)}" if change.translation else stretched

@@ -1,6 +1,5 @@
 """Tables that count two attributes against each other, and their entropies."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +14,7 @@ from algorithms.filters.binning.bins import bin_labels, bins_of
 from algorithms.filters.binning.supervised import SupervisedDiscretize
 from algorithms.filters.columns import for_each
 from algorithms.schemes.accepts import Offer, Refusal
+from algorithms.stats.entropy import LN2, x_log_x
 
 MAX_CELLS = 25_000_000
 
@@ -22,7 +22,6 @@ MAX_CELLS = 25_000_000
 # proportion to the totals of the complete rows, or of all rows where that value is known.
 APART, BY_COMPLETE_ROWS, BY_KNOWN_VALUES = range(3)
 
-_LN2 = math.log(2)
 _CELLS_FOR_A_THREAD = 500_000
 
 
@@ -99,11 +98,6 @@ def symmetric_uncertainty(entropies: Floats) -> Floats:
     return np.where(varies, 2 * (second - given) / np.where(varies, first + second, 1), 0.0)
 
 
-@kernel(inline=True)
-def _times_own_log(count: float) -> float:
-    return count * math.log(count) if count > 0 else 0.0
-
-
 @kernel(plain_below=40_000)
 def _measure(
     codes: Indices,
@@ -123,22 +117,22 @@ def _measure(
         for row in range(table.shape[0]):
             in_row = 0.0
             for column in range(table.shape[1]):
-                given += _times_own_log(table[row, column])
+                given += x_log_x(table[row, column])
                 in_row += table[row, column]
-            given -= _times_own_log(in_row)
-            of_first -= _times_own_log(in_row)
+            given -= x_log_x(in_row)
+            of_first -= x_log_x(in_row)
             total += in_row
         across = 0.0
         for column in range(table.shape[1]):
             in_column = 0.0
             for row in range(table.shape[0]):
                 in_column += table[row, column]
-            of_second -= _times_own_log(in_column)
+            of_second -= x_log_x(in_column)
             across += in_column
         if total > 0:
-            found[place, 0] = (of_first + _times_own_log(total)) / (total * _LN2)
-            found[place, 1] = (of_second + _times_own_log(across)) / (across * _LN2)
-            found[place, 2] = -given / (total * _LN2)
+            found[place, 0] = (of_first + x_log_x(total)) / (total * LN2)
+            found[place, 1] = (of_second + x_log_x(across)) / (across * LN2)
+            found[place, 2] = -given / (total * LN2)
 
 
 @kernel(plain_below=40_000)

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, TypeAlias
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.options import Option
@@ -23,6 +23,7 @@ from algorithms.selection.evaluators.contingency import (
     symmetric_uncertainty,
 )
 from algorithms.selection.model import ChosenAttributes
+from algorithms.stats.contingency import chi_squared, observed_and_expected
 from algorithms.views.step import Step
 
 Binarized: TypeAlias = Annotated[
@@ -69,18 +70,17 @@ class CountedEvaluator(AttributeEvaluator):
         table = coded.table(column, target, self.way)
         _, whole, given = coded.entropies([column], target, self.way)[:, 0].tolist()
         sizes, total = table.sum(axis=1), readable(float(table.sum()))
-        terms = [
+        terms = (
             f"{readable(size)}/{total} × H({', '.join(map(readable, row[row > 0].tolist()))})"
-            for size, row in zip(
-                sizes[sizes > 0][:_TERMS_SHOWN].tolist(), table[sizes > 0], strict=False
-            )
-        ] + ["…"] * int(np.count_nonzero(sizes) > _TERMS_SHOWN)
+            for size, row in zip(sizes.tolist(), table, strict=True)
+            if size > 0
+        )
         return [
             Message("H(class) = {value}", value=whole),
             Message(
                 "H(class | {name}) = {terms} = {value}",
                 name=name,
-                terms=" + ".join(terms),
+                terms=abbreviated(terms, _TERMS_SHOWN, " + "),
                 value=given,
             ),
             Message(
@@ -183,25 +183,19 @@ class ChiSquaredAttributeEval(BinarizingEvaluator):
     heading = "Chi-squared Ranking Filter"
 
     def scores(self, coded: Coded, columns: Sequence[int], target: int) -> Floats:
-        cells = (_observed_and_expected(coded.table(i, target, self.way)) for i in columns)
-        return np.array([((seen - expected) ** 2 / expected).sum() for seen, expected in cells])
+        return np.array([chi_squared(coded.table(i, target, self.way)) for i in columns])
 
     def formulas(self, coded: Coded, column: int, target: int, name: str) -> list[Translatable]:
-        seen, expected = _observed_and_expected(coded.table(column, target, self.way))
-        terms = [
+        seen, expected = observed_and_expected(coded.table(column, target, self.way))
+        terms = (
             f"({readable(count)} − {readable(due)})²/{readable(due)}"
-            for count, due in zip(seen[:_TERMS_SHOWN].tolist(), expected.tolist(), strict=False)
-        ] + ["…"] * (len(seen) > _TERMS_SHOWN)
+            for count, due in zip(seen.tolist(), expected.tolist(), strict=True)
+        )
         value = round(float(self.scores(coded, [column], target)[0]), 12)
         return [
             Message("Expected count = row total × column total / all rows"),
-            f"χ² = {' + '.join(terms)} = {readable(value)}",
+            f"χ² = {abbreviated(terms, _TERMS_SHOWN, ' + ')} = {readable(value)}",
         ]
-
-
-def _observed_and_expected(table: Floats) -> tuple[Floats, Floats]:
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(float(table.sum()), 1.0)
-    return table[expected > 0], expected[expected > 0]
 
 
 def _target(data: Dataset) -> int:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Offer, Refusal
+from algorithms.stats.contingency import cross_table
 from algorithms.stats.describe import KnownValues, typical_value
 
 
@@ -55,17 +56,14 @@ class Correlations:
         spreads = np.sqrt(shares * (1 - shares))
         if other in self._place:
             sums = np.bincount(codes, self._scores[self._place[other]], len(shares))
-            return _ratio(np.abs(sums) / rows, spreads)
+            return divided(np.abs(sums) / rows, spreads)
         theirs = self.shares[other]
-        cells = codes.astype(np.intp) * len(theirs) + self._codes[other]
-        joint = (
-            np.bincount(cells, minlength=len(shares) * len(theirs)).reshape(len(shares), -1) / rows
-        )
-        sizes = _ratio(
+        joint = cross_table(codes, self._codes[other], (len(shares), len(theirs))) / rows
+        sizes = divided(
             np.abs(joint - np.outer(shares, theirs)),
             np.outer(spreads, np.sqrt(theirs * (1 - theirs))),
         )
-        return _ratio((sizes * joint).sum(axis=1), shares) if jointly else sizes @ theirs
+        return divided((sizes * joint).sum(axis=1), shares) if jointly else sizes @ theirs
 
     def _standardise(self, data: Dataset, column: int) -> None:
         values = data.columns[column]
@@ -84,7 +82,3 @@ class Correlations:
             self._scores[self._place[column]] = np.nan_to_num(
                 (values / 2 - known.mean / 2) / deviation * 2
             )
-
-
-def _ratio(above: Floats, below: Floats) -> Floats:
-    return np.asarray(np.divide(above, below, out=np.zeros(above.shape), where=below > 0))

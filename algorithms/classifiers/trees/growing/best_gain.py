@@ -32,7 +32,6 @@ from algorithms.classifiers.trees.growing.impurity import (
     ABSOLUTE_ERROR,
     ENTROPY,
     GINI,
-    LN2,
     M5_SPREAD,
     SLACK,
     impurity,
@@ -68,6 +67,7 @@ from algorithms.classifiers.trees.structure.shape import (
 from algorithms.core.arrays import Floats
 from algorithms.core.java_random import State, next_below
 from algorithms.core.kernels import kernel
+from algorithms.stats.entropy import LN2
 
 _CANCELLED = 1e-14  # of a sum of squares: a squared error this small is only rounding
 

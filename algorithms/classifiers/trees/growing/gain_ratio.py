@@ -34,7 +34,6 @@ from algorithms.classifiers.trees.growing.growth import (
 )
 from algorithms.classifiers.trees.growing.impurity import (
     ENTROPY,
-    LN2,
     SLACK,
     impurity,
     majority,
@@ -55,6 +54,7 @@ from algorithms.classifiers.trees.growing.stopping import (
 from algorithms.classifiers.trees.structure.shape import AT_MOST, EACH_LABEL, ONE_LABEL
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.kernels import kernel
+from algorithms.stats.entropy import LN2
 
 VALUE_GAP = 1e-5  # closer values are never cut apart
 AVERAGE_SLACK = 1e-3

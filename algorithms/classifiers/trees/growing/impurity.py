@@ -10,9 +10,9 @@ import numpy as np
 from algorithms.classifiers.trees.structure.shape import SQUARES, SUM, WEIGHT
 from algorithms.core.arrays import Floats, frozen, read_only
 from algorithms.core.kernels import kernel
+from algorithms.stats.entropy import LN2
 
 ENTROPY, GINI, SQUARED_ERROR, ABSOLUTE_ERROR, M5_SPREAD = range(5)
-LN2 = math.log(2)
 SLACK = 1e-6  # Weka counts two figures this close as equal
 
 # x ln x is tabled at whole numbers, and more finely below _FINE_UP_TO, where it bends most.

@@ -18,6 +18,7 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
+from algorithms.stats.describe import safe_unit
 
 # A lane lists rows by rising value of one numeric attribute, with missing values last. An entry
 # packs the value's rank, the class and the row, so that a scan reads memory in order.
@@ -33,7 +34,6 @@ _THREADS_PAY_FROM = 10_000  # rows
 _LANES_PER_SORT = 8  # that can be kept in order for the cost of sorting one
 BRIEF = 1 << 62  # as `plain_below`: a kernel with little to do, however large its arrays
 _SMALL_VARIANCE = 1e-7
-_SAFE_TARGETS = 1e-100, 1e100  # sizes whose squares can be summed
 _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differences between rows
 
 
@@ -222,9 +222,7 @@ def _frame(data: Dataset) -> tuple[float, float]:
         return 0.0, 1.0
     low, high = float(known.min()), float(known.max())
     size = max(abs(low), abs(high))
-    safe = not size or _SAFE_TARGETS[0] < size < _SAFE_TARGETS[1]
-    unit = 1.0 if safe else math.ldexp(0.5, math.frexp(size)[1])
-    return (low if size > _SAFE_OFFSET * (high - low) else 0.0), unit
+    return (low if size > _SAFE_OFFSET * (high - low) else 0.0), safe_unit(size)
 
 
 def _sort_lane(values: Floats, classes: Indices, gap: float, lane: Entries) -> bool:

@@ -10,7 +10,7 @@ from algorithms.clusterers.partitional.centres.k_means_model import KMeansModel,
 from algorithms.clusterers.partitional.centres.lloyd import Lloyd
 from algorithms.clusterers.partitional.centres.model import centre_table
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.attribute import Attribute
 from algorithms.schemes.scheme import Focus
@@ -143,7 +143,7 @@ def _distance_sum(gaps: Floats, order: float, length: float) -> str:
 
 
 def _sum_of(terms: Sequence[str], between: str = " + ") -> str:
-    return between.join([*terms[:_MOST_TERMS], *["…"] * (len(terms) > _MOST_TERMS)]) or "0"
+    return abbreviated(terms, _MOST_TERMS, between) or "0"
 
 
 def _centre_step(run: Lloyd, picture: Scatter) -> Step:

@@ -1,5 +1,10 @@
-"""How much weight each value of a column has in each class, counted once for all folds."""
+"""Contingency tables: the weight of the rows that have each pair of values, and chi-squared.
 
+`cross_table` is the whole table, and `CrossCounts` only its occupied cells. A `Tally` counts any
+column against the class, and `TableCounter` prepares those once for all folds.
+"""
+
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +15,95 @@ from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
+
+_MOST_DENSE_CELLS = 4_000_000
+
+
+def cross_table(
+    down: Indices | Floats,
+    across: Indices | Floats,
+    shape: tuple[int, int],
+    weights: Floats | None = None,
+) -> Floats:
+    """The table of two columns of label numbers, none missing. Weights are added in row order."""
+    cells = (down.astype(np.intp) * shape[1] + across).astype(np.intp, copy=False)
+    return np.bincount(cells, weights, math.prod(shape)).astype(np.float64).reshape(shape)
+
+
+def expected_counts(table: Floats) -> Floats:
+    """What independence would put in each cell: row total × column total / grand total."""
+    return np.outer(table.sum(axis=1), table.sum(axis=0)) / (float(table.sum()) or 1.0)
+
+
+def observed_and_expected(table: Floats) -> tuple[Floats, Floats]:
+    """The cells, row by row, without those of empty rows and columns."""
+    expected = expected_counts(table)
+    return table[expected > 0], expected[expected > 0]
+
+
+def chi_squared(table: Floats) -> float:
+    """Pearson's statistic Σ(o − e)²/e, without Yates's correction."""
+    observed, expected = observed_and_expected(table)
+    return float(((observed - expected) ** 2 / expected).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class CrossCounts:
+    """The cells of a contingency table that hold anything, on the rows that have both labels."""
+
+    rows: Indices
+    columns: Indices
+    observed: Floats
+
+    @classmethod
+    def of(cls, data: Dataset, first: Indices, second: Indices) -> "CrossCounts":
+        """From two columns' codes."""
+        width = int(second.max(initial=0)) + 2
+        cells = (first + 1).astype(np.intp) * width + (second + 1)
+        weights = data.weights if data.is_weighted else None
+        if cells.max(initial=0) < min(_MOST_DENSE_CELLS, 100 * len(cells)):
+            counts = np.bincount(cells, weights)
+            places = np.arange(len(counts))
+        else:
+            places, numbers = np.unique(cells, return_inverse=True)
+            counts = np.bincount(numbers, weights)
+        rows, columns = (np.array(np.divmod(places, width)) - 1).astype(np.int32)
+        kept = (rows >= 0) & (columns >= 0) & (counts > 0)
+        return cls(rows[kept], columns[kept], counts[kept].astype(np.float64))
+
+    @property
+    def margins(self) -> tuple[Floats, Floats]:
+        down, across = (np.bincount(codes, self.observed) for codes in (self.rows, self.columns))
+        return down.astype(np.float64), across.astype(np.float64)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The labels that occur on each side."""
+        down, across = self.margins
+        return int(np.count_nonzero(down)), int(np.count_nonzero(across))
+
+    @property
+    def freedom(self) -> int:
+        return math.prod(max(size - 1, 0) for size in self.shape)
+
+    @property
+    def chi_squared(self) -> float:
+        """Σ(o − e)²/e, rearranged so that the empty cells need not be visited."""
+        down, across = self.margins
+        ratios = self.observed**2 / (down[self.rows] * across[self.columns])
+        return max(float(self.observed.sum() * (ratios.sum() - 1)), 0.0)
+
+    @property
+    def cramers_v(self) -> float:
+        if not self.freedom:
+            return math.nan
+        return math.sqrt(self.chi_squared / (float(self.observed.sum()) * (min(self.shape) - 1)))
+
+    @property
+    def p_value(self) -> float:
+        from scipy.special import chdtrc
+
+        return float(chdtrc(self.freedom, self.chi_squared)) if self.freedom else math.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +125,7 @@ class Tally:
     def by_label(self, labels: int) -> Floats:
         """Labels by classes, for a nominal column."""
         values, classes, weights = self.known_part()
-        cells = values.astype(np.intp) * self.class_count + classes
-        counts = np.bincount(cells, weights, labels * self.class_count)
-        return counts.astype(np.float64).reshape(labels, self.class_count)
+        return cross_table(values, classes, (labels, self.class_count), weights)
 
     def missing_by_class(self) -> Floats:
         rest = slice(self.known, None)
