@@ -15,7 +15,7 @@ from algorithms.schemes.accepts import Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.views.base import Groups
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.step import NamedValue
 
 NOISE = -1

@@ -19,7 +19,7 @@ from algorithms.filters.pictures import spread_rows
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option
 from algorithms.views.base import View
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.table import Table
 
 _MOST_ROWS_CLUSTERED = 100_000

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.messages import Translatable
 from algorithms.evaluation.predictions import Predictions
-from algorithms.views.curves import Curve
+from algorithms.views.plot import Curve
 
 _MOST_POINTS = 2_000
 

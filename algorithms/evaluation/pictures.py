@@ -10,9 +10,7 @@ from algorithms.evaluation.predictions import Predictions
 from algorithms.evaluation.scores import Evaluation
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Alternatives, Groups, Panels, View
-from algorithms.views.curves import ThresholdCurves
-from algorithms.views.plot import Axis, Guide, Line, Plot, Points
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Axis, Guide, Line, Plot, Points, Scatter, ThresholdCurves
 from algorithms.views.step import NamedValue
 from algorithms.views.table import Cells, Confusion, Table
 

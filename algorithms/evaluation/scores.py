@@ -17,7 +17,7 @@ from algorithms.evaluation.curves import threshold_curve
 from algorithms.evaluation.predictions import Predictions
 from algorithms.stats.contingency import cross_table
 from algorithms.stats.correlation import correlation
-from algorithms.views.curves import Curve
+from algorithms.views.plot import Curve
 
 
 @dataclass(frozen=True, eq=False)

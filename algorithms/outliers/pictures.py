@@ -9,7 +9,7 @@ from algorithms.distances.tables import attribute_cells
 from algorithms.outliers.base import OutlierScores
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.table import Cells, Table
 
 _MOST_ATTRIBUTES_LISTED = 30

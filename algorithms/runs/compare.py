@@ -7,7 +7,7 @@ from dataclasses import replace
 from algorithms.core.messages import Message, Translatable
 from algorithms.runs.base import Result
 from algorithms.views.base import Alternatives, View
-from algorithms.views.curves import Curve, ThresholdCurves
+from algorithms.views.plot import Curve, ThresholdCurves
 from algorithms.views.table import Cell, Table
 
 

@@ -12,8 +12,7 @@ from algorithms.core.messages import Message, Translatable
 from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.spans import drawable, span_of
+from algorithms.views.plot import Axis, Bars, Plot, drawable, span_of
 
 _MOST_LABELS = 200
 _MOST_CLASSES = 48

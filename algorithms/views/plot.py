@@ -1,12 +1,22 @@
-"""Plots with fixed axes, described as layers. A colour is a place in the palette; None is ink."""
+"""Plots as data. A colour is an index into the palette; None is the colour of text."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.dataset import Dataset
 from algorithms.views.base import Groups, View
+
+# Beyond these, the arithmetic from values to pixels overflows.
+_LARGEST = 1e300
+_SMALLEST = 1e-280
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,3 +112,59 @@ class Plot(View, tag="view.plot/1"):
     x: Axis
     y: Axis
     layers: tuple[Layer, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter(View, tag="view.scatter/1"):
+    """Clusters, classifier errors, outliers and plain data all use this one plot."""
+
+    data: Dataset
+    x: int  # the attributes that it opens on
+    y: int
+    colours: Groups | None = None
+    shapes: Groups | None = None  # right and wrong; core, border and noise; outliers
+    strengths: Floats | None = None  # from 0 to 1 for each row: how surely it has its colour
+    centres: Floats | None = None  # colours by attributes of `data`; NaN where there is none
+    spreads: Floats | None = None  # deviations, in the same shape, drawn as ellipses
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Stored, tag="view.curve/1"):
+    """The weight called positive at each threshold, descending. The last point has every row."""
+
+    name: Translatable
+    thresholds: Floats
+    true_positives: Floats
+    false_positives: Floats
+    roc_area: float
+    prc_area: float
+    colour: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdCurves(View, tag="view.threshold-curves/1"):
+    """ROC and precision-recall curves with a threshold to drag; several when comparing models."""
+
+    curves: tuple[Curve, ...]
+
+
+def drawable(values: ArrayLike) -> Floats:
+    """The values, with NaN for those that no axis can hold."""
+    numbers = np.asarray(values, dtype=np.float64)
+    return np.where(np.abs(numbers) <= _LARGEST, numbers, np.nan)
+
+
+def span_of(arrays: Iterable[ArrayLike], margin: float = 0.05) -> tuple[float, float]:
+    """A range that holds every drawable value and is never empty."""
+    low, high = math.inf, -math.inf
+    for values in map(drawable, arrays):
+        low = float(np.fmin.reduce(values, axis=None, initial=low))
+        high = float(np.fmax.reduce(values, axis=None, initial=high))
+    if low > high:
+        return 0.0, 1.0
+    size = max(abs(low), abs(high))
+    if high - low <= max(size * 1e-12, _SMALLEST):
+        room = size / 10 if size > _SMALLEST else 1.0
+    else:
+        room = (high - low) * margin
+    return low - room, high + room

@@ -14,8 +14,18 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.samples import load_sample
 from algorithms.views.base import Groups, Text
 from algorithms.views.histogram import histogram
-from algorithms.views.plot import Axis, Bars, Guide, Heat, Line, Links, Plot, Points, Regions
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import (
+    Axis,
+    Bars,
+    Guide,
+    Heat,
+    Line,
+    Links,
+    Plot,
+    Points,
+    Regions,
+    Scatter,
+)
 from workbench.drawing.fonts import prepare
 from workbench.drawing.palette import DARK, LIGHT, colour
 from workbench.drawing.rendering import drawing, render

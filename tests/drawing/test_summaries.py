@@ -9,8 +9,8 @@ from sklearn.metrics import confusion_matrix
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.samples import load_sample
-from algorithms.views.curves import Curve
 from algorithms.views.histogram import histogram
+from algorithms.views.plot import Curve
 from tests.tables import random_table
 from workbench.drawing.summaries import Box, correlation_plot
 from workbench.drawing.thresholds import Outcome

@@ -27,7 +27,7 @@ from tests.window.student import LEFT, shown, until
 from workbench.widgets.more_options import MoreOptions
 from workbench.widgets.schemes.bar import SchemeBar
 from workbench.widgets.schemes.form import OptionForm
-from workbench.widgets.views.rows import RowsWidget
+from workbench.widgets.views.table import RowsWidget
 
 OK = QDialogButtonBox.StandardButton.Ok
 CONTROL = Qt.KeyboardModifier.ControlModifier

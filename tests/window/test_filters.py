@@ -3,8 +3,8 @@ from PySide6.QtWidgets import QScrollArea
 from algorithms.data.saving import save
 from tests.filters.making import cells, table
 from tests.window.student import until
+from workbench.widgets.views.factory import PanelsWidget
 from workbench.widgets.views.figure import PlotWidget
-from workbench.widgets.views.nested import PanelsWidget
 
 
 def test_a_second_file_is_appended_by_accepting_the_suggested_match(student, tmp_path):

@@ -27,7 +27,7 @@ from algorithms.schemes.searching import listings
 from tests.window.student import LEFT
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.results.pane import run_name
-from workbench.widgets.views.canvas import Canvas
+from workbench.widgets.views.figure import Canvas
 
 ACTIONS = int(os.environ.get("PUKEKO_MONKEY", "250"))
 EACH_WINDOW = 500

@@ -2,7 +2,7 @@
 
 from tests.window.student import shown, until
 from workbench.widgets.opening.preview import Preview
-from workbench.widgets.views.rows import RowsWidget
+from workbench.widgets.views.table import RowsWidget
 
 
 def cells(student, column):

@@ -9,7 +9,7 @@ from algorithms.core.formats import readable
 from algorithms.core.messages import Translatable, _
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
-from algorithms.views.spans import drawable
+from algorithms.views.plot import drawable
 from workbench.drawing.fonts import text_width
 from workbench.drawing.frame import Hit
 from workbench.drawing.labels import one_line

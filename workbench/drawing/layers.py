@@ -13,8 +13,18 @@ from matplotlib.patheffects import withStroke
 from algorithms.core.formats import readable
 from algorithms.core.messages import Translatable
 from algorithms.data.attribute import Attribute, Kind
-from algorithms.views.plot import Bars, Guide, Heat, Layer, Line, Links, Plot, Points, Regions
-from algorithms.views.spans import drawable
+from algorithms.views.plot import (
+    Bars,
+    Guide,
+    Heat,
+    Layer,
+    Line,
+    Links,
+    Plot,
+    Points,
+    Regions,
+    drawable,
+)
 from workbench.drawing.fonts import SMALL, text_width
 from workbench.drawing.frame import Hit
 from workbench.drawing.labels import elided, one_line

@@ -11,8 +11,7 @@ from matplotlib.patches import Rectangle
 from algorithms.core.messages import _
 from algorithms.data.dataset import Dataset
 from algorithms.views.histogram import histogram
-from algorithms.views.plot import Bars
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Bars, Scatter
 from workbench.drawing.fonts import text_width
 from workbench.drawing.frame import Hit
 from workbench.drawing.labels import elided, one_line

@@ -9,7 +9,7 @@ from algorithms.core.arrays import Floats
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import naming_columns
 from algorithms.views.hierarchy import Dendrogram
-from algorithms.views.spans import drawable
+from algorithms.views.plot import drawable
 
 
 class MergeLayout:

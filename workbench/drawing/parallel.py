@@ -9,7 +9,7 @@ from matplotlib.patheffects import withStroke
 
 from algorithms.core.formats import readable
 from algorithms.data.attribute import Kind
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from workbench.drawing.fonts import SMALL, text_width
 from workbench.drawing.labels import elided
 from workbench.drawing.sampling import Sample

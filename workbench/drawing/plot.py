@@ -5,8 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.views.plot import Axis, Bars, Guide, Heat, Layer, Line, Links, Plot, Points, Regions
-from algorithms.views.spans import drawable, span_of
+from algorithms.views.plot import (
+    Axis,
+    Bars,
+    Guide,
+    Heat,
+    Layer,
+    Line,
+    Links,
+    Plot,
+    Points,
+    Regions,
+    drawable,
+    span_of,
+)
 from workbench.drawing.layers import Stage, paint, pen_of
 from workbench.drawing.points import group_keys
 from workbench.drawing.scales import Scale

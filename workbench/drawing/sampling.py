@@ -7,8 +7,7 @@ from matplotlib.colors import to_rgb
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import _
-from algorithms.views.scatter import Scatter
-from algorithms.views.spans import span_of
+from algorithms.views.plot import Scatter, span_of
 from workbench.drawing.frame import Span
 from workbench.drawing.scatter import colouring
 from workbench.drawing.scatter_points import PLAIN, Look, colour_column, positions

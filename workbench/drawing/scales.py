@@ -13,7 +13,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import Translatable
 from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
-from algorithms.views.spans import span_of
+from algorithms.views.plot import span_of
 from workbench.drawing.frame import Span
 
 _DAY = 86_400_000

@@ -9,8 +9,7 @@ from matplotlib.patches import Ellipse
 
 from algorithms.core.messages import _
 from algorithms.views.base import Groups
-from algorithms.views.scatter import Scatter
-from algorithms.views.spans import drawable, span_of
+from algorithms.views.plot import Scatter, drawable, span_of
 from workbench.drawing.palette import colour
 from workbench.drawing.points import MOST_MARKERS, Cloud, group_colours, group_keys, marker_area
 from workbench.drawing.scales import attribute_scale

@@ -11,8 +11,7 @@ from algorithms.core.messages import _
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import naming_columns
 from algorithms.views.base import Groups
-from algorithms.views.scatter import Scatter
-from algorithms.views.spans import drawable, span_of
+from algorithms.views.plot import Scatter, drawable, span_of
 from workbench.drawing.frame import Window
 from workbench.drawing.labels import one_line
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.messages import Message
-from algorithms.views.curves import Curve, ThresholdCurves
-from algorithms.views.plot import Axis, Layer, Line, Plot, Points
+from algorithms.views.plot import Axis, Curve, Layer, Line, Plot, Points, ThresholdCurves
 
 _MOST_POINTS = 3000
 _UNIT = (-0.02, 1.02)

@@ -9,8 +9,7 @@ from algorithms.core.messages import _
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from workbench.drawing.labels import one_line
-from workbench.widgets.views.grid import GridView
-from workbench.widgets.views.rows import DatasetModel
+from workbench.widgets.views.table import DatasetModel, GridView
 
 _TEXT = int(Qt.ItemDataRole.DisplayRole)
 _LONGEST_NAME = 32

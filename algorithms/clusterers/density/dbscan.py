@@ -22,8 +22,7 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import typical_value
 from algorithms.views.base import Groups, View
-from algorithms.views.plot import Axis, Guide, Line, Plot
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter
 from algorithms.views.step import Step
 from algorithms.views.table import Table
 

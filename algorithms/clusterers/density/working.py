@@ -14,7 +14,7 @@ from algorithms.distances.tables import row_table
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 

@@ -12,8 +12,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.stats.contingency import cross_table
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups, View
-from algorithms.views.plot import Axis, Heat, Plot
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Axis, Heat, Plot, Scatter
 from algorithms.views.table import Cell, Cells, Rows, Table
 
 _MOST_SHAPES = 6

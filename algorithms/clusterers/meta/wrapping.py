@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from algorithms.clusterers.base import ClusterModel
 from algorithms.core.arrays import Floats, Indices
 from algorithms.data.dataset import Dataset
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.step import NamedValue
 
 

@@ -14,8 +14,7 @@ from algorithms.filters.reduction.components import FittedComponents, PrincipalC
 from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, summed
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups, View
-from algorithms.views.plot import Axis, Bars, Line, Plot
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Axis, Bars, Line, Plot, Scatter
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 

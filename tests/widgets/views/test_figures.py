@@ -8,10 +8,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from algorithms.data.samples import load_sample
 from algorithms.views.base import Alternatives, Panels
-from algorithms.views.curves import ThresholdCurves
 from algorithms.views.hierarchy import Dendrogram, Tree
 from algorithms.views.histogram import histogram
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter, ThresholdCurves
 from algorithms.views.table import Confusion
 from tests.widgets.pointer import at, click, drag, first, heard, scroll
 from tests.window.student import shown, until

@@ -14,8 +14,8 @@ from tests.tables import random_table
 from tests.widgets.pointer import PLAIN, scroll
 from tests.window.student import LEFT, until
 from workbench.tabs.visualize.board import Board
-from workbench.widgets.views.canvas import Canvas
-from workbench.widgets.views.errands import Errand
+from workbench.widgets.views.background import BackgroundTask
+from workbench.widgets.views.figure import Canvas
 from workbench.widgets.views.steps import StepsWidget
 
 ACTIONS = 25
@@ -48,7 +48,7 @@ def act(widget, chance):
 
 def is_idle(widget):
     QApplication.processEvents()
-    return not any(errand.is_busy for errand in widget.findChildren(Errand))
+    return not any(errand.is_busy for errand in widget.findChildren(BackgroundTask))
 
 
 @pytest.mark.parametrize("seed", [0])

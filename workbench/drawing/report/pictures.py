@@ -5,10 +5,8 @@ from pathlib import Path
 from algorithms.core.files import PathLike, replacing
 from algorithms.core.messages import Message, PukekoError
 from algorithms.views.base import Alternatives, View
-from algorithms.views.curves import ThresholdCurves
 from algorithms.views.hierarchy import Dendrogram, Tree
-from algorithms.views.plot import Plot
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Plot, Scatter, ThresholdCurves
 from algorithms.views.table import Confusion
 from workbench.drawing.merge_layout import MergeLayout, naming_column
 from workbench.drawing.rendering import PICTURE_FORMS, Drawing, Size, drawing, figure_bytes

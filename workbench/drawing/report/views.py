@@ -11,8 +11,7 @@ from algorithms.core import progress
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.views.base import Alternatives, Panels, Text, View
-from algorithms.views.curves import ThresholdCurves
-from algorithms.views.plot import Plot
+from algorithms.views.plot import Plot, ThresholdCurves
 from algorithms.views.step import Step
 from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid, Numbers

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QWidget
 from algorithms.core.messages import Message, _
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from workbench.drawing.scatter_points import groups_of
 from workbench.drawing.summaries import numeric_columns
 from workbench.tabs.visualize.pages import BoxPlots, Correlations, Overview

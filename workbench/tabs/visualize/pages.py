@@ -7,15 +7,13 @@ from PySide6.QtCore import Signal
 
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
-from algorithms.views.plot import Plot
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Plot, Scatter
 from workbench.drawing.frame import Hit
 from workbench.drawing.rendering import drawing
 from workbench.drawing.scatter_points import Look
 from workbench.drawing.summaries import MOST_CORRELATED, correlation_plot, numeric_columns
-from workbench.widgets.views.canvas import Canvas
 from workbench.widgets.views.controls import add_choice
-from workbench.widgets.views.figure import FigureWidget
+from workbench.widgets.views.figure import Canvas, FigureWidget
 
 _MOST_GROUPS = 40
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import tip
-from workbench.widgets.views.grid import Index
+from workbench.widgets.views.table import Index
 
 MOST_TICKED = 24
 _ROOT = QModelIndex()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from algorithms.data.dataset import Dataset
 from workbench.drawing.grid import Grid
 from workbench.widgets.typed_grid import TypedModel
-from workbench.widgets.views.grid import Index
+from workbench.widgets.views.table import Index
 
 _TEXT, _EDIT, _ALIGN = (
     int(getattr(Qt.ItemDataRole, f"{name}Role")) for name in ("Display", "Edit", "TextAlignment")

@@ -14,8 +14,8 @@ from algorithms.core.messages import N_, PukekoError, Translatable, _
 from workbench.drawing.rendering import PICTURE_FORMS
 from workbench.widgets.controls import ShortLabel
 from workbench.widgets.dialogs import file_to_save
+from workbench.widgets.views.background import WORK_POOL, BackgroundTask
 from workbench.widgets.views.controls import tool_button
-from workbench.widgets.views.errands import CLERK, Errand
 
 Writer: TypeAlias = Callable[[IO[bytes]], object]
 
@@ -62,7 +62,7 @@ class SavableWidget(ViewWidget):
     saved = Signal(str)
 
     forms: tuple[str, ...] = PICTURE_FORMS
-    pool = CLERK
+    pool = WORK_POOL
 
     def __init__(self, title: Translatable, content: QWidget) -> None:
         super().__init__(title)
@@ -103,7 +103,7 @@ class SavableWidget(ViewWidget):
         self.in_background(partial(write_file, Path(path), writer), self._report_saved)
 
     def in_background(self, work: Callable[[], object], done: Callable[..., None]) -> None:
-        errand = Errand(self, self.pool, outlives=True)
+        errand = BackgroundTask(self, self.pool, outlives=True)
         errand.done.connect(done)
         errand.failed.connect(self.complain)
         for ended in (errand.done, errand.failed):

@@ -7,16 +7,15 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import _
-from algorithms.views.curves import Curve, ThresholdCurves
+from algorithms.views.plot import Curve, ThresholdCurves
 from workbench.drawing.frame import Mapping
 from workbench.drawing.labels import count_text, one_line
 from workbench.drawing.palette import colour
 from workbench.drawing.rendering import Drawing, drawing
 from workbench.drawing.thresholds import Outcome, curve_points, curves_plot
 from workbench.widgets.controls import label
-from workbench.widgets.views.canvas import Canvas
 from workbench.widgets.views.controls import add_choice, paragraph, theme_of
-from workbench.widgets.views.figure import FigureWidget
+from workbench.widgets.views.figure import Canvas, FigureWidget
 
 _MOST_READINGS = 4
 

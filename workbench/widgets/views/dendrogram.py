@@ -11,9 +11,8 @@ from workbench.drawing.frame import Hit, Mapping
 from workbench.drawing.merge_layout import MergeLayout, naming_column
 from workbench.drawing.rendering import Drawing, drawing
 from workbench.widgets.controls import label
-from workbench.widgets.views.canvas import Canvas
 from workbench.widgets.views.controls import add_choice, theme_of, tool_button
-from workbench.widgets.views.figure import FigureWidget
+from workbench.widgets.views.figure import Canvas, FigureWidget
 
 _GRIP = 9
 _MOST_NAMED_IN_FILES = 300

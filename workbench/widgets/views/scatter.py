@@ -10,15 +10,14 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from algorithms.core.arrays import Flags
 from algorithms.core.messages import Translatable, _
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from workbench.drawing.frame import Hit, Mapping, Window
 from workbench.drawing.rendering import drawing
 from workbench.drawing.scatter_points import BY_SHAPE, PLAIN, Look, rows_inside
 from workbench.widgets.controls import label
 from workbench.widgets.views.base import ViewWidget
-from workbench.widgets.views.canvas import Canvas
 from workbench.widgets.views.controls import add_choice, theme_of, tool_button
-from workbench.widgets.views.figure import FigureWidget
+from workbench.widgets.views.figure import Canvas, FigureWidget
 
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 

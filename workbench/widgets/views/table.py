@@ -1,23 +1,183 @@
-"""A table to sort, filter, copy and save."""
+"""Tables and datasets on screen: to sort, filter, copy and save, or small inside a page."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any, TypeAlias
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from algorithms.core.messages import Message, PukekoError, Translatable, _, counted
-from algorithms.views.table import Table
+from algorithms.data.dataset import Dataset
+from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid
 from workbench.drawing.grid_text import tabbed, table_html, write_csv
+from workbench.drawing.labels import one_line
+from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.base import SavableWidget, Writer
-from workbench.widgets.views.controls import tool_button
-from workbench.widgets.views.errands import Errand
-from workbench.widgets.views.grid import GridModel, GridView
+from workbench.widgets.views.controls import short_tip, tool_button
 
 MOST_CELLS_COPIED = 500_000
 _FILTERED_FROM = 10
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+# Qt asks for seven roles of every cell, and looking an enum up is most of the cost.
+_TEXT, _TIP, _ALIGN, _SHADE, _FONT = (
+    int(getattr(Qt.ItemDataRole, f"{name}Role"))
+    for name in ("Display", "ToolTip", "TextAlignment", "Background", "Font")
+)
+_SIDES = [
+    int(side | Qt.AlignmentFlag.AlignVCenter)
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+]
+_STRESS = QColor(43, 123, 192, 56)
+_ROOT = QModelIndex()
+_ROWS_MEASURED = 30
+_COLUMNS_MEASURED = 60
+_WIDEST, _STEP = 300, 20
+_MOST_ROWS_INLINE = 16
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, grid: Grid, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.grid = grid
+        self.rows: Sequence[int] = range(grid.length)
+        self._bold = QFont()
+        self._bold.setBold(True)
+
+    def show_rows(self, rows: Sequence[int]) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.grid.columns)
+
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        if role in (_TEXT, _TIP):
+            text = self.grid.columns[index.column()].text(self.rows[index.row()])
+            return one_line(text, 500) if role == _TEXT else short_tip(text)
+        if role == _ALIGN:
+            return _SIDES[self.grid.columns[index.column()].is_numeric]
+        if role in (_SHADE, _FONT) and self.rows[index.row()] in self.grid.marked:
+            return _STRESS if role == _SHADE else self._bold
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role not in (_TEXT, _TIP, _ALIGN):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(self.rows[section] + 1) if role == _TEXT else None
+        if role == _ALIGN:
+            return _SIDES[self.grid.columns[section].is_numeric]
+        header = str(self.grid.headers[section])
+        return one_line(header) if role == _TEXT else short_tip(header)
+
+
+class DatasetModel(GridModel):
+    def __init__(self, data: Dataset, parent: QObject | None = None) -> None:
+        super().__init__(Grid.of_data(data), parent)
+
+
+class GridView(QTableView):
+    def __init__(self, model: GridModel) -> None:
+        super().__init__()
+        model.setParent(self)
+        self.setModel(model)
+        self.setAlternatingRowColors(True)
+        self.setStyleSheet("QTableView::item, QHeaderView::section { padding: 0 4px }")
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        down.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        down.hide()
+        across.setTextElideMode(Qt.TextElideMode.ElideRight)
+        across.setResizeContentsPrecision(_ROWS_MEASURED)
+        # A header with a selection model asks about every selected row whenever it is painted.
+        for header in (across, down):
+            header.setHighlightSections(False)
+            header.setSelectionModel(QItemSelectionModel(model, header))
+        self.wanted = self._measured(model.grid)
+        self._is_automatic = True
+        self._share_width(0)
+        across.sectionResized.connect(self._take_over)
+
+    def _share_width(self, room: int) -> None:
+        """Long texts are cut short, but no shorter than the room makes them."""
+        widest = _WIDEST
+        while widest < max(self.wanted, default=0) and self._total(widest + _STEP) <= room:
+            widest += _STEP
+        for place, wanted in enumerate(self.wanted):
+            self.setColumnWidth(place, min(wanted, widest))
+        self._is_automatic = True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._is_automatic:
+            self._share_width(self.viewport().width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.model().rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().placeholderText().color())
+                painter.drawText(
+                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, _("Nothing to show")
+                )
+
+    def _take_over(self) -> None:
+        self._is_automatic = False
+
+    def _total(self, widest: int) -> int:
+        return sum(min(wanted, widest) for wanted in self.wanted)
+
+    def _measured(self, grid: Grid) -> list[int]:
+        measure = self.fontMetrics().horizontalAdvance
+        sample = range(0, grid.length, grid.length // _ROWS_MEASURED + 1)
+        rows = {*sample, *range(grid.length)[-1:], *sorted(grid.marked)[:5]}
+        widths, least = [], self.horizontalHeader().minimumSectionSize()
+        for header, column in zip(grid.headers, grid.columns[:_COLUMNS_MEASURED], strict=False):
+            widest = max(measure(one_line(text)) for text in [header, *map(column.text, rows)])
+            widths.append(max(least, int(widest * (1.12 if grid.marked else 1)) + 22))
+        return widths
+
+    def fit_rows(self, most: int) -> None:
+        """Be as tall as the rows, up to `most` of them."""
+        rows = min(self.model().rowCount(), most) * self.verticalHeader().defaultSectionSize()
+        self._rows_height = (
+            rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
+        )
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        bar = self.horizontalScrollBar()
+        self.setFixedHeight(self._rows_height + bar.sizeHint().height() * (bar.maximum() > 0))
 
 
 class GridWidget(SavableWidget):
@@ -40,7 +200,7 @@ class GridWidget(SavableWidget):
         header.sortIndicatorChanged.connect(self._arrange)
         shortcut = QShortcut(QKeySequence.StandardKey.Copy, self.table, self.copy)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self._arranging = Errand(self)
+        self._arranging = BackgroundTask(self)
         self._arranging.done.connect(self._show_rows)
         self._arranging.failed.connect(self.complain)
         self._count()
@@ -104,14 +264,33 @@ class TableWidget(GridWidget):
         self.item_chosen.emit(int(self.model.rows[self.table.currentIndex().row()]))
 
 
-def _filter_prompt(grid: Grid) -> str:
-    for header, column in zip(grid.headers[1:], grid.columns[1:], strict=True):
-        if column.is_numeric and (words := str(header).split()):
-            return _("Filter: words, or a test such as {name} > 0.5", name=words[0])
-    return _("Filter the rows")
+class RowsWidget(GridWidget):
+    def __init__(self, view: Rows) -> None:
+        super().__init__(view.title, DatasetModel(view.data))
+        self.table.verticalHeader().show()
 
 
 def copy_grid(widget: SavableWidget, grid: Grid, rows: Sequence[int]) -> None:
     """As text and as HTML, so that Word and Excel both paste a table."""
 
     widget.copy_texts(lambda: (tabbed(grid, rows), table_html(grid, rows, for_spreadsheet=True)))
+
+
+def small_table(table: Table | Rows) -> GridView:
+    """For a table inside a page that scrolls."""
+    grid = Grid.of_data(table.data) if isinstance(table, Rows) else Grid.of_table(table)
+    view = GridView(GridModel(grid))
+    view.setAccessibleName(str(table.title))
+    view.fit_rows(_MOST_ROWS_INLINE)
+    bar = view.verticalScrollBar().sizeHint().width() * (grid.length > _MOST_ROWS_INLINE)
+    view.verticalHeader().setVisible(isinstance(table, Rows))
+    bar += view.verticalHeader().sizeHint().width() * isinstance(table, Rows)
+    view.setMaximumWidth(sum(view.wanted) + 2 * view.frameWidth() + bar + 2)
+    return view
+
+
+def _filter_prompt(grid: Grid) -> str:
+    for header, column in zip(grid.headers[1:], grid.columns[1:], strict=True):
+        if column.is_numeric and (words := str(header).split()):
+            return _("Filter: words, or a test such as {name} > 0.5", name=words[0])
+    return _("Filter the rows")

@@ -1,34 +1,52 @@
-"""A tree with its legend, and a panel about the chosen node."""
+"""A tree to explore: its zoomable view, its legend, and a panel about the chosen node."""
 
 from collections.abc import Callable
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QFrame,
+    QGraphicsScene,
+    QGraphicsView,
     QHBoxLayout,
     QLabel,
     QScrollArea,
     QSplitter,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
 
+from algorithms.core.arrays import Flags
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.views.hierarchy import Tree
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import colour
 from workbench.drawing.rendering import drawing, figure_bytes
+from workbench.drawing.tree_diagram import Cards, Diagram, better_way, first_diagram, opened_up_to
 from workbench.drawing.tree_words import long_counts, rule
-from workbench.widgets.views.canvas import ZOOM_STEP
-from workbench.widgets.views.controls import paragraph, tool_button
-from workbench.widgets.views.figure import PictureWidget
-from workbench.widgets.views.grid import small_table
-from workbench.widgets.views.tree_view import TreeView
+from workbench.widgets.views.background import BackgroundTask
+from workbench.widgets.views.controls import paragraph, short_tip, theme_of, tool_button
+from workbench.widgets.views.figure import ZOOM_STEP, PictureWidget
+from workbench.widgets.views.table import small_table
+from workbench.widgets.views.tree_painting import SMALLEST_TEXT, TreeItem, magnification_of, measure
 
 MOST_SAVED = 3000
 _MOST_KEYS = 12
+
+MOST_SHOWN = 20_000
+_LARGEST_FIT, _LARGEST_ZOOM = 1.25, 4.0
+_READABLE, _CLOSE, _MOST_STRETCHED = 0.6, 0.85, 0.65
 
 
 class TreeWidget(PictureWidget):
@@ -137,6 +155,208 @@ class TreeWidget(PictureWidget):
         self.collapse_button.setVisible(not self.surface.is_legible)
 
 
+class TreeView(QGraphicsView):
+    """Until the reader takes over, it shows as much of the tree as can be read."""
+
+    arranged = Signal()
+    chosen = Signal(int)
+    activated = Signal(int)
+    failed = Signal(object)
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__()
+        self.tree = tree
+        self.item: TreeItem | None = None
+        self._is_automatic = self._is_fitted = True
+        self._anchor = -1  # the node that stays still while the tree moves round it
+        self._pressed = QPoint()
+        self._arranging = BackgroundTask(self)
+        self._arranging.done.connect(self._show)
+        self._arranging.failed.connect(self.failed)
+        self.setScene(QGraphicsScene(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMinimumSize(120, 90)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
+        self.setInteractive(False)
+
+    @property
+    def magnification(self) -> float:
+        return magnification_of(self.transform())
+
+    @property
+    def is_legible(self) -> bool:
+        """Whether all the open nodes can be read at once."""
+        return not self.item or self.item.diagram.scale_to_fit(self._room()) >= _READABLE
+
+    def place_of(self, node: int) -> QPoint:
+        assert self.item
+        return self.mapFromScene(QRectF(*self.item.diagram.box(node)).center())
+
+    def fit(self) -> None:
+        if self.item:
+            self._is_fitted = True
+            self._set_scale(min(self.item.diagram.scale_to_fit(self._room()), _LARGEST_FIT))
+
+    def magnify(self, factor: float, about: QPoint | None = None) -> None:
+        if not self.item:
+            return
+        self._is_automatic = self._is_fitted = False
+        about = about or self.viewport().rect().center()
+        pivot = self.mapToScene(about)
+        least = min(self.item.diagram.scale_to_fit(self._room()), 0.5)
+        self._set_scale(min(max(self.magnification * factor, least), _LARGEST_ZOOM))
+        self._hold(pivot, about)
+
+    def expand_all(self) -> None:
+        if self.item:
+            self._is_fitted = True
+            self._rearrange(opened_up_to(self.item.diagram.cards.family, MOST_SHOWN), None)
+
+    def collapse(self) -> None:
+        if self.item:
+            self._is_automatic = self._is_fitted = True
+            self._arrange_to_fit()
+
+    def turn(self) -> None:
+        if self.item:
+            self._is_fitted = True
+            self._rearrange(self.item.diagram.opened, not self.item.diagram.sideways)
+
+    def toggle(self, node: int) -> None:
+        if self.item:
+            opened = self.item.diagram.opened.copy()
+            opened[node] = not opened[node]
+            self._anchor = node
+            self._rearrange(opened, self.item.diagram.sideways)
+
+    def choose(self, node: int) -> None:
+        if self.item:
+            self._is_automatic = False
+            self.item.chosen = node
+            self.item.update()
+            if node >= 0 and self.magnification < SMALLEST_TEXT:
+                self.magnify(_CLOSE / self.magnification, self.place_of(node))
+            self.chosen.emit(node)
+            self._reveal(node)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._is_automatic:
+            self._arrange_to_fit()
+        elif self.item and self.item.chosen >= 0:
+            self._reveal(self.item.chosen)
+        elif self._is_fitted:
+            self.fit()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        if self.item:
+            self.item.theme = theme_of(self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.magnify(ZOOM_STEP ** (event.angleDelta().y() / 240), event.position().toPoint())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position().toPoint()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if (event.position().toPoint() - self._pressed).manhattanLength() < 4:
+            node, on_handle = self._node_at(self._pressed)
+            (self.toggle if on_handle else self.choose)(node)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        # The release that follows is not another click.
+        self._pressed = QPoint(-99, -99)
+        node, on_handle = self._node_at(event.position().toPoint())
+        if node >= 0 and not on_handle:
+            self.activated.emit(node)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and self.item):
+            return super().viewportEvent(event)
+        node, family = self._node_at(event.pos())[0], self.item.diagram.cards.family
+        tip = (
+            f"{rule(self.tree, family, node)}\n{long_counts(self.tree, node)}" if node >= 0 else ""
+        )
+        QToolTip.showText(event.globalPos(), short_tip(tip), self)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        node = self.item.chosen if self.item else -1
+        if event.text() in ("+", "=", "-"):
+            self.magnify(1 / ZOOM_STEP if event.text() == "-" else ZOOM_STEP)
+        elif event.text() == "0":
+            self.fit()
+        elif event.key() == Qt.Key.Key_Space and node >= 0:
+            self.toggle(node)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and node >= 0:
+            self.activated.emit(node)
+        elif self.item and Qt.Key.Key_Left <= event.key() <= Qt.Key.Key_Down:
+            self.choose(_neighbour(self.item.diagram, node, event.key()))
+        else:
+            super().keyPressEvent(event)
+
+    def _room(self) -> tuple[float, float]:
+        size = self.maximumViewportSize()
+        return max(size.width() - 4, 1), max(size.height() - 4, 1)
+
+    def _node_at(self, place: QPoint) -> tuple[int, bool]:
+        point = self.mapToScene(place)
+        return self.item.diagram.node_at((point.x(), point.y())) if self.item else (-1, False)
+
+    def _arrange_to_fit(self) -> None:
+        tree, room, cards = self.tree, self._room(), self.item and self.item.diagram.cards
+        self._arranging.start(lambda: first_diagram(cards or Cards(tree, measure), room))
+
+    def _rearrange(self, opened: Flags, sideways: bool | None) -> None:
+        assert self.item
+        self._is_automatic = False
+        cards = self.item.diagram.cards
+        work: Callable[[], Diagram] = partial(better_way, cards, opened, self._room())
+        self._arranging.start(
+            work if sideways is None else partial(Diagram, cards, opened, sideways)
+        )
+
+    def _show(self, diagram: Diagram) -> None:
+        anchor, self._anchor = self._anchor, -1
+        held = self.place_of(anchor) if anchor >= 0 else None
+        if self.item is None:
+            self.item = TreeItem(diagram)
+            self.scene().addItem(self.item)
+        self.item.prepareGeometryChange()
+        self.item.diagram = diagram
+        self.setSceneRect(self.item.boundingRect())
+        if self._is_fitted and (self.is_legible or not (held or self._is_automatic)):
+            self.fit()
+        elif held and anchor in diagram.places:
+            self._hold(QRectF(*diagram.box(anchor)).center(), held)
+        elif self._is_automatic:
+            self._set_scale(_CLOSE)
+            self.centerOn(QRectF(*diagram.box(max(self.tree.lit, default=0))).center())
+        if self.item.chosen >= 0 and self.item.chosen not in diagram.places:
+            self.choose(-1)
+        self.arranged.emit()
+
+    def _set_scale(self, scale: float) -> None:
+        """From afar, a long thin tree is stretched to use the whole view."""
+        assert self.item
+        sides = zip(self._room(), self.item.diagram.size, strict=True)
+        stretch = _MOST_STRETCHED * (scale < SMALLEST_TEXT)
+        across, down = (max(scale, min(room / size, stretch)) for room, size in sides)
+        self.setTransform(QTransform.fromScale(across, down))
+
+    def _hold(self, point: QPointF, place: QPoint) -> None:
+        """Scroll so that a point of the scene lies at a place in the view."""
+        offset = QPointF(self.viewport().rect().center() - place)
+        self.centerOn(point + self.transform().inverted()[0].map(offset))
+
+    def _reveal(self, node: int) -> None:
+        if self.item and node in self.item.diagram.places:
+            self.ensureVisible(QRectF(*self.item.diagram.box(node)), 16, 16)
+
+
 def _refuse() -> bytes:
     raise PukekoError(
         Message("A saved tree can have {limit} open nodes. Close some first.", limit=MOST_SAVED)
@@ -155,3 +375,15 @@ def _legend(classes: tuple[str, ...]) -> QLabel:
     )
     legend.setMinimumWidth(40)
     return legend
+
+
+def _neighbour(diagram: Diagram, node: int, key: int) -> int:
+    """Where an arrow key leads: to the parent, the first child, or along the level."""
+    if node < 0:
+        return 0 if diagram.nodes else -1
+    family, step = diagram.cards.family, 1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1
+    if (key in (Qt.Key.Key_Left, Qt.Key.Key_Right)) != diagram.sideways:
+        return diagram.nodes[min(max(diagram.places[node] + step, 0), len(diagram.nodes) - 1)]
+    if step < 0:
+        return max(int(family.parents[node]), 0)
+    return next(iter(family.children(node)), node) if diagram.opened[node] else node

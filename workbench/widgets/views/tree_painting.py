@@ -1,39 +1,27 @@
-"""A tree diagram as one scene item, which paints only the nodes in view."""
+"""A tree diagram as one scene item: the nodes in view, or plain blocks when zoomed far out."""
 
 import threading
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from workbench.drawing.palette import LIGHT
+from workbench.drawing.labels import one_line
+from workbench.drawing.palette import LIGHT, Theme, colour
 from workbench.drawing.shapes import Caption, Patch, Shape, Stroke
 from workbench.drawing.tree_diagram import Diagram
-from workbench.widgets.views.tree_outline import paint_outline
 
 _MOST_IN_FULL = 400
 SMALLEST_TEXT = 0.5  # the zoom below which letters are only smudges
 
-
-@lru_cache(maxsize=32)
-def _font(size: float, bold: bool, _thread: int) -> tuple[QFont, QFontMetricsF]:
-    """A font belongs to the thread that made it."""
-    font = QFont()
-    font.setPixelSize(round(size))
-    font.setBold(bold)
-    # Unhinted letters keep their widths at every zoom.
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font, QFontMetricsF(font)
-
-
-def measure(text: str, size: float, bold: bool) -> float:
-    return _font(size, bold, threading.get_ident())[1].horizontalAdvance(text)
-
-
-def magnification_of(transform: QTransform) -> float:
-    return min(transform.m11(), transform.m22())
+_MOST_BLOCKS = 2500
+_MOST_DETAILED = 400  # nodes that get smooth branches and their class mix
+_MOST_NAMED = 60
+_NAME_SIZE = 11
 
 
 class TreeItem(QGraphicsItem):
@@ -59,6 +47,43 @@ class TreeItem(QGraphicsItem):
             _paint(painter, self.diagram.shapes(places, self.theme, self.chosen))
 
 
+def measure(text: str, size: float, bold: bool) -> float:
+    return _font(size, bold, threading.get_ident())[1].horizontalAdvance(text)
+
+
+def magnification_of(transform: QTransform) -> float:
+    return min(transform.m11(), transform.m22())
+
+
+def paint_outline(painter: QPainter, diagram: Diagram, places: list[int], theme: Theme) -> None:
+    """Drawn in the screen's pixels, so that names keep their size and shape at any zoom."""
+    view = painter.worldTransform()
+    boxes = diagram.boxes * ([view.m11(), view.m22()] * 2) + [view.dx(), view.dy(), 0, 0]
+    # The upper levels whole, and some of the rest.
+    whole = _MOST_BLOCKS // 2
+    places = places[:whole] + places[whole :: len(places) // whole + 1]
+    is_detailed = len(diagram.nodes) <= _MOST_DETAILED
+    painter.save()
+    painter.resetTransform()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_detailed)
+    _branches(painter, diagram, boxes, places, theme)
+    for place in places:
+        _block(painter, diagram, diagram.nodes[place], QRectF(*boxes[place]), theme, is_detailed)
+    _names(painter, diagram, boxes, view.dy(), theme)
+    painter.restore()
+
+
+@lru_cache(maxsize=32)
+def _font(size: float, bold: bool, _thread: int) -> tuple[QFont, QFontMetricsF]:
+    """A font belongs to the thread that made it."""
+    font = QFont()
+    font.setPixelSize(round(size))
+    font.setBold(bold)
+    # Unhinted letters keep their widths at every zoom.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font, QFontMetricsF(font)
+
+
 def _paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
     for shape in shapes:
         match shape:
@@ -79,3 +104,55 @@ def _paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
                 path.cubicTo(*first, *second, *turn)
                 path.lineTo(*end)
                 painter.strokePath(path, QPen(QColor(ink), thickness))
+
+
+def _branches(
+    painter: QPainter, diagram: Diagram, boxes: Any, places: list[int], theme: Theme
+) -> None:
+    places = [place for place in places if diagram.parents[place] >= 0]
+    entry, way_out = ([0, 0.5], [1, 0.5]) if diagram.sideways else ([0.5, 0], [0.5, 1])
+    above, below = boxes[diagram.parents[places]], boxes[places]
+    lines = np.hstack([above[:, :2] + above[:, 2:] * way_out, below[:, :2] + below[:, 2:] * entry])
+    painter.setPen(QPen(QColor(theme.tint(theme.ink, 0.35)), 0))
+    painter.drawLines([QLineF(*line) for line in lines.tolist()])
+
+
+def _block(
+    painter: QPainter, diagram: Diagram, node: int, box: QRectF, theme: Theme, is_detailed: bool
+) -> None:
+    """A leaf has its class's colour. An open fork is grey, over a strip of its class mix."""
+    cards = diagram.cards
+    box.setSize(box.size().expandedTo(QSizeF(1, 1)))
+    if not (diagram.opened[node] and cards.family.child_counts[node]):
+        painter.fillRect(box, QColor(cards.shade(node)))
+        return
+    painter.fillRect(box, QColor(theme.rule))
+    if is_detailed and cards.tree.classes and cards.totals[node] > 0:
+        left, tall = box.left(), box.height() / 3
+        for code, count in enumerate(cards.tree.counts[node].tolist()):
+            wide = box.width() * count / cards.totals[node]
+            painter.fillRect(QRectF(left, box.bottom() - tall, wide, tall), QColor(colour(code)))
+            left += wide
+
+
+def _names(painter: QPainter, diagram: Diagram, boxes: Any, top: float, theme: Theme) -> None:
+    """Each above its block, unless it would touch another block or a larger fork's name."""
+    cards, nodes = diagram.cards, np.array(diagram.nodes, dtype=np.intp)
+    forks = np.flatnonzero(cards.family.child_counts[nodes])
+    font = QFont()
+    font.setPixelSize(_NAME_SIZE)
+    painter.setFont(font)
+    painter.setPen(QColor(theme.ink))
+    taken, tall, backing = boxes, _NAME_SIZE + 2, QColor(theme.paper)
+    backing.setAlphaF(0.8)
+    for place in forks[np.argsort(-cards.totals[nodes[forks]], kind="stable")][:_MOST_NAMED]:
+        name = one_line(cards.tree.labels[nodes[place]], 24)
+        wide = painter.fontMetrics().horizontalAdvance(name) + 4
+        left = max(boxes[place, 0] + (boxes[place, 2] - wide) / 2, boxes[:, 0].min())
+        spot = np.array([left, max(boxes[place, 1] - tall - 1, top), wide, tall])
+        touches = (taken[:, :2] < spot[:2] + spot[2:]) & (spot[:2] < taken[:, :2] + taken[:, 2:])
+        touches[place] = False
+        if not touches.all(axis=1).any():
+            taken = np.vstack([taken, spot])
+            painter.fillRect(QRectF(*spot), backing)
+            painter.drawText(QRectF(*spot), Qt.AlignmentFlag.AlignCenter, name)

@@ -13,7 +13,7 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import MinkowskiSpace
 from algorithms.stats.impute import imputed
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.table import Cell, Cells, Table
 
 

@@ -15,7 +15,7 @@ from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.attribute import Attribute
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.informative_axes import informative_axes
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 

@@ -19,7 +19,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.stats.impute import imputed
 from algorithms.views.base import View
-from algorithms.views.scatter import Scatter
+from algorithms.views.plot import Scatter
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,36 +10,36 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 # matplotlib is safe on one thread only.
-PAINTER = ThreadPoolExecutor(1, "painter")
-CLERK = ThreadPoolExecutor(2, "clerk")
+RENDER_POOL = ThreadPoolExecutor(1, "painter")
+WORK_POOL = ThreadPoolExecutor(2, "clerk")
 
 # The window waits this long for the interpreter after every call into Qt, not the usual 5 ms.
-_TURN_SECONDS = 0.0002
+_SWITCH_INTERVAL = 0.0002
 
 
-class _Courier(QObject):
+class _Dispatcher(QObject):
     arrived = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        sys.setswitchinterval(_TURN_SECONDS)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         self.arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def _deliver(self, call: Callable[[], None]) -> None:
         call()
 
 
-_courier = cache(_Courier)
+_dispatcher = cache(_Dispatcher)
 
 
-class Errand(QObject):
+class BackgroundTask(QObject):
     """Runs one piece of work at a time. A newer request replaces one that is still waiting."""
 
     done = Signal(object)
     failed = Signal(object)
 
     def __init__(
-        self, parent: QObject, pool: ThreadPoolExecutor = CLERK, *, outlives: bool = False
+        self, parent: QObject, pool: ThreadPoolExecutor = WORK_POOL, *, outlives: bool = False
     ) -> None:
         """Work that has not begun when `parent` goes is dropped, unless it `outlives` it."""
         super().__init__(parent)
@@ -56,7 +56,7 @@ class Errand(QObject):
         work, self._waiting = self._waiting, None
         self.is_busy = work is not None
         if work:
-            send = _courier().arrived.emit
+            send = _dispatcher().arrived.emit
             future = self._pool.submit(lambda: work() if self._outlives or isValid(self) else None)
             future.add_done_callback(lambda ended: send(partial(self._finish, ended)))
 
