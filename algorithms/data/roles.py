@@ -7,8 +7,9 @@ from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
+from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, counted
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -193,7 +194,7 @@ def _role_of_texts(attribute: Attribute, values: Floats) -> _Role:
     return _Role.IDENTIFIER if differ(_DISTINCT_UNNAMED, _TINY_BELOW) else _Role.INPUT
 
 
-def _count_the_rows(labels: Sequence[str], codes: Indices) -> bool:
+def _count_the_rows(labels: Sequence[str], codes: NDArray[np.intp]) -> bool:
     """D1, D2, D3, as a textbook numbers the rows of a small table."""
     stem = labels[codes[0]].removesuffix("1") if len(codes) == len(labels) else ""
     return bool(stem) and all(labels[code] == f"{stem}{row}" for row, code in enumerate(codes, 1))
