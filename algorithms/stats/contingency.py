@@ -32,7 +32,8 @@ def cross_table(
 
 def expected_counts(table: Floats) -> Floats:
     """What independence would put in each cell: row total × column total / grand total."""
-    return np.outer(table.sum(axis=1), table.sum(axis=0)) / (float(table.sum()) or 1.0)
+    products: Floats = np.outer(table.sum(axis=1), table.sum(axis=0))
+    return products / (float(table.sum()) or 1.0)
 
 
 def observed_and_expected(table: Floats) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ from algorithms.stats.describe import typical_value
 
 
 def typical_values(data: Dataset) -> Floats:
+    """The weighted mean or commonest label of each column, summed in Weka's order."""
     total = float(data.weights.sum())
 
     def typical(column: int) -> float:
@@ -28,6 +29,7 @@ def typical_values(data: Dataset) -> Floats:
 
 
 def imputed(data: Dataset, fills: Floats | None) -> Dataset:
+    """The table with `fills[i]` in the gaps of column i. Later columns stay as they are."""
     if fills is None or not any(data.missing_counts):
         return data
     columns = (

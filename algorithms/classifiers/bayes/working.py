@@ -142,9 +142,9 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
             0, Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=scheme.strength)
         )
     likelihoods = _likelihoods(model, row)
-    factors = [abbreviated(each, _MOST_ATTRIBUTES, " × ", total=len(row.inputs)) for each in terms]
+    written = [abbreviated(each, _MOST_ATTRIBUTES, " × ", total=len(row.inputs)) for each in terms]
     products = (
-        f"P(X | {name}) = {factors[i] or 1} = {_spelled(likelihoods[i])}"
+        f"P(X | {name}) = {written[i] or 1} = {_spelled(likelihoods[i])}"
         for i, name in enumerate(classes)
     )
     listed = Table.of_rows("", (Message("Value"), *classes), table)
