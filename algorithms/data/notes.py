@@ -33,6 +33,16 @@ def listening(listener: Callable[[Message], object]) -> Iterator[None]:
         _log.removeHandler(handler)
 
 
+@contextmanager
+def untold() -> Iterator[None]:
+    """For a file that is only read again to compare it: its notes were told when it was used."""
+    was, _log.disabled = _log.disabled, True
+    try:
+        yield
+    finally:
+        _log.disabled = was
+
+
 class _Once(logging.Handler):
     def __init__(self, listener: Callable[[Message], object]) -> None:
         super().__init__()

@@ -58,6 +58,17 @@ def test_a_pasted_table_is_saved_as_it_was_before_its_filters(any_student, tmp_p
         assert correct(output_of(copied, capsys)) == correct(student.output) == "143"  # as Weka
 
 
+def test_copying_does_not_tell_a_file_s_notes_again(student, tmp_path):
+    (path := tmp_path / "marks.csv").write_text(
+        "成绩,是否通过\n" + "80,通过\n40,不及格\n" * 9, "gbk"
+    )
+    student.open(path)
+    student.go("Classify")
+    student.start("ZeroR")
+    assert copy(student, "command") and copy(student, "Python script")
+    assert student.window.reading_notice.isHidden()
+
+
 @pytest.mark.parametrize("form", ["command", "Python script"])
 def test_data_saved_over_its_own_file_is_not_filtered_twice(form, student, tmp_path, capsys):
     save(IRIS, path := tmp_path / "flowers.arff")

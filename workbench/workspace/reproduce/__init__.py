@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from algorithms.core.messages import Message, PukekoError
+from algorithms.data import notes
 from algorithms.experiments.request import AnalyseRequest
 from workbench.cli.experiment_flags import experiment_tokens
 from workbench.cli.quoting import shell_line
@@ -19,6 +20,7 @@ _LONGEST_ON_WINDOWS = 8_191  # cmd's limit
 _LONGEST_ELSEWHERE = 100_000  # Linux passes 128 kB in one word
 
 
+@notes.untold()
 def command(
     run: Run, others: Sequence[str] = (), *, windows: bool = sys.platform == "win32"
 ) -> str:
@@ -36,6 +38,7 @@ def command(
     return line
 
 
+@notes.untold()
 def script(run: Run, others: Sequence[str] = ()) -> str:
     request = run.result.request
     if isinstance(request, AnalyseRequest):
