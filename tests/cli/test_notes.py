@@ -16,9 +16,9 @@ GBK = "The text is read in the encoding gb18030."
 # These show a reading's notes themselves, or only compare it with data that is already open.
 MAY_READ_QUIETLY = {
     "workbench/cli/info.py",
-    "workbench/widgets/second_file.py",
+    "workbench/widgets/opening.py",
     "workbench/window/tables.py",
-    "workbench/workspace/reproduce/inputs.py",
+    "workbench/workspace/reproduce.py",
 }
 
 

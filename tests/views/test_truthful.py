@@ -10,7 +10,7 @@ from algorithms.views.table import Confusion
 from workbench.drawing.palette import LIGHT
 from workbench.drawing.rendering import drawing, render
 from workbench.drawing.sheet import Sheet
-from workbench.tabs.preprocess.looks import attribute_look
+from workbench.jobs.tasks import attribute_look
 
 
 def working(line, name):

@@ -24,7 +24,7 @@ from algorithms.data.samples import sample_path
 from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import parse_scheme
 from tests.window.student import LEFT, shown, until
-from workbench.widgets.more_options import MoreOptions
+from workbench.tabs.classify import MoreOptions
 from workbench.widgets.schemes.bar import SchemeBar
 from workbench.widgets.schemes.form import OptionForm
 from workbench.widgets.views.table import RowsWidget
@@ -232,7 +232,7 @@ def test_a_whole_lab_works_from_the_keyboard(student):
 def test_every_control_has_a_name_for_a_screen_reader(student):
     student.open("iris")
     for place in range(student.window.tabs.count()):
-        student.window.show_place(place)
+        student.window.tabs.open(place)
         student.settle()
         kinds = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit)
         for control in (each for kind in kinds for each in student.window.findChildren(kind)):

@@ -11,7 +11,7 @@ from algorithms.data.loading import load
 from tests.data.cells import cells_of, kinds_of
 from tests.window.student import shown, until
 from workbench.widgets.editor.window import Editor
-from workbench.widgets.opening.preview import Preview
+from workbench.widgets.opening import Preview
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}

@@ -4,7 +4,7 @@ import pandas as pd
 import pyreadstat
 
 from tests.window.student import shown
-from workbench.widgets.opening.preview import Preview
+from workbench.widgets.opening import Preview
 
 
 def test_an_spss_survey_gives_a_tree_of_labels_and_times(any_student, tmp_path):

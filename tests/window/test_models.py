@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 
 from algorithms import load, load_sample, parse_scheme, save
 from tests.window.student import shown
-from workbench.widgets.opening.preview import Preview
+from workbench.widgets.opening import Preview
 
 NEW_FLOWERS = "petalwidth,petallength,sepalwidth,sepallength\n0.2,1.4,3.5,5.1\n2.3,6,3.3,6.5\n"
 

@@ -118,7 +118,7 @@ class Monkey:
         window.open_path(sample_path(self.chance.choice(SAMPLES.split())))
 
     def _run(self, window):
-        tab = window.show_place(self.chance.choice([0, 1, 1, 2, 3, 4]))
+        tab = window.tabs.open(self.chance.choice([0, 1, 1, 2, 3, 4]))
         families = tab.families if isinstance(tab, RunTab) else "filter"
         tab.bar.set_line(self.chance.choice(listings(families)).name)
         (tab.start if isinstance(tab, RunTab) else tab.apply).click()

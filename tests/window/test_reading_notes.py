@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.window.student import shown, until
-from workbench.widgets.opening.preview import Preview
+from workbench.widgets.opening import Preview
 
 CLEAN = "x,y,c\n" + "".join(f"{n},{n % 3},{'ab'[n % 2]}\n" for n in range(12))
 TITLED = "Spring term\n" + CLEAN

@@ -1,7 +1,7 @@
 """Mining baskets by clicking."""
 
 from tests.window.student import shown, until
-from workbench.widgets.opening.preview import Preview
+from workbench.widgets.opening import Preview
 from workbench.widgets.views.table import RowsWidget
 
 

@@ -8,7 +8,7 @@ from algorithms import ClassesToClusters, CrossValidation, SuppliedSet, Training
 from algorithms.experiments.plan import Measure
 from tests.window.student import shown, until
 from tests.window.test_workspaces import save_as
-from workbench.widgets.more_options import MoreOptions
+from workbench.tabs.classify import MoreOptions
 from workbench.workspace.lessons import shipped_lessons
 
 

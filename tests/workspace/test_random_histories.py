@@ -49,7 +49,7 @@ from algorithms.schemes.command_line import join_line
 from workbench.cli.main import main
 from workbench.workspace import reproduce
 from workbench.workspace.document import DataHistory, Run, Source
-from workbench.workspace.reproduce.inputs import NotInFile
+from workbench.workspace.reproduce import NotInFile
 
 SEEDS = int(os.environ.get("PUKEKO_HISTORIES", "80"))
 FILTERS = [

@@ -28,7 +28,7 @@ from algorithms.filters.edits import AddRows
 from algorithms.runs.requests import request_for
 from algorithms.schemes.command_line import join_line
 from workbench.cli.main import main
-from workbench.cli.quoting import shell_line, unescaped
+from workbench.commands.quoting import shell_line, unescaped
 from workbench.workspace import reproduce
 from workbench.workspace.document import DataHistory, Run, Source
 

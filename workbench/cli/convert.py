@@ -6,7 +6,7 @@ from pathlib import Path
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.loading import load
 from algorithms.data.saving import SAVE_SUFFIXES, save, saved_suffix
-from workbench.cli.reading_flags import ReadingParser, choices_of
+from workbench.commands.reading_flags import ReadingParser, choices_of
 
 
 def main(arguments: Sequence[str]) -> int:

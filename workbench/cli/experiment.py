@@ -16,8 +16,8 @@ from algorithms.experiments.plan import Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.experiments.showing import means_plot, ranking_table, significance_steps
 from algorithms.views.printing import table_text, working_text
-from workbench.cli.experiment_flags import ExperimentParser, experiment_of
-from workbench.cli.quoting import unescaped
+from workbench.commands.experiment_flags import ExperimentParser, experiment_of
+from workbench.commands.quoting import unescaped
 from workbench.drawing.rendering import PICTURE_FORMS, drawing, figure_bytes
 
 _PLOT_SIZE = (720, 440)

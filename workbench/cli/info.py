@@ -1,11 +1,11 @@
-"""`pukeko info [--json] FILE...`"""
+"""`pukeko info [--json] FILE...`, for data files, workspaces and models."""
 
 import json
 import math
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,9 +18,15 @@ from algorithms.data.moments import FIRST, LAST, iso_texts
 from algorithms.data.reading import ReadChoices, Reading
 from algorithms.data.tables.remarks import excerpt
 from algorithms.data.times import time_text
+from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.scheme import Unread
 from algorithms.views.printing import table_text
 from algorithms.views.table import Table
-from workbench.cli.reading_flags import ReadingParser, choices_of
+from workbench.commands.reading_flags import ReadingParser, choices_of
+
+if TYPE_CHECKING:
+    from algorithms.runs.predictor import Predictor
+    from workbench.workspace.document import Workspace
 
 _SHOWN_LABELS = 5
 
@@ -33,7 +39,7 @@ def main(arguments: Sequence[str]) -> int:
     choices, failed = choices_of(given), False
     for path in given.files:
         try:
-            facts, lines = _described(path, choices)
+            facts, lines = _describe(path, choices)
         except PukekoError as error:
             failed = True
             if given.json:
@@ -45,16 +51,15 @@ def main(arguments: Sequence[str]) -> int:
     return int(failed)
 
 
-def _described(path: str, choices: ReadChoices) -> tuple[dict[str, Any], Iterator[str]]:
+def _describe(path: str, choices: ReadChoices) -> tuple[dict[str, Any], Iterator[str]]:
+    """The facts for `--json`, and the same as lines of text."""
     if Path(path).suffix.lower().startswith(".pukeko"):
-        from workbench.cli.info_saved import described
-
-        return described(Path(path))
+        return _describe_saved(Path(path))
     reading = read_surely(path, choices)
-    return _facts(reading), _as_text(path, reading)
+    return _data_facts(reading), _data_text(path, reading)
 
 
-def _facts(reading: Reading) -> dict[str, Any]:
+def _data_facts(reading: Reading) -> dict[str, Any]:
     data = reading.data
     first = data.take(slice(1))
     return {
@@ -97,7 +102,7 @@ def _json_cell(attribute: Attribute, value: float) -> float | str | None:
     return value if is_number else attribute.text(value)
 
 
-def _as_text(path: str, reading: Reading) -> Iterator[str]:
+def _data_text(path: str, reading: Reading) -> Iterator[str]:
     data = reading.data
     title = Message(
         "{path}: {rows} rows, {columns} attributes",
@@ -139,3 +144,84 @@ def _values(attribute: Attribute, column: np.ndarray) -> str:
         return ""
     spell = readable if attribute.kind is Kind.NUMERIC else attribute.text
     return f"{spell(float(np.nanmin(column)))} … {spell(float(np.nanmax(column)))}"
+
+
+def _describe_saved(path: Path) -> tuple[dict[str, Any], Iterator[str]]:
+    from algorithms.storage import models
+    from workbench.workspace.saving import load_workspace
+
+    if path.suffix.lower() == models.SUFFIX:
+        facts = _model_facts(models.load_model(path))
+        return facts, _model_text(facts)
+    facts = _workspace_facts(load_workspace(path)[0])
+    return facts, _workspace_text(facts)
+
+
+def _workspace_facts(workspace: "Workspace") -> dict[str, Any]:
+    tables = [
+        {
+            "name": table.source.name,
+            "rows": len(table.data),
+            "steps": len(table.steps),
+            "done": table.done,
+            "filters": [describe_scheme(step.scheme, brief=True) for step in table.steps],
+        }
+        for table in workspace.tables
+    ]
+    results = [
+        {
+            "number": run.number,
+            "scheme": str(run.result.request.title),
+            "data": run.result.request.data_name,
+            "headline": str(run.result.headline),
+            "finished": run.finished,
+            "note": run.note,
+            "has_model": not isinstance(run.result.model, Unread),
+        }
+        for run in workspace.runs
+    ]
+    return {"tables": tables, "results": results, "notes": workspace.notes}
+
+
+def _workspace_text(facts: dict[str, Any]) -> Iterator[str]:
+    headers = Message("Data"), Message("Rows"), Message("Steps")
+    rows = [(t["name"], t["rows"], "; ".join(t["filters"][: t["done"]])) for t in facts["tables"]]
+    yield table_text(Table.of_rows(Message("Tables"), headers, rows))
+    if results := facts["results"]:
+        headings = Message("Result"), Message("Data"), Message("Outcome"), Message("Notes")
+        listed = [
+            (f"{r['number']}. {r['scheme']}", r["data"], r["headline"], " ".join(r["note"].split()))
+            for r in results
+        ]
+        yield "\n" + table_text(Table.of_rows(Message("Results"), headings, listed))
+    if unread := [str(result["number"]) for result in results if not result["has_model"]]:
+        yield _("The models of these results could not be read: {list}.", list=", ".join(unread))
+    if facts["notes"]:
+        yield f"\n{_('Notes')}\n{facts['notes']}"
+
+
+def _model_facts(predictor: "Predictor") -> dict[str, Any]:
+    header, raw = predictor.model.header, predictor.raw_header
+    return {
+        "scheme": describe_scheme(predictor.scheme),
+        "class": None if header.class_index is None else header.class_attribute.name,
+        "attributes": [
+            {"name": each.name, "type": each.kind.value}
+            for place, each in enumerate(raw.attributes)
+            if place != raw.class_index
+        ],
+        "filters": len(predictor.preparation.filters),
+        "unconverged": list(map(str, predictor.unconverged)),
+        "text": predictor.model.text(),
+    }
+
+
+def _model_text(facts: dict[str, Any]) -> Iterator[str]:
+    yield facts["scheme"]
+    if facts["class"]:
+        yield _("It predicts {name}.", name=facts["class"])
+    yield _("New rows need: {names}.", names=", ".join(a["name"] for a in facts["attributes"]))
+    if facts["filters"]:
+        yield _("Filters that they go through first: {count}.", count=facts["filters"])
+    yield from facts["unconverged"]
+    yield f"\n{facts['text']}"

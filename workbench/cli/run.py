@@ -11,10 +11,10 @@ from algorithms.schemes import catalogue
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.describing import describe
 from algorithms.schemes.options import settings_of
-from workbench.cli.families import family_module, parse_run
-from workbench.cli.fixes import print_fixes
-from workbench.cli.flags import READ
-from workbench.cli.quoting import unescaped
+from workbench.commands.advice import print_fixes
+from workbench.commands.flags import READ
+from workbench.commands.quoting import unescaped
+from workbench.commands.run_line import family_module, parse_run
 
 _HELP_FLAGS = {"-h", "-help", "--help"}
 _WIDTH = 96

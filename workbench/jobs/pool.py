@@ -21,7 +21,7 @@ from algorithms.core.files import abandoned, remove_abandoned_drafts
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from workbench.jobs import worker
-from workbench.jobs.faults import explained
+from workbench.jobs.errors import explained
 from workbench.jobs.store import Parcel, ScratchLostError, Store
 
 _SCRATCH = "pukeko-scratch"

@@ -12,7 +12,7 @@ from algorithms.core.languages import use_language
 from algorithms.core.messages import Message
 from algorithms.core.workers import follow_the_parent
 from algorithms.data import notes
-from workbench.jobs.faults import explained
+from workbench.jobs.errors import explained
 from workbench.jobs.store import Parcel, ScratchLostError, Store
 
 PROGRESS, NOTE, DONE, FAILED, LOST = range(5)

@@ -13,9 +13,8 @@ from algorithms.runs.requests import RequestSettings, request_for
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.attribute_list import AttributeList
-from workbench.widgets.class_box import ClassBox
 from workbench.widgets.controls import button, column, quiet, row
+from workbench.widgets.data_controls import AttributeList, ClassBox
 from workbench.widgets.mode_box import ModeBox
 from workbench.workspace.document import Run
 from workbench.workspace.session import Session

@@ -20,10 +20,9 @@ from workbench.jobs.pool import Job, Latest
 from workbench.widgets.controls import boxed, button, column, quiet, row, scrolling, splitter, tip
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.notice import Action, Notice
-from workbench.widgets.results.listing import ResultList
-from workbench.widgets.results.menu import ResultMenu
+from workbench.widgets.results.listing import ResultList, ResultMenu
+from workbench.widgets.results.pages import ask_if_filtered
 from workbench.widgets.results.pane import ResultPane
-from workbench.widgets.results.predicting import ask_if_filtered
 from workbench.widgets.schemes.bar import KeptSchemeBar
 from workbench.workspace.document import Run, Source
 from workbench.workspace.other_data import other_rows

@@ -13,8 +13,8 @@ from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.scheme import Scheme
 from algorithms.selection.base import Evaluator, SearchMethod
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.class_box import ClassBox
 from workbench.widgets.controls import boxed, label, row
+from workbench.widgets.data_controls import ClassBox
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.schemes.bar import KeptSchemeBar
 from workbench.workspace.document import Run

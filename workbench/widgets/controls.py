@@ -1,12 +1,12 @@
-"""Small controls, made the same way everywhere. Users' text is never read as markup."""
+"""Small controls and layouts, made the same way everywhere. Users' text is never read as markup."""
 
 import html
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFont, QKeySequence, QPainter, QPaintEvent, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -14,10 +14,16 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLayoutItem,
+    QListWidget,
+    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -26,11 +32,13 @@ from PySide6.QtWidgets import (
 from algorithms.core.messages import Translatable
 
 _Widget = TypeVar("_Widget", bound=QWidget)
-
 _FRAME = (16, 40)  # what the system draws round a window, title bar included
-
 STRETCH = None
 Item = QWidget | QLayout | None
+_FLOW_GAP = 4
+VALUE = Qt.ItemDataRole.UserRole
+_DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole
+_ITEM_PADDING = 4
 
 
 def named(widget: _Widget, name: Translatable) -> _Widget:
@@ -161,6 +169,122 @@ class ShortLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class FlowLayout(QLayout):
+    """A row of widgets that wraps like text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self.setContentsMargins(0, 0, 0, 0)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, max((item.sizeHint().height() for item in self._items), default=0))
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        for item, place in zip(self._items, self._places(area.width()), strict=True):
+            item.setGeometry(place.translated(area.topLeft()))
+
+    def _places(self, width: int) -> list[QRect]:
+        places: list[QRect] = []
+        x = y = tallest = 0
+        for item in self._items:
+            size = item.sizeHint()
+            if x and x + size.width() > width:
+                x, y, tallest = 0, y + tallest + _FLOW_GAP, 0
+            places.append(QRect(QPoint(x, y), QSize(min(size.width(), width), size.height())))
+            x, tallest = x + size.width() + _FLOW_GAP, max(tallest, size.height())
+        return places
+
+
+class TwoLineList(QListWidget):
+    """A list whose items have a name and a quieter second line."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setItemDelegate(_TwoLines(self))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+
+    def add(self, title: Translatable, detail: Translatable, value: int | str) -> QListWidgetItem:
+        item = QListWidgetItem(str(title), self)
+        item.setData(VALUE, value)
+        self.describe(item, detail)
+        return item
+
+    def describe(self, item: QListWidgetItem, detail: Translatable) -> None:
+        item.setData(_DETAIL, str(detail))
+        item.setToolTip(tip(f"{item.text()}\n{detail}"))
+
+    def chosen_once(self, action: Callable[[QListWidgetItem], object]) -> None:
+        """Act on one click, or on Enter."""
+        self.itemClicked.connect(action)
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            enter = QShortcut(QKeySequence(key), self, context=Qt.ShortcutContext.WidgetShortcut)
+            enter.activated.connect(lambda: self.currentItem() and action(self.currentItem()))
+
+    def add_heading(self, title: Translatable) -> None:
+        QListWidgetItem(str(title), self).setFlags(Qt.ItemFlag.NoItemFlags)
+
+
+class _TwoLines(QStyledItemDelegate):
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        lines = len(self._lines(index))
+        return QSize(0, lines * option.fontMetrics.height() + 2 * _ITEM_PADDING)
+
+    def paint(
+        self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        widget = option.widget
+        widget.style().drawPrimitive(
+            QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, widget
+        )
+        chosen = option.state & QStyle.StateFlag.State_Selected
+        heading = not index.flags() & Qt.ItemFlag.ItemIsEnabled
+        area = option.rect.adjusted(2 * _ITEM_PADDING, _ITEM_PADDING, -_ITEM_PADDING, 0)
+        painter.save()
+        for place, text in enumerate(self._lines(index)):
+            font = QFont(option.font)
+            font.setWeight(QFont.Weight.Normal if place else QFont.Weight.DemiBold)
+            role = (
+                QPalette.ColorRole.PlaceholderText if place or heading else QPalette.ColorRole.Text
+            )
+            painter.setFont(font)
+            painter.setPen(
+                widget.palette().color(QPalette.ColorRole.HighlightedText if chosen else role)
+            )
+            line = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+            # On the baseline, or a line with Chinese in it would sit lower than one without.
+            painter.drawText(area.left(), area.top() + option.fontMetrics.ascent(), line)
+            area.translate(0, option.fontMetrics.height())
+        painter.restore()
+
+    @staticmethod
+    def _lines(index: QModelIndex | QPersistentModelIndex) -> list[str]:
+        return [index.data(), *(index.data(_DETAIL) or "").splitlines()[:2]]
 
 
 def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: int) -> None:

@@ -24,9 +24,9 @@ from algorithms.evaluation.modes import (
     TrainingSet,
 )
 from workbench.widgets.controls import ShortLabel, button, label, named, quiet, row
-from workbench.widgets.second_file import SecondFile
+from workbench.widgets.opening import SecondFile
+from workbench.workspace.document import MODE_KEYS, MOST_FOLDS, ModeSettings
 from workbench.workspace.session import Session
-from workbench.workspace.settings import MODE_KEYS, MOST_FOLDS, ModeSettings
 
 
 class ModeBox(QGroupBox):

@@ -9,8 +9,16 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from algorithms.core.formats import shortened
 from algorithms.core.messages import PukekoError, Translatable, _
 from algorithms.schemes.accepts import Offer, Refusal
-from workbench.widgets.controls import button, column, empty, label, row, small_button, tip
-from workbench.widgets.flow import FlowLayout
+from workbench.widgets.controls import (
+    FlowLayout,
+    button,
+    column,
+    empty,
+    label,
+    row,
+    small_button,
+    tip,
+)
 
 Action = tuple[Translatable, Callable[[], object]]
 

@@ -15,8 +15,7 @@ from PySide6.QtWidgets import (
 from algorithms.core.formats import shortened
 from algorithms.core.messages import Translatable
 from algorithms.views.base import View
-from workbench.widgets.controls import button, column, empty
-from workbench.widgets.flow import FlowLayout
+from workbench.widgets.controls import FlowLayout, button, column, empty
 from workbench.widgets.views.factory import view_widget
 
 Page = tuple[Translatable, Callable[[], QWidget]]

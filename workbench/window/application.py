@@ -11,7 +11,7 @@ import resources
 from algorithms.core.languages import current_language, use_language
 from algorithms.core.messages import Message
 from workbench.jobs import tasks
-from workbench.jobs.faults import explained
+from workbench.jobs.errors import explained
 from workbench.window.main import MainWindow
 from workbench.window.theme import use_theme
 from workbench.window.workspaces import WorkspaceFile
@@ -92,6 +92,6 @@ class Workbench(QObject):
         self.window.tabs.carry_on_from(old.tabs)
         self.window.lessons.carry_on_from(old.lessons)
         if on_tabs:
-            self.window.show_place(place)
+            self.window.tabs.open(place)
         else:
             self.window.show_welcome()

@@ -1,40 +1,81 @@
-"""The main window."""
+"""The main window, with its menu bar and its status bar."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QTimer, Signal
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import (
+    QMainWindow,
+    QMenu,
+    QMenuBar,
+    QProgressBar,
+    QPushButton,
+    QSplitter,
+    QStackedWidget,
+    QStatusBar,
+    QWidget,
+)
 
+from algorithms.core.languages import LANGUAGES
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.loading import OPEN_SUFFIXES
+from algorithms.data.samples import samples
 from algorithms.runs.base import Result
-from algorithms.schemes.catalogue import cannot_run_alone
 from algorithms.schemes.scheme import Scheme
 from algorithms.storage import models
+from algorithms.views.base import Text
 from workbench.jobs import tasks
-from workbench.jobs.faults import UnexpectedError
+from workbench.jobs.errors import UnexpectedError
 from workbench.widgets import dialogs, notes
-from workbench.widgets.controls import boxed, column, combo, label, quiet, resize_within_screen, row
+from workbench.widgets.controls import (
+    ShortLabel,
+    boxed,
+    button,
+    column,
+    combo,
+    label,
+    literal,
+    named,
+    quiet,
+    resize_within_screen,
+    row,
+    small_button,
+)
+from workbench.widgets.dialogs import show_apart
 from workbench.widgets.notice import Notice
-from workbench.window.menus import Menus, action_button, menu_button
-from workbench.window.status import StatusBar
+from workbench.widgets.views.factory import view_widget
+from workbench.window import help_pages
+from workbench.window.lessons import LessonCommands
 from workbench.window.tables import TableCommands
-from workbench.window.tabs import Tabs
-from workbench.window.teaching import LessonCommands
+from workbench.window.tabs import PREPROCESS, Tabs
+from workbench.window.theme import THEMES, use_theme
 from workbench.window.welcome import WelcomePage
 from workbench.window.workspaces import WorkspaceCommands, WorkspaceFile
 from workbench.workspace import lessons, saving
+from workbench.workspace.autosave import leftovers
 from workbench.workspace.document import with_step_count
-from workbench.workspace.preferences import recall, remember
+from workbench.workspace.lessons import shipped_lessons
+from workbench.workspace.preferences import (
+    keep_recent,
+    keeps_recent,
+    recall,
+    recent_files,
+    remember,
+)
 from workbench.workspace.session import Session
 
-if TYPE_CHECKING:
-    from workbench.tabs.preprocess.tab import PreprocessTab
-    from workbench.tabs.run_tab import RunTab
-
 _SIZE = (1340, 700)
+_Key = QKeySequence.StandardKey
+_SHOWN_AFTER_MS = 120  # a job that ends sooner would only flicker
 
 
 class MainWindow(QMainWindow):
@@ -50,8 +91,8 @@ class MainWindow(QMainWindow):
         self.reading_notice = Notice()  # apart, so that an error does not displace it
         self.tables = TableCommands(session, self.notice, self)
         self.workspaces = WorkspaceCommands(session, file, self.notice, self)
-        self.lessons = LessonCommands(self)
         self.tabs, self.welcome = Tabs(session), WelcomePage()
+        self.lessons = LessonCommands(session, self.tabs, self.notice, self)
         self.table_box = combo(_("Data"))
         self.menus = Menus(self)
         self._pages = QStackedWidget()
@@ -80,19 +121,6 @@ class MainWindow(QMainWindow):
 
     def show_welcome(self) -> None:
         self._pages.setCurrentWidget(self.welcome)
-
-    def show_place(self, place: int) -> QWidget:
-        self._pages.setCurrentWidget(self.tabs)
-        return self.tabs.open(place)
-
-    def show_preprocess(self) -> "PreprocessTab":
-        return self.show_place(0)  # type: ignore[return-value]
-
-    def show_tab_for(self, scheme: Scheme) -> "RunTab | None":
-        if (place := self.tabs.place_of(scheme.family)) < 0:
-            self.session.report(cannot_run_alone(scheme.name))
-            return None
-        return self.show_place(place)  # type: ignore[return-value]
 
     def edit_notes(self) -> None:
         prompt = _("Your notes on the whole lab. They open the lab report.")
@@ -171,16 +199,17 @@ class MainWindow(QMainWindow):
         self._file.moved.connect(self.welcome.list_recent)
         self.tables.opened.connect(self._show_opened)
         self.tabs.built.connect(self._adopt)
+        self.tabs.opened.connect(lambda: self._pages.setCurrentWidget(self.tabs))
         self.table_box.activated.connect(lambda i: session.use(session.workspace.tables[i]))
         self.welcome.sample_chosen.connect(lambda path: self.tables.open(path, sample=True))
         self.welcome.file_chosen.connect(self.open_path)
         self.welcome.leftover_chosen.connect(self.workspaces.recover)
 
-    def _adopt(self, tab: QWidget) -> None:
+    def _adopt(self, place: int, tab: QWidget) -> None:
         for splitter in tab.findChildren(QSplitter):
             splitter.restoreState(recall(f"layout/{splitter.objectName()}", QByteArray()))
-        if commands := getattr(tab, "commands", None):
-            menus = self.menus
+        if place == PREPROCESS:
+            menus, commands = self.menus, self.tabs.preprocess().commands
             commands.addWidget(action_button(menus.open))
             commands.addWidget(menu_button(menus.samples))
             commands.addWidget(action_button(menus.save_data))
@@ -198,23 +227,23 @@ class MainWindow(QMainWindow):
     def _show_opened(self) -> None:
         """Stay on the tab in use: a student often tries one scheme on several files."""
         welcomed = self._pages.currentWidget() is self.welcome
-        self.show_place(0 if welcomed else self.tabs.currentIndex())
+        self.tabs.open(PREPROCESS if welcomed else self.tabs.currentIndex())
 
     def _show_workspace(self) -> None:
         workspace = self.session.workspace
         if workspace.runs:
-            self.show_place(max(0, self.tabs.place_of(workspace.runs[-1].tab)))
+            self.tabs.open(max(0, self.tabs.place_of(workspace.runs[-1].tab)))
         elif workspace.table:
-            self.show_place(0)
+            self.tabs.open(PREPROCESS)
         else:
             self.show_welcome()
 
     def _show_model(self, result: Result) -> None:
-        if tab := self.show_tab_for(result.request.scheme):
+        if tab := self.tabs.open_for(result.request.scheme):
             tab.keep(result, None)
 
     def _run(self, scheme: Scheme) -> None:
-        if tab := self.show_tab_for(scheme):
+        if tab := self.tabs.open_for(scheme):
             tab.run_scheme(scheme)
 
     def _complain(self, error: PukekoError) -> None:
@@ -242,3 +271,199 @@ class MainWindow(QMainWindow):
         # Qt puts its mark for unsaved changes at [*], and takes two of them for the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Pukeko" if name else "Pukeko")
         self.setWindowModified(self._file.is_behind)
+
+
+class Menus:
+    """The menu bar. The buttons on the start page and the Preprocess tab share its actions."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        bar, tables, workspaces = window.menuBar(), window.tables, window.workspaces
+        session = window.session
+
+        file = bar.addMenu(_("&File"))
+        self.open = _add(file, _("Open file…"), window.choose_file, _Key.Open)
+        self.samples = _filled_when_shown(file, _("Samples"), self._list_samples)
+        self.recent = _filled_when_shown(file, _("Recent"), self._list_recent)
+        self.paste = _add(file, _("Paste a table"), tables.paste, "Ctrl+Shift+V")
+        self.new = _add(file, _("Type a new table"), tables.new, "Ctrl+T")
+        self.reopen = _add(file, _("Change how it is read…"), tables.reopen)
+        self.save_data = _add(file, _("Save data…"), tables.save, "Ctrl+Shift+D")
+        file.addSeparator()
+        _add(file, _("New workspace"), workspaces.new, _Key.New)
+        _add(file, _("Save workspace"), workspaces.save, _Key.Save)
+        _add(file, _("Save workspace as…"), workspaces.save_as, "Ctrl+Shift+S")
+        self.report = _add(file, _("Lab report…"), window.write_report, "Ctrl+R")
+        file.addSeparator()
+        _add(file, _("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+        edit = bar.addMenu(_("&Edit"))
+        self.undo = _add(edit, _("Undo"), session.undo, _Key.Undo)
+        self.redo = _add(edit, _("Redo"), session.redo, _Key.Redo)
+        edit.addSeparator()
+        self.edit = _add(edit, _("Edit data…"), tables.edit, "Ctrl+E")
+        _add(edit, _("Notes…"), window.edit_notes)
+        # Chinese input methods on Windows keep Ctrl+. for themselves.
+        stopping = [QKeySequence("Shift+F5"), QKeySequence("Ctrl+.")]
+        _add(edit, _("Stop"), window.status.stop_all).setShortcuts(stopping)
+
+        view = bar.addMenu(_("&View"))
+        for place in range(window.tabs.count()):
+            show = partial(window.tabs.open, place)
+            _add(view, window.tabs.tabText(place), show, f"Ctrl+{place + 1}")
+        _add(view, _("Start page"), window.show_welcome, "Ctrl+0")
+        _add(view, _("Log"), window.status.show_log, "Ctrl+L")
+        view.addSeparator()
+        themes = {key: _(name) for key, name in THEMES.items()}
+        _choices(view.addMenu(_("Appearance")), "theme", themes, use_theme)
+        # In both languages, so that it can be found from either.
+        self.languages = view.addMenu("Language / 语言")
+        languages = {"": _("As the system"), **LANGUAGES}
+        _choices(self.languages, "language", languages, lambda _key: window.language_changed.emit())
+
+        self.lessons = _filled_when_shown(bar, _("&Lessons"), self._list_lessons)
+
+        about = bar.addMenu(_("&Help"))
+        _add(about, _("Getting started"), partial(help_pages.show_guide, window), "F1")
+        _add(about, _("All schemes"), partial(help_pages.show_schemes, window))
+        _add(about, _("About Pukeko"), partial(help_pages.show_about, window))
+
+    def refresh(self) -> None:
+        session = self._window.session
+        table = session.table
+        for action in (self.save_data, self.edit):
+            action.setEnabled(table is not None)
+        self.reopen.setEnabled(bool(table and table.source.path))
+        self.undo.setEnabled(bool(table and table.done))
+        self.redo.setEnabled(bool(table and table.done < len(table.steps)))
+        self.report.setEnabled(bool(session.workspace.runs))
+
+    def _list_samples(self, menu: QMenu) -> None:
+        groups: dict[str, QMenu] = {}
+        for sample in samples():
+            if sample.group not in groups:
+                groups[sample.group] = menu.addMenu(_(sample.group))
+            open_sample = partial(self._window.tables.open, sample.path, sample=True)
+            _add(groups[sample.group], f"{sample.name}  —  {_(sample.description)}", open_sample)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        def toggle_keeping() -> None:
+            keep_recent(not keeps_recent())
+
+        for text in recent_files():
+            _add(menu, text, partial(self._window.open_path, Path(text)))
+        keeping = _add(menu, _("Remember recent files after closing"), toggle_keeping)
+        keeping.setCheckable(True)
+        keeping.setChecked(keeps_recent())
+        menu.addSection(_("Saved automatically"))
+        for each in (copies := leftovers()):
+            name = f"{each.data_name}  {each.saved:%Y-%m-%d %H:%M}"
+            _add(menu, name, partial(self._window.workspaces.recover, each))
+        deleting = _add(menu, _("Delete these copies…"), self._window.workspaces.forget_leftovers)
+        deleting.setEnabled(bool(copies))
+
+    def _list_lessons(self, menu: QMenu) -> None:
+        for path, lesson in shipped_lessons().items():
+            _add(menu, lesson.title, partial(self._window.open_path, path))
+        menu.addSeparator()
+        _add(menu, _("Open a lesson file…"), self._window.lessons.choose)
+
+
+def action_button(action: QAction, text: str = "", role: str = "") -> QPushButton:
+    made = button(text or action.text(), action.trigger, role)
+    made.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def menu_button(menu: QMenu) -> QPushButton:
+    made = QPushButton(menu.title(), autoDefault=False)
+    made.setMenu(menu)
+    return made
+
+
+class StatusBar(QStatusBar):
+    """What is under way, a Stop for it, and the log."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.text = ShortLabel("muted")
+        self.progress = named(QProgressBar(textVisible=False), _("Progress"))
+        self.progress.setFixedSize(180, 10)
+        self.stop = small_button(_("Stop"), flat=True)
+        self.log = small_button(_("Log"), flat=True)
+        self.setContentsMargins(8, 0, 0, 0)
+        self.addWidget(self.text, 1)
+        for widget in (self.progress, self.stop, self.log):
+            self.addPermanentWidget(widget)
+        self.stop.clicked.connect(self.stop_all)
+        self.log.clicked.connect(self.show_log)
+        self._soon = QTimer(self, singleShot=True, interval=_SHOWN_AFTER_MS)
+        self._soon.timeout.connect(self._refresh)
+        session.jobs.changed.connect(self._refresh_soon)
+        session.logged.connect(self._refresh_soon)
+        self._refresh()
+
+    def stop_all(self) -> None:
+        for job in self._session.jobs.active:
+            if job.title:
+                job.stop()
+                self._session.log(Message("Stopped."))
+
+    def show_log(self) -> None:
+        text = Text(Message("Log"), "\n".join(self._session.log_lines))
+        show_apart(self, text.title, view_widget(text), (820, 440))
+
+    def _refresh_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _refresh(self) -> None:
+        jobs = [job for job in self._session.jobs.active if job.title]
+        lines = self._session.log_lines
+        self.progress.setVisible(bool(jobs))
+        self.stop.setVisible(bool(jobs))
+        if not jobs:
+            self.text.setText(lines[-1].partition("\n")[0] if lines else "")
+            return
+        self.text.setText(
+            "; ".join(" · ".join(map(str, filter(None, (j.title, j.doing)))) for j in jobs)
+        )
+        share = jobs[0].share
+        self.progress.setMaximum(0 if share is None else 1000)
+        self.progress.setValue(round(1000 * (share or 0)))
+
+
+def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str | _Key = "") -> QAction:
+    made = menu.addAction(literal(text))
+    made.triggered.connect(lambda: action())
+    made.setShortcut(QKeySequence(keys))
+    return made
+
+
+def _filled_when_shown(
+    parent: QMenu | QMenuBar, title: str, fill: Callable[[QMenu], None]
+) -> QMenu:
+    menu = parent.addMenu(title)
+    menu.addAction("…")  # macOS hides an empty menu
+
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def _choices(menu: QMenu, key: str, names: Mapping[str, str], use: Callable[[str], object]) -> None:
+    def choose(value: str) -> None:
+        remember(key, value)
+        use(value)
+
+    group = QActionGroup(menu)
+    for value, name in names.items():
+        action = group.addAction(_add(menu, name, partial(choose, value)))
+        action.setCheckable(True)
+        action.setChecked(value == recall(key, ""))

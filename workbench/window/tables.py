@@ -107,7 +107,7 @@ class TableCommands(QObject):
         choices: ReadChoices,
         reading: Reading | None = None,
     ) -> None:
-        from workbench.widgets.opening.preview import Preview
+        from workbench.widgets.opening import Preview
 
         preview = Preview(self._session.jobs, reader, name, choices, self._window, reading)
         preview.chosen.connect(partial(self._use, name, path))

@@ -1,17 +1,20 @@
 """The row of tabs. Each is imported and built when it is first shown, so the window is up soon."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from algorithms.core.languages import ENGLISH, current_language
 from algorithms.core.messages import N_, _
+from algorithms.schemes.catalogue import cannot_run_alone
+from algorithms.schemes.scheme import Scheme
 from workbench.widgets.pages import Slot
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
+    from workbench.tabs.preprocess import PreprocessTab
     from workbench.tabs.run_tab import RunTab
 
 
@@ -23,8 +26,9 @@ class TabEntry(NamedTuple):
     families: tuple[str, ...] = ()  # of the schemes that it runs
 
 
+PREPROCESS = 0  # its place in TABS
 TABS = (
-    TabEntry("preprocess", "Preprocess", N_("Preprocessing"), "preprocess.tab:PreprocessTab"),
+    TabEntry("preprocess", "Preprocess", N_("Preprocessing"), "preprocess:PreprocessTab"),
     TabEntry("classify", "Classify", N_("Classification"), "classify:ClassifyTab", ("classifier",)),
     TabEntry(
         "cluster",
@@ -40,12 +44,13 @@ TABS = (
         "select", "Select attributes", N_("Attribute selection"), "select:SelectTab", ("evaluator",)
     ),
     TabEntry("visualize", "Visualize", N_("Visualisation"), "visualize.tab:VisualizeTab"),
-    TabEntry("experiment", "Experiment", N_("Experiments"), "experiment.tab:ExperimentTab"),
+    TabEntry("experiment", "Experiment", N_("Experiments"), "experiment:ExperimentTab"),
 )
 
 
 class Tabs(QTabWidget):
-    built = Signal(QWidget)
+    built = Signal(int, QWidget)  # a tab's place, and the tab
+    opened = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -58,26 +63,37 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self.open)
 
     def open(self, place: int) -> QWidget:
+        self.opened.emit()
         slot = self._slots[TABS[place].name]
         if slot.content is None:
             module, _colon, kind = TABS[place].target.partition(":")
             tab = getattr(import_module(f"workbench.tabs.{module}"), kind)(self._session)
             slot.hold(tab)
-            self.built.emit(tab)
+            self.built.emit(place, tab)
         self.setCurrentIndex(place)
         assert slot.content
         return slot.content
 
+    def preprocess(self) -> "PreprocessTab":
+        return cast("PreprocessTab", self.open(PREPROCESS))
+
+    def open_for(self, scheme: Scheme) -> "RunTab | None":
+        """The tab that runs the scheme. If there is none, the user is told."""
+        if (place := self.place_of(scheme.family)) < 0:
+            self._session.report(cannot_run_alone(scheme.name))
+            return None
+        return cast("RunTab", self.open(place))
+
     def running(self, family: str) -> "RunTab | None":
         """The tab that runs this family, if it has been built."""
         slots = (self._slots[entry.name] for entry in TABS if family in entry.families)
-        return next((slot.content for slot in slots), None)  # type: ignore[return-value]
+        return cast("RunTab | None", next((slot.content for slot in slots), None))
 
     def carry_on_from(self, earlier: "Tabs") -> None:
         """Take over the settings that the workspace does not hold."""
         for place, entry in enumerate(TABS):
             if entry.families and (tab := earlier.running(entry.families[0])):
-                self.open(place).carry_on_from(tab)  # type: ignore[attr-defined]
+                cast("RunTab", self.open(place)).carry_on_from(tab)
 
     @staticmethod
     def place_of(name: str) -> int:

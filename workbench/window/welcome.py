@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QLabel, QListWidgetItem, QWidget
 
 from algorithms.core.messages import _
 from algorithms.data.samples import samples
-from workbench.widgets.controls import column, label, row
-from workbench.widgets.two_lines import VALUE, TwoLineList
+from workbench.widgets.controls import VALUE, TwoLineList, column, label, row
 from workbench.workspace.autosave import Leftover, leftovers
 from workbench.workspace.lessons import shipped_lessons
 from workbench.workspace.preferences import recent_files

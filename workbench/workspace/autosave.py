@@ -14,7 +14,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from algorithms.core.files import remove_abandoned_drafts
 from algorithms.core.messages import Message, PukekoError
 from workbench.workspace.document import Workspace
-from workbench.workspace.home import home_folder
+from workbench.workspace.paths import home_folder
 from workbench.workspace.saving import SUFFIX, update_own_copy
 from workbench.workspace.session import Session
 

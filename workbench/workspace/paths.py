@@ -1,6 +1,7 @@
 """A saved workspace names its files without their folders, which stay on the author's computer."""
 
 import json
+import os
 import re
 import secrets
 from collections.abc import Callable, Iterable
@@ -8,6 +9,8 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
+
+from platformdirs import user_data_path
 
 from algorithms.core.access import file_name, with_file_names
 from algorithms.core.files import replacing
@@ -20,15 +23,18 @@ from algorithms.schemes.command_line import format_scheme, join_line, parse_sche
 from algorithms.schemes.files import with_files
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import Workspace
-from workbench.workspace.home import home_folder
 
 _MOST_RECORDS = 500
 _KEY = re.compile("[0-9a-f]{32}")
 # The option lines that are lists, and not one scheme.
 _FILE_LISTS, _SCHEME_LISTS = ("experiment-tables",), ("experiment-schemes",)
 _FOLDERS = re.compile(r"""(?<![^\s"'“])(?:[A-Za-z]:|~|\.\.?)?[\\/](?:(?!\s-)[^"'”])*[\\/](?!")""")
-
 _Change = Callable[[str], str]
+
+
+def home_folder() -> Path:
+    chosen = os.environ.get("PUKEKO_HOME")
+    return Path(chosen) if chosen else user_data_path("pukeko", appauthor=False)
 
 
 def for_handing_on(workspace: Workspace) -> Workspace:

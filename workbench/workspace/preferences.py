@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QSettings
 
-from workbench.workspace.home import home_folder
+from workbench.workspace.paths import home_folder
 
 _Value = TypeVar("_Value")
 

@@ -21,8 +21,14 @@ from algorithms.storage.formats import (
 )
 from algorithms.storage.records import MODE, TABLE
 from algorithms.storage.results import COSTS, RESULT, STEP
-from workbench.workspace.document import DataHistory, Run, Source, Workspace
-from workbench.workspace.settings import ModeSettings, TabSettings
+from workbench.workspace.document import (
+    DataHistory,
+    ModeSettings,
+    Run,
+    Source,
+    TabSettings,
+    Workspace,
+)
 
 _READING = Record(
     "reading",

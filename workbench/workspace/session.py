@@ -17,10 +17,9 @@ from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from workbench.jobs import tasks
-from workbench.jobs.faults import UnexpectedError
+from workbench.jobs.errors import UnexpectedError
 from workbench.jobs.pool import Job, Jobs, Latest
-from workbench.workspace.document import DataHistory, Run, Source, Workspace
-from workbench.workspace.settings import TabSettings
+from workbench.workspace.document import DataHistory, Run, Source, TabSettings, Workspace
 
 _LONGEST_LOG_LINE = 300
 _COMPILED_FROM_CELLS = 4_000

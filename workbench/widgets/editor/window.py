@@ -24,11 +24,11 @@ from workbench.widgets.controls import (
     resize_within_screen,
     row,
 )
+from workbench.widgets.data_controls import HistoryList
 from workbench.widgets.editor.commands import EditCommands
 from workbench.widgets.editor.model import EditableModel
-from workbench.widgets.editor.seen import GONE, Seen
 from workbench.widgets.editor.sheet import Sheet
-from workbench.widgets.history import HistoryList
+from workbench.widgets.editor.steps import GONE, Seen
 from workbench.widgets.notice import Action, Notice
 from workbench.workspace.session import Session
 

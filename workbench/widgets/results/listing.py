@@ -1,9 +1,17 @@
-"""The result list. Each entry names its scheme, its data and its headline figure."""
+"""A tab's result list, and the menu of what can be done with a result."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
 
-from algorithms.core.messages import Message, Translatable, _
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QMenu, QPushButton
+
+from algorithms.core.files import replacing
+from algorithms.core.messages import Message, PukekoError, Translatable, _
+from algorithms.data.saving import save
 from algorithms.evaluation.modes import (
     ClassesToClusters,
     CrossValidation,
@@ -11,14 +19,28 @@ from algorithms.evaluation.modes import (
     SuppliedSet,
     TrainingSet,
 )
-from workbench.widgets.controls import quiet
-from workbench.widgets.results.pane import run_name
-from workbench.widgets.two_lines import VALUE, TwoLineList
+from algorithms.runs.base import Request
+from algorithms.runs.reuse import ReuseRequest
+from algorithms.storage import models
+from workbench.jobs import tasks
+from workbench.jobs.pool import Latest
+from workbench.widgets import dialogs
+from workbench.widgets.controls import VALUE, TwoLineList, literal, quiet
+from workbench.widgets.mode_box import ModeBox
+from workbench.widgets.notice import Notice
+from workbench.widgets.results.pane import ResultPane, makes_predictions, run_name
 from workbench.workspace.document import Run, with_step_count
 from workbench.workspace.session import Session
 
+if TYPE_CHECKING:
+    from workbench.workspace.reproduce import NotInFile
+
+Spelling = Callable[[Run, Sequence[str]], str]  # `reproduce.command` or `reproduce.script`
+
 
 class ResultList(TwoLineList):
+    """Each entry names its scheme, its data and its headline figure."""
+
     picked = Signal()
 
     def __init__(self, session: Session, tab: str) -> None:
@@ -69,6 +91,177 @@ class ResultList(TwoLineList):
 
     def _forget(self) -> None:
         self.clear()
+
+
+class Host(Protocol):
+    """The tab that the results belong to."""
+
+    notice: Notice
+    modes: ModeBox | None
+
+    def reapply(self, run: Run) -> None: ...
+
+    def run_request(self, request: Request, *, like: Run | None = None) -> None: ...
+
+
+class ResultMenu(QMenu):
+    """A result's menu, under Weka's names."""
+
+    def __init__(self, session: Session, results: ResultList, pane: ResultPane, host: Host) -> None:
+        super().__init__(results)
+        self._session, self._results, self._pane, self._host = session, results, pane, host
+        self._copier = Copier(session, host.notice)
+        self.opener = QPushButton(_("More…"), autoDefault=False)
+        self.opener.clicked.connect(lambda: self.popup(self.opener.mapToGlobal(QPoint())))
+        self.aboutToShow.connect(self._fill)
+        results.customContextMenuRequested.connect(
+            lambda place: self.popup(results.viewport().mapToGlobal(place))
+        )
+        delete = QShortcut(QKeySequence.StandardKey.Delete, results, self._delete)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def _fill(self) -> None:
+        self.clear()
+        runs = self._results.chosen
+        one = runs[0] if len(runs) == 1 else None
+        model = one if one and makes_predictions(one.result) else None
+        self._add(_("View in separate window"), self._view_apart, runs)
+        self._add(_("Save result buffer…"), self._save_text, one)
+        self._add(_("Delete"), lambda _runs: self._delete(), runs)
+        self.addSeparator()
+        self._add(_("Load model…"), lambda _any: choose_model(self._session, self._results), True)
+        self._add(_("Save model…"), self._save_model, model)
+        self._add(
+            _("Re-evaluate model on current test set"), self._reevaluate, self._host.modes and model
+        )
+        self._add(_("Re-apply this model’s configuration"), self._host.reapply, one)
+        self.addSeparator()
+        self._add(_("Copy as a command"), partial(self._copy, False), one)
+        self._add(_("Copy as a Python script"), partial(self._copy, True), one)
+        self._add(_("Lab report…"), self._report, runs)
+        self.addSeparator()
+        for place, view in enumerate(one.result.views if one else ()):
+            name = _("Visualize {name}", name=str(view.title).lower())
+            self.addAction(literal(name), partial(self._pane.pages.open, place))
+
+    def _add(self, text: str, action: Callable[..., object], subject: object) -> None:
+        self.addAction(text, lambda: action(subject)).setEnabled(bool(subject))
+
+    def _view_apart(self, runs: list[Run]) -> None:
+        pane = ResultPane(self._session)
+        pane.show_runs(runs)
+        dialogs.show_apart(self._results, ", ".join(map(run_name, runs)), pane, (1240, 680))
+
+    def _report(self, runs: list[Run]) -> None:
+        from workbench.widgets.report import ReportDialog
+
+        ReportDialog(self._results.window(), self._session, [run.number for run in runs]).open()
+
+    def _save_text(self, run: Run) -> None:
+        name, kinds = run.result.request.scheme.name, {".txt": _("Text file")}
+        if path := dialogs.file_to_save(self._results, _("Save result buffer"), name, kinds):
+            try:
+                with replacing(path) as file:
+                    file.write(run.result.text.encode("utf-8-sig", "replace"))
+            except PukekoError as error:
+                self._session.report(error)
+
+    def _delete(self) -> None:
+        session, gone = self._session, self._results.chosen
+
+        def restore() -> None:
+            taken = {run.number for run in session.workspace.runs}
+            spare = max(taken | {run.number for run in gone})
+            back = [replace(r, number=spare + r.number) if r.number in taken else r for r in gone]
+            session.set_runs(
+                tuple(sorted([*session.workspace.runs, *back], key=lambda r: r.number))
+            )
+
+        if gone:
+            session.set_runs(tuple(run for run in session.workspace.runs if run not in gone))
+            names = ", ".join(map(run_name, gone))
+            self._host.notice.tell(Message("Deleted {name}.", name=names), [(_("Undo"), restore)])
+
+    def _save_model(self, run: Run) -> None:
+        name, kinds = run.result.request.scheme.name, {models.SUFFIX: _("Pukeko model")}
+        if path := dialogs.file_to_save(self._results, _("Save model"), name, kinds):
+            self._session.jobs.save(
+                tasks.save_model,
+                run.result,
+                path,
+                done=lambda _none: self._session.log(Message("Saved {name}", name=path.name)),
+            )
+
+    def _reevaluate(self, run: Run) -> None:
+        assert self._host.modes
+        try:
+            test = self._host.modes.supplied()
+        except PukekoError as error:
+            self._host.notice.complain(error)
+            return
+        costs = run.result.request.costs
+
+        def go(request: ReuseRequest) -> None:
+            self._host.run_request(replace(request, test=test, costs=costs), like=run)
+
+        self._session.jobs.submit(tasks.reuse_request, run.result, done=go)
+
+    def _copy(self, as_script: bool, run: Run) -> None:
+        from workbench.workspace import reproduce
+
+        self._copier.copy(reproduce.script if as_script else reproduce.command, run)
+
+
+def choose_model(session: Session, parent: ResultList) -> None:
+    if path := dialogs.file_to_open(parent, _("Load model"), _("Pukeko model"), [models.SUFFIX]):
+        session.open_wanted.emit(path)
+
+
+class Copier(QObject):
+    """Copies a result as a command or a script, saving first any table that no file holds."""
+
+    def __init__(self, session: Session, notice: Notice) -> None:
+        super().__init__(notice)
+        self._session, self._notice = session, notice
+        self._job = Latest(session.jobs, self)
+
+    def copy(self, spelling: Spelling, run: Run) -> None:
+        session = self._session
+        opened = [table.source.path for table in session.workspace.tables[:1]]
+        self._notice.hide()
+        self._job.submit(
+            spelling,
+            run,
+            (*session.saved_files, *opened),
+            done=self._hand_over,
+            failed=partial(self._refuse, spelling, run),
+            title=Message("Checking the data files"),
+        )
+
+    def _hand_over(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._notice.tell(Message("Copied to the clipboard."))
+
+    def _refuse(self, spelling: Spelling, run: Run, error: PukekoError) -> None:
+        from workbench.workspace.reproduce import NotInFile
+
+        self._session.log_error(error)
+        if isinstance(error, NotInFile):
+            saving = partial(self._save, error, partial(self.copy, spelling, run))
+            self._notice.tell(error.message, [(_("Save the data and copy…"), saving)], fault=True)
+        else:
+            self._notice.complain(error)
+
+    def _save(self, missing: "NotInFile", then: Callable[[], object]) -> None:
+        # Only ARFF keeps the types, the weights and the order of the labels.
+        name, kinds = f"{missing.name}-as-used", {".arff": "ARFF"}
+        if path := dialogs.file_to_save(self._notice, _("Save data"), name, kinds):
+
+            def done(_losses: object) -> None:
+                self._session.note_saved(path)
+                then()
+
+            self._session.jobs.save(save, missing.table, path, done=done)
 
 
 def _circumstances(run: Run) -> str:

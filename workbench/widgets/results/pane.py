@@ -21,6 +21,7 @@ from algorithms.views.table import Rows
 from workbench.jobs import tasks
 from workbench.widgets import notes
 from workbench.widgets.controls import (
+    FlowLayout,
     boxed,
     button,
     column,
@@ -31,10 +32,16 @@ from workbench.widgets.controls import (
     tip,
 )
 from workbench.widgets.dialogs import show_apart
-from workbench.widgets.flow import FlowLayout
 from workbench.widgets.notice import Action
 from workbench.widgets.pages import Page, Pages, Slot, view_pages
-from workbench.widgets.results import predicting, regions, working
+from workbench.widgets.results.pages import (
+    PREDICT,
+    REGIONS,
+    WORKING,
+    PredictPage,
+    RegionsPage,
+    WorkingPage,
+)
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.text import TextWidget
 from workbench.workspace.document import Run
@@ -52,23 +59,6 @@ def makes_predictions(result: Result) -> bool:
 
 def show_rows(parent: QWidget, data: Dataset, title: Translatable) -> None:
     show_apart(parent, title, view_widget(Rows(title, data)), (820, 480))
-
-
-def _needs_room(runs: Sequence[Run]) -> bool:
-    """Three pictures do not fit side by side next to the text."""
-    first = runs[0].result.views[:1] if len(runs) == 1 else ()
-    return any(isinstance(view, Panels) and len(view.views) > 2 for view in first)
-
-
-def _unread_page(model: Unread) -> QWidget:
-    said = Message(
-        "This result’s model and pictures could not be read. {cause} "
-        "Its text and notes are as they were saved.",
-        cause=model.cause,
-    )
-    page = label(said, "muted", wrap=True)
-    page.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return page
 
 
 class ResultPane(QWidget):
@@ -142,11 +132,11 @@ class ResultPane(QWidget):
 
     def show_working(
         self, node: int | None = None, queries: Dataset | None = None, *, enlarge: bool = False
-    ) -> working.WorkingPage:
+    ) -> WorkingPage:
         if enlarge:
             self.enlarge.setChecked(True)
-        page = self.pages.open_titled(working.TITLE)
-        assert isinstance(page, working.WorkingPage)
+        page = self.pages.open_titled(WORKING)
+        assert isinstance(page, WorkingPage)
         if node is not None or queries is not None:
             page.aim(node=node, queries=queries)
         return page
@@ -181,10 +171,10 @@ class ResultPane(QWidget):
         has_rows = not isinstance(request, ReuseRequest)
         classifies = isinstance(result.model, ClassifierModel) and header.class_attribute.is_nominal
         if classifies and has_rows and len(header.inputs) > 1:
-            pages.append((regions.TITLE, partial(regions.RegionsPage, jobs, result)))
-        pages.append((working.TITLE, partial(self._working_page, result, has_rows)))
+            pages.append((REGIONS, partial(RegionsPage, jobs, result)))
+        pages.append((WORKING, partial(self._working_page, result, has_rows)))
         if makes_predictions(result):
-            pages.append((predicting.TITLE, partial(self._predict_page, result)))
+            pages.append((PREDICT, partial(self._predict_page, result)))
         return [*pages, own_notes]
 
     def _view(self, result: Result, view: View) -> QWidget:
@@ -207,7 +197,7 @@ class ResultPane(QWidget):
 
     def _working_page(self, result: Result, has_rows: bool) -> QWidget:
         focuses, data = (result.request.focuses, result.request.data) if has_rows else ((), None)
-        page = working.WorkingPage(self._session, tasks.working, result, focuses, data)
+        page = WorkingPage(self._session, tasks.working, result, focuses, data)
         page.asking.connect(partial(self._hide_answers, result))
         return page
 
@@ -219,6 +209,23 @@ class ResultPane(QWidget):
             self._session.log(Message("Practice: the figures are hidden."))
 
     def _predict_page(self, result: Result) -> QWidget:
-        page = predicting.PredictPage(self._session.jobs, result)
+        page = PredictPage(self._session.jobs, result)
         page.working_wanted.connect(lambda row: self.show_working(queries=row))
         return page
+
+
+def _needs_room(runs: Sequence[Run]) -> bool:
+    """Three pictures do not fit side by side next to the text."""
+    first = runs[0].result.views[:1] if len(runs) == 1 else ()
+    return any(isinstance(view, Panels) and len(view.views) > 2 for view in first)
+
+
+def _unread_page(model: Unread) -> QWidget:
+    said = Message(
+        "This result’s model and pictures could not be read. {cause} "
+        "Its text and notes are as they were saved.",
+        cause=model.cause,
+    )
+    page = label(said, "muted", wrap=True)
+    page.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return page

@@ -1,0 +1,37 @@
+"""`pukeko run` for an associator."""
+
+import time
+from collections.abc import Iterator
+
+from algorithms.associators.base import Associator
+from algorithms.core.formats import rounded
+from algorithms.core.messages import N_
+from algorithms.runs.associate import AssociateRequest
+from algorithms.schemes.scheme import Focus
+from algorithms.views.printing import working_text
+from workbench.commands.advice import print_advice, role_lines
+from workbench.commands.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
+
+FLAGS = (Flag("-t", "FILE", N_("The data")), FILTER, WORKING)
+
+
+def read_request(scheme: Associator, flags: Given) -> AssociateRequest:
+    data, history = flags.prepared("-t")
+    return AssociateRequest(scheme=scheme, data=data, history=history)
+
+
+def tokens(request: AssociateRequest, files: DataFiles) -> list[str]:
+    return data_tokens("-t", request, files)
+
+
+def run(scheme: Associator, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
+    started = time.perf_counter()
+    model = request.train()
+    seconds = time.perf_counter() - started
+    yield from role_lines(request)
+    yield model.text()
+    yield f"=== Evaluation ===\n\nElapsed time: {rounded(seconds, 3)}s\n"
+    print_advice(request, model, flags)
+    if WORKING.flag in flags:
+        yield from working_text(scheme.working(request.training_data(), model, Focus()))

@@ -1,0 +1,191 @@
+"""`pukeko run` for a classifier."""
+
+import time
+from collections.abc import Iterator
+
+from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.core import convergence
+from algorithms.core.messages import N_
+from algorithms.data import notes
+from algorithms.data.identifiers import naming_columns
+from algorithms.data.loading import load
+from algorithms.data.ranges import parse_range
+from algorithms.evaluation.costs import Costs, format_costs, read_costs
+from algorithms.evaluation.modes import (
+    CrossValidation,
+    Mode,
+    PercentageSplit,
+    SuppliedSet,
+    TrainingSet,
+)
+from algorithms.evaluation.predictions import Predictions
+from algorithms.evaluation.report import costs_text, prediction_lines
+from algorithms.runs.classify import ClassifyRequest, Scores, held_out_heading, model_text
+from algorithms.runs.classify_result import scores_text
+from algorithms.runs.predictor import Predictor
+from algorithms.schemes.command_line import join_line, scheme_tokens
+from algorithms.schemes.files import without_folders
+from algorithms.schemes.scheme import Focus
+from algorithms.views.printing import working_text
+from workbench.commands.advice import role_lines
+from workbench.commands.flags import (
+    FILTER,
+    WORKING,
+    DataFiles,
+    Flag,
+    Given,
+    class_tokens,
+    cross_validation_tokens,
+    data_tokens,
+    split_tokens,
+)
+from workbench.commands.model_flags import (
+    MODEL_FLAGS,
+    already_filtered,
+    keep_model,
+    load_predictor,
+    supplied_set,
+    supplied_set_tokens,
+)
+
+FLAGS = (
+    Flag("-t", "FILE", N_("The training data")),
+    Flag("-T", "FILE", N_("A test set; without one, the training data is cross-validated")),
+    Flag("-c", "POSITION", N_("The class, by position or name (default: last)")),
+    Flag("-x", "NUMBER", N_("The number of folds (default: 10)")),
+    Flag("-s", "NUMBER", N_("The seed for the folds or the split (default: 1)")),
+    Flag("-split-percentage", "NUMBER", N_("Train on this share of the rows and test on the rest")),
+    Flag("-preserve-order", "", N_("Do not shuffle before the split")),
+    Flag("-no-cv", "", N_("Do not cross-validate")),
+    Flag("-m", "FILE", N_("A cost matrix: a file, or a text such as [0 1; 5 0]")),
+    Flag("-v", "", N_("Leave out the figures for the training data")),
+    Flag("-o", "", N_("Leave out the model")),
+    Flag("-do-not-output-per-class-statistics", "", N_("Leave out the figures by class")),
+    Flag("-p", "RANGE", N_("Print only the predictions, with these attributes (0 for none)")),
+    Flag("-distribution", "", N_("With -p, print the probability of every class")),
+    *MODEL_FLAGS,
+    FILTER,
+    WORKING,
+)
+
+
+def read_request(scheme: Classifier, flags: Given) -> ClassifyRequest:
+    data, history = flags.prepared("-t")
+    mode, costs = _mode(flags), _costs(flags)
+    return ClassifyRequest(scheme=scheme, data=data, history=history, mode=mode, costs=costs)
+
+
+def tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
+    return [
+        *data_tokens("-t", request, files),
+        *(("-m", format_costs(request.costs)) if request.costs else ()),
+        *class_tokens(request.data.with_default_class().class_index),
+        *_mode_tokens(request, files),
+    ]
+
+
+def _mode(flags: Given) -> Mode:
+    if "-T" in flags:
+        return supplied_set(flags)
+    if "-split-percentage" in flags:
+        return flags.split()
+    return TrainingSet() if "-no-cv" in flags else flags.cross_validation()
+
+
+def _mode_tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
+    match request.mode:
+        case SuppliedSet():
+            return supplied_set_tokens(request.mode, files)
+        case PercentageSplit():
+            return split_tokens(request.mode)
+        case CrossValidation():
+            return cross_validation_tokens(request.mode)
+    return ["-no-cv"]
+
+
+def run(scheme: Classifier, flags: Given) -> Iterator[str]:
+    if "-l" in flags:
+        yield from _run_saved(load_predictor(scheme, flags), flags)
+        return
+    request = read_request(scheme, flags)
+    started = time.perf_counter()
+    with convergence.collecting(passing_on=True) as unconverged:
+        model = request.train()
+    built = model_text(model, time.perf_counter() - started) if "-o" not in flags else ""
+    # Test before printing, so that a failure is the only output.
+    scores, tested = _test(request, model)
+    if test := request.test_set:
+        notes.tell(test.data.relation, request.test_notes())
+    keep_model(lambda: Predictor.of(request, model, unconverged), flags)
+    if "-p" in flags:
+        yield from prediction_text(scores.best.predictions, tested, flags)
+    else:
+        yield from role_lines(request)
+        yield from _report(request, model, built, scores, flags)
+    if WORKING.flag in flags:
+        yield from working_text(request.steps(model, scores.best, Focus()))
+
+
+def _run_saved(predictor: Predictor, flags: Given) -> Iterator[str]:
+    if "-T" not in flags:
+        keep_model(lambda: predictor, flags)
+        yield predictor.model.text()
+        return
+    scores = predictor.evaluate(load(flags["-T"]), already_filtered(flags), _costs(flags))
+    keep_model(lambda: predictor, flags)
+    if "-p" not in flags and "-o" not in flags:
+        yield f"\n{predictor.model.text()}"
+    if "-p" in flags or not scores.total:
+        yield from prediction_text(scores.predictions, "on test data", flags)
+    if "-p" not in flags:
+        yield _figures(Scores(scores), "Error on test data", flags)
+
+
+def _costs(flags: Given) -> Costs | None:
+    return read_costs(flags["-m"]) if "-m" in flags else None
+
+
+def _figures(scores: Scores, heading: str, flags: Given) -> str:
+    by_class = "-do-not-output-per-class-statistics" not in flags
+    return "\n" + scores_text(scores, heading, by_class=by_class, gap="\n\n")
+
+
+def prediction_text(predictions: Predictions, tested: str, flags: Given) -> Iterator[str]:
+    count, shown = len(predictions.data.attributes), naming_columns(predictions.data)
+    if "-p" in flags:
+        shown = [] if flags["-p"] == "0" else sorted(parse_range(flags["-p"], count))
+    yield f"\n\n=== Predictions {tested} ===\n"
+    yield from prediction_lines(predictions, shown, distribution="-distribution" in flags)
+    yield ""
+
+
+def _test(request: ClassifyRequest, model: ClassifierModel) -> tuple[Scores, str]:
+    match request.mode:
+        case CrossValidation():
+            return request.hold_out(request.mode), "under cross-validation"
+        case PercentageSplit():
+            return request.hold_out(request.mode), "on test split"
+        case SuppliedSet():
+            return Scores(request.test(model, request.supplied_rows)), "on test data"
+    return Scores(request.test(model)), "on training data"
+
+
+def _report(
+    request: ClassifyRequest, model: ClassifierModel, built: str, scores: Scores, flags: Given
+) -> Iterator[str]:
+    mode = request.mode
+    if built and (options := scheme_tokens(without_folders(request.scheme), brief=True)[1:]):
+        yield f"\nOptions: {join_line(options)}"
+    if request.costs:
+        yield f"\n=== Evaluation Cost Matrix ===\n\n{costs_text(request.costs)}"
+    if built:
+        yield "\n" + built.rstrip("\n")
+    if "-v" not in flags:
+        on_training = scores if isinstance(mode, TrainingSet) else Scores(request.test(model))
+        yield _figures(on_training, "Error on training data", flags)
+    if isinstance(mode, CrossValidation | PercentageSplit):
+        yield _figures(scores, held_out_heading(mode, request.training_data()), flags)
+    elif isinstance(mode, SuppliedSet):
+        if not scores.usual.total:
+            yield from prediction_text(scores.usual.predictions, "on test data", flags)
+        yield _figures(scores, "Error on test data", flags)

@@ -1,0 +1,42 @@
+"""`pukeko run` for a distance: the matrix of a table's rows."""
+
+from collections.abc import Iterator
+
+from algorithms.distances.base import Distance
+from algorithms.distances.tables import row_names, triangle_table
+from algorithms.runs.distances import DistanceRequest
+from algorithms.schemes.scheme import Focus
+from algorithms.views.printing import table_text, working_text
+from workbench.commands.advice import role_lines
+from workbench.commands.flags import (
+    FILTER,
+    IGNORING_FLAGS,
+    WORKING,
+    DataFiles,
+    Given,
+    data_tokens,
+    ignored_columns,
+    ignoring_tokens,
+)
+
+FLAGS = (*IGNORING_FLAGS, FILTER, WORKING)
+
+
+def read_request(scheme: Distance, flags: Given) -> DistanceRequest:
+    data, history = flags.prepared("-t")
+    ignored = ignored_columns(data, flags)
+    return DistanceRequest(scheme=scheme, data=data, history=history, ignored=ignored)
+
+
+def tokens(request: DistanceRequest, files: DataFiles) -> list[str]:
+    return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+
+
+def run(scheme: Distance, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
+    result = request.run()
+    yield from role_lines(request)
+    yield "=== Distance matrix ===\n"
+    yield table_text(triangle_table("", row_names(request.data), result.matrix))
+    if WORKING.flag in flags:
+        yield from working_text(request.working(result, Focus()))

@@ -1,0 +1,52 @@
+"""`pukeko run` for an outlier detector."""
+
+from collections.abc import Iterator
+
+from algorithms.core.messages import N_
+from algorithms.data.saving import save
+from algorithms.outliers.base import OutlierDetector
+from algorithms.runs.outliers import OutlierRequest
+from algorithms.schemes.scheme import Focus
+from algorithms.views.printing import working_text
+from workbench.commands.advice import print_advice, role_lines
+from workbench.commands.flags import (
+    FILTER,
+    IGNORING_FLAGS,
+    WORKING,
+    DataFiles,
+    Flag,
+    Given,
+    data_tokens,
+    ignored_columns,
+    ignoring_tokens,
+)
+
+FLAGS = (
+    *IGNORING_FLAGS,
+    Flag("--all", "", N_("Rank every row")),
+    Flag("-o", "FILE", N_("Save the data without its outliers")),
+    FILTER,
+    WORKING,
+)
+
+
+def read_request(scheme: OutlierDetector, flags: Given) -> OutlierRequest:
+    data, history = flags.prepared("-t")
+    ignored = ignored_columns(data, flags)
+    return OutlierRequest(scheme=scheme, data=data, history=history, ignored=ignored)
+
+
+def tokens(request: OutlierRequest, files: DataFiles) -> list[str]:
+    return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+
+
+def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
+    request = read_request(scheme, flags)
+    model = request.train()
+    notes = save(request.without_outliers(model), flags["-o"]) if "-o" in flags else ()
+    yield from role_lines(request)
+    yield request.report(model, len(request.data) if "--all" in flags else None)
+    yield from map(str, notes)
+    print_advice(request, model, flags)
+    if WORKING.flag in flags:
+        yield from working_text(scheme.working(request.training_data(), model, Focus()))

@@ -1,0 +1,246 @@
+"""The controls that show the open table: its attributes, its class and its history."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRegularExpression,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QInputDialog,
+    QListWidget,
+    QListWidgetItem,
+    QTableView,
+    QWidget,
+)
+
+from algorithms.core.formats import shortened
+from algorithms.core.messages import N_, _
+from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.dataset import Dataset
+from algorithms.schemes.command_line import format_scheme
+from workbench.widgets.controls import combo, label, quiet, row, tip
+from workbench.workspace.session import Session
+
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_HEADERS = (N_("No."), N_("Name"), N_("Type"))
+_Role = Qt.ItemDataRole
+_SHORT_KINDS = {
+    Kind.NOMINAL: N_("(Nom) {name}"),
+    Kind.NUMERIC: N_("(Num) {name}"),
+    Kind.STRING: N_("(Str) {name}"),
+    Kind.DATE: N_("(Dat) {name}"),
+}
+_LONGEST_LINE = 200
+
+
+class _Attributes(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.header = Dataset((), ())
+        self.ticked: set[str] = set()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.header.attributes)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(_HEADERS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        across = orientation is Qt.Orientation.Horizontal
+        return _(_HEADERS[section]) if across and role == _Role.DisplayRole else None
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: _Index, role: int = 0) -> Any:
+        place = index.row()
+        attribute = self.header.attributes[place]
+        if role == _Role.DisplayRole:
+            kind = _(attribute.kind_label)
+            if place == self.header.class_index:
+                kind = _("{kind}, class", kind=kind)
+            elif attribute.identifier:
+                kind = _("{kind}, identifier", kind=kind)
+            return (str(place + 1), attribute.name, kind)[index.column()]
+        if role == _Role.CheckStateRole and index.column() == 0:
+            ticked = attribute.name in self.ticked
+            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        return tip(attribute.name) if role == _Role.ToolTipRole else None
+
+    def setData(self, index: _Index, value: Any, role: int = 0) -> bool:
+        self.tick(self.ticked ^ {self.header.names[index.row()]})
+        return True
+
+    def tick(self, names: Iterable[str]) -> None:
+        self.ticked = set(names)
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
+
+
+class AttributeList(QTableView):
+    """The attributes with a tick box each, and Weka's All, None, Invert and Pattern."""
+
+    ticks_changed = Signal()
+    picked = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+
+        self._model = _Attributes()
+        self.setModel(self._model)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("0000") + 30)
+        self.setColumnWidth(2, self.fontMetrics().horizontalAdvance("Numeric, identifier") + 20)
+        self._model.dataChanged.connect(self.ticks_changed)
+        self.selectionModel().currentRowChanged.connect(self.picked)
+
+    @property
+    def current(self) -> int | None:
+        place = self.currentIndex().row()
+        return place if place >= 0 else None
+
+    @property
+    def ticked(self) -> list[int]:
+        names = self._model.header.names
+        return [place for place, name in enumerate(names) if name in self._model.ticked]
+
+    def show_data(self, data: Dataset | None, *, afresh: bool = False) -> None:
+        """Ticks and the chosen row stay with their names, unless this is other data."""
+        model, place = self._model, self.current or 0
+        before = () if afresh else model.header.names
+        chosen = before[place] if before else None
+        model.beginResetModel()
+        model.header = Dataset((), ()) if data is None else data
+        names = model.header.names
+        model.ticked &= set(before) & set(names)
+
+        model.endResetModel()
+        if names:
+            fallback = min(place, len(names) - 1) if before else 0
+            self.selectRow(names.index(chosen) if chosen in names else fallback)
+        self.ticks_changed.emit()
+
+    def tick(self, places: Iterable[int]) -> None:
+        self._model.tick(self._model.header.names[place] for place in places)
+
+    def tick_all(self) -> None:
+        self._model.tick(self._model.header.names)
+
+    def tick_none(self) -> None:
+        self._model.tick(())
+
+    def invert(self) -> None:
+        self._model.tick(self._model.ticked.symmetric_difference(self._model.header.names))
+
+    def ask_pattern(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(_("Pattern"))
+        dialog.setLabelText(_("Tick the names that match this regular expression, such as petal.*"))
+        dialog.textValueSelected.connect(self._tick_matches)
+        dialog.open()
+
+    def _tick_matches(self, pattern: str) -> None:
+        # Qt's engine gives up on a pattern that would run for ever; Python's does not.
+        expression = QRegularExpression(QRegularExpression.anchoredPattern(pattern))
+        names = self._model.header.names
+        matches = [
+            name for name in names if expression.isValid() and expression.match(name).hasMatch()
+        ]
+        self._model.tick(matches or [name for name in names if pattern.lower() in name.lower()])
+
+
+def attribute_title(attribute: Attribute) -> str:
+    return _(_SHORT_KINDS[attribute.kind], name=attribute.name)
+
+
+class ClassBox(QWidget):
+    """Where no class is not allowed and none is chosen, it shows the one that a run will take."""
+
+    def __init__(self, session: Session, *, allow_none: bool = False) -> None:
+        super().__init__()
+        self._session, self._allow_none = session, allow_none
+        self._listed: tuple[Attribute, ...] = ()
+        self.box = combo(_("Class"))
+        layout = row(label(_("Class")))
+        layout.addWidget(self.box, 1)
+        self.setLayout(layout)
+        self.box.currentIndexChanged.connect(self._choose)
+        session.data_changed.connect(self._refresh)
+        self._refresh()
+
+    def allow_none(self, allowed: bool) -> None:
+        if allowed != self._allow_none:
+            self._allow_none, self._listed = allowed, ()
+            self._refresh()
+
+    def _choose(self, place: int) -> None:
+        self._session.set_class(place if 0 <= place < len(self._listed) else None)
+
+    def _refresh(self) -> None:
+        data = self._session.data
+        if data is not None and not self._allow_none:
+            data = data.with_default_class()
+        attributes = () if data is None else data.attributes
+        with quiet(self.box):
+            if attributes is not self._listed:
+                self._listed = attributes
+                self.box.clear()
+                self.box.addItems(
+                    [*map(attribute_title, attributes), *[_("No class")] * self._allow_none]
+                )
+            index = None if data is None else data.class_index
+            self.box.setCurrentIndex(len(attributes) if index is None else index)
+
+
+class HistoryList(QListWidget):
+    """The steps that the data has been through. Choosing one goes back or forward to it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setAccessibleName(_("History"))
+        self._session = session
+        self._spelled: dict[object, str] = {}
+        self.currentRowChanged.connect(session.go_to_step)
+        session.data_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        table = self._session.table
+        with quiet(self):
+            if table is None:
+                self.clear()
+                return
+            self._spelled = {
+                step: self._spelled.get(step)
+                or shortened(format_scheme(step.scheme, brief=True), _LONGEST_LINE)
+                for step in table.steps
+            }
+            lines = [
+                _("Open {name}", name=table.source.name),
+                *(f"{number}. {line}" for number, line in enumerate(self._spelled.values(), 1)),
+            ]
+            while self.count() > len(lines):
+                self.takeItem(self.count() - 1)
+            for place, line in enumerate(lines):
+                item = self.item(place) or QListWidgetItem(self)
+                item.setText(" ".join(line.split()))
+                item.setToolTip(tip(line))
+                undone = self.palette().brush(QPalette.ColorRole.PlaceholderText)
+                item.setData(Qt.ItemDataRole.ForegroundRole, undone if place > table.done else None)
+            self.setCurrentRow(table.done)

@@ -1,0 +1,102 @@
+"""Opening a lesson: load its data, set its scheme, run it and walk through the working."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from algorithms.core.messages import Message, PukekoError, _
+from algorithms.evaluation.modes import SuppliedSet, TrainingSet
+from algorithms.filters.base import Filter
+from workbench.widgets import dialogs
+from workbench.widgets.notice import Notice
+from workbench.window.tabs import Tabs
+from workbench.workspace.document import ModeSettings, Source
+from workbench.workspace.lessons import SUFFIX, Lesson, ReadyLesson, prepare_lesson, read_lesson
+from workbench.workspace.session import Session
+
+if TYPE_CHECKING:
+    from workbench.widgets.results.pages import WorkingPage
+
+
+class _OpenLesson(NamedTuple):
+    path: Path
+    source: Source
+    family: str
+    modes_before: ModeSettings | None = None
+
+
+class LessonCommands(QObject):
+    """A lesson lasts while its table is in use."""
+
+    def __init__(self, session: Session, tabs: Tabs, notice: Notice, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._tabs, self._notice, self._window = session, tabs, notice, window
+        self._current: _OpenLesson | None = None
+        self.banner = Notice()
+        session.data_changed.connect(self._end_if_left)
+        session.replaced.connect(self._forget_modes)
+
+    def choose(self) -> None:
+        if path := dialogs.file_to_open(self._window, _("Open a lesson"), _("Lessons"), [SUFFIX]):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        title, begin = Message("Opening {name}", name=path.name), partial(self._begin, path)
+        self._session.opening.submit(prepare_lesson, path, done=begin, title=title)
+
+    def carry_on_from(self, earlier: "LessonCommands") -> None:
+        self._current = earlier._current
+        if self._current and not earlier.banner.isHidden():
+            with suppress(PukekoError):  # a teacher's file may have gone since
+                self._show_banner(read_lesson(self._current.path))
+
+    def _show_banner(self, lesson: Lesson) -> None:
+        self.banner.tell(f"{lesson.title}\n{' '.join(lesson.text.split())}", longest=1500)
+
+    def _begin(self, path: Path, ready: ReadyLesson) -> None:
+        lesson, scheme = ready.lesson, ready.scheme
+        self._notice.hide()
+        self._session.use(ready.table)
+        self._current = _OpenLesson(path, ready.table.source, scheme.family)
+        self._show_banner(lesson)
+        if isinstance(scheme, Filter):
+            preprocess = self._tabs.preprocess()
+            preprocess.bar.set_scheme(scheme)
+            self._session.apply(
+                scheme, lambda _step: _set_practice(lesson, preprocess.show_working())
+            )
+        elif tab := self._tabs.open_for(scheme):
+            if tab.modes:
+                self._current = self._current._replace(modes_before=tab.modes.settings)
+                tab.modes.set_mode(
+                    TrainingSet() if ready.test is None else SuppliedSet(ready.test, False)
+                )
+            tab.ignore(lesson.ignore)
+            tab.run_scheme(
+                scheme, lambda _run: _set_practice(lesson, tab.pane.show_working(enlarge=True))
+            )
+
+    def _forget_modes(self) -> None:
+        """A workspace that is opened brings its own."""
+        self._current = self._current and self._current._replace(modes_before=None)
+
+    def _end_if_left(self) -> None:
+        """Or the student's own data would be scored on its training set, with the text hidden."""
+        current, table = self._current, self._session.table
+        if current is None or (table and table.source is current.source):
+            return
+        self._current = None
+        self.banner.hide()
+        if tab := self._tabs.running(current.family):
+            tab.pane.enlarge.setChecked(False)
+            if tab.modes and current.modes_before:
+                tab.modes.restore(current.modes_before)
+
+
+def _set_practice(lesson: Lesson, page: "WorkingPage | None") -> None:
+    if page:
+        page.steps.practising.setChecked(lesson.practice)
