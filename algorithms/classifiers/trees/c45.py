@@ -5,10 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.trees.growing.gain_ratio import RatioSettings
-from algorithms.classifiers.trees.growing.impurity import SLACK
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
-from algorithms.classifiers.trees.growing.stopping import Limits
+from algorithms.classifiers.trees.engine.gain_ratio import RatioSettings
+from algorithms.classifiers.trees.engine.growth import Limits
+from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.core.formats import hundredths, rounded, shortest
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.schemes.options import Option
@@ -93,12 +93,14 @@ class C45Options(Scheme):
     ) -> RatioSettings:
         """`rows` counts the whole training set."""
         columns = table.columns
-        averaged = (_MANY_LABELS * rows - columns.labels >= SLACK) | (columns.lanes >= 0)
+        averaged = (_MANY_LABELS * rows - columns.label_counts >= WEKA_EPSILON) | (
+            columns.numeric_index >= 0
+        )
         if any_cut or not averaged[columns.inputs].any():
             averaged = np.ones(len(averaged), dtype=np.bool_)
-        least = float(self.min_leaf)
+        min_weight = float(self.min_leaf)
         return RatioSettings(
-            least, self.binary, self.corrected, any_cut, averaged, limits, table.slots
+            min_weight, self.binary, self.corrected, any_cut, averaged, limits, table.offsets
         )
 
 
@@ -107,5 +109,5 @@ def threshold_text(cut: float, binary: bool) -> str:
 
 
 def leaf_text(label: str, weight: float, errors: float) -> str:
-    wrong = f"/{hundredths(errors)}" if errors > SLACK else ""
+    wrong = f"/{hundredths(errors)}" if errors > WEKA_EPSILON else ""
     return f": {label} ({hundredths(weight)}{wrong})"

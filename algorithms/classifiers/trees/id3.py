@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
-from algorithms.classifiers.trees.growing.growth import grown, start_growth
-from algorithms.classifiers.trees.growing.impurity import ENTROPY
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.trees.engine.growth import grow_tree, start_growth
+from algorithms.classifiers.trees.engine.impurity import ENTROPY
+from algorithms.classifiers.trees.engine.pruning import unpruned
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.learner import (
     PrunableLearner,
     Validation,
-    errors_on,
-    plain_tree,
+    node_errors,
+    tree_model,
 )
-from algorithms.classifiers.trees.model import DecisionTree, frequencies
-from algorithms.classifiers.trees.pruning.verdicts import unpruned
-from algorithms.classifiers.trees.structure.wording import outline
+from algorithms.classifiers.trees.model import PrunedTreeModel, frequencies, outline
+from algorithms.classifiers.trees.working import tree_steps
 from algorithms.core.arrays import Indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
@@ -31,12 +31,12 @@ _SAME_GAIN = 1e-12  # so that the first attribute wins a tie, whatever the round
 
 
 @dataclass(frozen=True, eq=False)
-class Id3Tree(DecisionTree, tag="id3/1"):
+class Id3Tree(PrunedTreeModel, tag="id3/1"):
     def text(self) -> str:
         def leaf(node: int) -> str:
             return f": {self.prediction(node) if self.majorities[node] >= 0 else 'null'}"
 
-        return f"Id3\n\n{outline(self.shape, '|  ', self.short_branch, leaf)}"
+        return f"Id3\n\n{outline(self.arrays, '|  ', self.short_branch, leaf)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,22 +62,20 @@ class Id3(PrunableLearner):
         return GainSettings(ENTROPY, self.limits(), JavaRandom(0).state, tolerance=_SAME_GAIN)
 
     def learn(self, table: SortedTable, rows: Indices) -> Id3Tree:
-        growing, held_out = self.parted(table, rows)
-        full = grown(table, start_growth(table, growing), grow_by_gain, self.settings())
-        before, (shape, verdicts) = plain_tree(table, full), unpruned(full)
+        growing, held_out = self.split_rows(table, rows)
+        full = grow_tree(table, start_growth(table, growing), grow_by_gain, self.settings())
+        before, (arrays, decisions) = tree_model(table, full), unpruned(full)
         if validating := self.validation is not Validation.NONE:
-            shape, verdicts = self.validated(full, errors_on(table, before, held_out))
-        answers = frequencies(shape, shape.sums)
+            arrays, decisions = self.prune_by_validation(full, node_errors(table, before, held_out))
+        predictions = frequencies(arrays, arrays.sums)
         if not (self.fill_empty or validating):
-            answers[~shape.sums.any(axis=1)] = 0
-        return Id3Tree(table.header, shape, answers, before, verdicts)
+            predictions[~arrays.sums.any(axis=1)] = 0
+        return Id3Tree(table.header, arrays, predictions, before, decisions)
 
     def working(self, data: Dataset, model: Id3Tree, focus: Focus) -> Iterator[Step]:
-        from algorithms.classifiers.trees.working import pruning, replay
-
         table = self.sorted_table(data)
-        steps = replay.Replay(
-            model, table, self.parted(table, table.all_rows), self.settings()
+        steps = tree_steps.TreeWorking(
+            model, table, self.split_rows(table, table.all_rows), self.settings()
         ).steps
-        judge = partial(pruning.validation_step, model, table, 0)
-        return steps(focus, judge, from_root=self.validation is Validation.PRE)
+        pruning_step = partial(tree_steps.validation_step, model, table, 0)
+        return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)

@@ -8,28 +8,23 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.trees.c45 import C45Options, leaf_text, threshold_text
-from algorithms.classifiers.trees.growing.gain_ratio import (
-    VALUE_GAP,
-    RatioSettings,
-    grow_by_ratio,
-)
-from algorithms.classifiers.trees.growing.growth import grown, start_growth
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
-from algorithms.classifiers.trees.learner import (
-    PrunableLearner,
-    Validation,
-    errors_on,
-    plain_tree,
-)
-from algorithms.classifiers.trees.model import DecisionTree, Grown, frequencies
-from algorithms.classifiers.trees.pruning.pessimistic import (
+from algorithms.classifiers.trees.engine.gain_ratio import VALUE_GAP, RatioSettings, grow_by_ratio
+from algorithms.classifiers.trees.engine.growth import grow_tree, start_growth
+from algorithms.classifiers.trees.engine.pessimistic_pruning import (
     Confidence,
     collapsed,
     pruned_by_estimate,
 )
-from algorithms.classifiers.trees.pruning.validation import held_out_fold
-from algorithms.classifiers.trees.pruning.verdicts import Pruned, unpruned
-from algorithms.classifiers.trees.structure.wording import outline
+from algorithms.classifiers.trees.engine.pruning import PruningResult, held_out_fold, unpruned
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.learner import (
+    PrunableLearner,
+    Validation,
+    node_errors,
+    tree_model,
+)
+from algorithms.classifiers.trees.model import PrunedTreeModel, TreeModel, frequencies, outline
+from algorithms.classifiers.trees.working import tree_steps
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
@@ -40,20 +35,22 @@ from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class J48Tree(DecisionTree, tag="j48/1"):
+class J48Tree(PrunedTreeModel, tag="j48/1"):
     pruned: bool
     binary: bool
 
     def text(self) -> str:
         def branch(node: int) -> str:
-            return " ".join(self.wording.parts(node, lambda cut: threshold_text(cut, self.binary)))
+            return " ".join(
+                self.branch_text.parts(node, lambda cut: threshold_text(cut, self.binary))
+            )
 
         def leaf(node: int) -> str:
             return leaf_text(self.prediction(node), self.weights[node], self.errors[node])
 
         return (
             f"J48 {'pruned' if self.pruned else 'unpruned'} tree\n{'-' * 18}\n"
-            f"{outline(self.shape, '|   ', branch, leaf)}\n\n"
+            f"{outline(self.arrays, '|   ', branch, leaf)}\n\n"
             f"Number of Leaves  : \t{self.leaf_count}\n\nSize of the tree : \t{self.size}\n"
         )
 
@@ -100,48 +97,48 @@ class J48(PrunableLearner, C45Options):
             )
 
     @property
-    def sets_aside(self) -> bool:
+    def holds_out(self) -> bool:
         return self.reduced_error or self.validation is not Validation.NONE
 
-    def parted(self, table: SortedTable, rows: Indices) -> Fold:
+    def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
         if self.reduced_error:
             return held_out_fold(table.data, table.labelled(rows), self.folds, last=True)
-        return super().parted(table, rows)
+        return super().split_rows(table, rows)
 
     def settings(self, table: SortedTable, rows: Indices) -> RatioSettings:
         return self.ratio_settings(table, len(rows), self.limits(), self.any_cut)
 
     def learn(self, table: SortedTable, rows: Indices) -> J48Tree:
-        growing, held_out = self.parted(table, rows)
+        growing, held_out = self.split_rows(table, rows)
         growing = np.sort(growing)  # rows in order are read faster
-        full = grown(table, start_growth(table, growing), grow_by_ratio, self.settings(table, rows))
+        full = grow_tree(
+            table, start_growth(table, growing), grow_by_ratio, self.settings(table, rows)
+        )
         if not self.midpoints:
             full = table.with_cuts_at_values(full, table.chosen(rows))
-        before = plain_tree(table, full)
-        shape, verdicts = self._pruned(table, before, growing, held_out)
-        answers = frequencies(shape, shape.sums, float(self.laplace))
-        pruned = self.sets_aside or not self.unpruned
-        return J48Tree(table.header, shape, answers, before, verdicts, pruned, self.binary)
+        before = tree_model(table, full)
+        arrays, decisions = self._pruned(table, before, growing, held_out)
+        predictions = frequencies(arrays, arrays.sums, float(self.laplace))
+        pruned = self.holds_out or not self.unpruned
+        return J48Tree(table.header, arrays, predictions, before, decisions, pruned, self.binary)
 
     def working(self, data: Dataset, model: J48Tree, focus: Focus) -> Iterator[Step]:
-        from algorithms.classifiers.trees.working import pruning, replay
-
         table = self.sorted_table(data)
-        judge = partial(pruning.estimate_step, model, self.confidence)
-        if self.sets_aside:
-            judge = partial(pruning.validation_step, model, table, 0)
+        pruning_step = partial(tree_steps.estimate_step, model, self.confidence)
+        if self.holds_out:
+            pruning_step = partial(tree_steps.validation_step, model, table, 0)
         rows = table.all_rows
-        steps = replay.Replay(
-            model, table, self.parted(table, rows), self.settings(table, rows)
+        steps = tree_steps.TreeWorking(
+            model, table, self.split_rows(table, rows), self.settings(table, rows)
         ).steps
-        return steps(focus, judge, from_root=self.validation is Validation.PRE)
+        return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)
 
     def _pruned(
-        self, table: SortedTable, before: Grown, growing: Indices, held_out: Indices
-    ) -> Pruned:
-        full = before.shape
-        if self.sets_aside:
-            return self.validated(full, errors_on(table, before, held_out))
+        self, table: SortedTable, before: TreeModel, growing: Indices, held_out: Indices
+    ) -> PruningResult:
+        full = before.arrays
+        if self.holds_out:
+            return self.prune_by_validation(full, node_errors(table, before, held_out))
         start = collapsed(full) if self.collapse else unpruned(full)
         if self.unpruned:
             return start

@@ -7,13 +7,16 @@ from typing import Annotated, ClassVar, TypeAlias
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, FoldRunner
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
-from algorithms.classifiers.trees.growing.stopping import Limits
-from algorithms.classifiers.trees.model import Grown, frequencies, means
-from algorithms.classifiers.trees.pruning.validation import held_out_fold, post_pruned, pre_pruned
-from algorithms.classifiers.trees.pruning.verdicts import Pruned
-from algorithms.classifiers.trees.structure.routing import errors_of_rows
-from algorithms.classifiers.trees.structure.shape import Shape
+from algorithms.classifiers.trees.engine.growth import Limits
+from algorithms.classifiers.trees.engine.pruning import (
+    PruningResult,
+    held_out_fold,
+    post_pruned,
+    pre_pruned,
+)
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays, errors_of_rows
+from algorithms.classifiers.trees.model import TreeModel, frequencies, means
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
@@ -39,41 +42,43 @@ class TreeLearner(Classifier, ABC):
     value_gap: ClassVar[float] = 0.0  # values this close are never cut apart
 
     @abstractmethod
-    def learn(self, table: SortedTable, rows: Indices) -> Grown:
+    def learn(self, table: SortedTable, rows: Indices) -> TreeModel:
         """Learn from these rows of the table, some of which may have an unknown class."""
 
     def sorted_table(self, data: Dataset) -> SortedTable:
         return SortedTable(data, self.value_gap)
 
-    def train(self, data: Dataset) -> Grown:
+    def train(self, data: Dataset) -> TreeModel:
         table = self.sorted_table(data)
         return self.learn(table, table.all_rows)
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
         table = self.sorted_table(data)
-        return lambda train, test: self.learn(table, train).answers_for(table.columns.cells, test)
+        return lambda train, test: self.learn(table, train).predict_rows(table.columns.cells, test)
 
 
-def plain_answers(table: SortedTable, shape: Shape, sums: Floats | None = None) -> Floats:
+def node_predictions(table: SortedTable, arrays: TreeArrays, sums: Floats | None = None) -> Floats:
     """The class shares or the mean of each node's rows."""
-    sums = shape.sums if sums is None else sums
+    sums = arrays.sums if sums is None else sums
     if table.is_nominal:
-        return frequencies(shape, sums)
-    return table.origin + table.unit * means(shape, sums)
+        return frequencies(arrays, sums)
+    return table.origin + table.unit * means(arrays, sums)
 
 
-def plain_tree(table: SortedTable, shape: Shape) -> Grown:
-    return Grown(table.header, shape, plain_answers(table, shape), unit=table.unit)
+def tree_model(table: SortedTable, arrays: TreeArrays) -> TreeModel:
+    return TreeModel(table.header, arrays, node_predictions(table, arrays), unit=table.unit)
 
 
-def errors_on(table: SortedTable, tree: Grown, rows: Indices, power: int = 2) -> Floats:
+def node_errors(table: SortedTable, tree: TreeModel, rows: Indices, power: int = 2) -> Floats:
     """What each node, as a leaf, gets wrong on the rows; a number's errors are in table units."""
     cells, weights = table.columns.cells, table.data.weights
     if table.is_nominal:
-        said = tree.majorities.astype(np.float64)
-        return errors_of_rows(tree.shape, cells, rows, weights, table.data.target, said, 0)
-    said = np.nan_to_num(tree.answers[:, 0] / table.unit - table.origin / table.unit)
-    return errors_of_rows(tree.shape, cells, rows, weights, table.columns.targets, said, power)
+        predicted = tree.majorities.astype(np.float64)
+        return errors_of_rows(tree.arrays, cells, rows, weights, table.data.target, predicted, 0)
+    predicted = np.nan_to_num(tree.predictions[:, 0] / table.unit - table.origin / table.unit)
+    return errors_of_rows(
+        tree.arrays, cells, rows, weights, table.columns.targets, predicted, power
+    )
 
 
 class Validation(Choice):
@@ -155,7 +160,7 @@ class PrunableLearner(TreeLearner, ABC):
         depth = -1 if self.max_depth is None else self.max_depth
         return Limits(self.min_rows, self.min_gain, depth)
 
-    def parted(self, table: SortedTable, rows: Indices) -> Fold:
+    def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
         """The rows to grow on, and those set aside to prune on."""
         rows = table.labelled(rows)
         if self.validation is Validation.NONE:
@@ -165,6 +170,6 @@ class PrunableLearner(TreeLearner, ABC):
         rows, kept = np.sort(rows), max(1, len(rows) - self.validation_last)
         return Fold(rows[:kept], rows[kept:])
 
-    def validated(self, shape: Shape, errors: Floats) -> Pruned:
+    def prune_by_validation(self, arrays: TreeArrays, errors: Floats) -> PruningResult:
         """Prune by each node's errors on the rows set aside."""
-        return (pre_pruned if self.validation is Validation.PRE else post_pruned)(shape, errors)
+        return (pre_pruned if self.validation is Validation.PRE else post_pruned)(arrays, errors)

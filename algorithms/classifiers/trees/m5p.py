@@ -9,16 +9,18 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.functions.encoding import check_magnitudes
-from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
-from algorithms.classifiers.trees.growing.growth import grown, root_variance, start_growth
-from algorithms.classifiers.trees.growing.impurity import M5_SPREAD, SLACK
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
-from algorithms.classifiers.trees.growing.stopping import Limits
-from algorithms.classifiers.trees.learner import plain_tree
-from algorithms.classifiers.trees.model import Grown
-from algorithms.classifiers.trees.structure.routing import cells_of, leaves_of
-from algorithms.classifiers.trees.structure.shape import AT_MOST, Shape
-from algorithms.classifiers.trees.structure.wording import outline
+from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.trees.engine.growth import (
+    Limits,
+    grow_tree,
+    root_variance,
+    start_growth,
+)
+from algorithms.classifiers.trees.engine.impurity import M5_SPREAD, WEKA_EPSILON
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, TreeArrays, cells_of, leaves_of
+from algorithms.classifiers.trees.learner import tree_model
+from algorithms.classifiers.trees.model import TreeModel, outline
 from algorithms.core import progress
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.formats import rounded, significant
@@ -36,7 +38,7 @@ from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.table import Table
 
-_LEAST_ROWS = 4
+_MIN_ROWS = 4
 _FLAT = 0.05  # of the class's deviation: a node with less is a leaf
 _EXACT = 1e-5  # of the class's deviation: a model this good needs no subtree
 _SMOOTHING = 15
@@ -45,7 +47,7 @@ _SMOOTHING = 15
 @dataclass(frozen=True, eq=False)
 class ModelTree(ClassifierModel, tag="m5p/1"):
     filters: tuple[FittedFilter, ...]  # they make every input a number, with none missing
-    tree: Grown  # on the filtered attributes
+    tree: TreeModel  # on the filtered attributes
     terms: Floats  # nodes by filtered attributes; the class's place holds the constant
     relative_errors: Floats  # of each node, before smoothing
     heading: str
@@ -63,7 +65,7 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
 
     def distributions(self, data: Dataset) -> Floats:
         data = self.filtered(data)
-        leaves = leaves_of(self.tree.shape, cells_of(data))
+        leaves = leaves_of(self.tree.arrays, cells_of(data))
         total = self.terms[leaves, data.class_index]
         with np.errstate(all="ignore"):
             for column in data.inputs:
@@ -82,14 +84,14 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
         name = self.header.class_attribute.name
         return [
             f"IF {' AND '.join(conditions) or 'true'} THEN {name} = {self._equation(leaf)}"
-            for leaf, conditions in self.tree.wording.rules()
+            for leaf, conditions in self.tree.branch_text.rules()
         ]
 
     def text(self) -> str:
-        names, shape = self._model_names(), self.tree.shape
+        names, arrays = self._model_names(), self.tree.arrays
 
         def branch(node: int) -> str:
-            name, sign, cut = self.tree.wording.parts(node, lambda cut: rounded(cut, 3))
+            name, sign, cut = self.tree.branch_text.parts(node, lambda cut: rounded(cut, 3))
             return f"{name} {sign:<2} {cut} : "
 
         def leaf(node: int) -> str:
@@ -102,7 +104,7 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
             + "\n"
             for number, node in enumerate(names, 1)
         )
-        tree = outline(shape, "|   ", branch, leaf)
+        tree = outline(arrays, "|   ", branch, leaf)
         return f"{self.heading}\n{tree}\n{models}\nNumber of Rules : {len(names)}"
 
     def diagram(self) -> Tree:
@@ -118,7 +120,7 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
         return [self.diagram(), self.tree.rule_table(self._equation)]
 
     def _model_names(self) -> dict[int, str]:
-        leaves = (node for node in self.tree.shape.top_down() if self.tree.shape.leaves[node])
+        leaves = (node for node in self.tree.arrays.top_down() if self.tree.arrays.leaves[node])
         return {node: f"LM{number}" for number, node in enumerate(leaves, 1)}
 
     def _named_terms(self, node: int) -> list[tuple[str, float]]:
@@ -127,10 +129,10 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
         return [*slopes, ("", terms[header.index_of(header.class_attribute.name)])]
 
     def _terms(self, node: int, *, four_places: bool) -> list[str]:
-        spell, terms = rounded if four_places else significant, list[str]()
+        format_number, terms = rounded if four_places else significant, list[str]()
         for name, value in self._named_terms(node):
-            signed = f"{'-' if value < 0 else '+'} {spell(abs(value))}"
-            number = signed if terms or not name else spell(value)
+            signed = f"{'-' if value < 0 else '+'} {format_number(abs(value))}"
+            number = signed if terms or not name else format_number(value)
             terms.append(f"{number} * {name}" if name else number)
         return terms
 
@@ -181,22 +183,22 @@ class M5P(Classifier):
         for scheme in (ReplaceMissingValues(), SupervisedNominalToBinary(), RemoveUseless()):
             filters.append(scheme.train(data))
             data = filters[-1].transform(data)
-        table = SortedTable(data, SLACK)
+        table = SortedTable(data, WEKA_EPSILON)
         growth = start_growth(table, table.all_rows)
         variance = root_variance(table, growth)
         settings = GainSettings(
             M5_SPREAD,
-            Limits(rows=max(self.min_rows, _LEAST_ROWS)),
+            Limits(rows=max(self.min_rows, _MIN_ROWS)),
             JavaRandom(0).state,
-            number_test=AT_MOST,
-            least_variance=_FLAT * _FLAT * variance,
-            least_gain=0.0,
-            tolerance=SLACK,
+            numeric_test=AT_MOST,
+            min_variance=_FLAT * _FLAT * variance,
+            min_gain=0.0,
+            tolerance=WEKA_EPSILON,
         )
-        full = grown(table, growth, grow_by_gain, settings)
+        full = grow_tree(table, growth, grow_by_gain, settings)
         terms, errors, cut = self._fit_nodes(table, full, math.sqrt(variance))
-        shape = full.cut_at(cut)
-        tree, terms = plain_tree(table, shape), terms[shape.origins]
+        arrays = full.cut_at(cut)
+        tree, terms = tree_model(table, arrays), terms[arrays.origins]
         smoothed = not self.unsmoothed
         terms = (_smoothed(tree, terms) if smoothed else terms) * table.unit
         terms[:, data.class_index] += table.origin if len(data) else np.nan
@@ -204,38 +206,41 @@ class M5P(Classifier):
             f"M5 {'unpruned' if self.unpruned else 'pruned'} "
             f"{'regression' if self.constant_leaves else 'model'} tree:"
         ) + "\n(using smoothed linear models)" * smoothed
-        relative = errors[shape.origins] / (math.sqrt(variance) or 1)
+        relative = errors[arrays.origins] / (math.sqrt(variance) or 1)
         return ModelTree(header, tuple(filters), tree, terms, relative, heading)
 
     def _fit_nodes(
-        self, table: SortedTable, shape: Shape, deviation: float
+        self, table: SortedTable, arrays: TreeArrays, deviation: float
     ) -> tuple[Floats, Floats, Flags]:
         """Each node's linear model, its root mean squared error, and whether it becomes a leaf."""
         cells, constant = table.columns.cells, table.data.class_index
-        terms, errors = np.zeros((len(shape), len(cells))), np.zeros(len(shape))
-        cut, tested = np.zeros(len(shape), dtype=np.bool_), np.zeros(terms.shape, dtype=np.bool_)
-        squares, sizes = np.zeros(len(shape)), np.ones(len(shape))  # of the pruned subtrees
-        order, starts, counts = _rows_by_node(shape, cells)
+        terms, errors = np.zeros((len(arrays), len(cells))), np.zeros(len(arrays))
+        cut, tested = np.zeros(len(arrays), dtype=np.bool_), np.zeros(terms.shape, dtype=np.bool_)
+        squares, sizes = np.zeros(len(arrays)), np.ones(len(arrays))  # of the pruned subtrees
+        order, starts, counts = _rows_by_node(arrays, cells)
         cells, targets = cells[:, order], table.columns.targets[order]
         doing = Message("Fitting the linear models")
-        for node in reversed(range(len(shape) if len(order) else 0)):
+        for node in reversed(range(len(arrays) if len(order) else 0)):
             rows, count = slice(starts[node], starts[node] + counts[node]), int(counts[node])
-            left, right = shape.first[node], shape.first[node] + 1
-            if not shape.leaves[node] and not self.constant_leaves:
-                progress.report(doing, 1 - node / len(shape))
+            left, right = arrays.first_child[node], arrays.first_child[node] + 1
+            if not arrays.leaves[node] and not self.constant_leaves:
+                progress.report(doing, 1 - node / len(arrays))
                 tested[node] = tested[left] | tested[right]
-                tested[node, shape.attributes[node]] = True
+                tested[node, arrays.attributes[node]] = True
                 columns = tested[node].nonzero()[0]
                 inputs = cells[columns, rows]
                 fit = fit_linear(inputs, targets[rows])
                 terms[node, columns[fit.kept]], terms[node, constant] = fit.slopes, fit.intercept
-                misses, sizes[node] = targets[rows] - fit.predict(inputs, count), len(fit.kept) + 1
+                residuals, sizes[node] = (
+                    targets[rows] - fit.predict(inputs, count),
+                    len(fit.kept) + 1,
+                )
             else:
                 terms[node, constant] = targets[rows].sum() / count
-                misses = targets[rows] - terms[node, constant]
-            squares[node] = misses @ misses
+                residuals = targets[rows] - terms[node, constant]
+            squares[node] = residuals @ residuals
             errors[node] = math.sqrt(squares[node] / count)
-            if shape.leaves[node]:
+            if arrays.leaves[node]:
                 continue
             below, size = squares[left] + squares[right], sizes[left] + sizes[right] + 1
             own = errors[node] * _penalty(count, sizes[node])
@@ -251,21 +256,21 @@ def _penalty(rows: int, parameters: float) -> float:
     return (rows + 2 * parameters) / (rows - parameters) if rows > parameters else 10.0
 
 
-def _rows_by_node(shape: Shape, cells: Floats) -> tuple[Indices, Indices, Indices]:
+def _rows_by_node(arrays: TreeArrays, cells: Floats) -> tuple[Indices, Indices, Indices]:
     """An order of the rows in which each node's are together, with their start and count."""
-    leaves, places = leaves_of(shape, cells), np.empty(len(shape), dtype=np.int32)
-    places[list(shape.top_down())] = np.arange(len(shape))
+    leaves, places = leaves_of(arrays, cells), np.empty(len(arrays), dtype=np.int32)
+    places[list(arrays.top_down())] = np.arange(len(arrays))
     order = np.argsort(places[leaves], kind="stable").astype(np.int32)
-    counts = shape.leaf_totals(np.bincount(leaves, minlength=len(shape)).astype(np.float64))
+    counts = arrays.leaf_totals(np.bincount(leaves, minlength=len(arrays)).astype(np.float64))
     starts = np.searchsorted(places[leaves][order], places)
     return order, starts.astype(np.int32), counts.astype(np.int32)
 
 
-def _smoothed(tree: Grown, terms: Floats) -> Floats:
+def _smoothed(tree: TreeModel, terms: Floats) -> Floats:
     """Blend each node's model with those above it, by the rows of the lower one at each step."""
     own, above = np.ones((tree.size, 1)), np.zeros(terms.shape)
-    for level in tree.shape.levels[1:]:
-        parents, rows = tree.shape.parents[level], tree.weights[level, None]
+    for level in tree.arrays.levels[1:]:
+        parents, rows = tree.arrays.parents[level], tree.weights[level, None]
         above[level] = (
             above[parents] + own[parents] * _SMOOTHING / (rows + _SMOOTHING) * terms[parents]
         )

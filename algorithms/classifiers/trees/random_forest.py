@@ -9,10 +9,10 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
 from algorithms.classifiers.meta import showing
 from algorithms.classifiers.meta.members import BagPercent, Rounds, RunningMean
-from algorithms.classifiers.trees.growing.impurity import ENTROPY, SQUARED_ERROR, mixedness
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable, check_room
-from algorithms.classifiers.trees.random_tree import DrawnTree, RandomTree, RandomTreeOptions
-from algorithms.classifiers.trees.structure.routing import cells_of
+from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
+from algorithms.classifiers.trees.engine.tree_arrays import cells_of
+from algorithms.classifiers.trees.random_tree import RandomTree, RandomTreeModel, RandomTreeOptions
 from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import aligned
@@ -26,15 +26,15 @@ from algorithms.schemes.options import Option, settings_of
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
 
-_MOST_BARS = 40
+_MAX_ATTRIBUTES_PLOTTED = 40
 # Sharing a row with a gap among the branches is a little more accurate, but several times slower.
-_MOST_ROWS_SHARED = 2_000
+_MAX_ROWS_FOR_FRACTIONS = 2_000
 _BATCH = 16  # trees whose out-of-bag answers are held at once
 
 
 @dataclass(frozen=True, eq=False)
 class Forest(ClassifierModel, tag="randomforest/1"):
-    trees: tuple[DrawnTree, ...]
+    trees: tuple[RandomTreeModel, ...]
     learner: str
     out_of_bag_errors: Floats  # after each tree
     out_of_bag_summary: str  # empty unless it was asked for
@@ -59,15 +59,15 @@ class Forest(ClassifierModel, tag="randomforest/1"):
                 np.arange(len(part), dtype=np.int32),
             )
             for tree in self.trees:
-                mean.add(tree.answers_for(cells, rows))
+                mean.add(tree.predict_rows(cells, rows))
             return mean.value()
 
         return np.concatenate(parallel_map(average, row_blocks(len(data), 2_000)))
 
     def importances(self) -> dict[str, float]:
         """Each attribute's share of the impurity that the forest's tests remove, largest first."""
-        falls, _, _ = self._tests_by_attribute()
-        shares = falls / (falls.sum() or 1)
+        decreases, _, _ = self._tests_by_attribute()
+        shares = decreases / (decreases.sum() or 1)
         ranked = sorted(self.header.inputs, key=lambda column: -shares[column])
         return {self.header.names[column]: float(shares[column]) for column in ranked}
 
@@ -86,7 +86,7 @@ class Forest(ClassifierModel, tag="randomforest/1"):
         return "\n\n".join(parts)
 
     def views(self, data: Dataset) -> list[View]:
-        shown = list(self.importances().items())[:_MOST_BARS]
+        shown = list(self.importances().items())[:_MAX_ATTRIBUTES_PLOTTED]
         bars = Bars(
             np.arange(len(shown), dtype=np.float64),
             np.array([share for _, share in shown]),
@@ -105,12 +105,16 @@ class Forest(ClassifierModel, tag="randomforest/1"):
         figures = np.zeros((3, len(self.header.attributes)))
         nominal = self.header.class_attribute.is_nominal
         for tree in self.trees:
-            shape, inner = tree.shape, ~tree.shape.leaves
-            impurities = tree.weights * mixedness(shape.sums, ENTROPY if nominal else SQUARED_ERROR)
-            falls = (impurities - np.bincount(shape.parents[1:], impurities[1:], tree.size))[inner]
-            gains = falls / tree.weights[inner] if nominal else falls
-            for figure, values in zip(figures, (falls, gains, None), strict=True):
-                figure += np.bincount(shape.attributes[inner], values, len(figure))
+            arrays, inner = tree.arrays, ~tree.arrays.leaves
+            impurities = tree.weights * node_impurity(
+                arrays.sums, ENTROPY if nominal else SQUARED_ERROR
+            )
+            decreases = (impurities - np.bincount(arrays.parents[1:], impurities[1:], tree.size))[
+                inner
+            ]
+            gains = decreases / tree.weights[inner] if nominal else decreases
+            for figure, values in zip(figures, (decreases, gains, None), strict=True):
+                figure += np.bincount(arrays.attributes[inner], values, len(figure))
         return figures[0], figures[1], figures[2]
 
     def _importance_lines(self) -> str:
@@ -154,23 +158,23 @@ class RandomForest(RandomTreeOptions, Classifier):
     )
 
     def train(self, data: Dataset) -> Forest:
-        table = self.sorted_table(data)
+        table = SortedTable(data)
         rows = table.labelled(table.all_rows)
         grow, trees, errors, mean = self._grower(table, rows), [], [], RunningMean(data)
 
-        def grow_and_test(place: int) -> tuple[DrawnTree, Indices, Floats]:
-            tree, left_out = grow(place)
-            return tree, left_out, tree.answers_for(table.columns.cells, left_out)
+        def grow_and_test(number: int) -> tuple[RandomTreeModel, Indices, Floats]:
+            tree, left_out = grow(number)
+            return tree, left_out, tree.predict_rows(table.columns.cells, left_out)
 
         cells = 0
         for start in range(0, self.rounds, _BATCH):
             progress.report(Message("Growing the trees"), start / self.rounds)
-            places = range(start, min(start + _BATCH, self.rounds))
-            for tree, left_out, answers in parallel_map(grow_and_test, places):
+            numbers = range(start, min(start + _BATCH, self.rounds))
+            for tree, left_out, predictions in parallel_map(grow_and_test, numbers):
                 trees.append(tree)
-                mean.add(answers, left_out)
+                mean.add(predictions, left_out)
                 errors.append(showing.error_of(mean.value(), data))
-                check_room(cells := cells + tree.shape.sums.size // 2)
+                check_capacity(cells := cells + tree.arrays.sums.size // 2)
         summary = out_of_bag_summary(data, mean.value()) if self.out_of_bag else ""
         member = RandomTree(**{s.field: getattr(self, s.field) for s in settings_of(RandomTree)})
         return Forest(
@@ -184,33 +188,33 @@ class RandomForest(RandomTreeOptions, Classifier):
         )
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
-        table = self.sorted_table(data)
+        table = SortedTable(data)
 
         def run(train: Indices, test: Indices) -> Floats:
             grow, mean = self._grower(table, table.labelled(train)), RunningMean(data.take(test))
-            for place in range(self.rounds):
-                mean.add(grow(place)[0].answers_for(table.columns.cells, test))
+            for number in range(self.rounds):
+                mean.add(grow(number)[0].predict_rows(table.columns.cells, test))
             return mean.value()
 
         return run
 
     def _grower(
         self, table: SortedTable, rows: Indices
-    ) -> Callable[[int], tuple[DrawnTree, Indices]]:
+    ) -> Callable[[int], tuple[RandomTreeModel, Indices]]:
         """A function from a tree's number to the tree and the rows that its bag left out."""
         size, weights = max(1, len(rows) * self.percent // 100), table.data.weights[rows]
         chances = weights / weights.sum() if table.data.is_weighted else None
         seeds = JavaRandom(self.seed).integers(2**31 - 1, self.rounds).tolist()
-        share = len(rows) <= _MOST_ROWS_SHARED
+        share = len(rows) <= _MAX_ROWS_FOR_FRACTIONS
 
-        def grow(place: int) -> tuple[DrawnTree, Indices]:
+        def grow(number: int) -> tuple[RandomTreeModel, Indices]:
             copies = np.zeros(len(table.data))
             if len(rows):
                 # RandomState's stream is the one that NumPy promises never to change.
-                bag = np.random.RandomState(seeds[place]).choice(rows, size, p=chances)
+                bag = np.random.RandomState(seeds[number]).choice(rows, size, p=chances)
                 copies += np.bincount(bag, minlength=len(copies))
             drawn = np.flatnonzero(copies).astype(np.int32)
-            tree = self.grow(table, drawn, copies[drawn], seeds[place], share=share)
+            tree = self.grow(table, drawn, copies[drawn], seeds[number], share=share)
             return tree, rows[copies[rows] == 0]
 
         return grow

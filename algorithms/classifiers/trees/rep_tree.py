@@ -5,22 +5,24 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
-from algorithms.classifiers.trees.growing.growth import grown, root_variance, start_growth
-from algorithms.classifiers.trees.growing.impurity import ENTROPY, SQUARED_ERROR
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
-from algorithms.classifiers.trees.growing.stopping import Limits
+from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.trees.engine.growth import (
+    Limits,
+    grow_tree,
+    root_variance,
+    start_growth,
+)
+from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR
+from algorithms.classifiers.trees.engine.pruning import held_out_fold, post_pruned, unpruned
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.learner import (
     MinVariance,
     TreeLearner,
-    errors_on,
-    plain_answers,
-    plain_tree,
+    node_errors,
+    node_predictions,
+    tree_model,
 )
-from algorithms.classifiers.trees.model import DecisionTree, frequencies
-from algorithms.classifiers.trees.pruning.validation import held_out_fold, post_pruned
-from algorithms.classifiers.trees.pruning.verdicts import unpruned
-from algorithms.classifiers.trees.structure.wording import outline
+from algorithms.classifiers.trees.model import PrunedTreeModel, frequencies, outline
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import rounded
 from algorithms.core.java_random import JavaRandom
@@ -30,7 +32,7 @@ from algorithms.schemes.options import Option
 
 
 @dataclass(frozen=True, eq=False)
-class ReducedErrorTree(DecisionTree, tag="reptree/1"):
+class ReducedErrorTree(PrunedTreeModel, tag="reptree/1"):
     held_out: Floats  # the weight and the errors of the rows set aside, at each node
 
     def text(self) -> str:
@@ -39,7 +41,7 @@ class ReducedErrorTree(DecisionTree, tag="reptree/1"):
             pruned_on = "/".join(rounded(figure, 2) for figure in self.held_out[node])
             return f" : {self.short_prediction(node)} ({grown_on}) [{pruned_on}]"
 
-        tree = outline(self.shape, "|   ", self.short_branch, leaf)
+        tree = outline(self.arrays, "|   ", self.short_branch, leaf)
         return f"\nREPTree\n{'=' * 12}\n{tree}\n\nSize of the tree : {self.size}"
 
 
@@ -98,25 +100,28 @@ class REPTree(TreeLearner):
             ENTROPY if table.is_nominal else SQUARED_ERROR,
             Limits(rows=2.0 * self.min_leaf, depth=self.max_depth),
             random.state,
-            least_branch=float(self.min_leaf),
-            least_variance=self.min_variance * root_variance(table, growth),
-            least_gain=table.least_gain,
+            min_branch=float(self.min_leaf),
+            min_variance=self.min_variance * root_variance(table, growth),
+            min_gain=table.min_gain,
         )
-        before = plain_tree(table, grown(table, growth, grow_by_gain, settings, weka_ties=True))
-        errors = errors_on(table, before, held_out)
-        full = before.shape
-        shape, verdicts = post_pruned(full, errors, 0.0) if len(held_out) else unpruned(full)
-        aside = table.sums(shape, held_out)
+        before = tree_model(table, grow_tree(table, growth, grow_by_gain, settings, weka_ties=True))
+        errors = node_errors(table, before, held_out)
+        full = before.arrays
+        arrays, decisions = post_pruned(full, errors, 0.0) if len(held_out) else unpruned(full)
+        held_out_sums = table.sums(arrays, held_out)
         if table.is_nominal:
             added = self.initial_count / (table.width if self.spread_count else 1)
-            answers = frequencies(shape, shape.sums + aside, added)
-            weights = aside.sum(axis=1)
-            wrong = weights - aside[np.arange(len(shape)), answers.argmax(axis=1)]
+            predictions = frequencies(arrays, arrays.sums + held_out_sums, added)
+            weights = held_out_sums.sum(axis=1)
+            wrong = weights - held_out_sums[np.arange(len(arrays)), predictions.argmax(axis=1)]
         else:
-            answers, weights = plain_answers(table, shape, shape.sums + aside), aside[:, 0]
-            wrong = errors[shape.origins] / np.where(weights > 0, weights, 1)
+            predictions, weights = (
+                node_predictions(table, arrays, arrays.sums + held_out_sums),
+                held_out_sums[:, 0],
+            )
+            wrong = errors[arrays.origins] / np.where(weights > 0, weights, 1)
             wrong = table.in_class_units(wrong, 2)
         figures = np.column_stack([weights, wrong])
         return ReducedErrorTree(
-            table.header, shape, answers, before, verdicts, figures, unit=table.unit
+            table.header, arrays, predictions, before, decisions, figures, unit=table.unit
         )

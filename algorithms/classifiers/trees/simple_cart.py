@@ -8,19 +8,25 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.trees.growing.best_gain import GainSettings, grow_by_gain
-from algorithms.classifiers.trees.growing.growth import grown, start_growth
-from algorithms.classifiers.trees.growing.impurity import ABSOLUTE_ERROR, GINI, SQUARED_ERROR
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
-from algorithms.classifiers.trees.growing.stopping import Limits
-from algorithms.classifiers.trees.learner import PrunableLearner, Validation, errors_on, plain_tree
-from algorithms.classifiers.trees.model import DecisionTree, Grown
-from algorithms.classifiers.trees.pruning.cost_complexity import Ladder, typical_prices
-from algorithms.classifiers.trees.pruning.curve import PruningCurve
-from algorithms.classifiers.trees.pruning.verdicts import unpruned
-from algorithms.classifiers.trees.structure.routing import node_medians
-from algorithms.classifiers.trees.structure.shape import LABEL_SET
-from algorithms.classifiers.trees.structure.wording import outline
+from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.trees.engine.growth import Limits, grow_tree, start_growth
+from algorithms.classifiers.trees.engine.impurity import ABSOLUTE_ERROR, GINI, SQUARED_ERROR
+from algorithms.classifiers.trees.engine.pruning import (
+    PruningCurve,
+    PruningPath,
+    midpoint_alphas,
+    unpruned,
+)
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.tree_arrays import LABEL_SET, node_medians
+from algorithms.classifiers.trees.learner import (
+    PrunableLearner,
+    Validation,
+    node_errors,
+    tree_model,
+)
+from algorithms.classifiers.trees.model import PrunedTreeModel, TreeModel, outline
+from algorithms.classifiers.trees.working import tree_steps
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import hundredths, readable, shortest
 from algorithms.core.java_random import JavaRandom
@@ -44,13 +50,15 @@ class CartLoss(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class CartTree(DecisionTree, tag="simplecart/1"):
+class CartTree(PrunedTreeModel, tag="simplecart/1"):
     curve: PruningCurve | None
 
     def text(self) -> str:
         def branch(node: int) -> str:
-            gap = "" if self.shape.tests[self.shape.parents[node]] == LABEL_SET else " "
-            return gap.join(self.wording.parts(node, lambda cut: shortest(float(f"{cut:.15g}"))))
+            space = "" if self.arrays.tests[self.arrays.parents[node]] == LABEL_SET else " "
+            return space.join(
+                self.branch_text.parts(node, lambda cut: shortest(float(f"{cut:.15g}")))
+            )
 
         def leaf(node: int) -> str:
             weight, errors = self.weights[node], self.errors[node]
@@ -59,7 +67,7 @@ class CartTree(DecisionTree, tag="simplecart/1"):
             return f": {self.prediction(node)}({hundredths(weight - errors)}/{hundredths(errors)})"
 
         return (
-            f"CART Decision Tree\n{outline(self.shape, '|  ', branch, leaf)}\n\n"
+            f"CART Decision Tree\n{outline(self.arrays, '|  ', branch, leaf)}\n\n"
             f"Number of Leaf Nodes: {self.leaf_count}\n\nSize of the Tree: {self.size}"
         )
 
@@ -135,73 +143,76 @@ class SimpleCart(PrunableLearner):
             self.measure(table),
             Limits(max(limits.rows, 2 * self.min_leaf), gain, limits.depth),
             JavaRandom(0).state,
-            label_test=LABEL_SET,
-            least_side=self.min_leaf,
-            least_gain=_SAME_GAIN * table.variance ** (self.power(table) / 2),
+            nominal_test=LABEL_SET,
+            min_side=self.min_leaf,
+            min_gain=_SAME_GAIN * table.variance ** (self.power(table) / 2),
             tolerance=_SAME_GAIN,
         )
 
-    def parted(self, table: SortedTable, rows: Indices) -> Fold:
+    def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
         if self.training_share < 1:
             rows = JavaRandom(self.seed).shuffled(table.labelled(rows))
             rows = rows[: math.ceil(len(rows) * self.training_share)]
-        return super().parted(table, rows)
+        return super().split_rows(table, rows)
 
     def learn(self, table: SortedTable, rows: Indices) -> CartTree:
-        growing, held_out = self.parted(table, rows)
+        growing, held_out = self.split_rows(table, rows)
         before, curve = self._grow(table, growing), None
         if self.validation is not Validation.NONE:
-            errors = errors_on(table, before, held_out, self.power(table))
-            shape, verdicts = self.validated(before.shape, errors)
+            errors = node_errors(table, before, held_out, self.power(table))
+            arrays, decisions = self.prune_by_validation(before.arrays, errors)
         elif self.pruned and len(growing):
-            ladder = self._ladder(table, before, growing)
-            curve = self._curve(table, ladder, growing)
-            shape, verdicts = ladder.pruned_at(ladder.steps[curve.chosen])
+            path = self._pruning_path(table, before, growing)
+            curve = self._curve(table, path, growing)
+            arrays, decisions = path.pruned_at(path.steps[curve.chosen])
         else:
-            shape, verdicts = unpruned(before.shape)
-        answers = before.answers[shape.origins]
-        return CartTree(table.header, shape, answers, before, verdicts, curve, unit=table.unit)
+            arrays, decisions = unpruned(before.arrays)
+        predictions = before.predictions[arrays.origins]
+        return CartTree(
+            table.header, arrays, predictions, before, decisions, curve, unit=table.unit
+        )
 
     def working(self, data: Dataset, model: CartTree, focus: Focus) -> Iterator[Step]:
-        from algorithms.classifiers.trees.working import pruning, replay
-
         table, curve = self.sorted_table(data), model.curve
         power = self.power(table)
-        steps = replay.Replay(
-            model, table, self.parted(table, table.all_rows), self.settings(table)
+        steps = tree_steps.TreeWorking(
+            model, table, self.split_rows(table, table.all_rows), self.settings(table)
         ).steps
         if curve is None:
-            judge = partial(pruning.validation_step, model, table, power)
-            return steps(focus, judge, from_root=self.validation is Validation.PRE)
+            pruning_step = partial(tree_steps.validation_step, model, table, power)
+            return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)
         alpha = float(curve.prices[curve.chosen]) if self.alpha is None else self.alpha
-        judge = partial(pruning.price_step, model, table, power, alpha)
-        return steps(focus, judge, from_root=True, opening=[pruning.curve_step(curve)])
+        pruning_step = partial(tree_steps.cost_complexity_step, model, table, power, alpha)
+        return steps(focus, pruning_step, from_root=True, opening=[tree_steps.curve_step(curve)])
 
-    def _grow(self, table: SortedTable, rows: Indices) -> Grown:
+    def _grow(self, table: SortedTable, rows: Indices) -> TreeModel:
         rows = np.sort(rows)
-        shape = grown(table, start_growth(table, rows), grow_by_gain, self.settings(table))
+        arrays = grow_tree(table, start_growth(table, rows), grow_by_gain, self.settings(table))
         if self.measure(table) != ABSOLUTE_ERROR or not len(rows):
-            return plain_tree(table, shape)
+            return tree_model(table, arrays)
         columns = table.columns
-        medians = node_medians(shape, columns.cells, rows, table.data.weights, columns.targets)
-        answers = table.origin + table.unit * medians[:, None]
-        return Grown(table.header, shape, answers, unit=table.unit)
+        medians = node_medians(arrays, columns.cells, rows, table.data.weights, columns.targets)
+        predictions = table.origin + table.unit * medians[:, None]
+        return TreeModel(table.header, arrays, predictions, unit=table.unit)
 
-    def _ladder(self, table: SortedTable, tree: Grown, rows: Indices) -> Ladder:
+    def _pruning_path(self, table: SortedTable, tree: TreeModel, rows: Indices) -> PruningPath:
         errors = (
-            tree.errors if table.is_nominal else errors_on(table, tree, rows, self.power(table))
+            tree.errors if table.is_nominal else node_errors(table, tree, rows, self.power(table))
         )
-        return Ladder.of(tree.shape, errors / tree.weights[0])
+        return PruningPath.of(tree.arrays, errors / tree.weights[0])
 
-    def _curve(self, table: SortedTable, ladder: Ladder, rows: Indices) -> PruningCurve:
-        steps, power = ladder.steps, self.power(table)
-        prices = table.in_class_units(steps, power)
-        tested, spreads, chosen = np.empty(0), np.empty(0), 0
+    def _curve(self, table: SortedTable, path: PruningPath, rows: Indices) -> PruningCurve:
+        steps, power = path.steps, self.power(table)
+        alphas = table.in_class_units(steps, power)
+        tested, standard_errors, chosen = np.empty(0), np.empty(0), 0
         if self.alpha is not None:
-            chosen = int(np.searchsorted(prices, self.alpha, side="right")) - 1
+            chosen = int(np.searchsorted(alphas, self.alpha, side="right")) - 1
         elif len(steps) > 1:
-            tested, spreads = self._cross_validate(table, rows, typical_prices(steps))
-            allowed = tested.min() * (1 + 1e-9) + self.one_standard_error * spreads[tested.argmin()]
+            tested, standard_errors = self._cross_validate(table, rows, midpoint_alphas(steps))
+            allowed = (
+                tested.min() * (1 + 1e-9)
+                + self.one_standard_error * standard_errors[tested.argmin()]
+            )
             chosen = int(np.flatnonzero(tested <= allowed)[-1])
         measures = (
             Message("Error rate"),
@@ -210,23 +221,23 @@ class SimpleCart(PrunableLearner):
         )
         return PruningCurve(
             measures[power],
-            prices,
-            ladder.totals(np.ones(len(ladder.shape)), steps),
-            table.in_class_units(np.maximum(ladder.totals(ladder.errors, steps), 0), power),
+            alphas,
+            path.totals(np.ones(len(path.arrays)), steps),
+            table.in_class_units(np.maximum(path.totals(path.errors, steps), 0), power),
             table.in_class_units(tested, power),
-            table.in_class_units(spreads, power),
+            table.in_class_units(standard_errors, power),
             chosen,
         )
 
     def _cross_validate(
-        self, table: SortedTable, rows: Indices, prices: Floats
+        self, table: SortedTable, rows: Indices, alphas: Floats
     ) -> tuple[Floats, Floats]:
         """The error at each price, and its standard error."""
 
         def test(fold: Fold) -> Floats:
             tree = self._grow(table, fold.train)
-            errors = errors_on(table, tree, fold.test, self.power(table))
-            return np.maximum(self._ladder(table, tree, fold.train).totals(errors, prices), 0)
+            errors = node_errors(table, tree, fold.test, self.power(table))
+            return np.maximum(self._pruning_path(table, tree, fold.train).totals(errors, alphas), 0)
 
         count = min(self.folds, len(rows))
         order = stratified(table.data, JavaRandom(self.seed).shuffled(rows), count)

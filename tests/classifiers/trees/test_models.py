@@ -48,7 +48,7 @@ def test_the_rows_behind_a_node_are_those_whose_path_has_it(command, seed):
     for node in range(model.size):
         expected = [row for row, path in enumerate(paths) if node in path]
         assert model.rows_behind(data, node).tolist() == expected
-    assert model.weights[model.shape.leaves].sum() == pytest.approx(data.weights.sum())
+    assert model.weights[model.arrays.leaves].sum() == pytest.approx(data.weights.sum())
     assert model.distributions(data).sum(axis=1) == pytest.approx(1)
 
 
@@ -80,10 +80,10 @@ def test_m5p_finds_the_two_lines_of_a_bent_one():
 )
 def test_a_damaged_tree_is_refused_before_a_kernel_follows_it(field, value):
     model = fit("J48", "weather.numeric")
-    damaged = getattr(model.shape, field).copy()
+    damaged = getattr(model.arrays, field).copy()
     damaged[0] = value
     with pytest.raises(ValueError):
-        replace(model, shape=replace(model.shape, **{field: damaged}))
+        replace(model, arrays=replace(model.arrays, **{field: damaged}))
 
 
 def test_a_node_that_the_tree_lacks_gets_a_message():

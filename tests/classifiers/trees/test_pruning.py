@@ -38,7 +38,7 @@ def fewest_errors(tree, data, node=0):
     """The least validation errors, then nodes, of any pruning of the subtree."""
     rows = tree.rows_behind(data, node)
     alone = int((data.target[rows] != tree.majorities[node]).sum()), 1
-    below = [fewest_errors(tree, data, child) for child in tree.shape.children(node)]
+    below = [fewest_errors(tree, data, child) for child in tree.arrays.children(node)]
     return min(alone, (sum(e for e, _ in below), 1 + sum(n for _, n in below))) if below else alone
 
 
@@ -82,7 +82,9 @@ def test_the_curve_marks_the_best_tree_and_one_standard_error_takes_a_smaller():
     best, small = fit("SimpleCart", data), fit("SimpleCart -A", data)
     curve = best.curve
     assert curve.tested[curve.chosen] == pytest.approx(curve.tested.min())
-    assert curve.tested[small.curve.chosen] <= curve.tested.min() + curve.spreads[curve.chosen]
+    assert (
+        curve.tested[small.curve.chosen] <= curve.tested.min() + curve.standard_errors[curve.chosen]
+    )
     assert best.leaf_count == curve.leaves[curve.chosen] >= small.leaf_count
     assert str(best.views(data)[-1].title) == "Error against size"
 

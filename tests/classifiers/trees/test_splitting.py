@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from algorithms.classifiers.trees.growing.sorted_table import SortedTable
 from algorithms.schemes.command_line import parse_scheme
 from tests.classifiers.trees.making import fit, table_of
 from tests.tables import random_table
@@ -72,14 +71,14 @@ def test_skipping_stretches_of_a_long_column_never_misses_the_best_cut(
     values, model = data.columns[0], fit(f"{command} -M 0 -max-depth 1", data)
     cuts = [(low + high) / 2 for low, high in pairwise(np.unique(values))]
     left = [impurity(data, values <= cut) + impurity(data, values > cut) for cut in cuts]
-    assert model.shape.cuts[0] == cuts[int(np.argmin(left))]
+    assert model.arrays.cuts[0] == cuts[int(np.argmin(left))]
 
 
 def test_many_labels_are_split_by_their_order_of_class_share():
     labels = [f"v{number:02}" for number in range(30)] * 4
     classes = ["abc"[int(label[1:]) % 3] for label in labels]
     model = fit("SimpleCart -U", table_of(labels, classes))
-    assert (model.leaf_count, model.errors[model.shape.leaves].sum()) == (3, 0)
+    assert (model.leaf_count, model.errors[model.arrays.leaves].sum()) == (3, 0)
 
 
 def test_absolute_error_splits_labels_and_predicts_medians():
@@ -125,22 +124,11 @@ def test_a_fold_learns_what_a_table_of_its_rows_alone_would(command):
     assert scheme.fold_runner(data)(train, test) == pytest.approx(alone)
 
 
-def test_sorting_at_each_node_of_a_wide_table_grows_the_same_tree():
-    data, scheme = (
-        random_table(4, 300, 20, 1, missing=0.05),
-        parse_scheme("RandomTree -K 2 -depth 5"),
-    )
-    on_demand, presorted = scheme.sorted_table(data), SortedTable(data)
-    assert len(on_demand.columns.entry_of_row) == 20
-    trees = [scheme.learn(table, table.all_rows).text() for table in (on_demand, presorted)]
-    assert trees[0] == trees[1]
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_a_large_forest_sends_each_row_with_a_gap_down_one_branch(seed):
     data = random_table(seed, 2_100, 1, 1, missing=0.3)
-    shape = fit("RandomForest -I 1 -depth 2", data).trees[0].shape
-    weights = shape.sums.sum(axis=1)
-    assert (shape.sums % 1 == 0).all() and weights[shape.leaves].sum() == len(data)
-    children = list(shape.children(0))
-    assert weights[children] / len(data) == pytest.approx(shape.shares[children], abs=0.04)
+    arrays = fit("RandomForest -I 1 -depth 2", data).trees[0].arrays
+    weights = arrays.sums.sum(axis=1)
+    assert (arrays.sums % 1 == 0).all() and weights[arrays.leaves].sum() == len(data)
+    children = list(arrays.children(0))
+    assert weights[children] / len(data) == pytest.approx(arrays.shares[children], abs=0.04)

@@ -126,7 +126,7 @@ def test_the_working_chooses_every_test_of_the_fitted_tree(command, shape, seed)
     model = scheme.fit(data)
     steps = list(scheme.working(data, model, Focus()))
     chosen = [figures(step)["Attribute"] for step in steps if "Attribute" in figures(step)]
-    grown = model.before.shape
+    grown = model.before.arrays
     assert chosen == [
         data.names[grown.attributes[i]] for i in grown.top_down() if not grown.leaves[i]
     ]

@@ -9,9 +9,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.classifiers.trees.growing.impurity import SLACK, x_log_x_table
-from algorithms.classifiers.trees.structure.routing import cells_of, sums_of_rows
-from algorithms.classifiers.trees.structure.shape import AT_MOST, Nodes, Shape
+from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON, x_log_x_table
+from algorithms.classifiers.trees.engine.tree_arrays import (
+    AT_MOST,
+    Nodes,
+    TreeArrays,
+    cells_of,
+    sums_of_rows,
+)
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, read_only
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, PukekoError
@@ -27,12 +32,11 @@ CLASS_SHIFT, RANK_SHIFT = 25, 37
 ROW_MASK = (1 << CLASS_SHIFT) - 1
 CLASS_MASK = (1 << (RANK_SHIFT - CLASS_SHIFT)) - 1
 MISSING_RANK = ROW_MASK + 1
-MOST_ROWS, MOST_CLASSES = ROW_MASK, CLASS_MASK
-MOST_CELLS = 200_000_000  # in the nodes of one tree, or in its pile
+MAX_ROWS, MAX_CLASSES = ROW_MASK, CLASS_MASK
+MAX_TREE_CELLS = 200_000_000  # in the nodes of one tree, or in its pile
 
-_THREADS_PAY_FROM = 10_000  # rows
-_LANES_PER_SORT = 8  # that can be kept in order for the cost of sorting one
-BRIEF = 1 << 62  # as `plain_below`: a kernel with little to do, however large its arrays
+_MIN_ROWS_FOR_THREADS = 10_000  # rows
+NEVER_COMPILE = 1 << 62  # as `plain_below`: a kernel with little to do, however large its arrays
 _SMALL_VARIANCE = 1e-7
 _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differences between rows
 
@@ -40,16 +44,15 @@ _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differe
 class Columns(NamedTuple):
     cells: Floats  # attributes by rows
     inputs: Indices
-    labels: Indices  # how many each attribute declares
-    lanes: Indices  # of each attribute; -1 unless it is numeric
-    gaps: Floats  # where rows of one rank may still be cut apart: how far they must differ
+    label_counts: Indices  # how many each attribute declares
+    numeric_index: Indices  # of each attribute; -1 unless it is numeric
+    min_gaps: Floats  # where rows of one rank may still be cut apart: how far they must differ
     classes: Indices
     targets: Floats  # empty unless the class is a number
     logs: Floats  # the table of x ln x
-    entry_of_row: Entries  # lanes by rows, if nodes sort on demand; otherwise empty
 
 
-class Slots(NamedTuple):
+class LabelOffsets(NamedTuple):
     """Places in one long tally of classes: for each label of an input, then for its gaps."""
 
     starts: NDArray[np.int64]  # of each attribute
@@ -57,19 +60,19 @@ class Slots(NamedTuple):
 
 
 class SortedTable:
-    """A cut is only ever made between values that are more than `gap` apart.
+    """A cut is only ever made between values that are more than `min_gap` apart.
 
     Where only `tried` attributes are looked at in a node, and those are few, nodes sort on demand.
     A numeric class is held as (value - origin) / unit, which is the value itself unless that
     would overflow or cancel.
     """
 
-    def __init__(self, data: Dataset, gap: float = 0.0, tried: int | None = None) -> None:
+    def __init__(self, data: Dataset, min_gap: float = 0.0) -> None:
         _check_size(data)
         self.data, self.header = data, data.header
         self.is_nominal = data.class_attribute.is_nominal
         self.width = data.class_count if self.is_nominal else 3
-        self.origin, self.unit = (0.0, 1.0) if self.is_nominal else _frame(data)
+        self.origin, self.unit = (0.0, 1.0) if self.is_nominal else _origin_and_unit(data)
         self.usable = ~np.isnan(data.target) & (data.weights > 0)
         if self.is_nominal:
             classes, targets = np.fmax(data.target, 0).astype(np.int32), np.empty(0)
@@ -77,34 +80,32 @@ class SortedTable:
             classes = np.zeros(len(data), dtype=np.int32)
             targets = data.target / self.unit - self.origin / self.unit
         numeric = [i for i in data.inputs if data.attributes[i].is_numeric]
-        lanes, gaps = np.full(len(data.attributes), -1), np.zeros(len(data.attributes))
-        lanes[numeric] = range(len(numeric))
+        numeric_index, min_gaps = np.full(len(data.attributes), -1), np.zeros(len(data.attributes))
+        numeric_index[numeric] = range(len(numeric))
         entries = np.empty((len(numeric), len(data)), dtype=np.int64)
-        on_demand = tried is not None and len(numeric) > _LANES_PER_SORT * tried
-        by_row = np.empty((len(numeric) * on_demand, len(data)), dtype=np.int64)
 
         def sort(column: int) -> None:
-            crowded = _sort_lane(data.columns[column], classes, gap, entries[lanes[column]])
-            gaps[column] = gap * crowded
-            if on_demand:
-                by_row[lanes[column], entries[lanes[column]] & ROW_MASK] = entries[lanes[column]]
+            ranks_merged = _sort_column(
+                data.columns[column], classes, min_gap, entries[numeric_index[column]]
+            )
+            min_gaps[column] = min_gap * ranks_merged
 
-        if len(data) >= _THREADS_PAY_FROM:
+        if len(data) >= _MIN_ROWS_FOR_THREADS:
             parallel_map(sort, numeric)
         else:
             for column in numeric:
                 sort(column)
+        self.max_branches = max(3, *(len(each.labels) for each in data.attributes))
         self.entries: Entries = read_only(entries)
         self.columns = Columns(
             cells_of(data),
             frozen_indices(data.inputs),
             frozen_indices([len(attribute.labels) for attribute in data.attributes]),
-            frozen_indices(lanes),
-            frozen(gaps),
+            frozen_indices(numeric_index),
+            frozen(min_gaps),
             frozen_indices(classes),
             frozen(targets),
             x_log_x_table(len(data) + 2 if self.is_nominal else 0),
-            read_only(by_row),
         )
 
     def weighted(self, weights: Floats) -> "SortedTable":
@@ -120,19 +121,19 @@ class SortedTable:
 
     @cached_property
     def nominal_inputs(self) -> Indices:
-        return np.asarray(self.columns.inputs[self.columns.lanes[self.columns.inputs] < 0])
+        return np.asarray(self.columns.inputs[self.columns.numeric_index[self.columns.inputs] < 0])
 
     @cached_property
-    def slots(self) -> Slots:
-        cells, labels, nominal = self.columns.cells, self.columns.labels, self.nominal_inputs
+    def offsets(self) -> LabelOffsets:
+        cells, labels, nominal = self.columns.cells, self.columns.label_counts, self.nominal_inputs
         sizes = np.zeros(len(labels) + 1, dtype=np.int64)
         sizes[1:][nominal] = labels[nominal] + 1
         starts = np.cumsum(sizes * self.width)
-        check_room(int(starts[-1]))
+        check_capacity(int(starts[-1]))
         of_rows = np.empty((len(self.data), len(nominal)), dtype=np.uint32)
-        for place, i in enumerate(nominal):
-            of_rows[:, place] = starts[i] + self.width * np.fmin(cells[i], labels[i])
-        return Slots(starts, of_rows)
+        for index, i in enumerate(nominal):
+            of_rows[:, index] = starts[i] + self.width * np.fmin(cells[i], labels[i])
+        return LabelOffsets(starts, of_rows)
 
     @cached_property
     def variance(self) -> float:
@@ -141,9 +142,9 @@ class SortedTable:
         return float(known.var()) if len(known) else 1.0
 
     @property
-    def least_gain(self) -> float:
+    def min_gain(self) -> float:
         """Weka's threshold for a gain, lowered for a class of numbers too small to reach it."""
-        return SLACK * (self.variance if self.variance < _SMALL_VARIANCE else 1.0)
+        return WEKA_EPSILON * (self.variance if self.variance < _SMALL_VARIANCE else 1.0)
 
     @property
     def adds_exactly(self) -> bool:
@@ -152,20 +153,22 @@ class SortedTable:
         whole = not any(np.nan_to_num(array % 1).any() for array in numbers)
         return whole and not any(self.data.missing_counts[i] for i in self.data.inputs)
 
-    def order_ties_as_weka(self, rows: Indices, lanes: Entries) -> None:
+    def order_ties_as_weka(self, rows: Indices, numeric_index: Entries) -> None:
         """Rearrange the lanes of a root with these rows."""
         entry_of_row = np.empty(len(self.data), dtype=np.int64)
-        for lane, column in zip(lanes, np.flatnonzero(self.columns.lanes >= 0), strict=True):
-            entries = lane[: len(rows)]
+        for column_entries, column in zip(
+            numeric_index, np.flatnonzero(self.columns.numeric_index >= 0), strict=True
+        ):
+            entries = column_entries[: len(rows)]
             entry_of_row[entries & ROW_MASK] = entries
             values = self.columns.cells[column, rows]
             ranks = np.where(np.isnan(values), np.nan, np.searchsorted(np.sort(values), values))
             entries[:] = entry_of_row[rows[weka_order(ranks)]]
 
-    def in_class_units(self, figures: Floats, power: int) -> Floats:
+    def in_class_units(self, values: Floats, power: int) -> Floats:
         """Errors that were raised to `power`, as the user's numbers give them."""
         with np.errstate(over="ignore"):
-            return np.ldexp(figures, power * (math.frexp(self.unit)[1] - 1))
+            return np.ldexp(values, power * (math.frexp(self.unit)[1] - 1))
 
     def labelled(self, rows: Indices) -> Indices:
         """Those of the rows that a tree can learn from, in the same order."""
@@ -178,22 +181,22 @@ class SortedTable:
 
     def value_at_most(self, column: int, cut: float, trained: Flags) -> float:
         """J48's threshold: the largest value of a training row that is not above the cut."""
-        lane = self.entries[self.columns.lanes[column]]
-        return _value_at_most(lane, self.columns.cells[column], trained, float(cut))
+        column_entries = self.entries[self.columns.numeric_index[column]]
+        return _value_at_most(column_entries, self.columns.cells[column], trained, float(cut))
 
-    def with_cuts_at_values(self, shape: Shape, trained: Flags) -> Shape:
-        nodes = shape.nodes()
+    def with_cuts_at_values(self, arrays: TreeArrays, trained: Flags) -> TreeArrays:
+        nodes = arrays.nodes()
         _move_cuts(self.columns, self.entries, trained, nodes)
-        return replace(shape, cuts=nodes.cuts)
+        return replace(arrays, cuts=nodes.cuts)
 
-    def sums(self, shape: Shape, rows: Indices) -> Floats:
+    def sums(self, arrays: TreeArrays, rows: Indices) -> Floats:
         """The sums of these rows at every node of a tree."""
         cells, classes, targets = self.columns.cells, self.columns.classes, self.columns.targets
-        return sums_of_rows(shape, cells, rows, self.data.weights, classes, targets)
+        return sums_of_rows(arrays, cells, rows, self.data.weights, classes, targets)
 
 
-def check_room(cells: int) -> None:
-    if cells > MOST_CELLS:
+def check_capacity(cells: int) -> None:
+    if cells > MAX_TREE_CELLS:
         raise PukekoError(
             Message(
                 "The tree would be too large to hold. Remove attributes with very many labels, "
@@ -203,17 +206,17 @@ def check_room(cells: int) -> None:
 
 
 def _check_size(data: Dataset) -> None:
-    if len(data) > MOST_ROWS or data.class_count > MOST_CLASSES:
+    if len(data) > MAX_ROWS or data.class_count > MAX_CLASSES:
         raise PukekoError(
             Message(
                 "A tree can learn from at most {rows} rows and {classes} classes.",
-                rows=MOST_ROWS,
-                classes=MOST_CLASSES,
+                rows=MAX_ROWS,
+                classes=MAX_CLASSES,
             )
         )
 
 
-def _frame(data: Dataset) -> tuple[float, float]:
+def _origin_and_unit(data: Dataset) -> tuple[float, float]:
     known = data.target[~np.isnan(data.target)]
     if np.isinf(known).any():
         name = data.class_attribute.name
@@ -225,35 +228,35 @@ def _frame(data: Dataset) -> tuple[float, float]:
     return (low if size > _SAFE_OFFSET * (high - low) else 0.0), safe_unit(size)
 
 
-def _sort_lane(values: Floats, classes: Indices, gap: float, lane: Entries) -> bool:
+def _sort_column(values: Floats, classes: Indices, min_gap: float, column_entries: Entries) -> bool:
     """Fill the lane, and say whether different values came to share a rank."""
     missing = np.isnan(values)
     rows = np.flatnonzero(~missing)
     rows = rows[np.argsort(values[rows])]
     ordered, ranks = values[rows], np.zeros(len(rows), dtype=np.int64)
-    distinct, apart = ordered[:-1] < ordered[1:], ordered[:-1] + gap < ordered[1:]
+    distinct, apart = ordered[:-1] < ordered[1:], ordered[:-1] + min_gap < ordered[1:]
     np.cumsum(distinct, out=ranks[1:])
     # Equal values go in row order, so that sums round alike on every processor.
     rows = np.sort(ranks << RANK_SHIFT | rows) & ROW_MASK
     np.cumsum(apart, out=ranks[1:])
     rows = np.append(rows, np.flatnonzero(missing))
-    lane[:] = classes[rows].astype(np.int64) << CLASS_SHIFT | rows
-    lane[: len(ranks)] |= ranks << RANK_SHIFT
-    lane[len(ranks) :] |= MISSING_RANK << RANK_SHIFT
+    column_entries[:] = classes[rows].astype(np.int64) << CLASS_SHIFT | rows
+    column_entries[: len(ranks)] |= ranks << RANK_SHIFT
+    column_entries[len(ranks) :] |= MISSING_RANK << RANK_SHIFT
     return bool((distinct != apart).any())
 
 
 @kernel(lean=True)
-def copy_chosen(entries: Entries, chosen: Flags, lanes: Entries) -> None:
-    """Copy the chosen rows of each lane, in order. `lanes` needs one place to spare."""
-    for lane in range(len(entries)):
-        kept, count = lanes[lane], 0
-        for entry in entries[lane]:
+def copy_chosen(entries: Entries, chosen: Flags, numeric_index: Entries) -> None:
+    """Copy the chosen rows of each lane, in order. `numeric_index` needs one place to spare."""
+    for column_entries in range(len(entries)):
+        kept, count = numeric_index[column_entries], 0
+        for entry in entries[column_entries]:
             kept[count] = entry
             count += int(chosen[entry & ROW_MASK])
 
 
-@kernel(lean=True, plain_below=BRIEF)
+@kernel(lean=True, plain_below=NEVER_COMPILE)
 def _value_at_most(entries: Entries, values: Floats, trained: Flags, cut: float) -> float:
     low, high = 0, len(entries)
     while low < high:
@@ -272,5 +275,8 @@ def _move_cuts(columns: Columns, entries: Entries, trained: Flags, nodes: Nodes)
     for node in range(len(nodes.tests)):
         if nodes.tests[node] == AT_MOST:
             attribute = nodes.attributes[node]
-            lane, values = entries[columns.lanes[attribute]], columns.cells[attribute]
-            nodes.cuts[node] = _value_at_most(lane, values, trained, nodes.cuts[node])
+            column_entries, values = (
+                entries[columns.numeric_index[attribute]],
+                columns.cells[attribute],
+            )
+            nodes.cuts[node] = _value_at_most(column_entries, values, trained, nodes.cuts[node])

@@ -9,82 +9,85 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.classifiers.trees.growing.impurity import SLACK
-from algorithms.classifiers.trees.growing.sorted_table import ROW_MASK, Columns, Entries
-from algorithms.classifiers.trees.structure.routing import SHARED, add_row, branch_of
-from algorithms.classifiers.trees.structure.shape import Nodes
+from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
+from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, Columns, Entries
+from algorithms.classifiers.trees.engine.tree_arrays import SHARED, Nodes, add_row, branch_of
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.java_random import JavaRandom, State, next_share
 from algorithms.core.kernels import kernel
 
 START, SIZE, TOP, DEPTH = range(4)  # of a span; the pile is free from TOP upwards
-_PLACES = (1 << 40) - 1  # a masked index cannot be negative, which saves a test
+_INDEX_MASK = (1 << 40) - 1  # a masked index cannot be negative, which saves a test
 
 
-class Pile(NamedTuple):
+class RowBuffer(NamedTuple):
     rows: Indices
     weights: Floats
     spans: NDArray[np.int64]  # for each node
     branch_of_row: Indices  # in the node dealt last
     cursors: NDArray[np.int64]  # for each branch
-    lots: State  # if not empty, it draws one branch for each row that would be shared
+    random_state: State  # if not empty, it draws one branch for each row that would be shared
 
 
-def new_pile(columns: Columns, rows: Indices, weights: Floats, room: int, nodes: int) -> Pile:
+def new_row_buffer(
+    columns: Columns, rows: Indices, weights: Floats, capacity: int, nodes: int
+) -> RowBuffer:
     """A pile whose root has these rows, with a weight for each."""
-    pile = Pile(
-        np.empty(room, dtype=np.int32),
-        np.empty(room),
+    row_buffer = RowBuffer(
+        np.empty(capacity, dtype=np.int32),
+        np.empty(capacity),
         np.zeros((nodes, 4), dtype=np.int64),
         np.empty(columns.cells.shape[1], dtype=np.int32),
-        np.empty(max(3, int(columns.labels.max())), dtype=np.int64),
+        np.empty(max(3, int(columns.label_counts.max())), dtype=np.int64),
         JavaRandom(0).state[:0],
     )
-    pile.rows[: len(rows)], pile.weights[: len(rows)] = rows, weights
-    pile.spans[0, [SIZE, TOP]] = len(rows)
-    return pile
+    row_buffer.rows[: len(rows)], row_buffer.weights[: len(rows)] = rows, weights
+    row_buffer.spans[0, [SIZE, TOP]] = len(rows)
+    return row_buffer
 
 
 @kernel(lean=True)
-def _draw_branches(pile: Pile, rows: Indices, shares: Floats, first: int, branches: int) -> None:
+def _draw_branches(
+    row_buffer: RowBuffer, rows: Indices, shares: Floats, first: int, branches: int
+) -> None:
     """Send each row that misses the value down one branch, with the shares as chances."""
     for row in rows:
-        if pile.branch_of_row[row] == SHARED:
-            branch, chance = 0, next_share(pile.lots) - shares[first]
+        if row_buffer.branch_of_row[row] == SHARED:
+            branch, chance = 0, next_share(row_buffer.random_state) - shares[first]
             while chance >= 0 and branch + 1 < branches:
                 branch += 1
                 chance -= shares[first + branch]
-            pile.branch_of_row[row] = branch
-            pile.spans[first + branch, SIZE] += 1
+            row_buffer.branch_of_row[row] = branch
+            row_buffer.spans[first + branch, SIZE] += 1
 
 
 @kernel(lean=True)
-def plan_children(
-    columns: Columns, nodes: Nodes, pile: Pile, node: int, in_place: bool, given: Floats
+def plan_partition(
+    columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int, in_place: bool, given: Floats
 ) -> int:
     """Find each row's branch, and each child's share and span. Return the pile's new top.
 
     The shares are those `given`, unless that is empty.
     """
-    spans, shares, branch_of_row = pile.spans, nodes.shares, pile.branch_of_row
+    spans, shares, branch_of_row = row_buffer.spans, nodes.shares, row_buffer.branch_of_row
     test, cut, members = nodes.tests[node], nodes.cuts[node], nodes.members
-    first, branches = int(nodes.first[node]), int(nodes.branches[node])
+    first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     values = columns.cells[nodes.attributes[node]]
     start, size = spans[node, START], spans[node, SIZE]
-    rows, weights = pile.rows[start : start + size], pile.weights[start : start + size]
+    rows, weights = row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
     for child in range(first, first + branches):
         shares[child], spans[child, SIZE] = 0.0, 0
     for row in rows:  # a loop of its own, so that the slow reads overlap
         value = values[int(row) & ROW_MASK]
         branch_of_row[int(row) & ROW_MASK] = branch_of(test, cut, branches, members, value)
     shared = 0
-    for place in range(len(rows)):
-        branch = int(branch_of_row[int(rows[place]) & ROW_MASK])
+    for index in range(len(rows)):
+        branch = int(branch_of_row[int(rows[index]) & ROW_MASK])
         if branch == SHARED:
             shared += 1
         else:
-            shares[(first + branch) & _PLACES] += weights[place]
-            spans[(first + branch) & _PLACES, SIZE] += 1
+            shares[(first + branch) & _INDEX_MASK] += weights[index]
+            spans[(first + branch) & _INDEX_MASK, SIZE] += 1
     known, largest = 0.0, first
     for child in range(first, first + branches):
         known += shares[child]
@@ -92,11 +95,11 @@ def plan_children(
         shares[child] = shares[child] / known if known > 0 else 1 / branches
         if len(given):
             shares[child] = given[child - first]
-    if shared and len(pile.lots):
+    if shared and len(row_buffer.random_state):
         shared = 0
-        _draw_branches(pile, rows, shares, first, branches)
+        _draw_branches(row_buffer, rows, shares, first, branches)
     for child in range(first, first + branches):
-        if shares[child] > SLACK:
+        if shares[child] > WEKA_EPSILON:
             spans[child, SIZE] += shared
         if spans[child, SIZE] > spans[largest, SIZE]:
             largest = child
@@ -113,50 +116,50 @@ def plan_children(
 
 
 @kernel(lean=True)
-def deal_rows(columns: Columns, nodes: Nodes, pile: Pile, node: int) -> None:
+def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
     """Carry out the plan, and add up each child's rows."""
-    rows, weights, spans, branch_of_row, cursors, _ = pile
+    rows, weights, spans, branch_of_row, cursors, _ = row_buffer
     classes, targets, sums, shares = columns.classes, columns.targets, nodes.sums, nodes.shares
-    first, branches = int(nodes.first[node]), int(nodes.branches[node])
+    first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     for branch in range(branches):
         cursors[branch] = spans[first + branch, START]
         for column in range(sums.shape[1]):
             sums[first + branch, column] = 0.0
-    for place in range(spans[node, START], spans[node, START] + spans[node, SIZE]):
-        row, weight = int(rows[place]) & ROW_MASK, weights[place]
+    for index in range(spans[node, START], spans[node, START] + spans[node, SIZE]):
+        row, weight = int(rows[index]) & ROW_MASK, weights[index]
         branch = int(branch_of_row[row])
         if branch != SHARED:
-            cursor = cursors[branch & _PLACES] & _PLACES
-            rows[cursor], weights[cursor], cursors[branch & _PLACES] = row, weight, cursor + 1
-            add_row(sums, (first + branch) & _PLACES, row, weight, classes, targets)
+            cursor = cursors[branch & _INDEX_MASK] & _INDEX_MASK
+            rows[cursor], weights[cursor], cursors[branch & _INDEX_MASK] = row, weight, cursor + 1
+            add_row(sums, (first + branch) & _INDEX_MASK, row, weight, classes, targets)
             continue
         for branch in range(branches):
-            if shares[first + branch] > SLACK:
+            if shares[first + branch] > WEKA_EPSILON:
                 cursor, part = cursors[branch], weight * shares[first + branch]
                 rows[cursor], weights[cursor], cursors[branch] = row, part, cursor + 1
                 add_row(sums, first + branch, row, part, classes, targets)
 
 
 @kernel(lean=True)
-def deal_lanes(lanes: Entries, nodes: Nodes, pile: Pile, node: int) -> None:
+def partition_sorted(entries: Entries, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
     """Carry out the plan on every lane, keeping its order. The pile needs a place to spare."""
     spans, branch_of_row, cursors, shares = (
-        pile.spans,
-        pile.branch_of_row,
-        pile.cursors,
+        row_buffer.spans,
+        row_buffer.branch_of_row,
+        row_buffer.cursors,
         nodes.shares,
     )
-    first, branches = int(nodes.first[node]), int(nodes.branches[node])
+    first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     start, stop = spans[node, START], spans[node, START] + spans[node, SIZE]
-    two_way = branches == 2 and min(shares[first], shares[first + 1]) > SLACK
+    two_way = branches == 2 and min(shares[first], shares[first + 1]) > WEKA_EPSILON
     two_way = two_way and min(spans[first, START], spans[first + 1, START]) == start
-    for number in range(len(lanes)):
-        lane = lanes[number]
+    for number in range(len(entries)):
+        column = entries[number]
         if two_way:
             # Writing to both sides, and stepping on where the row belongs, needs no jump.
-            left, right = lane[spans[first, START] :], lane[spans[first + 1, START] :]
+            left, right = column[spans[first, START] :], column[spans[first + 1, START] :]
             lefts, rights = 0, 0
-            for entry in lane[start:stop]:
+            for entry in column[start:stop]:
                 branch = int(branch_of_row[entry & ROW_MASK])
                 left[lefts & ROW_MASK], right[rights & ROW_MASK] = entry, entry
                 lefts += branch != 1
@@ -164,35 +167,37 @@ def deal_lanes(lanes: Entries, nodes: Nodes, pile: Pile, node: int) -> None:
             continue
         for branch in range(branches):
             cursors[branch] = spans[first + branch, START]
-        for entry in lane[start:stop]:
+        for entry in column[start:stop]:
             branch = int(branch_of_row[entry & ROW_MASK])
             if branch != SHARED:
-                cursor = cursors[branch & _PLACES] & _PLACES
-                lane[cursor], cursors[branch & _PLACES] = entry, cursor + 1
+                cursor = cursors[branch & _INDEX_MASK] & _INDEX_MASK
+                column[cursor], cursors[branch & _INDEX_MASK] = entry, cursor + 1
                 continue
             for branch in range(branches):
-                if shares[first + branch] > SLACK:
-                    lane[cursors[branch]] = entry
+                if shares[first + branch] > WEKA_EPSILON:
+                    column[cursors[branch]] = entry
                     cursors[branch] += 1
 
 
 @kernel(lean=True)
-def push_children(nodes: Nodes, pile: Pile, node: int, stack: Indices, height: int) -> int:
+def push_children(
+    nodes: Nodes, row_buffer: RowBuffer, node: int, stack: Indices, height: int
+) -> int:
     """Stack the children so that whichever lies highest in the pile comes off first."""
     bottom = height
-    for child in range(nodes.first[node], nodes.first[node] + nodes.branches[node]):
-        place = height
-        if pile.spans[child, START] < pile.spans[node, TOP]:
-            for place in range(height, bottom, -1):
-                stack[place] = stack[place - 1]
-            place = bottom
-        stack[place] = child
+    for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
+        index = height
+        if row_buffer.spans[child, START] < row_buffer.spans[node, TOP]:
+            for index in range(height, bottom, -1):
+                stack[index] = stack[index - 1]
+            index = bottom
+        stack[index] = child
         height += 1
     return height
 
 
 @kernel(lean=True)
-def copy_span(pile: Pile, start: int, size: int, to: int) -> None:
-    rows, weights = pile.rows, pile.weights
-    for place in range(size):
-        rows[to + place], weights[to + place] = rows[start + place], weights[start + place]
+def copy_span(row_buffer: RowBuffer, start: int, size: int, to: int) -> None:
+    rows, weights = row_buffer.rows, row_buffer.weights
+    for index in range(size):
+        rows[to + index], weights[to + index] = rows[start + index], weights[start + index]

@@ -7,18 +7,18 @@ import math
 
 import numpy as np
 
-from algorithms.classifiers.trees.structure.shape import SQUARES, SUM, WEIGHT
+from algorithms.classifiers.trees.engine.tree_arrays import SQUARES, SUM, WEIGHT
 from algorithms.core.arrays import Floats, frozen, read_only
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
 
 ENTROPY, GINI, SQUARED_ERROR, ABSOLUTE_ERROR, M5_SPREAD = range(5)
-SLACK = 1e-6  # Weka counts two figures this close as equal
+WEKA_EPSILON = 1e-6  # Weka counts two figures this close as equal
 
 # x ln x is tabled at whole numbers, and more finely below _FINE_UP_TO, where it bends most.
 _FINE_STEPS, _FINE_UP_TO = 32, 32
 _WHOLE_OFFSET = (_FINE_STEPS - 1) * _FINE_UP_TO
-_MOST_OVERSHOOT = 0.012  # of a straight line between two entries: the first step over e
+_MAX_INTERPOLATION_ERROR = 0.012  # of a straight line between two entries: the first step over e
 
 
 def x_log_x_table(largest: int) -> Floats:
@@ -29,9 +29,9 @@ def x_log_x_table(largest: int) -> Floats:
 
 @kernel(lean=True, plain_below=20_000)
 def _fill_logs(table: Floats) -> None:
-    for place in range(1, len(table)):
-        x = max(place / _FINE_STEPS, float(place - _WHOLE_OFFSET))
-        table[place] = x * math.log(x)
+    for index in range(1, len(table)):
+        x = max(index / _FINE_STEPS, float(index - _WHOLE_OFFSET))
+        table[index] = x * math.log(x)
 
 
 @kernel(lean=True, inline=True)
@@ -44,41 +44,41 @@ def x_log_x(x: float, logs: Floats) -> float:
 
 
 @kernel(lean=True, inline=True)
-def rough_term(count: float, measure: int, logs: Floats) -> float:
+def approximate_term(count: float, measure: int, logs: Floats) -> float:
     """What one class count takes off a side's impurity: quick, and never too low."""
     if measure == GINI:
         return count * count
     position = min(count * _FINE_STEPS, count + _WHOLE_OFFSET)
     if position >= len(logs) - 1:
         return count * math.log(count)
-    place = max(int(position), 0)
-    low = logs[place]
-    return low + (position - place) * (logs[place + 1] - low)  # type: ignore[no-any-return]
+    index = max(int(position), 0)
+    low = logs[index]
+    return low + (position - index) * (logs[index + 1] - low)  # type: ignore[no-any-return]
 
 
 @kernel(lean=True, inline=True)
-def rough_side(weight: float, terms: float, measure: int, logs: Floats) -> float:
+def side_lower_bound(weight: float, terms: float, measure: int, logs: Floats) -> float:
     """A side's impurity, from its rough terms: just below the true figure, and never above."""
     if measure == GINI:
         return weight - max(terms, 0.0) / weight if weight > 0 else 0.0
-    return rough_term(weight, measure, logs) - terms - _MOST_OVERSHOOT
+    return approximate_term(weight, measure, logs) - terms - _MAX_INTERPOLATION_ERROR
 
 
 @kernel(lean=True, inline=True)
-def least_rise(share: float, measure: int, logs: Floats) -> float:
+def min_increase(share: float, measure: int, logs: Floats) -> float:
     """What a row adds to a side's impurity at least, where its class has at most this share."""
     if measure == GINI:
         return (1 - share) * (1 - share)
-    return -rough_term(share, measure, logs) / share
+    return -approximate_term(share, measure, logs) / share
 
 
 @kernel(lean=True, inline=True)
-def weight_in(sums: Floats, place: int, measure: int) -> float:
+def weight_in(sums: Floats, index: int, measure: int) -> float:
     if measure > GINI:
-        return float(sums[place, WEIGHT])
+        return float(sums[index, WEIGHT])
     weight = 0.0
     for label in range(sums.shape[1]):
-        weight += sums[place, label]
+        weight += sums[index, label]
     return weight
 
 
@@ -110,26 +110,26 @@ def impurity(sums: Floats, start: int, stop: int, measure: int, logs: Floats) ->
     return total
 
 
-def mixedness(sums: Floats, measure: int) -> Floats:
+def node_impurity(sums: Floats, measure: int) -> Floats:
     """For each row of sums, its entropy in bits, its Gini index or its variance."""
-    figures = np.zeros(len(sums))
-    _fill_mixedness(frozen(sums), measure, frozen(()), figures)
-    return figures
+    values = np.zeros(len(sums))
+    _fill_impurities(frozen(sums), measure, frozen(()), values)
+    return values
 
 
 @kernel(lean=True)
-def _fill_mixedness(sums: Floats, measure: int, logs: Floats, figures: Floats) -> None:
-    for place in range(len(sums)):
-        weight = weight_in(sums, place, measure) * (LN2 if measure == ENTROPY else 1.0)
+def _fill_impurities(sums: Floats, measure: int, logs: Floats, values: Floats) -> None:
+    for index in range(len(sums)):
+        weight = weight_in(sums, index, measure) * (LN2 if measure == ENTROPY else 1.0)
         if weight > 0:
-            figures[place] = max(impurity(sums, place, place + 1, measure, logs), 0.0) / weight
+            values[index] = max(impurity(sums, index, index + 1, measure, logs), 0.0) / weight
 
 
 @kernel(lean=True, inline=True)
-def majority(sums: Floats, place: int) -> int:
+def majority(sums: Floats, index: int) -> int:
     """The first class that no later one clearly outweighs."""
     best, most = 0, 0.0
     for label in range(sums.shape[1]):
-        if sums[place, label] - most > SLACK:
-            best, most = label, sums[place, label]
+        if sums[index, label] - most > WEKA_EPSILON:
+            best, most = label, sums[index, label]
     return best

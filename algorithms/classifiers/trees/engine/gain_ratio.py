@@ -1,0 +1,247 @@
+"""C4.5's choice of a test: the best gain ratio among attributes of at least average gain."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.classifiers.trees.engine.growth import (
+    CANDIDATES,
+    CHOICE,
+    CUT,
+    DRY_RUN,
+    GAIN,
+    GO_ON,
+    KNOWN,
+    NO_GAIN,
+    PLAIN_GAIN,
+    PURE,
+    SEARCHES_LEFT,
+    SMALL_GAIN,
+    SPLIT_INFO,
+    STACK_HEIGHT,
+    TOO_FEW,
+    UNKNOWN,
+    GrowingTree,
+    Limits,
+    SplitBuffers,
+    index_weights,
+    limit_reached,
+    next_node,
+    split_node,
+)
+from algorithms.classifiers.trees.engine.impurity import (
+    ENTROPY,
+    WEKA_EPSILON,
+    impurity,
+    majority,
+    weight_in,
+    x_log_x,
+)
+from algorithms.classifiers.trees.engine.nominal_splits import (
+    count_all_labels,
+    load_label_counts,
+    one_against_rest,
+)
+from algorithms.classifiers.trees.engine.numeric_splits import (
+    allowed_cuts,
+    best_class_cut,
+    count_cuts,
+    fill_prefix_sums,
+    midpoint,
+    sorted_column,
+)
+from algorithms.classifiers.trees.engine.partition import DEPTH, SIZE, START
+from algorithms.classifiers.trees.engine.sorted_table import Columns, LabelOffsets
+from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, EACH_LABEL, ONE_LABEL
+from algorithms.core.arrays import Flags, Floats
+from algorithms.core.kernels import kernel
+from algorithms.stats.entropy import LN2
+
+VALUE_GAP = 1e-5  # closer values are never cut apart
+AVERAGE_GAIN_TOLERANCE = 1e-3
+_SIDE_SHARE, _SIDE_CAP = 0.1, 25.0
+
+
+class RatioSettings(NamedTuple):
+    min_weight: float  # weight, in two branches at least
+    binary: bool
+    corrected: bool  # whether a numeric gain pays for the number of cuts tried
+    any_cut: bool  # whether `min_weight` alone limits the sides of a numeric cut
+    averaged: Flags  # the attributes whose gains enter the average
+    limits: Limits
+    offsets: LabelOffsets
+
+
+@kernel(lean=True)
+def split_information(branch_sums: Floats, branches: int, unknown: float, logs: Floats) -> float:
+    """The entropy of the branch weights, with the rows of unknown value as one branch more."""
+    weight, total = unknown, -x_log_x(unknown, logs)
+    for branch in range(branches):
+        part = weight_in(branch_sums, branch, ENTROPY)
+        weight += part
+        total -= x_log_x(part, logs)
+    bits = (total + x_log_x(weight, logs)) / LN2
+    return bits / weight if bits >= WEKA_EPSILON else 0.0
+
+
+@kernel(lean=True, inline=True)
+def gain_ratio(gain: float, split_info: float) -> float:
+    return gain / split_info if split_info > 0 else 0.0
+
+
+@kernel(lean=True)
+def _gain(branch_sums: Floats, branches: int, totals: Floats, weight: float, logs: Floats) -> float:
+    before = impurity(totals, KNOWN, KNOWN + 1, ENTROPY, logs)
+    gain = (before - impurity(branch_sums, 0, branches, ENTROPY, logs)) / (weight * LN2)
+    return gain if gain * weight_in(totals, KNOWN, ENTROPY) >= WEKA_EPSILON else 0.0
+
+
+@kernel(lean=True)
+def _enough_branches(branch_sums: Floats, branches: int, min_weight: float) -> bool:
+    count = 0
+    for branch in range(branches):
+        count += int(min_weight - weight_in(branch_sums, branch, ENTROPY) < WEKA_EPSILON)
+    return count >= 2
+
+
+@kernel(lean=True, inline=True)
+def _try_nominal(
+    buffers: SplitBuffers,
+    labels: int,
+    weight: float,
+    min_weight: float,
+    binary: bool,
+    logs: Floats,
+    score: Floats,
+) -> None:
+    totals, unknown = buffers.totals, weight_in(buffers.totals, UNKNOWN, ENTROPY)
+    branch_sums, branches = (buffers.side_sums, 2) if binary else (buffers.branch_sums, labels)
+    best = 0.0
+    for label in range(labels if binary else 1):
+        if binary:
+            one_against_rest(buffers, label)
+        if _enough_branches(branch_sums, branches, min_weight):
+            gain = _gain(branch_sums, branches, totals, weight, logs)
+            split_info = split_information(branch_sums, branches, unknown, logs)
+            if math.isnan(score[GAIN]) or gain_ratio(gain, split_info) - best > WEKA_EPSILON:
+                best = gain_ratio(gain, split_info)
+                score[GAIN], score[PLAIN_GAIN] = gain, gain
+                score[CUT], score[SPLIT_INFO] = label, split_info
+
+
+@kernel(lean=True, inline=True)
+def min_side(known: float, classes: int, settings: RatioSettings) -> float:
+    """The weight that each side of a numeric cut needs."""
+    share = _SIDE_SHARE * known / classes
+    if settings.any_cut or share - settings.min_weight < WEKA_EPSILON:
+        return settings.min_weight
+    return min(share, _SIDE_CAP)
+
+
+@kernel(lean=True, inline=True)
+def _try_attribute(
+    columns: Columns,
+    growth: GrowingTree,
+    node: int,
+    attribute: int,
+    buffers: SplitBuffers,
+    settings: RatioSettings,
+    max_gain: float,
+) -> None:
+    """Fill in the findings of one attribute. The node's rows must be noted and tallied.
+
+    No gain can be above `max_gain`.
+    """
+    score, logs, row_buffer = buffers.scores[attribute], columns.logs, growth.row_buffer
+    weight = weight_in(growth.nodes.sums, node, ENTROPY)
+    score[GAIN], score[PLAIN_GAIN] = np.nan, np.nan
+    if columns.numeric_index[attribute] < 0:
+        labels = int(columns.label_counts[attribute])
+        load_label_counts(buffers, settings.offsets.starts[attribute], labels)
+        _try_nominal(buffers, labels, weight, settings.min_weight, settings.binary, logs, score)
+        return
+    start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
+    entries = growth.entries[columns.numeric_index[attribute]][start : start + size]
+    column = sorted_column(columns, entries, attribute, buffers)
+    unknown = weight_in(buffers.totals, UNKNOWN, ENTROPY)
+    min_weight = min_side(weight - unknown, buffers.totals.shape[1], settings)
+    if 2 * min_weight - len(column.entries) > WEKA_EPSILON:
+        return
+    low, high = allowed_cuts(column, buffers.weight_of_row, min_weight)
+    candidates = count_cuts(column, low, high)
+    if not candidates:
+        return
+    penalty = math.log(candidates) / LN2 / weight if settings.corrected else 0.0
+    if penalty > max_gain and not len(buffers.cut_gains):
+        return
+    fill_prefix_sums(column, buffers)
+    index, gain = best_class_cut(
+        column, buffers, logs, low, high, ENTROPY, weight * LN2, WEKA_EPSILON, penalty
+    )
+    if index:
+        score[CUT], score[CANDIDATES] = midpoint(column, index, False), candidates
+        score[PLAIN_GAIN] = gain
+        score[SPLIT_INFO] = split_information(buffers.branch_sums, 2, unknown, logs)
+        if gain - penalty >= WEKA_EPSILON:
+            score[GAIN] = gain - penalty
+
+
+@kernel(lean=True)
+def average_gain(scores: Floats, averaged: Flags) -> float:
+    total, count = 0.0, 0
+    for attribute in range(len(scores)):
+        if averaged[attribute] and not math.isnan(scores[attribute, GAIN]):
+            total += scores[attribute, GAIN]
+            count += 1
+    return total / count if count else np.nan
+
+
+@kernel(lean=True)
+def _choose(
+    columns: Columns, growth: GrowingTree, node: int, buffers: SplitBuffers, settings: RatioSettings
+) -> int:
+    """The attribute to test at a node, or the reason why it stays a leaf."""
+    sums, scores = growth.nodes.sums, buffers.scores
+    weight = weight_in(sums, node, ENTROPY)
+    if weight - sums[node, majority(sums, node)] < WEKA_EPSILON:
+        return PURE
+    if 2 * settings.min_weight - weight > WEKA_EPSILON:
+        return TOO_FEW
+    reason = limit_reached(settings.limits, weight, growth.row_buffer.spans[node, DEPTH])
+    if reason != GO_ON:
+        return reason
+    index_weights(growth.row_buffer, node, buffers.weight_of_row)
+    count_all_labels(columns, growth.row_buffer, node, settings.offsets, buffers.contingency)
+    entropy = impurity(sums, node, node + 1, ENTROPY, columns.logs) / (weight * LN2)
+    for attribute in buffers.attribute_order:
+        _try_attribute(columns, growth, node, int(attribute), buffers, settings, entropy)
+    needed = average_gain(scores, settings.averaged) - AVERAGE_GAIN_TOLERANCE
+    best, best_ratio = NO_GAIN, 0.0
+    for attribute in range(len(scores)):
+        if scores[attribute, GAIN] >= needed:
+            ratio = gain_ratio(scores[attribute, GAIN], scores[attribute, SPLIT_INFO])
+            if ratio - best_ratio > WEKA_EPSILON:
+                best, best_ratio = attribute, ratio
+    return SMALL_GAIN if best >= 0 and scores[best, GAIN] < settings.limits.gain else best
+
+
+@kernel(lean=True)
+def grow_by_ratio(
+    columns: Columns, growth: GrowingTree, buffers: SplitBuffers, settings: RatioSettings
+) -> bool:
+    counters = growth.counters
+    while counters[STACK_HEIGHT] and counters[SEARCHES_LEFT]:
+        node = next_node(growth)
+        attribute = counters[CHOICE] = _choose(columns, growth, node, buffers, settings)
+        if attribute < 0 or counters[DRY_RUN]:
+            continue
+        test, branches, cut = AT_MOST, 2, buffers.scores[attribute, CUT]
+        if columns.numeric_index[attribute] < 0:
+            test = ONE_LABEL if settings.binary else EACH_LABEL
+            branches = 2 if settings.binary else int(columns.label_counts[attribute])
+        if not split_node(
+            columns, growth, node, test, attribute, cut, branches, buffers.label_keys[:0]
+        ):
+            return False
+    return True

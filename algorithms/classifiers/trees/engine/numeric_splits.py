@@ -1,0 +1,438 @@
+"""The best place to cut a numeric attribute, for a nominal class.
+
+Impurity only rises as rows join a side. So no cut within a stretch of the lane can beat the rows
+before the stretch, plus the rows after it, plus the least that its own rows add to either side.
+Most stretches are passed over unexamined.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.classifiers.trees.engine.growth import KNOWN, UNKNOWN, SplitBuffers
+from algorithms.classifiers.trees.engine.impurity import (
+    M5_SPREAD,
+    WEKA_EPSILON,
+    approximate_term,
+    impurity,
+    min_increase,
+    side_lower_bound,
+    squared_error,
+)
+from algorithms.classifiers.trees.engine.sorted_table import (
+    CLASS_MASK,
+    CLASS_SHIFT,
+    MISSING_RANK,
+    NEVER_COMPILE,
+    RANK_SHIFT,
+    ROW_MASK,
+    Columns,
+    Entries,
+)
+from algorithms.classifiers.trees.engine.tree_arrays import SQUARES, SUM, WEIGHT, add_row
+from algorithms.core.arrays import Floats
+from algorithms.core.kernels import kernel
+
+_ROUNDING = 1e-9
+_MARGIN = 16  # tolerances below a gain known to exist, under which cuts are ignored
+
+
+class SortedColumn(NamedTuple):
+    """The rows of one node that have a value, in its order. Cut i falls before entry i."""
+
+    entries: Entries
+    values: Floats  # by row
+    min_gap: float
+
+
+@kernel(lean=True, inline=True)
+def sorted_column(
+    columns: Columns, entries: Entries, attribute: int, buffers: SplitBuffers
+) -> SortedColumn:
+    """Set aside the rows that miss the value, adding them up in the bench's totals."""
+    totals, known = buffers.totals, len(entries)
+    for sum_index in range(totals.shape[1]):
+        totals[KNOWN, sum_index], totals[UNKNOWN, sum_index] = 0.0, 0.0
+    while known and entries[known - 1] >> RANK_SHIFT == MISSING_RANK:
+        known -= 1
+    buffers.missing_rows[0] = len(entries) - known
+    for index in range(known, len(entries)):
+        row = buffers.missing_rows[1 + index - known] = entries[index] & ROW_MASK
+        add_row(totals, UNKNOWN, row, buffers.weight_of_row[row], columns.classes, columns.targets)
+    return SortedColumn(entries[:known], columns.cells[attribute], columns.min_gaps[attribute])
+
+
+@kernel(lean=True, inline=True)
+def can_cut(column: SortedColumn, index: int) -> bool:
+    below, above = column.entries[index - 1], column.entries[index]
+    if below >> RANK_SHIFT != above >> RANK_SHIFT:
+        return True
+    min_gap, values = column.min_gap, column.values
+    return min_gap > 0 and values[below & ROW_MASK] + min_gap < values[above & ROW_MASK]
+
+
+@kernel(lean=True, inline=True)
+def allowed_cuts(column: SortedColumn, weight_of_row: Floats, min_weight: float) -> tuple[int, int]:
+    """The first and last cuts that leave `min_weight` weight on each side."""
+    entries = column.entries
+    low, high = 0, len(entries)
+    weight = 0.0
+    while low < len(entries) and (low == 0 or min_weight - weight >= WEKA_EPSILON):
+        weight += weight_of_row[entries[low] & ROW_MASK]
+        low += 1
+    weight = 0.0
+    while high >= max(low, 1) and (high == len(entries) or min_weight - weight >= WEKA_EPSILON):
+        high -= 1
+        weight += weight_of_row[entries[high] & ROW_MASK]
+    return max(low, 1), high
+
+
+@kernel(lean=True, inline=True)
+def count_cuts(column: SortedColumn, low: int, high: int) -> int:
+    count = 0
+    if column.min_gap > 0:
+        for index in range(low, high + 1):
+            count += can_cut(column, index)
+        return count
+    below, above = column.entries[low - 1 : high], column.entries[low : high + 1]
+    for index in range(len(above)):
+        count += int(below[index] >> RANK_SHIFT != above[index] >> RANK_SHIFT)
+    return count
+
+
+@kernel(lean=True, inline=True, plain_below=NEVER_COMPILE)
+def midpoint(column: SortedColumn, index: int, strict: bool) -> float:
+    """A threshold for cut `index`, under the test < if `strict` and <= otherwise."""
+    below = float(column.values[column.entries[index - 1] & ROW_MASK])
+    above = float(column.values[column.entries[index] & ROW_MASK])
+    middle = (below + above) / 2
+    if math.isinf(middle):
+        middle = below / 2 + above / 2
+    if below < middle < above:
+        return middle
+    return above if strict else below
+
+
+@kernel(lean=True)
+def fill_prefix_sums(column: SortedColumn, buffers: SplitBuffers) -> None:
+    """Note the class weights before each block of rows, and the lane's totals."""
+    entries, prefix_sums, weight_of_row = column.entries, buffers.prefix_sums, buffers.weight_of_row
+    size, width = buffers.block_size, prefix_sums.shape[1]
+    blocks = (len(entries) + size - 1) // size
+    for label in range(width):
+        for block in range(blocks + 1):
+            prefix_sums[block, label] = 0.0
+    for block in range(blocks):  # each is summed on its own, so that none waits for the last
+        sums = prefix_sums[block + 1]
+        for entry in entries[block * size : block * size + size]:
+            sums[entry >> CLASS_SHIFT & CLASS_MASK] += weight_of_row[entry & ROW_MASK]
+    for label in range(width):
+        running = 0.0
+        for block in range(blocks + 1):
+            running = prefix_sums[block, label] = running + prefix_sums[block, label]
+        buffers.totals[KNOWN, label] = running
+
+
+@kernel(lean=True, inline=True)
+def _set_sides(
+    buffers: SplitBuffers, before: int, after: int, measure: int, logs: Floats
+) -> tuple[float, float, float, float]:
+    """Put the rows before one mark and those after another in the bench's pair.
+
+    Return the weight and the rough terms of the left side, then of the right.
+    """
+    side_sums, side_terms, prefix_sums, totals = (
+        buffers.side_sums,
+        buffers.side_terms,
+        buffers.prefix_sums,
+        buffers.totals,
+    )
+    left, left_terms, right, right_terms = 0.0, 0.0, 0.0, 0.0
+    for label in range(side_sums.shape[1]):
+        below, above = prefix_sums[before, label], totals[KNOWN, label] - prefix_sums[after, label]
+        low, high = approximate_term(below, measure, logs), approximate_term(above, measure, logs)
+        side_sums[0, label], side_sums[1, label], side_terms[0, label], side_terms[1, label] = (
+            below,
+            above,
+            low,
+            high,
+        )
+        left, left_terms = left + below, left_terms + low
+        right, right_terms = right + above, right_terms + high
+    return left, left_terms, right, right_terms
+
+
+@kernel(lean=True, inline=True)
+def _cut_lower_bound(sides: tuple[float, float, float, float], measure: int, logs: Floats) -> float:
+    left, left_terms, right, right_terms = sides
+    return side_lower_bound(left, left_terms, measure, logs) + side_lower_bound(
+        right, right_terms, measure, logs
+    )
+
+
+@kernel(lean=True, inline=True)
+def _block_lower_bound(
+    buffers: SplitBuffers, before: int, after: int, measure: int, logs: Floats
+) -> float:
+    """No cut between two marks leaves less impurity than this."""
+    sides = _set_sides(buffers, before, after, measure, logs)
+    min_weight, side_sums, prefix_sums = (
+        _cut_lower_bound(sides, measure, logs),
+        buffers.side_sums,
+        buffers.prefix_sums,
+    )
+    for label in range(side_sums.shape[1]):
+        inside = prefix_sums[after, label] - prefix_sums[before, label]
+        if inside > WEKA_EPSILON:
+            left = (side_sums[0, label] + inside) / (sides[0] + inside)
+            right = (side_sums[1, label] + inside) / (sides[2] + inside)
+            min_weight += inside * min_increase(min(max(left, right), 1.0), measure, logs)
+    return min_weight
+
+
+@kernel(lean=True, inline=True)
+def _move_left(
+    entry: int,
+    sides: tuple[float, float, float, float],
+    buffers: SplitBuffers,
+    measure: int,
+    logs: Floats,
+) -> tuple[float, float, float, float]:
+    side_sums, side_terms = buffers.side_sums, buffers.side_terms
+    label, weight = entry >> CLASS_SHIFT & CLASS_MASK, buffers.weight_of_row[entry & ROW_MASK]
+    below, above = side_sums[0, label] + weight, side_sums[1, label] - weight
+    low, high = approximate_term(below, measure, logs), approximate_term(above, measure, logs)
+    left_terms, right_terms = (
+        sides[1] + (low - side_terms[0, label]),
+        sides[3] + (high - side_terms[1, label]),
+    )
+    side_sums[0, label], side_sums[1, label], side_terms[0, label], side_terms[1, label] = (
+        below,
+        above,
+        low,
+        high,
+    )
+    return sides[0] + weight, left_terms, sides[2] - weight, right_terms
+
+
+@kernel(lean=True)
+def best_class_cut(
+    column: SortedColumn,
+    buffers: SplitBuffers,
+    logs: Floats,
+    low: int,
+    high: int,
+    measure: int,
+    divisor: float,
+    tolerance: float,
+    floor: float,
+) -> tuple[int, float]:
+    """The best cut of a marked lane and its gain, with its two sides in the bench's table.
+
+    Gain is the fall in total impurity over `divisor`. Going up the lane, a cut takes the lead
+    only by more than `tolerance`. The cut is 0 if no gain is found above `floor`.
+    """
+    entries, side_sums, cut_gains, size = (
+        column.entries,
+        buffers.side_sums,
+        buffers.cut_gains,
+        buffers.block_size,
+    )
+    first, last = low // size, high // size + 1
+    before = impurity(buffers.totals, KNOWN, KNOWN + 1, measure, logs) / divisor
+    reached = floor
+    stride = int(math.sqrt(max(last - first, 0))) + 1
+    for block in range(first + stride, last, stride):
+        if can_cut(column, block * size):
+            sides = _set_sides(buffers, block, block, measure, logs)
+            if _cut_lower_bound(sides, measure, logs) < (before - reached) * divisor:
+                reached = max(reached, before - impurity(side_sums, 0, 2, measure, logs) / divisor)
+    ignored = -np.inf if len(cut_gains) else reached - _MARGIN * tolerance - _ROUNDING
+    leeway = np.inf if len(cut_gains) else _ROUNDING
+    while True:
+        best, best_gain, highest, settled = 0, -np.inf, ignored, False
+        max_impurity = (before - highest + leeway) * divisor  # impurity, for a cut to matter
+        block, step = first, 1
+        while block < last:
+            ahead = min(block + step, last)
+            if _block_lower_bound(buffers, block, ahead, measure, logs) > max_impurity:
+                block, step = ahead, 2 * step
+                continue
+            if ahead > block + 1:
+                step = (ahead - block) // 2
+                continue
+            sides = _set_sides(buffers, block, block, measure, logs)
+            for index in range(block * size, min(ahead * size, high + 1)):
+                matters = _cut_lower_bound(sides, measure, logs) <= max_impurity
+                if matters and index >= low and can_cut(column, index):
+                    gain = before - impurity(side_sums, 0, 2, measure, logs) / divisor
+                    if len(cut_gains):
+                        cut_gains[index] = gain
+                    settled = settled or gain - highest > tolerance
+                    highest = max(highest, gain)
+                    max_impurity = (before - highest + leeway) * divisor
+                    if gain - best_gain > tolerance and gain > ignored:
+                        best, best_gain = index, gain
+                        for label in range(side_sums.shape[1]):
+                            buffers.branch_sums[0, label] = side_sums[0, label]
+                            buffers.branch_sums[1, label] = side_sums[1, label]
+                sides = _move_left(int(entries[index]), sides, buffers, measure, logs)
+            block, step = ahead, 1
+        if highest <= floor and not len(cut_gains):
+            return 0, 0.0
+        if settled or ignored == -np.inf:
+            return best, best_gain
+        # The gain crept up by less than the tolerance, so an ignored cut could decide the lead.
+        ignored = -np.inf
+
+
+@kernel(lean=True)
+def _m5_spread(weight: float, total: float, squares: float) -> float:
+    """The rows' weight times the fifth root of their variance."""
+    mean = total / weight
+    return weight * math.pow(abs(squares / weight - mean * mean), 0.2)
+
+
+@kernel(lean=True)
+def best_mean_cut(
+    column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int, measure: int
+) -> tuple[int, float]:
+    """The first cut that leaves the least spread about each side's mean, and the fall in it.
+
+    The two sides are left in the bench's table, and the lane's sums in its totals.
+    """
+    entries, weight_of_row, cut_gains, branch_sums = (
+        column.entries,
+        buffers.weight_of_row,
+        buffers.cut_gains,
+        buffers.branch_sums,
+    )
+    weight, total, squares = 0.0, 0.0, 0.0
+    for entry in entries:
+        value, row_weight = targets[entry & ROW_MASK], weight_of_row[entry & ROW_MASK]
+        weight, total, squares = (
+            weight + row_weight,
+            total + value * row_weight,
+            squares + value * value * row_weight,
+        )
+    known = buffers.totals[KNOWN]
+    known[WEIGHT], known[SUM], known[SQUARES] = weight, total, squares
+    before = squared_error(weight, total, squares)
+    if measure == M5_SPREAD:
+        before = _m5_spread(weight, total, squares)
+    left_weight, left_total, left_squares = 0.0, 0.0, 0.0
+    best, lowest = 0, np.inf
+    for index in range(high + 1):
+        if index >= low and can_cut(column, index):
+            if measure == M5_SPREAD:
+                after = _m5_spread(left_weight, left_total, left_squares)
+                after += _m5_spread(weight, total, squares)
+            else:
+                after = squared_error(left_weight, left_total, left_squares)
+                after += squared_error(weight, total, squares)
+            if len(cut_gains):
+                cut_gains[index] = before - after
+            if after < lowest:
+                best, lowest = index, after
+                branch_sums[0, WEIGHT], branch_sums[0, SUM] = left_weight, left_total
+                branch_sums[1, WEIGHT], branch_sums[1, SUM] = weight, total
+                branch_sums[0, SQUARES], branch_sums[1, SQUARES] = left_squares, squares
+        value, row_weight = (
+            targets[entries[index] & ROW_MASK],
+            weight_of_row[entries[index] & ROW_MASK],
+        )
+        left_weight, weight = left_weight + row_weight, weight - row_weight
+        left_total, total = left_total + value * row_weight, total - value * row_weight
+        left_squares, squares = (
+            left_squares + value * value * row_weight,
+            squares - value * value * row_weight,
+        )
+    return best, before - lowest
+
+
+@kernel(lean=True)
+def _push(heap: Floats, size: int, key: float, weight: float) -> None:
+    """Add to a heap of keys and weights that has its least key first."""
+    while size and heap[(size - 1) // 2, 0] > key:
+        parent = (size - 1) // 2
+        heap[size, 0], heap[size, 1] = heap[parent, 0], heap[parent, 1]
+        size = parent
+    heap[size, 0], heap[size, 1] = key, weight
+
+
+@kernel(lean=True)
+def _drop_first(heap: Floats, size: int) -> None:
+    last, index = size - 1, 0
+    while 2 * index + 1 < last:
+        child = 2 * index + 1
+        child += int(child + 1 < last and heap[child + 1, 0] < heap[child, 0])
+        if heap[child, 0] >= heap[last, 0]:
+            break
+        heap[index, 0], heap[index, 1] = heap[child, 0], heap[child, 1]
+        index = child
+    heap[index, 0], heap[index, 1] = heap[last, 0], heap[last, 1]
+
+
+@kernel(lean=True)
+def _add_deviations(
+    column: SortedColumn, buffers: SplitBuffers, targets: Floats, backwards: bool
+) -> float:
+    """To each cut's figure, add the absolute error about the median of the rows on one side.
+
+    Values above the median are in one heap. The rest are in another, negated.
+    """
+    entries, lower, upper, errors = (
+        column.entries,
+        buffers.heaps[0],
+        buffers.heaps[1],
+        buffers.cut_errors,
+    )
+    lows, highs = 0, 0
+    surplus, spread, error = 0.0, 0.0, 0.0  # lower weight less upper; upper sum less lower
+    for step in range(len(entries)):
+        index = len(entries) - 1 - step if backwards else step
+        row = entries[index] & ROW_MASK
+        value, weight = targets[row], buffers.weight_of_row[row]
+        if lows and value > -lower[0, 0]:
+            _push(upper, highs, value, weight)
+            highs, surplus, spread = highs + 1, surplus - weight, spread + value * weight
+        else:
+            _push(lower, lows, -value, weight)
+            lows, surplus, spread = lows + 1, surplus + weight, spread - value * weight
+        while surplus < 0 and highs:
+            value, weight = upper[0, 0], upper[0, 1]
+            _drop_first(upper, highs)
+            _push(lower, lows, -value, weight)
+            highs, lows = highs - 1, lows + 1
+            surplus, spread = surplus + 2 * weight, spread - 2 * value * weight
+        while lows > 1 and surplus >= 2 * lower[0, 1]:
+            value, weight = -lower[0, 0], lower[0, 1]
+            _drop_first(lower, lows)
+            _push(upper, highs, value, weight)
+            highs, lows = highs + 1, lows - 1
+            surplus, spread = surplus - 2 * weight, spread + 2 * value * weight
+        error = spread - lower[0, 0] * surplus
+        if backwards:
+            errors[index] += error
+        else:
+            errors[index + 1] = error
+    return error
+
+
+@kernel(lean=True)
+def best_median_cut(
+    column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int
+) -> tuple[int, float]:
+    """The first cut that leaves the least absolute error, and the fall in it."""
+    before = 0.0
+    for side in range(2):
+        before = _add_deviations(column, buffers, targets, side == 1)
+    best, lowest = 0, np.inf
+    for index in range(low, high + 1):
+        if can_cut(column, index):
+            if len(buffers.cut_gains):
+                buffers.cut_gains[index] = before - buffers.cut_errors[index]
+            if buffers.cut_errors[index] < lowest - 1e-12 * before:
+                best, lowest = index, buffers.cut_errors[index]
+    return best, before - lowest

@@ -1,1 +1,0 @@
-"""Growing a tree from columns that are sorted once."""

@@ -1,0 +1,376 @@
+"""The working of a whole tree, of one node, or of one row's way to its answer."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TypeAlias
+
+import numpy as np
+
+from algorithms.classifiers.trees.engine.best_gain import GainSettings
+from algorithms.classifiers.trees.engine.gain_ratio import RatioSettings
+from algorithms.classifiers.trees.engine.pessimistic_pruning import (
+    PRUNING_TOLERANCE,
+    Confidence,
+    estimated_errors,
+)
+from algorithms.classifiers.trees.engine.pruning import (
+    AS_BRANCH,
+    AS_LEAF,
+    AS_SUBTREE,
+    COLLAPSED,
+    KEPT,
+    OUTCOME,
+    PRUNED,
+    RAISED,
+    UNTRIED,
+    PruningCurve,
+)
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.tree_arrays import row_fractions
+from algorithms.classifiers.trees.model import PrunedTreeModel, TreeModel
+from algorithms.classifiers.trees.working.node_search import NodeSearch
+from algorithms.classifiers.trees.working.node_steps import (
+    MAX_TERMS_SHOWN,
+    Equation,
+    joined,
+    node_steps,
+    place_of,
+)
+from algorithms.core.arrays import Indices
+from algorithms.core.formats import abbreviated, readable
+from algorithms.core.messages import N_, Message, Translatable
+from algorithms.data.dataset import Dataset
+from algorithms.evaluation.folds import Fold
+from algorithms.schemes.scheme import Focus
+from algorithms.views.base import View
+from algorithms.views.hierarchy import Tree
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Table
+
+# The step for the verdict at a node of the unpruned tree, given its picture.
+PruningStep: TypeAlias = Callable[[int, View | None], Step]
+
+_MAX_NODES_WORKED = 60  # worked through when none is chosen
+_MAX_CELLS_WORKED = 50_000  # in a table whose every node is worked through
+_MAX_NODES_DRAWN = 300
+_MAX_ROWS_LISTED = 40
+
+
+class TreeWorking:
+    def __init__(
+        self,
+        model: PrunedTreeModel,
+        table: SortedTable,
+        split_rows: Fold,
+        settings: RatioSettings | GainSettings,
+    ) -> None:
+        self._model, self._table, self._settings = model, table, settings
+        self._growing, self._held_out = np.sort(split_rows.train), np.sort(split_rows.test)
+
+    def steps(
+        self,
+        focus: Focus,
+        pruning_step: PruningStep,
+        *,
+        from_root: bool = False,
+        opening: Sequence[Step] = (),
+    ) -> Iterator[Step]:
+        """Verdicts come children first unless `from_root`; `opening` goes before them."""
+        model, data = self._model, self._table.data
+        if focus.node is not None:
+            yield from self._one_node(focus.node, pruning_step)
+            return
+        if focus.row is None:
+            small = len(data) * len(data.attributes) <= _MAX_CELLS_WORKED
+            yield from self._growing_steps(_MAX_NODES_WORKED if small else 1)
+            yield from opening
+            for node in islice(self._decided(from_root), _MAX_NODES_WORKED if small else 0):
+                yield pruning_step(node, _highlighted(model.before, node))
+            yield _final_step(model)
+        if focus.row is not None or focus.queries is not None:
+            for number, row in focus.rows(data):
+                yield _row_step(model, number, row)
+
+    def _growing_steps(self, most: int) -> Iterator[Step]:
+        if len(self._held_out):
+            yield _held_out_step(self._held_out)
+        tree, split = self._model.before, list[int]()
+        for node in islice(tree.arrays.top_down(), most):
+            yield from self._node_steps(node, split)
+            split.append(node)
+        if tree.size > most:
+            yield Step(Message("The other nodes grow in the same way. Choose one to see it."))
+
+    def _one_node(self, node: int, pruning_step: PruningStep) -> Iterator[Step]:
+        model = self._model
+        model.check_node(node)
+        path = model.before.arrays.path_to(int(model.arrays.origins[node]))
+        yield from self._node_steps(path[-1], path[:-1])
+        # Raising may have lifted this node past some of its ancestors.
+        parent = model.arrays.origins[model.arrays.parents[node]] if node else -1
+        for step in reversed(path):
+            if step > parent and model.decisions[step, OUTCOME] != UNTRIED:
+                yield pruning_step(step, _highlighted(model.before, step))
+
+    def _node_steps(self, node: int, split: list[int]) -> Iterator[Step]:
+        tree, data = self._model.before, self._table.data
+        weights = (row_fractions(tree.arrays, node, data) * data.weights)[self._growing]
+        rows, depth = self._growing[weights > 0], int(tree.arrays.depths[node])
+        search = NodeSearch(self._table, rows, weights[weights > 0], depth, self._settings)
+        before, after = _part_of(tree, split, node), _part_of(tree, [*split, node], node)
+        yield from node_steps(search, tree, node, before, after)
+
+    def _decided(self, from_root: bool) -> Iterator[int]:
+        arrays, outcomes = self._model.before.arrays, self._model.decisions[:, OUTCOME]
+        ends = (outcomes == COLLAPSED) | ((outcomes == PRUNED) & from_root)
+        kept = arrays.cut_at(ends)
+        nodes = [int(kept.origins[node]) for node in kept.top_down()]
+        yield from (node for node in nodes if outcomes[node] == COLLAPSED)
+        ordered = nodes if from_root else reversed(nodes)
+        yield from (node for node in ordered if outcomes[node] not in (UNTRIED, COLLAPSED))
+
+
+def _highlighted(tree: TreeModel, node: int) -> Tree | None:
+    return _part_of(tree, list(range(tree.size)), node) or _part_of(
+        tree, tree.arrays.path_to(node), node
+    )
+
+
+def _part_of(tree: TreeModel, split: list[int], node: int) -> Tree | None:
+    """The tree with only these nodes split, and one node lit."""
+    if tree.arrays.branches[split].sum() > _MAX_NODES_DRAWN:
+        return None
+    arrays = tree.arrays.cut_at(~np.isin(np.arange(tree.size), split))
+    part = TreeModel(tree.header, arrays, tree.predictions[arrays.origins], unit=tree.unit)
+    lit = tuple(np.flatnonzero(arrays.origins == node).tolist())
+    picture = part.picture(Message("Tree"), opens_rows=False)
+    # A node that is still to be worked on is no leaf, and predicts nothing yet.
+    worked = np.isin(arrays.origins, split)
+    labels = tuple(text if done else "?" for text, done in zip(picture.labels, worked, strict=True))
+    return replace(picture, labels=labels, lit=lit)
+
+
+def _held_out_step(rows: Indices) -> Step:
+    listed = abbreviated(map(str, rows + 1), _MAX_ROWS_LISTED, " ")
+    return Step(
+        Message("Set {count} rows aside for validation, and grow on the rest.", count=len(rows)),
+        formulas=(Message("Rows set aside: {rows}", rows=listed),),
+    )
+
+
+def _final_step(model: PrunedTreeModel) -> Step:
+    small = model.size <= _MAX_NODES_DRAWN
+    return Step(
+        Message(
+            "The finished tree. Nodes: {nodes}; leaves, each of them a rule: {leaves}.",
+            nodes=model.size,
+            leaves=model.leaf_count,
+        ),
+        tables=(model.rule_table(),) if small else (),
+        picture=model.diagram() if small else None,
+    )
+
+
+def _row_step(model: PrunedTreeModel, number: int, row: Dataset) -> Step:
+    path, arrays, target = model.path(row), model.arrays, row.class_attribute
+    tests = [
+        (
+            model.branch_text.condition(node),
+            model.branch_text.tested(arrays.parents[node]).text(
+                float(row.columns[arrays.attributes[arrays.parents[node]]][0])
+            ),
+            float(row_fractions(arrays, node, row)[0]),
+            model.prediction(node) if arrays.leaves[node] else "",
+        )
+        for node in path[1 : _MAX_ROWS_LISTED + 1]
+    ]
+    headers = Message("Branch"), Message("Value"), Message("Share of the row"), Message("Predicts")
+    answer = model.predict(row)[0]
+    predicted: str | float = (answer or "?") if target.is_nominal else float(answer)
+    table = Table.of_rows("", headers, tests)
+    return Step(
+        Message("Row {number} follows the tree to {answer}.", number=number + 1, answer=predicted),
+        tables=(table,),
+        picture=replace(model.diagram(), lit=path) if model.size <= _MAX_NODES_DRAWN else None,
+        given=(table.blanked(0, 3), model.rule_table())
+        if model.size <= _MAX_NODES_DRAWN
+        else (table,),
+        figures=(NamedValue(Message("Prediction"), predicted),),
+        question=Message("What does the tree predict for row {number}?", number=number + 1),
+    )
+
+
+_MAX_TREES_LISTED = 40
+_SENTENCES = {
+    KEPT: N_("At {place}, keep the subtree."),
+    PRUNED: N_("At {place}, replace the subtree by a leaf."),
+    RAISED: N_("At {place}, put the largest branch in the subtree’s place."),
+    COLLAPSED: N_("At {place}, collapse the subtree: it errs as much as a leaf on its own rows."),
+}
+
+
+def estimate_step(model: PrunedTreeModel, level: float, node: int, picture: View | None) -> Step:
+    """C4.5's verdict at a node of the unpruned tree."""
+    decision = model.decisions[node]
+    if decision[OUTCOME] == COLLAPSED:
+        equations = [
+            Equation(Message("Errors as a leaf"), "", decision[AS_LEAF]),
+            Equation(Message("Errors of the subtree"), "", decision[AS_SUBTREE]),
+        ]
+        return _decision_step(model, node, equations, picture)
+    tables = _estimates(model, node, level)
+    equations = [
+        Equation(Message("Estimated errors as a leaf"), "", decision[AS_LEAF]),
+        _subtree_equation(model, node, level),
+    ]
+    if tables:
+        equations[:1] = _leaf_equations(model, node, level)
+    if math.isfinite(decision[AS_BRANCH]):
+        equations.append(
+            Equation(Message("Estimated errors of its largest branch"), "", decision[AS_BRANCH])
+        )
+    notes = (
+        Message(
+            "Estimate = rows × the upper limit of their error rate, at confidence {level}.",
+            level=level,
+        ),
+        Message(
+            "The simpler choice wins unless it is worse by over {errors}.", errors=PRUNING_TOLERANCE
+        ),
+    )
+    return _decision_step(model, node, equations, picture, notes, tables)
+
+
+def _leaf_equations(model: PrunedTreeModel, node: int, level: float) -> list[Equation]:
+    weight, errors = float(model.before.weights[node]), float(model.before.errors[node])
+    estimate, terms = float(model.decisions[node, AS_LEAF]), ""
+    rows, z = readable(weight, 2), readable(Confidence.at(level).z)
+    if level <= 0.5 and 1 <= errors < weight - 0.5:
+        rate = readable((errors + 0.5) / weight)
+        root = f"√({rate} × (1 − {rate})/{rows} + {z}²/(4 × {rows}²))"
+        terms = f"({rate} + {z}²/(2 × {rows}) + {z} × {root})/(1 + {z}²/{rows})"
+    equations = [
+        Equation(
+            Message("Error rate, with half an error added"),
+            f"({readable(errors, 2)} + 0.5)/{rows}",
+            (errors + 0.5) / weight,
+        ),
+        Equation(Message("Upper limit of the error rate"), terms, estimate / weight),
+        Equation(
+            Message("Estimated errors as a leaf"),
+            f"{rows} × {readable(estimate / weight)}",
+            estimate,
+        ),
+    ]
+    return equations if terms else equations[1:]
+
+
+def _subtree_equation(model: PrunedTreeModel, node: int, level: float) -> Equation:
+    """The sum over the branches as they were pruned, unless raising has rearranged them."""
+    arrays, decisions, confidence = model.before.arrays, model.decisions, Confidence.at(level)
+    children = arrays.children(node)
+    sums = np.array(arrays.sums[children.start : children.stop])
+    parts = [
+        decisions[child, AS_SUBTREE]
+        if decisions[child, OUTCOME] == KEPT
+        else estimated_errors(sums, place, confidence)
+        for place, child in enumerate(children)
+    ]
+    total = float(decisions[node, AS_SUBTREE])
+    terms = joined(map(readable, parts), "+") * math.isclose(sum(parts), total)
+    return Equation(Message("Estimated errors of the subtree"), terms, total)
+
+
+def _estimates(model: PrunedTreeModel, node: int, level: float) -> tuple[Table, ...]:
+    """The node and its children as leaves, unless raising has given it other rows."""
+    tree, confidence = model.before, Confidence.at(level)
+    sums, nodes = np.array(tree.arrays.sums), [node, *tree.arrays.children(node)[:MAX_TERMS_SHOWN]]
+    estimates = [float(estimated_errors(sums, int(each), confidence)) for each in nodes]
+    if not math.isclose(estimates[0], model.decisions[node, AS_LEAF]):
+        return ()
+    names: tuple[Translatable, ...] = (
+        Message("this node"),
+        *map(tree.branch_text.condition, nodes[1:]),
+    )
+    headers = Message("As a leaf"), Message("Rows"), Message("Errors"), Message("Estimated errors")
+    return (Table("", headers, (names, tree.weights[nodes], tree.errors[nodes], tuple(estimates))),)
+
+
+def validation_step(
+    model: PrunedTreeModel, table: SortedTable, power: int, node: int, picture: View | None
+) -> Step:
+    errors = table.in_class_units(model.decisions[node], power)
+    equations = [
+        Equation(Message("Validation errors as a leaf"), "", errors[AS_LEAF]),
+        Equation(Message("Validation errors with the test"), "", errors[AS_SUBTREE]),
+    ]
+    return _decision_step(model, node, equations, picture)
+
+
+def cost_complexity_step(
+    model: PrunedTreeModel,
+    table: SortedTable,
+    power: int,
+    alpha: float,
+    node: int,
+    picture: View | None,
+) -> Step:
+    """CART's verdict at a node of the unpruned tree."""
+    figures = table.in_class_units(model.decisions, power)
+    as_leaf, node_alpha = figures[node, AS_LEAF], float(figures[node, AS_BRANCH])
+    # The subtree is weighed as it stands once its weaker links have gone.
+    arrays = model.before.arrays.cut_at(figures[:, AS_BRANCH] < node_alpha)
+    place = int(np.flatnonzero(arrays.origins == node)[0])
+    leaves = arrays.leaf_totals(np.ones(len(arrays)))[place]
+    as_subtree = arrays.leaf_totals(figures[arrays.origins, AS_LEAF])[place]
+    saved = f"({readable(as_leaf)} − {readable(as_subtree)})"
+    equations = [
+        Equation(
+            Message("Error saved per extra leaf"),
+            f"{saved}/({readable(leaves)} − 1)",
+            (as_leaf - as_subtree) / (leaves - 1),
+        )
+    ]
+    note = Message(
+        "With weaker links cut first, it goes at α = {price}. The chosen α is {alpha}.",
+        price=node_alpha,
+        alpha=alpha,
+    )
+    return _decision_step(model, node, equations, picture, (note,))
+
+
+def curve_step(curve: PruningCurve) -> Step:
+    centred = curve.chosen - _MAX_TREES_LISTED // 2
+    start = max(0, min(centred, len(curve.prices) - _MAX_TREES_LISTED))
+    return Step(
+        Message(
+            "Raise the price α of a leaf, and cut the weakest link each time. "
+            "Leaves in the chosen tree: {leaves}.",
+            leaves=float(curve.leaves[curve.chosen]),
+        ),
+        formulas=(Message("Cost = training error + α × leaves"),),
+        tables=(curve.table(slice(start, start + _MAX_TREES_LISTED)),),
+        picture=curve.plot(),
+    )
+
+
+def _decision_step(
+    model: PrunedTreeModel,
+    node: int,
+    equations: list[Equation],
+    picture: View | None,
+    notes: tuple[Translatable, ...] = (),
+    tables: tuple[Table, ...] = (),
+) -> Step:
+    place = place_of(model.before, node)
+    return Step(
+        Message(_SENTENCES[int(model.decisions[node, OUTCOME])], place=place),
+        formulas=(*(equation.formula for equation in equations), *notes),
+        tables=tables,
+        picture=picture,
+        given=tuple(table.blanked(3) for table in tables),
+        figures=tuple(equation.figure for equation in equations if equation.terms),
+        question=Message("At {place}, is the subtree worth keeping?", place=place),
+    )
