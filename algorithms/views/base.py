@@ -43,3 +43,7 @@ class Groups(Stored, tag="view.groups/1"):
     codes: Indices
     labels: tuple[Translatable, ...]
     ungrouped: Translatable = "?"
+
+    def label_of(self, row: int) -> Translatable:
+        code = int(self.codes[row])
+        return self.ungrouped if code < 0 else self.labels[code]

@@ -48,8 +48,7 @@ class Table(View, tag="view.table/1"):
     def cell(self, row: int, column: int) -> Cell:
         cells = self.columns[column]
         if isinstance(cells, Groups):
-            code = cells.codes[row]
-            return cells.ungrouped if code < 0 else cells.labels[int(code)]
+            return cells.label_of(row)
         value: Any = cells[row]
         return value.item() if isinstance(value, np.generic) else value  # type: ignore[no-any-return]
 

@@ -12,8 +12,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.views.base import Groups
 from algorithms.views.table import Table
 from tests.tables import random_table
-from workbench.drawing.grid import Grid
-from workbench.drawing.grid_text import tabbed, table_html, write_csv
+from workbench.drawing.grid import Grid, tab_separated, table_html, write_csv
 
 RULES = Table(
     "Rules",
@@ -44,15 +43,15 @@ RULES = Table(
     ],
 )
 def test_a_filter_finds_words_and_compares_columns(query, rows):
-    assert Grid.of_table(RULES).arranged(query).tolist() == rows
+    assert Grid.of_table(RULES).select(query).tolist() == rows
 
 
 def test_sorting_is_by_value_with_missing_cells_last_both_ways():
     grid = Grid.of_table(RULES)
-    assert grid.arranged("", 0).tolist() == [2, 1, 0, 3]
-    assert grid.arranged("", 2).tolist() == [3, 0, 2, 1]
-    assert grid.arranged("", 1).tolist() == [1, 0, 3, 2]
-    assert grid.arranged("", 1, descending=True).tolist() == [3, 0, 1, 2]
+    assert grid.select("", 0).tolist() == [2, 1, 0, 3]
+    assert grid.select("", 2).tolist() == [3, 0, 2, 1]
+    assert grid.select("", 1).tolist() == [1, 0, 3, 2]
+    assert grid.select("", 1, descending=True).tolist() == [3, 0, 1, 2]
 
 
 @given(st.integers(0, 1000), st.integers(0, 4))
@@ -60,13 +59,13 @@ def test_rows_sort_as_python_sorts_them(seed, column):
     data = random_table(seed, missing=0.2)
     values = np.nan_to_num(data.columns[column], nan=np.inf)
     expected = sorted(range(len(data)), key=values.__getitem__)
-    assert Grid.of_data(data).arranged("", column).tolist() == expected
+    assert Grid.of_data(data).select("", column).tolist() == expected
 
 
 def test_dates_are_found_by_their_text():
     days = np.array([0, 365, 400]) * 86_400_000.0
     grid = Grid.of_data(Dataset((Attribute("when", Kind.DATE),), (days,)))
-    assert grid.arranged("1971-02").tolist() == [2]
+    assert grid.select("1971-02").tolist() == [2]
 
 
 def test_no_exported_cell_runs_as_a_formula():
@@ -77,7 +76,7 @@ def test_no_exported_cell_runs_as_a_formula():
     assert file.getvalue().startswith(b"\xef\xbb\xbf")
     text = file.getvalue().decode("utf-8-sig")
     assert [row[0] for row in csv.reader(io.StringIO(text))] == expected
-    pasted = csv.reader(io.StringIO(tabbed(grid, range(len(cells)))), delimiter="\t")
+    pasted = csv.reader(io.StringIO(tab_separated(grid, range(len(cells)))), delimiter="\t")
     assert [row[0] for row in pasted] == expected
     assert ">=1+1" not in table_html(grid, range(len(cells)), for_spreadsheet=True)
 

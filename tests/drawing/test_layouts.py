@@ -8,12 +8,10 @@ from scipy.cluster import hierarchy
 
 from algorithms.views.hierarchy import Dendrogram, Tree
 from tests.tables import random_table
-from workbench.drawing.frame import zoomed
-from workbench.drawing.merge_layout import MergeLayout
+from workbench.drawing.dendrogram import DendrogramLayout
+from workbench.drawing.geometry import zoomed
 from workbench.drawing.palette import LIGHT
-from workbench.drawing.shapes import Caption
-from workbench.drawing.tree_diagram import Cards, Diagram, first_diagram
-from workbench.drawing.tree_words import rule
+from workbench.drawing.tree import Caption, NodeLabels, TreeDiagram, initial_diagram, rule
 
 
 def measure(text, size, _bold):
@@ -27,7 +25,7 @@ def cards_of(parents, seed=0, **more):
     )
     counts = random.integers(0, 50, (count, 2)).astype(float)
     tree = Tree("", np.array(parents, dtype=np.int32), branches, labels, counts, ("a", "b"), **more)
-    return Cards(tree, measure)
+    return NodeLabels(tree, measure)
 
 
 def overlap(one, other):
@@ -37,8 +35,8 @@ def overlap(one, other):
 @given(st.integers(0, 10_000), st.integers(1, 60), st.booleans())
 def test_no_card_or_text_of_a_tree_overlaps_another(seed, count, sideways):
     random = np.random.default_rng(seed)
-    cards = cards_of([-1, *(random.integers(node) for node in range(1, count))], seed)
-    diagram = Diagram(cards, random.random(count) < 0.9, sideways)
+    node_labels = cards_of([-1, *(random.integers(node) for node in range(1, count))], seed)
+    diagram = TreeDiagram(node_labels, random.random(count) < 0.9, sideways)
     assert not any(overlap(*pair) for pair in combinations(diagram.boxes, 2))
     texts = [
         (
@@ -56,15 +54,15 @@ def test_no_card_or_text_of_a_tree_overlaps_another(seed, count, sideways):
 
 
 def test_a_tree_thousands_of_levels_deep_opens_down_to_its_lit_node():
-    cards = cards_of([-1, *((node - 1) // 2 * 2 for node in range(1, 6001))], lit=(6000,))
-    diagram = first_diagram(cards, (560, 500))
+    node_labels = cards_of([-1, *((node - 1) // 2 * 2 for node in range(1, 6001))], lit=(6000,))
+    diagram = initial_diagram(node_labels, (560, 500))
     left, top, width, height = diagram.box(6000)
     assert diagram.node_at((left + width / 2, top + height / 2)) == (6000, False)
-    assert rule(cards.tree, cards.family, 6000).startswith("If … and ")
+    assert rule(node_labels.tree, node_labels.index, 6000).startswith("If … and ")
 
 
 def test_a_large_tree_opens_on_what_can_be_read():
-    diagram = first_diagram(cards_of([-1, *(node // 2 for node in range(2000))]), (900, 600))
+    diagram = initial_diagram(cards_of([-1, *(node // 2 for node in range(2000))]), (900, 600))
     assert 3 <= len(diagram.nodes) < 150
     assert diagram.scale_to_fit((900, 600)) >= 0.8
 
@@ -73,7 +71,7 @@ def test_a_large_tree_opens_on_what_can_be_read():
 def test_leaves_and_cuts_of_a_dendrogram_are_scipys(seed, link, clusters):
     links = hierarchy.linkage(np.random.default_rng(seed).random((25, 2)), link)
     view = Dendrogram("", links[:, :2].astype(np.int32), links[:, 2], random_table(rows=25), 1, "")
-    layout = MergeLayout(view)
+    layout = DendrogramLayout(view)
     assert layout.order.tolist() == hierarchy.leaves_list(links).tolist()
     expected = hierarchy.cut_tree(links, clusters).ravel()
     assert layout.clusters_by_place(clusters).tolist() == expected[layout.order].tolist()

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import warnings
+from functools import partial
 
 import numpy as np
 import pytest
@@ -26,13 +27,16 @@ from algorithms.views.plot import (
     Regions,
     Scatter,
 )
-from workbench.drawing.fonts import prepare
+from workbench.drawing.chart import Chart
+from workbench.drawing.fonts import configure_matplotlib
+from workbench.drawing.multivariate import draw_parallel_coordinates, draw_plot_matrix
 from workbench.drawing.palette import DARK, LIGHT, colour
-from workbench.drawing.rendering import drawing, render
+from workbench.drawing.plot import draw_plot
+from workbench.drawing.rendering import render
 from workbench.drawing.report.pictures import save_picture
 from workbench.drawing.scales import Scale
-from workbench.drawing.scatter_points import Look, groups_of
-from workbench.drawing.sheet import Sheet
+from workbench.drawing.scatter import ScatterSettings, draw_scatter, groups_of
+from workbench.drawing.summaries import draw_box_plots
 
 SIZE = (400, 300)
 
@@ -48,7 +52,7 @@ def tip(frame, x, y):
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 def test_bars_stack_in_their_class_colours_on_the_themes_paper(theme):
-    frame = render(drawing("plot", histogram(load_sample("weather.nominal"), 0, 4)), SIZE, theme)
+    frame = render(partial(draw_plot, histogram(load_sample("weather.nominal"), 0, 4)), SIZE, theme)
     assert pixel(frame, 0, 1) == pytest.approx(to_rgb(colour(0)))
     assert pixel(frame, 0, 3.5) == pytest.approx(to_rgb(colour(1)))
     assert pixel(frame, 1, 4.5) == pytest.approx(to_rgb(theme.paper))
@@ -62,7 +66,9 @@ def test_a_lone_row_shows_and_is_found_among_markers_or_in_a_raster(rows):
     classes = Attribute.nominal("class", ["many", "lone"])
     data = Dataset((Attribute("x"), Attribute("y"), classes), (x, y, x > 2))
     frame = render(
-        drawing("scatter", Scatter("", data, 0, 1, groups_of(data, 2)), Look(0, 1)), SIZE, LIGHT
+        partial(draw_scatter, Scatter("", data, 0, 1, groups_of(data, 2)), ScatterSettings(0, 1)),
+        SIZE,
+        LIGHT,
     )
     across, down = map(round, frame.mapping.to_pixels(3, 3))
     near = frame.pixels[down - 2 : down + 3, across - 2 : across + 3].astype(int)
@@ -101,11 +107,14 @@ def test_odd_values_give_a_picture_with_finite_axes(values):
     )
     plots = [Plot("", Axis(), Axis(), each) for each in (layers, (Heat(pairs, diverging=True),))]
     drawings = [
-        *(drawing("plot", plot) for plot in (*plots, histogram(data, 0, 2), histogram(data, 1, 2))),
-        drawing("scatter", view, Look(0, 1, colour=0, jitter=1)),
-        drawing("matrix", view, Look(0, 1), [0, 1, 2]),
-        drawing("parallel", view, Look(0, 1), [0, 1, 2]),
-        drawing("boxes", data, 0, 2),
+        *(
+            partial(draw_plot, plot)
+            for plot in (*plots, histogram(data, 0, 2), histogram(data, 1, 2))
+        ),
+        partial(draw_scatter, view, ScatterSettings(0, 1, colour=0, jitter=1)),
+        partial(draw_plot_matrix, view, ScatterSettings(0, 1), [0, 1, 2]),
+        partial(draw_parallel_coordinates, view, ScatterSettings(0, 1), [0, 1, 2]),
+        partial(draw_box_plots, data, 0, 2),
     ]
     for draw in drawings:
         (left, right), (bottom, top) = render(draw, SIZE, LIGHT).home
@@ -115,7 +124,7 @@ def test_odd_values_give_a_picture_with_finite_axes(values):
 def test_chinese_names_have_their_glyphs(tmp_path):
     import matplotlib
 
-    prepare()
+    configure_matplotlib()
     if matplotlib.rcParams["font.family"][-1] == "DejaVu Sans":
         pytest.skip("no Chinese font is installed")
     plot = Plot("", Axis("天气", ("晴朗", "多云")), Axis("行数"), ())
@@ -159,5 +168,5 @@ def test_noise_has_one_key_though_it_has_a_colour_and_a_shape():
     colours = Groups("Cluster", codes, ("Cluster 0",), "Noise")
     shapes = Groups("Kind", np.arange(3, dtype=np.int32), ("Core", "Border", "Noise"))
     view = Scatter("", load_sample("iris").take([0, 1, 2]), 0, 1, colours, shapes)
-    drawing("scatter", view, Look(0, 1))(sheet := Sheet(*SIZE, LIGHT))
-    assert [text.get_text() for text in sheet.figure.texts].count("Noise") == 1
+    partial(draw_scatter, view, ScatterSettings(0, 1))(chart := Chart(*SIZE, LIGHT))
+    assert [text.get_text() for text in chart.figure.texts].count("Noise") == 1

@@ -12,8 +12,8 @@ from algorithms.data.samples import load_sample
 from algorithms.views.histogram import histogram
 from algorithms.views.plot import Curve
 from tests.tables import random_table
-from workbench.drawing.summaries import Box, correlation_plot
-from workbench.drawing.thresholds import Outcome
+from workbench.drawing.curves import OperatingPoint
+from workbench.drawing.summaries import BoxSummary, correlation_plot
 
 seeds = st.integers(0, 1000)
 
@@ -52,7 +52,7 @@ def test_of_very_many_labels_the_commonest_are_shown_and_the_axis_says_so():
 @given(seeds, st.integers(1, 80))
 def test_a_box_is_matplotlibs(seed, count):
     values = np.random.default_rng(seed).standard_cauchy(count)
-    box, expected = Box.of(values), boxplot_stats(values)[0]
+    box, expected = BoxSummary.of(values), boxplot_stats(values)[0]
     names = ("q1", "med", "q3", "whislo", "whishi", "mean")
     assert [*box.quartiles, *box.whiskers, box.mean] == pytest.approx([expected[n] for n in names])
     assert sorted(box.outliers) == sorted(expected["fliers"])
@@ -80,4 +80,4 @@ def test_the_counts_at_a_threshold_are_scikit_learns(seed, threshold):
     scores, truth = np.sort(random.random(30))[::-1], random.random(30) < 0.5
     curve = Curve("", scores, np.cumsum(truth) * 1.0, np.cumsum(~truth) * 1.0, 0, 0)
     (tn, fp), (fn, tp) = confusion_matrix(truth, scores >= threshold, labels=[False, True])
-    assert Outcome.at(curve, threshold) == Outcome(tp, fp, fn, tn)
+    assert OperatingPoint.at(curve, threshold) == OperatingPoint(tp, fp, fn, tn)

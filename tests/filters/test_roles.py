@@ -24,7 +24,7 @@ from algorithms.filters.preparing import prepare
 from algorithms.schemes.accepts import Refusal
 from algorithms.views.hierarchy import Dendrogram
 from algorithms.views.table import Table
-from workbench.drawing.merge_layout import naming_column
+from workbench.drawing.dendrogram import naming_column
 
 ROWS = 60
 

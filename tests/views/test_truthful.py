@@ -1,15 +1,17 @@
 """Labels and scales that could be read as saying what is not so."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 
 from algorithms import Focus, load_sample, parse_scheme, request_for, working_text
 from algorithms.views.table import Confusion
+from workbench.drawing.chart import Chart
+from workbench.drawing.confusion import draw_confusion
 from workbench.drawing.palette import LIGHT
-from workbench.drawing.rendering import drawing, render
-from workbench.drawing.sheet import Sheet
+from workbench.drawing.rendering import render
 from workbench.jobs.tasks import attribute_look
 
 
@@ -77,8 +79,8 @@ def test_each_margin_of_a_confusion_matrix_is_in_line_with_its_own_heading(monke
     result = request_for(parse_scheme("OneR"), load_sample("iris").with_default_class()).run()
     view = next(view for view in result.views if isinstance(view, Confusion))
     written = []
-    monkeypatch.setattr(Sheet, "write", lambda _, x, y, text, **style: written.append((x, y, text)))
-    render(drawing("confusion", view), (500, 400), LIGHT)
+    monkeypatch.setattr(Chart, "write", lambda _, x, y, text, **style: written.append((x, y, text)))
+    render(partial(draw_confusion, view), (500, 400), LIGHT)
     places = {text: (x, y) for x, y, text in written}
     under = [text for x, _, text in written if x == places["Recall"][0]]
     beside = [text for _, y, text in written if y == places["Precision"][1] and "%" in text]

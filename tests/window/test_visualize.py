@@ -20,7 +20,7 @@ def test_selected_points_go_or_stay_as_a_step_that_can_be_undone(student):
         assert np.bincount(student.session.data.codes(4), minlength=3).tolist() == left
         plot = student.tab.board.plot
         axes = (plot.x_choice.currentText(), plot.y_choice.currentText())
-        assert axes == ("petallength", "petalwidth") and plot.look.selected is None
+        assert axes == ("petallength", "petalwidth") and plot.settings.selected is None
         student.press("Undo", student.tab)
         assert len(student.tab.board.data) == 150
 
@@ -38,7 +38,7 @@ def test_box_plots_correlations_and_parallel_coordinates(student):
     place = at(canvas, 3, 2)
     assert canvas.frame.hit(place.x(), place.y()).tip.startswith("0.96")
     click(canvas, place)
-    assert (board.plot.look.x, board.plot.look.y) == (3, 2)
+    assert (board.plot.settings.x, board.plot.settings.y) == (3, 2)
 
     student.press("Parallel coordinates")
     student.click_cell(board.list, 1, tick=True)

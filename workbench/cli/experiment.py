@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from algorithms.core import progress
@@ -18,7 +19,8 @@ from algorithms.experiments.showing import means_plot, ranking_table, significan
 from algorithms.views.printing import table_text, working_text
 from workbench.commands.experiment_flags import ExperimentParser, experiment_of
 from workbench.commands.quoting import unescaped
-from workbench.drawing.rendering import PICTURE_FORMS, drawing, figure_bytes
+from workbench.drawing.plot import draw_plot
+from workbench.drawing.rendering import PICTURE_FORMATS, figure_bytes
 
 _PLOT_SIZE = (720, 440)
 
@@ -54,7 +56,7 @@ def _check(given: argparse.Namespace) -> None:
     check_test(len(given.scheme), given.base - 1, given.significance)
     if given.csv:
         saved_suffix(given.csv)
-    if given.plot and _form_of(given.plot) not in PICTURE_FORMS:
+    if given.plot and _form_of(given.plot) not in PICTURE_FORMATS:
         raise PukekoError(Message("Name the plot with .png, .svg or .pdf at the end."))
     for target in map(Path, filter(None, (given.csv, given.plot))):
         if not target.resolve().parent.is_dir():
@@ -68,7 +70,7 @@ def _form_of(path: str) -> str:
 
 
 def _save_plot(analysis: Analysis, path: str) -> None:
-    picture = figure_bytes(drawing("plot", means_plot(analysis)), _PLOT_SIZE, _form_of(path))
+    picture = figure_bytes(partial(draw_plot, means_plot(analysis)), _PLOT_SIZE, _form_of(path))
     with replacing(path) as file:
         file.write(picture)
 

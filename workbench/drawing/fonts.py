@@ -4,12 +4,8 @@ import warnings
 from functools import cache, lru_cache
 from typing import Any
 
-import matplotlib as mpl
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.font_manager import FontProperties, fontManager
-
-SIZE = 12.0
-SMALL = 11.0
+FONT_SIZE = 12.0
+SMALL_FONT_SIZE = 11.0
 
 _LATIN = ("Segoe UI", "Helvetica Neue", "Noto Sans")
 _CHINESE = (
@@ -31,13 +27,16 @@ _CHINESE = (
 
 
 @cache
-def prepare() -> None:
+def configure_matplotlib() -> None:
     """Settle matplotlib's settings once, whatever the user's matplotlibrc says."""
+    import matplotlib as mpl
+    from matplotlib.font_manager import fontManager
+
     installed = {font.name for font in fontManager.ttflist}
     latin, chinese = ([name for name in names if name in installed] for names in (_LATIN, _CHINESE))
     mpl.rcdefaults()
     mpl.rcParams["font.family"] = [*latin[:1], "DejaVu Sans", *chinese[:2]]
-    mpl.rcParams["font.size"] = SIZE
+    mpl.rcParams["font.size"] = FONT_SIZE
     mpl.rcParams["text.parse_math"] = False
     mpl.rcParams["svg.hashsalt"] = "pukeko"
     mpl.rcParams["agg.path.chunksize"] = 2000
@@ -46,11 +45,17 @@ def prepare() -> None:
 
 
 @cache
-def _ruler() -> Any:
+def _renderer() -> Any:
+    from matplotlib.backends.backend_agg import RendererAgg
+
+    configure_matplotlib()
     return RendererAgg(1, 1, 72)  # type: ignore[no-untyped-call]
 
 
 @lru_cache(maxsize=8192)
-def text_width(text: str, size: float = SMALL, bold: bool = False) -> float:
+def text_width(text: str, size: float = SMALL_FONT_SIZE, bold: bool = False) -> float:
+    from matplotlib.font_manager import FontProperties
+
+    renderer = _renderer()  # first, as it chooses the fonts
     font = FontProperties(size=size, weight="bold" if bold else "normal")
-    return float(_ruler().get_text_width_height_descent(text, font, False)[0])
+    return float(renderer.get_text_width_height_descent(text, font, False)[0])

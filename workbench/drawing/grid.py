@@ -1,13 +1,17 @@
-"""A Table or a Dataset as columns that can be read, sorted and searched at a million rows."""
+"""A Table or a Dataset as columns to read, sort, search and export, at a million rows."""
 
+import csv
+import io
 import math
 import operator
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from html import escape
+from itertools import chain
+from typing import IO, Any
 
 import numpy as np
 
@@ -17,27 +21,33 @@ from algorithms.core.messages import Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.spelling import spell_numbers
+from algorithms.data.tables.cells import guarded
 from algorithms.views.base import Groups
 from algorithms.views.table import Cell, Cells, Table
+from workbench.drawing.palette import LIGHT
 
 _SIGNS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _COMPARISON = re.compile(r"([^<>=]+)(>=|<=|>|<|=)([^<>=]+)")
 _ANY_NUMBER = Attribute("")
 _ROUNDING = 1e-9  # a computed 0.9 may lie just under 0.9
 
+_BLOCK_CELLS = 20_000
+# Without this Excel reads the label 1-2 as a date, and 007 as 7.
+_AS_TEXT = r"mso-number-format:'\@';"
 
-class Column(ABC):
+
+class GridColumn(ABC):
     is_numeric = False
 
     @abstractmethod
     def text(self, row: int) -> str: ...
 
-    def in_full(self, rows: Any) -> list[str]:
+    def full_texts(self, rows: Any) -> list[str]:
         """For a file: with every digit."""
         return list(map(self.text, rows.tolist()))
 
     @abstractmethod
-    def keys(self) -> Floats:
+    def sort_keys(self) -> Floats:
         """Numbers that sort as the cells should, with NaN for a missing cell."""
 
     @abstractmethod
@@ -45,44 +55,44 @@ class Column(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers(Column):
+class NumberColumn(GridColumn):
     values: Any
-    spell: Callable[[float], str]
+    to_text: Callable[[float], str]
     is_numeric = True
 
     def text(self, row: int) -> str:
-        return self.spell(float(self.values[row]))
+        return self.to_text(float(self.values[row]))
 
-    def in_full(self, rows: Any) -> list[str]:
+    def full_texts(self, rows: Any) -> list[str]:
         if not self.is_numeric:
-            return super().in_full(rows)
+            return super().full_texts(rows)
         texts = spell_numbers(self.values[rows].astype(np.float64))
         return ["?" if text == "NaN" else text for text in texts]
 
-    def keys(self) -> Floats:
+    def sort_keys(self) -> Floats:
         return np.asarray(self.values, dtype=np.float64)
 
     def matches(self, word: str) -> Flags:
         """A number matches the cells that round to it."""
         if word == "?":
-            return np.isnan(self.keys())
+            return np.isnan(self.sort_keys())
         _whole, point, decimals = word.partition(".")
         slack = 0.5 * 10.0 ** -len(decimals) if point else 0.0
-        return np.abs(self.keys() - _number(word)) <= slack
+        return np.abs(self.sort_keys() - _number(word)) <= slack
 
 
-class Dates(Numbers):
+class DateColumn(NumberColumn):
     is_numeric = False
 
     def matches(self, word: str) -> Flags:
         if word.strip("0123456789-:?"):
             return np.zeros(len(self.values), dtype=bool)
         distinct, codes = np.unique(self.values, return_inverse=True)
-        return _containing(list(map(self.spell, distinct.tolist())), word)[codes]
+        return _containing(list(map(self.to_text, distinct.tolist())), word)[codes]
 
 
 @dataclass(frozen=True, eq=False)
-class Labels(Column):
+class LabelColumn(GridColumn):
     codes: Any  # negative or NaN where there is no label
     labels: Sequence[Translatable]
     ungrouped: Translatable = "?"
@@ -92,7 +102,7 @@ class Labels(Column):
         code = self.codes[row]
         return str(self.labels[int(code)] if code >= 0 else self.ungrouped)
 
-    def keys(self) -> Any:
+    def sort_keys(self) -> Any:
         ranks = np.arange(len(self.labels)) if self.in_order else _ranks(self.labels)
         return np.append(ranks, np.nan)[self._places()]
 
@@ -103,7 +113,9 @@ class Labels(Column):
         return np.fmax(self.codes, -1).astype(np.intp)
 
 
-class Mixed(Column):
+class MixedColumn(GridColumn):
+    """A column of Python objects: texts, numbers, or both."""
+
     def __init__(self, cells: Sequence[Cell], decimals: int) -> None:
         self.cells, self.decimals = cells, decimals
         self.is_numeric = any(isinstance(cell, float | int | np.number) for cell in cells[:50])
@@ -112,11 +124,11 @@ class Mixed(Column):
         cell = self.cells[row]
         return readable(cell, self.decimals) if isinstance(cell, float) else str(cell)
 
-    def in_full(self, rows: Any) -> list[str]:
+    def full_texts(self, rows: Any) -> list[str]:
         cells = (self.cells[row] for row in rows.tolist())
         return [_ANY_NUMBER.text(cell) if isinstance(cell, float) else str(cell) for cell in cells]
 
-    def keys(self) -> Floats:
+    def sort_keys(self) -> Floats:
         if self.is_numeric:
             return np.array([_number(str(cell)) for cell in self.cells])
         return _ranks(self._texts)
@@ -132,7 +144,7 @@ class Mixed(Column):
 @dataclass(frozen=True, eq=False)
 class Grid:
     headers: Sequence[Translatable]
-    columns: Sequence[Column]
+    columns: Sequence[GridColumn]
     length: int
     marked: frozenset[int] = frozenset()
 
@@ -145,7 +157,7 @@ class Grid:
     def of_data(cls, data: Dataset) -> "Grid":
         return cls(data.names, list(map(_data_column, data.attributes, data.columns)), len(data))
 
-    def arranged(self, query: str, column: int = -1, descending: bool = False) -> Any:
+    def select(self, query: str, column: int = -1, descending: bool = False) -> Any:
         """The rows that match every word of `query`, sorted on `column` unless it is -1."""
         kept = np.ones(self.length, dtype=bool)
         for word in re.sub(r"\s*(>=|<=|>|<|=)\s*", r"\1", query).casefold().split():
@@ -153,8 +165,8 @@ class Grid:
         rows = np.flatnonzero(kept)
         if column < 0:
             return rows
-        keys = self.columns[column].keys()[rows]
-        return rows[np.argsort(-keys if descending else keys, kind="stable")]
+        sort_keys = self.columns[column].sort_keys()[rows]
+        return rows[np.argsort(-sort_keys if descending else sort_keys, kind="stable")]
 
     def _matching(self, word: str) -> Flags:
         """`lift>1.5` compares a column, named by a part of its header; other words are sought."""
@@ -167,25 +179,74 @@ class Grid:
             if column and column.is_numeric:
                 number = _number(value)
                 slack = _ROUNDING * abs(number) * (1 if sign in (">", "<=") else -1)
-                return np.asarray(_SIGNS[sign](column.keys(), number + slack))
+                return np.asarray(_SIGNS[sign](column.sort_keys(), number + slack))
         found = np.zeros(self.length, dtype=bool)
         for column in self.columns:
             found |= column.matches(word)
         return found
 
 
-def _table_column(cells: Cells, decimals: int) -> Column:
+def write_csv(file: IO[bytes], grid: Grid, rows: Sequence[int]) -> None:
+    """With every digit, and with the mark that tells Excel that it is UTF-8."""
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace", newline="")
+    writer = csv.writer(text)
+    writer.writerow(guarded(str(header)) for header in grid.headers)
+    height = _BLOCK_CELLS // max(len(grid.columns), 1) + 1
+    for start in range(0, len(rows), height):
+        block = np.asarray(rows[start : start + height])
+        texts = [
+            c.full_texts(block) if type(c) is NumberColumn else map(guarded, c.full_texts(block))
+            for c in grid.columns
+        ]
+        writer.writerows(zip(*texts, strict=True))
+    text.detach()
+
+
+def tab_separated(grid: Grid, rows: Iterable[int]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for line in chain([map(str, grid.headers)], (_texts(grid, row) for row in rows)):
+        writer.writerow(map(guarded, line))
+    return text.getvalue()
+
+
+def table_html(grid: Grid, rows: Iterable[int], *, for_spreadsheet: bool = False) -> str:
+    """Styled inline, as Word and Qt's printing need."""
+    guard = guarded if for_spreadsheet else str
+    text_style = f' style="{_AS_TEXT}"' if for_spreadsheet else ""
+    sides = [
+        ' align="right"' if c.is_numeric else f' align="left"{text_style}' for c in grid.columns
+    ]
+
+    def line(tag: str, texts: Sequence[str], shade: str = "") -> str:
+        cells = zip(sides, map(escape, map(guard, texts)), strict=True)
+        opening = f'<tr bgcolor="{shade}">' if shade else "<tr>"
+        return opening + "".join(f"<{tag}{side}>{text}</{tag}>" for side, text in cells) + "</tr>"
+
+    highlight = LIGHT.tint(LIGHT.accent, 0.16)
+    head = line("th", list(map(str, grid.headers)), LIGHT.grid)
+    body = "\n".join(
+        line("td", _texts(grid, row), highlight * (row in grid.marked)) for row in rows
+    )
+    return (
+        '<table border="1" cellspacing="0" cellpadding="3" '
+        f'style="border-collapse:collapse;border-color:{LIGHT.rule};border-style:solid">'
+        f"<thead>{head}</thead>\n{body}</table>"
+    )
+
+
+def _table_column(cells: Cells, decimals: int) -> GridColumn:
     if isinstance(cells, Groups):
-        return Labels(cells.codes, cells.labels, cells.ungrouped)
+        return LabelColumn(cells.codes, cells.labels, cells.ungrouped)
     if isinstance(cells, np.ndarray):
-        return Numbers(cells, partial(readable, decimals=decimals))
-    return Mixed(cells, decimals)
+        return NumberColumn(cells, partial(readable, decimals=decimals))
+    return MixedColumn(cells, decimals)
 
 
-def _data_column(attribute: Attribute, values: Floats) -> Column:
+def _data_column(attribute: Attribute, values: Floats) -> GridColumn:
     if attribute.is_numeric:
-        return (Dates if attribute.kind is Kind.DATE else Numbers)(values, attribute.text)
-    return Labels(values, attribute.labels, in_order=attribute.is_nominal)
+        return (DateColumn if attribute.kind is Kind.DATE else NumberColumn)(values, attribute.text)
+    return LabelColumn(values, attribute.labels, in_order=attribute.is_nominal)
 
 
 def _number(text: str) -> float:
@@ -207,3 +268,7 @@ def _ranks(texts: Sequence[Translatable]) -> Floats:
     folded = list(map(_folded, texts))
     places = {text: place for place, text in enumerate(sorted(set(folded)))}
     return np.array([places[text] for text in folded], dtype=np.float64)
+
+
+def _texts(grid: Grid, row: int) -> list[str]:
+    return [column.text(row) for column in grid.columns]

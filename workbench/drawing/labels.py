@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from algorithms.core.formats import readable, shortened
 from algorithms.core.messages import Translatable
+from algorithms.data.attribute import Attribute, Kind
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _SIGNS = {"<= ": "≤ ", ">= ": "≥ ", "!= ": "≠ "}
@@ -27,6 +28,11 @@ def condition(branch: Translatable) -> str:
     """A branch's test with its sign typeset: "<= 0.6" as "≤ 0.6"."""
     text = str(branch)
     return _SIGNS.get(text[:3], text[:3]) + text[3:]
+
+
+def value_formatter(attribute: Attribute) -> Callable[[float], str]:
+    """Dates in the attribute's own format, and numbers rounded for reading."""
+    return attribute.text if attribute.kind is Kind.DATE else readable
 
 
 def count_text(weight: float) -> str:

@@ -9,6 +9,11 @@ MISSING = "#949aa3"
 WRONG = "#d55e00"
 
 
+def rgb(shade: str) -> list[float]:
+    """Red, green and blue from 0 to 1, for a colour given as #rrggbb."""
+    return [part / 255 for part in bytes.fromhex(shade[1:])]
+
+
 @cache
 def blend(base: str, over: str, share: float) -> str:
     """`base` with `share` of `over` mixed in; both are #rrggbb."""
@@ -31,12 +36,12 @@ def colour(code: int) -> str:
 
 @dataclass(frozen=True)
 class Theme:
-    paper: str
-    ink: str
+    paper: str  # the background, as #rrggbb
+    ink: str  # the text
 
     @property
     def is_dark(self) -> bool:
-        return sum(bytes.fromhex(self.paper[1:])) < sum(bytes.fromhex(self.ink[1:]))
+        return sum(rgb(self.paper)) < sum(rgb(self.ink))
 
     @property
     def muted(self) -> str:
@@ -58,7 +63,7 @@ class Theme:
         return blend(self.paper, shade, share)
 
     def pen(self, code: int | None) -> str:
-        """A layer's colour: a place in the palette, or ink."""
+        """A layer's colour: an index into the palette, or None for the colour of text."""
         return self.tint(self.ink, 0.75) if code is None else colour(code)
 
 

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.dates import AutoDateLocator, num2date
-from matplotlib.ticker import MaxNLocator
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Translatable
 from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.views.plot import span_of
-from workbench.drawing.frame import Span
+from workbench.drawing.geometry import Span
 
 _DAY = 86_400_000
 # In milliseconds. Python's calendar runs from the year 1 to 9999, and ticks may fall outside.
@@ -31,12 +29,14 @@ class Scale:
     dates: bool = False
     times: bool = False
     grid: bool = True
-    pitch: float = 14.0  # the fewest pixels between names down the side
+    spacing: float = 14.0  # the fewest pixels between names down the side
 
-    def ticks(self, span: Span, pixels: float, pitch: float) -> tuple[list[float], list[str]]:
-        """The places and texts of ticks that are about `pitch` pixels apart, or more."""
+    def ticks(self, span: Span, pixels: float, spacing: float) -> tuple[list[float], list[str]]:
+        """The places and texts of ticks that are about `spacing` pixels apart, or more."""
+        from matplotlib.ticker import MaxNLocator
+
         low, high = sorted(span)
-        most = max(int(pixels / pitch), 2)
+        most = max(int(pixels / spacing), 2)
         if self.hidden:
             return [], []
         if self.names:
@@ -51,8 +51,8 @@ class Scale:
         steps = list(map(float, locator.tick_values(low, high)))
         slack = (high - low) * 1e-9
         places = [place for place in steps if low - slack <= place <= high + slack]
-        spell = _speller(steps[1] - steps[0], max(abs(low), abs(high)))
-        return places, list(map(spell, places))
+        to_text = _tick_formatter(steps[1] - steps[0], max(abs(low), abs(high)))
+        return places, list(map(to_text, places))
 
 
 def _clock_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
@@ -64,6 +64,8 @@ def _clock_ticks(low: float, high: float, most: int) -> tuple[list[float], list[
 
 def _calendar_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
     """Ticks at round dates, spelled without the part that is the same in all."""
+    from matplotlib.dates import AutoDateLocator, num2date
+
     locator: Any = AutoDateLocator(minticks=2, maxticks=12)  # type: ignore[no-untyped-call]
     days = locator.tick_values(*num2date([low / _DAY, high / _DAY]))  # type: ignore[no-untyped-call]
     moments = np.round(days * _DAY)
@@ -77,14 +79,14 @@ def _calendar_ticks(low: float, high: float, most: int) -> tuple[list[float], li
     return moments.tolist(), texts
 
 
-def _speller(step: float, largest: float) -> Callable[[float], str]:
+def _tick_formatter(step: float, largest: float) -> Callable[[float], str]:
     """Spell ticks with just the digits that tell them apart."""
     power = math.floor(math.log10(step * 1.001)) if step > 0 else 0
     if 1e-4 <= largest < 1e7:
-        form = f"z.{max(-power, 0)}f"
+        spec = f"z.{max(-power, 0)}f"
     else:
-        form = f"z.{max(math.floor(math.log10(largest)) - power, 0) + 1}g"
-    return lambda value: format(value if abs(value) > step / 1e6 else 0, form).replace("-", "−")
+        spec = f"z.{max(math.floor(math.log10(largest)) - power, 0) + 1}g"
+    return lambda value: format(value if abs(value) > step / 1e6 else 0, spec).replace("-", "−")
 
 
 def attribute_scale(attribute: Attribute, values: Floats, margin: float = 0.05) -> Scale:

@@ -8,8 +8,8 @@ import numpy as np
 from algorithms.core.arrays import Flags, Indices
 
 
-class Family:
-    """Who descends from whom, in a tree whose parents come before their children."""
+class TreeIndex:
+    """Children, depths and paths of a tree whose parents come before their children."""
 
     def __init__(self, parents: Indices) -> None:
         self.parents = parents
@@ -46,19 +46,19 @@ class Family:
 
 
 @dataclass
-class _Outline:
+class _Contour:
     """A subtree's extent on each level, deepest first; `shift` applies to all of it."""
 
     lows: list[float]
     highs: list[float]
     shift: float = 0.0
 
-    def clearance(self, other: "_Outline") -> float:
+    def clearance(self, other: "_Contour") -> float:
         """How far `other` must move to lie after this one on every level that they share."""
         pairs = zip(reversed(self.highs), reversed(other.lows), strict=False)
         return max(high - low for high, low in pairs) + self.shift - other.shift
 
-    def joined(self, other: "_Outline") -> "_Outline":
+    def joined(self, other: "_Contour") -> "_Contour":
         """The shallower is written into the deeper, which keeps the whole layout linear."""
         if len(self.lows) >= len(other.lows):
             lag = other.shift - self.shift
@@ -70,7 +70,7 @@ class _Outline:
 
 
 def tidy_centres(parents: Sequence[int], breadths: Sequence[float], gap: float) -> list[float]:
-    """Each node's centre along its level, in Reingold and Tilford's manner.
+    """Each node's centre along its level, after Reingold and Tilford (1981).
 
     A parent is centred on its children, and subtrees are packed as closely as `gap` allows.
     """
@@ -79,30 +79,30 @@ def tidy_centres(parents: Sequence[int], breadths: Sequence[float], gap: float) 
     for node, parent in enumerate(parents):
         children[parent].append(node)
     offsets = [0.0] * (count + 1)
-    outlines: dict[int, _Outline] = {}
+    contours: dict[int, _Contour] = {}
     for node in range(count - 1, -2, -1):
-        outline = _packed(children[node], outlines, offsets)
+        contour = _packed(children[node], contours, offsets)
         half = (breadths[node] + gap) / 2 if node >= 0 else 0.0
-        outline.lows.append(-half - outline.shift)
-        outline.highs.append(half - outline.shift)
-        outlines[node] = outline
+        contour.lows.append(-half - contour.shift)
+        contour.highs.append(half - contour.shift)
+        contours[node] = contour
     for node, parent in enumerate(parents):
         offsets[node] += offsets[parent]
     return offsets[:count]
 
 
-def _packed(siblings: list[int], outlines: dict[int, _Outline], offsets: list[float]) -> _Outline:
+def _packed(siblings: list[int], contours: dict[int, _Contour], offsets: list[float]) -> _Contour:
     """Put siblings side by side, centred on 0."""
     if not siblings:
-        return _Outline([], [])
-    outline = outlines.pop(siblings[0])
+        return _Contour([], [])
+    contour = contours.pop(siblings[0])
     for sibling in siblings[1:]:
-        following = outlines.pop(sibling)
-        offsets[sibling] = outline.clearance(following)
+        following = contours.pop(sibling)
+        offsets[sibling] = contour.clearance(following)
         following.shift += offsets[sibling]
-        outline = outline.joined(following)
+        contour = contour.joined(following)
     middle = offsets[siblings[-1]] / 2
     for sibling in siblings:
         offsets[sibling] -= middle
-    outline.shift -= middle
-    return outline
+    contour.shift -= middle
+    return contour

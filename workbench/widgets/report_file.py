@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from algorithms.core import progress
 from algorithms.core.files import PathLike, replacing
 from algorithms.core.messages import Message, PukekoError
-from workbench.drawing.frame import Span
+from workbench.drawing.geometry import Span
 from workbench.drawing.report.lab import Report, report_html
 
 _DOTS_PER_INCH = 96  # so that a pixel of the HTML is the same size on paper

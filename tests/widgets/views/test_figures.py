@@ -50,7 +50,7 @@ def test_other_axes_are_chosen_from_the_keyboard(show):
     widget = show(PETALS)
     QTest.keyClicks(widget.x_choice, "sepall")
     at(widget.canvas, 0, 0)
-    assert widget.canvas.mapping.window[0] == pytest.approx((4.3, 7.9), abs=0.2)
+    assert widget.canvas.mapping.limits[0] == pytest.approx((4.3, 7.9), abs=0.2)
 
 
 def test_a_confusion_cell_opens_the_rows_that_it_counts(show, classified):

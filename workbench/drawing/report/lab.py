@@ -33,8 +33,8 @@ from workbench.drawing.report.views import (
     view_html,
 )
 
-MOST_STEPS = 80
-_MOST_WORKING_LINES = 400  # more than any of the course's examples needs
+MAX_STEPS = 80
+_MAX_WORKING_LINES = 400  # more than any of the course's examples needs
 _TITLE = Message("Lab report")
 _ROWS_SHOWN = 20
 _LONGEST_COMMAND = 600
@@ -180,12 +180,12 @@ def _options(result: Result) -> Iterator[str]:
         (setting.option.name, getattr(scheme, setting.field))
         for setting in settings_of(type(scheme))
     )
-    told = [
+    text = [
         f"{name} = {one_line(_option_text(value))}"
         for name, value in values
         if value not in (None, "", ())
     ]
-    yield tagged("p", ";  ".join(told), "aside")
+    yield tagged("p", ";  ".join(text), "aside")
 
 
 def _option_text(value: object) -> Translatable:
@@ -209,11 +209,11 @@ def _findings(result: Result, report: Report) -> Iterator[str]:
 
 def _working(result: Result) -> Iterator[str]:
     try:
-        steps = list(islice(result.request.working(result, Focus()), MOST_STEPS + 1))
+        steps = list(islice(result.request.working(result, Focus()), MAX_STEPS + 1))
     except PukekoError as error:
         yield tagged("p", with_file_names(error.message), "aside")
         return
-    count = min(bisect(list(accumulate(map(_lines, steps))), _MOST_WORKING_LINES) + 1, MOST_STEPS)
+    count = min(bisect(list(accumulate(map(_lines, steps))), _MAX_WORKING_LINES) + 1, MAX_STEPS)
     if steps:
         yield tagged("h3", Message("Working"))
         yield steps_html(steps[:count], room=BRIEF_STEP)

@@ -1,5 +1,6 @@
 """The picture of a view as it first appears, for a report or a script."""
 
+from functools import partial
 from pathlib import Path
 
 from algorithms.core.files import PathLike, replacing
@@ -8,48 +9,53 @@ from algorithms.views.base import Alternatives, View
 from algorithms.views.hierarchy import Dendrogram, Tree
 from algorithms.views.plot import Plot, Scatter, ThresholdCurves
 from algorithms.views.table import Confusion
-from workbench.drawing.merge_layout import MergeLayout, naming_column
-from workbench.drawing.rendering import PICTURE_FORMS, Drawing, Size, drawing, figure_bytes
-from workbench.drawing.scatter_points import Look
-from workbench.drawing.thresholds import curves_plot
-from workbench.drawing.tree_diagram import first_diagram
+from workbench.drawing.confusion import draw_confusion
+from workbench.drawing.curves import curves_plot
+from workbench.drawing.dendrogram import DendrogramLayout, draw_dendrogram, naming_column
+from workbench.drawing.fonts import text_width
+from workbench.drawing.plot import draw_plot
+from workbench.drawing.rendering import PICTURE_FORMATS, Drawing, Size, figure_bytes
+from workbench.drawing.scatter import ScatterSettings, draw_scatter
+from workbench.drawing.tree import NodeLabels, draw_tree, initial_diagram
 
 PAGE = (640, 860)  # the room on a printed page, in pixels
 SIZE = (560, 380)
 
 
-def first_drawing(view: View, size: Size = SIZE, room: Size = PAGE) -> tuple[Drawing, Size] | None:
+def initial_drawing(
+    view: View, size: Size = SIZE, room: Size = PAGE
+) -> tuple[Drawing, Size] | None:
     """None for a view that is no picture. Trees and dendrograms may grow to fill `room`."""
     match view:
         case Plot():
-            return drawing("plot", view), size
+            return partial(draw_plot, view), size
         case Scatter():
-            return drawing("scatter", view, Look(view.x, view.y)), size
+            return partial(draw_scatter, view, ScatterSettings(view.x, view.y)), size
         case ThresholdCurves():
-            return drawing("plot", curves_plot(view, is_roc=True)), size
+            return partial(draw_plot, curves_plot(view, is_roc=True)), size
         case Confusion():
             side = min(170 + 46 * len(view.counts), room[0] - 120)
-            return drawing("confusion", view), (side + 120, side)
+            return partial(draw_confusion, view), (side + 120, side)
         case Dendrogram():
             tall = len(view.data) * 16 + 110
-            draw = drawing("dendrogram", MergeLayout(view), view.clusters, naming_column(view.data))
+            draw = partial(
+                draw_dendrogram, DendrogramLayout(view), view.clusters, naming_column(view.data)
+            )
             return draw, (size[0], tall if tall <= room[1] else size[1])
         case Tree():
-            from workbench.drawing.tree import cards_of
-
-            diagram = first_diagram(cards_of(view), room)
-            return drawing("tree", view, diagram.opened, diagram.sideways), size
+            diagram = initial_diagram(NodeLabels(view, text_width), room)
+            return partial(draw_tree, view, diagram.opened, diagram.sideways), size
     return None
 
 
 def save_picture(view: View, path: PathLike, size: Size = SIZE) -> None:
     """Write a PNG, an SVG or a PDF, by the suffix of `path`."""
-    form = Path(path).suffix[1:].lower()
-    if form not in PICTURE_FORMS:
+    file_format = Path(path).suffix[1:].lower()
+    if file_format not in PICTURE_FORMATS:
         raise PukekoError(Message("A picture’s file name ends in .png, .svg or .pdf."))
     while isinstance(view, Alternatives) and view.views:
         view = view.views[view.first]
-    if not (picture := first_drawing(view, size, (4000, 4000))):
+    if not (picture := initial_drawing(view, size, (4000, 4000))):
         raise PukekoError(Message("{title} is not a single picture.", title=view.title))
     with replacing(path) as file:
-        file.write(figure_bytes(*picture, form))
+        file.write(figure_bytes(*picture, file_format))

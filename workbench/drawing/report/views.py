@@ -14,34 +14,33 @@ from algorithms.views.base import Alternatives, Panels, Text, View
 from algorithms.views.plot import Plot, ThresholdCurves
 from algorithms.views.step import Step
 from algorithms.views.table import Rows, Table
-from workbench.drawing.grid import Grid, Numbers
-from workbench.drawing.grid_text import table_html
+from workbench.drawing.grid import Grid, NumberColumn, table_html
 from workbench.drawing.palette import LIGHT
 from workbench.drawing.rendering import EXPORT_RATIO, Size, figure_bytes
-from workbench.drawing.report.pictures import PAGE, SIZE, first_drawing
+from workbench.drawing.report.pictures import PAGE, SIZE, initial_drawing
 
-MOST_COLUMNS = 12  # in one table; more continue below it
-MOST_COLUMNS_IN_ALL = 45
-MOST_PARTS = 4  # of alternatives
-MOST_LINES = 1500
-MOST_STEP_PICTURES = 12
+MAX_COLUMNS = 12  # in one table; more continue below it
+MAX_COLUMNS_IN_ALL = 45
+MAX_PARTS = 4  # of alternatives
+MAX_LINES = 1500
+MAX_STEP_PICTURES = 12
 _PNG_SIZE_AT = 16
 _PAIR_GAP = 12
 _LETTERS_ACROSS, _CELL_MARGIN = 88, 2  # of a printed page, in letters
 
 
 @dataclass(frozen=True)
-class Allowance:
-    """The room that one view may take."""
+class ViewLimits:
+    """How large one view may be."""
 
     size: Size
     whole_rows: int  # a table no longer than this is shown whole
     some_rows: int  # and this many rows stand for a longer one
 
 
-RESULT = Allowance(SIZE, 60, 20)
-STEP = Allowance((440, 300), 200, 200)
-BRIEF_STEP = Allowance((440, 300), 30, 7)
+RESULT = ViewLimits(SIZE, 60, 20)
+STEP = ViewLimits((440, 300), 200, 200)
+BRIEF_STEP = ViewLimits((440, 300), 30, 7)
 
 
 def tagged(tag: str, words: Translatable, kind: str = "") -> str:
@@ -51,15 +50,15 @@ def tagged(tag: str, words: Translatable, kind: str = "") -> str:
     return opening + (text if tag == "pre" else text.replace("\n", "<br>")) + f"</{tag}>"
 
 
-def view_html(view: View, room: Allowance = RESULT) -> str:
+def view_html(view: View, room: ViewLimits = RESULT) -> str:
     return "\n".join(_parts(view, room))
 
 
-def steps_html(steps: Sequence[Step], first_number: int = 1, room: Allowance = STEP) -> str:
+def steps_html(steps: Sequence[Step], first_number: int = 1, room: ViewLimits = STEP) -> str:
     """A picture is shown when it changes; of many changes, some evenly spaced and the last."""
     pictures = [None, *(step.picture for step in steps)]
     changes = [i for i, step in enumerate(steps) if step.picture not in (None, pictures[i])]
-    pictured = set(changes[:: -(len(changes) // (MOST_STEP_PICTURES + 1) + 1)])
+    pictured = set(changes[:: -(len(changes) // (MAX_STEP_PICTURES + 1) + 1)])
     parts = []
     for place, step in enumerate(steps):
         progress.report(Message("Writing the working"), place / len(steps))
@@ -83,7 +82,7 @@ def page_html(title: Translatable, parts: Iterable[str]) -> str:
     return "\n".join([*head, tagged("h1", title), *parts, "</body></html>\n"])
 
 
-def _parts(view: View, room: Allowance) -> Iterator[str]:
+def _parts(view: View, room: ViewLimits) -> Iterator[str]:
     match view:
         case Step():
             yield steps_html([view])
@@ -91,8 +90,8 @@ def _parts(view: View, room: Allowance) -> Iterator[str]:
             lines = view.body.splitlines()
             yield _caption(view)
             # The end of Weka's text has the scores, so a long one loses its middle.
-            if (extra := len(lines) - MOST_LINES) > 0:
-                lines[MOST_LINES // 2 : -MOST_LINES // 2] = [
+            if (extra := len(lines) - MAX_LINES) > 0:
+                lines[MAX_LINES // 2 : -MAX_LINES // 2] = [
                     _("[{count} lines left out]", count=extra)
                 ]
             yield tagged("pre", "\n".join(lines))
@@ -104,16 +103,16 @@ def _parts(view: View, room: Allowance) -> Iterator[str]:
             yield from _several(view.views, room)
         case Alternatives():
             others = [other for place, other in enumerate(view.views) if place != view.first]
-            shown = [*view.views[view.first : view.first + 1], *others][:MOST_PARTS]
+            shown = [*view.views[view.first : view.first + 1], *others][:MAX_PARTS]
             titled = [replace(each, title=f"{view.title}: {each.title}") for each in shown]
             yield from _several(titled, room)
-            yield from _left_out(MOST_PARTS, len(view.views), _("{shown} of {count} shown"))
+            yield from _left_out(MAX_PARTS, len(view.views), _("{shown} of {count} shown"))
         case _:
             if image := _image(view, room.size):
                 yield from (_caption(view), f"<p>{image}</p>")
 
 
-def _several(views: Sequence[View], room: Allowance) -> Iterator[str]:
+def _several(views: Sequence[View], room: ViewLimits) -> Iterator[str]:
     """Plain plots go two to a line."""
     if len(views) < 2 or not all(isinstance(view, Plot | ThresholdCurves) for view in views):
         for view in views:
@@ -128,8 +127,10 @@ def _several(views: Sequence[View], room: Allowance) -> Iterator[str]:
 
 def _rounded_data(view: Rows) -> Grid:
     """A filter leaves 16 digits, which would make the table wider than the page."""
-    grid, spell = Grid.of_data(view.data), partial(readable, decimals=6)
-    columns = [Numbers(c.values, spell) if type(c) is Numbers else c for c in grid.columns]
+    grid, to_text = Grid.of_data(view.data), partial(readable, decimals=6)
+    columns = [
+        NumberColumn(c.values, to_text) if type(c) is NumberColumn else c for c in grid.columns
+    ]
     return replace(grid, columns=columns)
 
 
@@ -142,7 +143,7 @@ def _left_out(shown: int, count: int, template: str) -> Iterator[str]:
         yield tagged("p", template.format(shown=shown, count=count), "aside")
 
 
-def rows_shown(length: int, marked: Collection[int], room: Allowance) -> Sequence[int]:
+def rows_shown(length: int, marked: Collection[int], room: ViewLimits) -> Sequence[int]:
     """Of a long table: the rows round a lone marked one, or the first and the marked ones."""
     if length <= room.whole_rows:
         return range(length)
@@ -151,13 +152,13 @@ def rows_shown(length: int, marked: Collection[int], room: Allowance) -> Sequenc
     return sorted({*range(start, start + count), *sorted(marked)[:count]})
 
 
-def _tables(grid: Grid, room: Allowance) -> Iterator[str]:
+def _tables(grid: Grid, room: ViewLimits) -> Iterator[str]:
     rows = rows_shown(grid.length, grid.marked, room)
     for kept in _column_parts(grid, rows):
         headers, columns = ([*whole[:1], *whole[kept]] for whole in (grid.headers, grid.columns))
         yield table_html(replace(grid, headers=headers, columns=columns), rows)
     yield from _left_out(len(rows), grid.length, _("{shown} of {count} rows"))
-    yield from _left_out(MOST_COLUMNS_IN_ALL, len(grid.columns), _("{shown} of {count} columns"))
+    yield from _left_out(MAX_COLUMNS_IN_ALL, len(grid.columns), _("{shown} of {count} columns"))
 
 
 def _column_parts(grid: Grid, rows: Sequence[int]) -> Iterator[slice]:
@@ -168,11 +169,11 @@ def _column_parts(grid: Grid, rows: Sequence[int]) -> Iterator[slice]:
         words = " ".join(texts).encode("ascii", "replace").replace(b"?", b" ").split()
         return max([4, *map(len, words)]) + _CELL_MARGIN  # Chinese may break anywhere
 
-    start, used, end = 1, 0, min(len(grid.columns), MOST_COLUMNS_IN_ALL)
+    start, used, end = 1, 0, min(len(grid.columns), MAX_COLUMNS_IN_ALL)
     room = _LETTERS_ACROSS - (width(0) if grid.columns else 0)
     for place in range(1, end):
         needed = width(place)
-        if used and (used + needed > room or place - start == MOST_COLUMNS - 1):
+        if used and (used + needed > room or place - start == MAX_COLUMNS - 1):
             yield slice(start, place)
             start, used = place, 0
         used += needed
@@ -180,7 +181,7 @@ def _column_parts(grid: Grid, rows: Sequence[int]) -> Iterator[slice]:
 
 
 def _image(view: View, size: Size) -> str:
-    if not (picture := first_drawing(view, size)):
+    if not (picture := initial_drawing(view, size)):
         return ""
     png = figure_bytes(*picture, "png")
     wide, tall = (side / EXPORT_RATIO for side in struct.unpack_from(">II", png, _PNG_SIZE_AT))

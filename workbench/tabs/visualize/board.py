@@ -10,7 +10,8 @@ from algorithms.core.messages import Message, _
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Scatter
-from workbench.drawing.scatter_points import groups_of
+from workbench.drawing.multivariate import draw_parallel_coordinates, draw_plot_matrix
+from workbench.drawing.scatter import groups_of
 from workbench.drawing.summaries import numeric_columns
 from workbench.tabs.visualize.pages import BoxPlots, Correlations, Overview
 from workbench.tabs.visualize.ticks import MOST_TICKED, TickedAttributes
@@ -37,13 +38,20 @@ class Board(QWidget):
         ticked = self._kept(earlier, earlier.ticks.columns) if earlier else []
         with_class = {*likely[: _TICKED_AT_FIRST - 1], likely[-1]}
         self.ticks = TickedAttributes(data.names, ticked if len(ticked) > 1 else with_class, self)
-        axes = self._kept(earlier, [earlier.plot.look.x, earlier.plot.look.y]) if earlier else []
+        axes = (
+            self._kept(earlier, [earlier.plot.settings.x, earlier.plot.settings.y])
+            if earlier
+            else []
+        )
         x, y = axes if len(axes) == 2 else (likely * 2)[:2]
         self._make_plot(x, y, earlier)
-        self.matrix = Overview(_MATRIX, "matrix", self.plot.view, (True, True))
+        self.matrix = Overview(_MATRIX, draw_plot_matrix, self.plot.view, (True, True))
         self.matrix.hint.setText(_("Click a cell to enlarge it"))
         self.parallel = Overview(
-            Message("Parallel coordinates"), "parallel", self.plot.view, (True, False)
+            Message("Parallel coordinates"),
+            draw_parallel_coordinates,
+            self.plot.view,
+            (True, False),
         )
         self.pages = Pages(self._pages())
         self.list = QListView(uniformItemSizes=True)
@@ -58,7 +66,7 @@ class Board(QWidget):
         self.matrix.pair_chosen.connect(self.show_pair)
         self.ticks.overfull.connect(self.limit.show)
         self.ticks.changed.connect(self._follow)
-        self.plot.look_changed.connect(self._follow)
+        self.plot.settings_changed.connect(self._follow)
         self._follow()
 
     def show_pair(self, x: int, y: int) -> None:
@@ -91,7 +99,7 @@ class Board(QWidget):
         matrix, parallel = self.matrix, self.parallel
         pages: list[Page] = [(_MATRIX, lambda: matrix), (parallel.title, lambda: parallel)]
         if numeric := len(numeric_columns(self.data)):
-            pages.append((Message("Box plots"), partial(BoxPlots, self.data, self.plot.look.x)))
+            pages.append((Message("Box plots"), partial(BoxPlots, self.data, self.plot.settings.x)))
         return pages + [(Message("Correlation"), self._correlations)] * (numeric > 1)
 
     def _correlations(self) -> QWidget:
@@ -102,12 +110,12 @@ class Board(QWidget):
     def _follow(self) -> None:
         self.limit.hide()
         for overview in (self.matrix, self.parallel):
-            overview.follow(self.plot.look, self.ticks.columns)
+            overview.follow(self.plot.settings, self.ticks.columns)
         for button in (self.keep_button, self.remove_button):
-            button.setVisible(self.plot.look.selected is not None)
+            button.setVisible(self.plot.settings.selected is not None)
 
     def _pick(self, keep: bool) -> None:
-        self.rows_picked.emit(self.plot.look.selected, keep)
+        self.rows_picked.emit(self.plot.settings.selected, keep)
 
 
 def _likely_columns(data: Dataset) -> list[int]:

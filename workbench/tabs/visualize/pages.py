@@ -1,6 +1,6 @@
 """The tab's pictures. Each follows the large plot's colour and selection."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -8,10 +8,15 @@ from PySide6.QtCore import Signal
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Plot, Scatter
-from workbench.drawing.frame import Hit
-from workbench.drawing.rendering import drawing
-from workbench.drawing.scatter_points import Look
-from workbench.drawing.summaries import MOST_CORRELATED, correlation_plot, numeric_columns
+from workbench.drawing.geometry import Hit
+from workbench.drawing.plot import draw_plot
+from workbench.drawing.scatter import ScatterSettings
+from workbench.drawing.summaries import (
+    MAX_CORRELATED_ATTRIBUTES,
+    correlation_plot,
+    draw_box_plots,
+    numeric_columns,
+)
 from workbench.widgets.views.controls import add_choice
 from workbench.widgets.views.figure import Canvas, FigureWidget
 
@@ -19,22 +24,26 @@ _MOST_GROUPS = 40
 
 
 class Overview(FigureWidget):
-    """The plot matrix or the parallel coordinates, by the name of its drawing."""
+    """The plot matrix or the parallel coordinates, whichever `draw` draws."""
 
     pair_chosen = Signal(int, int)
 
     def __init__(
-        self, title: Translatable, module: str, view: Scatter, zooms: tuple[bool, bool]
+        self,
+        title: Translatable,
+        draw: Callable[..., None],
+        view: Scatter,
+        zooms: tuple[bool, bool],
     ) -> None:
         super().__init__(title, Canvas(zooms))
-        self._module, self._view = module, view
+        self._draw, self._view = draw, view
         self._columns: Sequence[int] = ()
         self.canvas.clicked.connect(self._choose)
 
-    def follow(self, look: Look, columns: Sequence[int]) -> None:
+    def follow(self, settings: ScatterSettings, columns: Sequence[int]) -> None:
         same_axes, self._columns = columns == self._columns, columns
         self.canvas.show_drawing(
-            drawing(self._module, self._view, look, columns), same_axes=same_axes
+            partial(self._draw, self._view, settings, columns), same_axes=same_axes
         )
 
     def _choose(self, hit: Hit | None) -> None:
@@ -69,7 +78,7 @@ class BoxPlots(FigureWidget):
             self._columns[self.attribute.currentIndex()],
             self._groups[self.group.currentIndex()],
         )
-        self.canvas.show_drawing(drawing("boxes", self._data, column, by))
+        self.canvas.show_drawing(partial(draw_box_plots, self._data, column, by))
 
 
 class Correlations(FigureWidget):
@@ -77,7 +86,7 @@ class Correlations(FigureWidget):
 
     def __init__(self, data: Dataset) -> None:
         super().__init__(Message("Correlation"))
-        self._columns = numeric_columns(data)[:MOST_CORRELATED]
+        self._columns = numeric_columns(data)[:MAX_CORRELATED_ATTRIBUTES]
         self.plot: Plot | None = None
         self.footer.setEnabled(False)
         self.hint.setText(_("Click a cell for its scatter plot"))
@@ -87,7 +96,7 @@ class Correlations(FigureWidget):
     def _show(self, plot: Plot) -> None:
         self.plot = plot
         self.footer.setEnabled(True)
-        self.canvas.show_drawing(drawing("plot", plot))
+        self.canvas.show_drawing(partial(draw_plot, plot))
 
     def _choose(self, hit: Hit | None) -> None:
         if hit:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QVBoxLayout, QWidget
 
 from algorithms.core.files import PathLike, replacing
 from algorithms.core.messages import N_, PukekoError, Translatable, _
-from workbench.drawing.rendering import PICTURE_FORMS
+from workbench.drawing.rendering import PICTURE_FORMATS
 from workbench.widgets.controls import ShortLabel
 from workbench.widgets.dialogs import file_to_save
 from workbench.widgets.views.background import WORK_POOL, BackgroundTask
@@ -61,7 +61,7 @@ class SavableWidget(ViewWidget):
 
     saved = Signal(str)
 
-    forms: tuple[str, ...] = PICTURE_FORMS
+    forms: tuple[str, ...] = PICTURE_FORMATS
     pool = WORK_POOL
 
     def __init__(self, title: Translatable, content: QWidget) -> None:

@@ -4,11 +4,10 @@ from functools import partial
 
 from algorithms.core.messages import _
 from algorithms.views.table import Confusion
-from workbench.drawing.confusion_cells import cell_rows, cell_title, confusion_table
-from workbench.drawing.frame import Hit
-from workbench.drawing.grid import Grid
-from workbench.drawing.grid_text import write_csv
-from workbench.drawing.rendering import PICTURE_FORMS, drawing
+from workbench.drawing.confusion import cell_rows, cell_title, confusion_table, draw_confusion
+from workbench.drawing.geometry import Hit
+from workbench.drawing.grid import Grid, write_csv
+from workbench.drawing.rendering import PICTURE_FORMATS
 from workbench.widgets.views.base import Writer
 from workbench.widgets.views.controls import add_choice, tool_button
 from workbench.widgets.views.figure import FigureWidget
@@ -16,7 +15,7 @@ from workbench.widgets.views.table import copy_grid
 
 
 class ConfusionWidget(FigureWidget):
-    forms = (*PICTURE_FORMS, "csv")
+    forms = (*PICTURE_FORMATS, "csv")
 
     def __init__(self, view: Confusion) -> None:
         super().__init__(view.title)
@@ -32,7 +31,7 @@ class ConfusionWidget(FigureWidget):
         self.buttons.addWidget(self.table_button)
         self.hint.setText(_("Click a cell for its rows"))
         self.canvas.clicked.connect(self._open_cell)
-        self.canvas.show_drawing(drawing("confusion", view))
+        self.canvas.show_drawing(partial(draw_confusion, view))
 
     def writer(self, form: str) -> Writer:
         if form == "csv":

@@ -1,5 +1,7 @@
 """ROC and precision-recall curves with a threshold to drag."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
@@ -8,16 +10,17 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from algorithms.core.formats import readable
 from algorithms.core.messages import _
 from algorithms.views.plot import Curve, ThresholdCurves
-from workbench.drawing.frame import Mapping
+from workbench.drawing.curves import OperatingPoint, curve_points, curves_plot
+from workbench.drawing.geometry import AxesTransform
 from workbench.drawing.labels import count_text, one_line
 from workbench.drawing.palette import colour
-from workbench.drawing.rendering import Drawing, drawing
-from workbench.drawing.thresholds import Outcome, curve_points, curves_plot
+from workbench.drawing.plot import draw_plot
+from workbench.drawing.rendering import Drawing
 from workbench.widgets.controls import label
 from workbench.widgets.views.controls import add_choice, paragraph, theme_of
 from workbench.widgets.views.figure import Canvas, FigureWidget
 
-_MOST_READINGS = 4
+_MAX_READINGS = 4
 
 
 class _MarkedCanvas(Canvas):
@@ -37,7 +40,7 @@ class _MarkedCanvas(Canvas):
         else:
             super().drag(start, last, now, event)
 
-    def paint_over(self, painter: QPainter, mapping: Mapping) -> None:
+    def paint_over(self, painter: QPainter, mapping: AxesTransform) -> None:
         painter.setPen(QPen(QColor(theme_of(self).ink), 2))
         for place, shade in self.marks:
             if mapping.holds(*(point := mapping.to_pixels(*place))):
@@ -71,10 +74,10 @@ class CurvesWidget(FigureWidget):
         return self.kind.currentIndex() == 0
 
     def saved_drawing(self) -> Drawing:
-        return drawing("plot", curves_plot(self.view, self._is_roc, self.threshold))
+        return partial(draw_plot, curves_plot(self.view, self._is_roc, self.threshold))
 
     def _redraw(self) -> None:
-        self.canvas.show_drawing(drawing("plot", curves_plot(self.view, self._is_roc)))
+        self.canvas.show_drawing(partial(draw_plot, curves_plot(self.view, self._is_roc)))
         self._mark(self.threshold)
 
     def _follow_pointer(self, across: float, up: float) -> None:
@@ -89,14 +92,14 @@ class CurvesWidget(FigureWidget):
 
     def _mark(self, threshold: float) -> None:
         self.threshold = threshold
-        outcomes = [(curve, Outcome.at(curve, threshold)) for curve in self.view.curves]
+        outcomes = [(curve, OperatingPoint.at(curve, threshold)) for curve in self.view.curves]
         self.canvas.marks = [(o.place(self._is_roc), colour(curve.colour)) for curve, o in outcomes]
         self.canvas.update()
-        lines = (_reading(*pair, len(outcomes) > 1) for pair in outcomes[:_MOST_READINGS])
+        lines = (_reading(*pair, len(outcomes) > 1) for pair in outcomes[:_MAX_READINGS])
         self.reading.setText("\n".join(lines))
 
 
-def _reading(curve: Curve, outcome: Outcome, is_named: bool) -> str:
+def _reading(curve: Curve, outcome: OperatingPoint, is_named: bool) -> str:
     text = _(
         "TP {tp}   FP {fp}   FN {fn}   TN {tn}   precision {precision}   recall {recall}",
         tp=count_text(outcome.true_positives),

@@ -1,5 +1,7 @@
 """A dendrogram with a cut to drag."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSpinBox
@@ -7,15 +9,15 @@ from PySide6.QtWidgets import QSpinBox
 from algorithms.core.formats import readable
 from algorithms.core.messages import _
 from algorithms.views.hierarchy import Dendrogram
-from workbench.drawing.frame import Hit, Mapping
-from workbench.drawing.merge_layout import MergeLayout, naming_column
-from workbench.drawing.rendering import Drawing, drawing
+from workbench.drawing.dendrogram import DendrogramLayout, draw_dendrogram, naming_column
+from workbench.drawing.geometry import AxesTransform, Hit
+from workbench.drawing.rendering import Drawing
 from workbench.widgets.controls import label
 from workbench.widgets.views.controls import add_choice, theme_of, tool_button
 from workbench.widgets.views.figure import Canvas, FigureWidget
 
 _GRIP = 9
-_MOST_NAMED_IN_FILES = 300
+_MAX_NAMED_IN_FILES = 300
 
 
 class _CutCanvas(Canvas):
@@ -37,11 +39,11 @@ class _CutCanvas(Canvas):
 
     def drag(self, start: QPointF, last: QPointF, now: QPointF, event: QMouseEvent) -> None:
         if self._is_cutting and self.cut is not None and (mapping := self.mapping):
-            self.cut_moved.emit(min(max(mapping.to_values(now.x(), 0)[0], 0), mapping.window[0][1]))
+            self.cut_moved.emit(min(max(mapping.to_values(now.x(), 0)[0], 0), mapping.limits[0][1]))
         else:
             super().drag(start, last, now, event)
 
-    def paint_over(self, painter: QPainter, mapping: Mapping) -> None:
+    def paint_over(self, painter: QPainter, mapping: AxesTransform) -> None:
         if self.cut is None:
             return
         theme, box = theme_of(self), QRectF(*mapping.box)
@@ -68,7 +70,7 @@ class DendrogramWidget(FigureWidget):
 
     def __init__(self, view: Dendrogram) -> None:
         super().__init__(view.title, _CutCanvas())
-        self.view, self.merges = view, MergeLayout(view)
+        self.view, self.merges = view, DendrogramLayout(view)
         names = [_("Row number"), *view.data.names]
         self.labels = add_choice(self.controls, _("Leaves"), names, naming_column(view.data) + 1)
         self.clusters = QSpinBox(minimum=self.merges.fewest, maximum=self.merges.leaves)
@@ -94,13 +96,12 @@ class DendrogramWidget(FigureWidget):
     def saved_size(self) -> tuple[int, int]:
         """Tall enough to name every leaf, within reason."""
         width, height = super().saved_size()
-        named = self.canvas.zoom is None and self.merges.leaves <= _MOST_NAMED_IN_FILES
+        named = self.canvas.zoom is None and self.merges.leaves <= _MAX_NAMED_IN_FILES
         return width, max(height, (self.merges.leaves * 14 + 100) * named)
 
     def _drawing(self, cut: bool) -> Drawing:
-        return drawing(
-            "dendrogram", self.merges, self.clusters.value(), self.labels.currentIndex() - 1, cut
-        )
+        column = self.labels.currentIndex() - 1
+        return partial(draw_dendrogram, self.merges, self.clusters.value(), column, cut=cut)
 
     def _redraw(self) -> None:
         self.canvas.show_drawing(self._drawing(cut=False), same_axes=True)

@@ -21,9 +21,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from algorithms.core.messages import Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Axis, Plot
-from workbench.drawing.frame import Frame, Hit, Mapping, Window, zoomed
+from workbench.drawing.geometry import AxesTransform, AxisLimits, Frame, Hit, zoomed
 from workbench.drawing.palette import LIGHT
-from workbench.drawing.rendering import Drawing, drawing, figure_bytes, render
+from workbench.drawing.plot import draw_plot
+from workbench.drawing.rendering import Drawing, figure_bytes, render
 from workbench.widgets.views.background import RENDER_POOL, BackgroundTask
 from workbench.widgets.views.base import SavableWidget, ViewWidget, Writer
 from workbench.widgets.views.controls import short_tip, theme_of, tool_button
@@ -53,7 +54,7 @@ class Canvas(QWidget):
         super().__init__()
         self.zooms = zooms  # along x and along y
         self.frame: Frame | None = None
-        self.zoom: Window | None = None
+        self.zoom: AxisLimits | None = None
         self.draw: Drawing | None = None
         self._image = QImage()
         self._is_stale = False
@@ -76,11 +77,11 @@ class Canvas(QWidget):
         return self.frame is not None and not (self._is_stale or self._painting.is_busy)
 
     @property
-    def mapping(self) -> Mapping | None:
+    def mapping(self) -> AxesTransform | None:
         """None until a frame with the present axes has arrived."""
         if self.frame is None or self._shown_edition != self._edition:
             return None
-        return Mapping(self.frame.mapping.box, self.zoom or self.frame.home)
+        return AxesTransform(self.frame.mapping.box, self.zoom or self.frame.home)
 
     def show_drawing(self, draw: Drawing, *, same_axes: bool = False) -> None:
         self.draw = draw
@@ -105,7 +106,7 @@ class Canvas(QWidget):
         about = about or QRectF(*mapping.box).center()
         pivot, home = mapping.to_values(about.x(), about.y()), self.frame.home
         x, y = (
-            zoomed(mapping.window[i], home[i], factor, pivot[i], shift[i], self.frame.least[i])
+            zoomed(mapping.limits[i], home[i], factor, pivot[i], shift[i], self.frame.min_span[i])
             if free
             else home[i]
             for i, free in enumerate(self.zooms)
@@ -120,7 +121,7 @@ class Canvas(QWidget):
     def drop(self) -> None:
         """A drag has ended."""
 
-    def paint_over(self, painter: QPainter, mapping: Mapping) -> None:
+    def paint_over(self, painter: QPainter, mapping: AxesTransform) -> None:
         """Draw what follows the pointer too closely to wait for a frame."""
 
     def sizeHint(self) -> QSize:
@@ -143,7 +144,7 @@ class Canvas(QWidget):
             painter.fillRect(self.rect(), theme.paper)
             painter.drawImage(0, 0, self._image)
             if self.frame and (mapping := self.mapping):
-                if mapping.window != self.frame.mapping.window:
+                if mapping.limits != self.frame.mapping.limits:
                     self._paint_stretched(painter, self.frame, mapping)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 if self._hit and self._hit.place:
@@ -206,9 +207,9 @@ class Canvas(QWidget):
             self._hit = hit
             self.update()
 
-    def _set_zoom(self, window: Window | None) -> None:
-        if window != self.zoom:
-            self.zoom = window
+    def _set_zoom(self, limits: AxisLimits | None) -> None:
+        if limits != self.zoom:
+            self.zoom = limits
             self.zoomed.emit()
             self._redraw()
 
@@ -226,8 +227,8 @@ class Canvas(QWidget):
         self.update()
         self.drawn.emit()
 
-    def _paint_stretched(self, painter: QPainter, frame: Frame, mapping: Mapping) -> None:
-        (left, right), (bottom, top) = frame.mapping.window
+    def _paint_stretched(self, painter: QPainter, frame: Frame, mapping: AxesTransform) -> None:
+        (left, right), (bottom, top) = frame.mapping.limits
         corners = QPointF(*mapping.to_pixels(left, top)), QPointF(*mapping.to_pixels(right, bottom))
         source = QRectF(*(side * frame.ratio for side in mapping.box))
         painter.setClipRect(QRectF(*mapping.box))
@@ -298,14 +299,14 @@ class PlotWidget(FigureWidget):
         """Replace the plot without a blank moment."""
         self.title = str(view.title)
         self.canvas.setAccessibleName(self.title)
-        self.canvas.show_drawing(drawing("plot", view))
+        self.canvas.show_drawing(partial(draw_plot, view))
 
 
 @cache
 def warm_up() -> None:
     """Load matplotlib and its fonts in the background, before the first picture needs them."""
     RENDER_POOL.submit(
-        render, drawing("plot", Plot("", Axis("x"), Axis("y"), ())), _LEAST_SAVED, LIGHT
+        render, partial(draw_plot, Plot("", Axis("x"), Axis("y"), ())), _LEAST_SAVED, LIGHT
     )
     # A full collection stops every thread; with the libraries' objects set aside it is brief.
     gc.freeze()

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QApplication, QSlider
 from algorithms.core.arrays import Flags
 from algorithms.core.messages import Translatable, _
 from algorithms.views.plot import Scatter
-from workbench.drawing.frame import Hit, Mapping, Window
-from workbench.drawing.rendering import drawing
-from workbench.drawing.scatter_points import BY_SHAPE, PLAIN, Look, rows_inside
+from workbench.drawing.geometry import AxesTransform, AxisLimits, Hit
+from workbench.drawing.scatter import BY_SHAPE, PLAIN, ScatterSettings, draw_scatter, rows_inside
 from workbench.widgets.controls import label
 from workbench.widgets.views.base import ViewWidget
 from workbench.widgets.views.controls import add_choice, theme_of, tool_button
@@ -49,7 +48,7 @@ class SelectingCanvas(Canvas):
             right, bottom = mapping.to_values(band.right(), band.bottom())
             self.boxed.emit(((left, right), (bottom, top)))
 
-    def paint_over(self, painter: QPainter, mapping: Mapping) -> None:
+    def paint_over(self, painter: QPainter, mapping: AxesTransform) -> None:
         if self._band is not None:
             shade = QColor(theme_of(self).accent)
             painter.setPen(shade)
@@ -59,12 +58,12 @@ class SelectingCanvas(Canvas):
 
 
 class ScatterWidget(FigureWidget):
-    look_changed = Signal()
+    settings_changed = Signal()
 
     def __init__(self, view: Scatter) -> None:
         canvas = SelectingCanvas()
         super().__init__(view.title, canvas)
-        self.view, self.look = view, Look(view.x, view.y)
+        self.view, self.settings = view, ScatterSettings(view.x, view.y)
         names = view.data.names
         self.x_choice = add_choice(self.controls, "X", names, view.x)
         self.y_choice = add_choice(self.controls, "Y", names, view.y)
@@ -92,8 +91,8 @@ class ScatterWidget(FigureWidget):
         super().carry_on_from(earlier)
         if isinstance(earlier, ScatterWidget) and earlier.view.data.names == self.view.data.names:
             if (earlier.view.x, earlier.view.y) == (self.view.x, self.view.y):
-                self.x_choice.setCurrentIndex(earlier.look.x)
-                self.y_choice.setCurrentIndex(earlier.look.y)
+                self.x_choice.setCurrentIndex(earlier.settings.x)
+                self.y_choice.setCurrentIndex(earlier.settings.y)
             self.jitter.setValue(earlier.jitter.value())
 
     def select(self, rows: Flags | None) -> None:
@@ -101,21 +100,21 @@ class ScatterWidget(FigureWidget):
         self.rows_button.setVisible(count > 0)
         selected = _("Selected: {count} of {all}", count=count, all=len(self.view.data))
         self.hint.setText(selected if count else _("Drag to select, scroll to zoom"))
-        self._show(replace(self.look, selected=rows if count else None))
+        self._show(replace(self.settings, selected=rows if count else None))
 
     def _follow_controls(self) -> None:
         x, y = self.x_choice.currentIndex(), self.y_choice.currentIndex()
         colour = self._colours[self.colour_choice.currentIndex()]
-        self._show(Look(x, y, colour, self.jitter.value() / 10, self.look.selected))
+        self._show(ScatterSettings(x, y, colour, self.jitter.value() / 10, self.settings.selected))
 
-    def _show(self, look: Look) -> None:
-        same_axes = (look.x, look.y) == (self.look.x, self.look.y)
-        self.look = look
-        self.canvas.show_drawing(drawing("scatter", self.view, look), same_axes=same_axes)
-        self.look_changed.emit()
+    def _show(self, settings: ScatterSettings) -> None:
+        same_axes = (settings.x, settings.y) == (self.settings.x, self.settings.y)
+        self.settings = settings
+        self.canvas.show_drawing(partial(draw_scatter, self.view, settings), same_axes=same_axes)
+        self.settings_changed.emit()
 
-    def _select_box(self, window: Window) -> None:
-        self._select_more(rows_inside(self.view.data, self.look, window))
+    def _select_box(self, limits: AxisLimits) -> None:
+        self._select_more(rows_inside(self.view.data, self.settings, limits))
 
     def _select_point(self, hit: Hit | None) -> None:
         self._select_more(np.arange(len(self.view.data)) == (hit.item if hit else -1))
@@ -123,12 +122,12 @@ class ScatterWidget(FigureWidget):
     def _select_more(self, rows: Flags) -> None:
         adding = QApplication.keyboardModifiers() & _ADDING
         self.select(
-            rows | self.look.selected if adding and self.look.selected is not None else rows
+            rows | self.settings.selected if adding and self.settings.selected is not None else rows
         )
 
     def _open_selected(self) -> None:
-        if self.look.selected is not None:
-            self.open_rows(partial(self.view.data.take, self.look.selected), _("Selected rows"))
+        if self.settings.selected is not None:
+            self.open_rows(partial(self.view.data.take, self.settings.selected), _("Selected rows"))
 
 
 def _colourings(view: Scatter) -> list[tuple[int | None, Translatable]]:

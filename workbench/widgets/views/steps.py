@@ -43,7 +43,7 @@ _SIDE_BY_SIDE, _WITH_LIST = 640, 1100  # widths
 _MODE = "practice"  # kept among the answers, so that coming back does not show the figures
 
 _RIGHT = colour(2)
-_MOST_BOXES_ABOVE = 5
+_MAX_BOXES_ABOVE = 5
 
 
 class StepsWidget(SavableWidget):
@@ -379,7 +379,7 @@ class QuestionPage(_Page):
         for button in (self.check_button, self.hint_button, self.reveal_button):
             buttons.addWidget(button)
         buttons.addStretch()
-        if len(self.answers) > _MOST_BOXES_ABOVE:
+        if len(self.answers) > _MAX_BOXES_ABOVE:
             # Or the tables would be out of sight while the boxes are filled in.
             boxes, tables = column(form, buttons), column()
             boxes.addStretch()

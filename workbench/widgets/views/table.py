@@ -26,14 +26,13 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableV
 from algorithms.core.messages import Message, PukekoError, Translatable, _, counted
 from algorithms.data.dataset import Dataset
 from algorithms.views.table import Rows, Table
-from workbench.drawing.grid import Grid
-from workbench.drawing.grid_text import tabbed, table_html, write_csv
+from workbench.drawing.grid import Grid, tab_separated, table_html, write_csv
 from workbench.drawing.labels import one_line
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.base import SavableWidget, Writer
 from workbench.widgets.views.controls import short_tip, tool_button
 
-MOST_CELLS_COPIED = 500_000
+MAX_CELLS_COPIED = 500_000
 _FILTERED_FROM = 10
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
@@ -52,7 +51,7 @@ _ROOT = QModelIndex()
 _ROWS_MEASURED = 30
 _COLUMNS_MEASURED = 60
 _WIDEST, _STEP = 300, 20
-_MOST_ROWS_INLINE = 16
+_MAX_ROWS_INLINE = 16
 
 
 class GridModel(QAbstractTableModel):
@@ -213,10 +212,10 @@ class GridWidget(SavableWidget):
         spans = sorted((part.top(), part.bottom() + 1) for part in parts)
         if sum(end - start for start, end in spans) < 2:
             spans = [(0, len(shown))]
-        if sum(end - start for start, end in spans) * len(grid.columns) > MOST_CELLS_COPIED:
+        if sum(end - start for start, end in spans) * len(grid.columns) > MAX_CELLS_COPIED:
             message = Message(
                 "The clipboard takes up to {limit} cells. Select fewer rows, or use Save.",
-                limit=MOST_CELLS_COPIED,
+                limit=MAX_CELLS_COPIED,
             )
             self.complain(PukekoError(message))
             return
@@ -230,7 +229,7 @@ class GridWidget(SavableWidget):
         header = self.table.horizontalHeader()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         order = (header.sortIndicatorSection(), descending)
-        self._arranging.start(partial(self.model.grid.arranged, self.filter.text(), *order))
+        self._arranging.start(partial(self.model.grid.select, self.filter.text(), *order))
 
     def _show_rows(self, rows: Sequence[int]) -> None:
         self.model.show_rows(rows)
@@ -273,7 +272,9 @@ class RowsWidget(GridWidget):
 def copy_grid(widget: SavableWidget, grid: Grid, rows: Sequence[int]) -> None:
     """As text and as HTML, so that Word and Excel both paste a table."""
 
-    widget.copy_texts(lambda: (tabbed(grid, rows), table_html(grid, rows, for_spreadsheet=True)))
+    widget.copy_texts(
+        lambda: (tab_separated(grid, rows), table_html(grid, rows, for_spreadsheet=True))
+    )
 
 
 def small_table(table: Table | Rows) -> GridView:
@@ -281,8 +282,8 @@ def small_table(table: Table | Rows) -> GridView:
     grid = Grid.of_data(table.data) if isinstance(table, Rows) else Grid.of_table(table)
     view = GridView(GridModel(grid))
     view.setAccessibleName(str(table.title))
-    view.fit_rows(_MOST_ROWS_INLINE)
-    bar = view.verticalScrollBar().sizeHint().width() * (grid.length > _MOST_ROWS_INLINE)
+    view.fit_rows(_MAX_ROWS_INLINE)
+    bar = view.verticalScrollBar().sizeHint().width() * (grid.length > _MAX_ROWS_INLINE)
     view.verticalHeader().setVisible(isinstance(table, Rows))
     bar += view.verticalHeader().sizeHint().width() * isinstance(table, Rows)
     view.setMaximumWidth(sum(view.wanted) + 2 * view.frameWidth() + bar + 2)

@@ -32,21 +32,29 @@ from algorithms.core.messages import Message, PukekoError, _
 from algorithms.views.hierarchy import Tree
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import colour
-from workbench.drawing.rendering import drawing, figure_bytes
-from workbench.drawing.tree_diagram import Cards, Diagram, better_way, first_diagram, opened_up_to
-from workbench.drawing.tree_words import long_counts, rule
+from workbench.drawing.rendering import figure_bytes
+from workbench.drawing.tree import (
+    NodeLabels,
+    TreeDiagram,
+    best_orientation,
+    draw_tree,
+    expanded_up_to,
+    initial_diagram,
+    long_counts,
+    rule,
+)
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.controls import paragraph, short_tip, theme_of, tool_button
 from workbench.widgets.views.figure import ZOOM_STEP, PictureWidget
 from workbench.widgets.views.table import small_table
 from workbench.widgets.views.tree_painting import SMALLEST_TEXT, TreeItem, magnification_of, measure
 
-MOST_SAVED = 3000
-_MOST_KEYS = 12
+MAX_SAVED = 3000
+_MAX_KEYS = 12
 
-MOST_SHOWN = 20_000
+MAX_SHOWN = 20_000
 _LARGEST_FIT, _LARGEST_ZOOM = 1.25, 4.0
-_READABLE, _CLOSE, _MOST_STRETCHED = 0.6, 0.85, 0.65
+_READABLE, _CLOSE, _MAX_STRETCHED = 0.6, 0.85, 0.65
 
 
 class TreeWidget(PictureWidget):
@@ -82,9 +90,9 @@ class TreeWidget(PictureWidget):
     def export(self, form: str) -> Callable[[], bytes]:
         """Every open node, whatever the zoom."""
         item = self.surface.item
-        if item is None or len(item.diagram.nodes) > MOST_SAVED:
+        if item is None or len(item.diagram.nodes) > MAX_SAVED:
             return _refuse
-        draw = drawing("tree", self.view, item.diagram.opened, item.diagram.sideways)
+        draw = partial(draw_tree, self.view, item.diagram.opened, item.diagram.sideways)
         return partial(figure_bytes, draw, (0, 0), form)
 
     def _make_panel(self) -> QWidget:
@@ -126,7 +134,7 @@ class TreeWidget(PictureWidget):
         self.panel.setVisible(node >= 0)
         if node < 0 or not self.surface.item:
             return
-        self.rule.setText(rule(self.view, self.surface.item.diagram.cards.family, node))
+        self.rule.setText(rule(self.view, self.surface.item.diagram.node_labels.index, node))
         self.counts.setText(long_counts(self.view, node))
         self.surface.setAccessibleDescription(self.rule.text())
         for button in (self.rows_button, self.working_button):
@@ -146,7 +154,7 @@ class TreeWidget(PictureWidget):
         assert self.surface.item
         diagram = self.surface.item.diagram
         shown, nodes = len(diagram.nodes), len(self.view.parents)
-        leaves = int((diagram.cards.family.child_counts == 0).sum())
+        leaves = int((diagram.node_labels.index.child_counts == 0).sum())
         whole = _("Nodes: {nodes}, leaves: {leaves}", nodes=nodes, leaves=leaves)
         some = _("{shown} of {nodes} nodes shown", shown=shown, nodes=nodes)
         advice = "" if self.surface.is_legible else " · " + _("Click a node to read it")
@@ -211,7 +219,7 @@ class TreeView(QGraphicsView):
     def expand_all(self) -> None:
         if self.item:
             self._is_fitted = True
-            self._rearrange(opened_up_to(self.item.diagram.cards.family, MOST_SHOWN), None)
+            self._rearrange(expanded_up_to(self.item.diagram.node_labels.index, MAX_SHOWN), None)
 
     def collapse(self) -> None:
         if self.item:
@@ -276,10 +284,8 @@ class TreeView(QGraphicsView):
     def viewportEvent(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and self.item):
             return super().viewportEvent(event)
-        node, family = self._node_at(event.pos())[0], self.item.diagram.cards.family
-        tip = (
-            f"{rule(self.tree, family, node)}\n{long_counts(self.tree, node)}" if node >= 0 else ""
-        )
+        node, index = self._node_at(event.pos())[0], self.item.diagram.node_labels.index
+        tip = f"{rule(self.tree, index, node)}\n{long_counts(self.tree, node)}" if node >= 0 else ""
         QToolTip.showText(event.globalPos(), short_tip(tip), self)
         return True
 
@@ -307,19 +313,27 @@ class TreeView(QGraphicsView):
         return self.item.diagram.node_at((point.x(), point.y())) if self.item else (-1, False)
 
     def _arrange_to_fit(self) -> None:
-        tree, room, cards = self.tree, self._room(), self.item and self.item.diagram.cards
-        self._arranging.start(lambda: first_diagram(cards or Cards(tree, measure), room))
+        tree, room, node_labels = (
+            self.tree,
+            self._room(),
+            self.item and self.item.diagram.node_labels,
+        )
+        self._arranging.start(
+            lambda: initial_diagram(node_labels or NodeLabels(tree, measure), room)
+        )
 
     def _rearrange(self, opened: Flags, sideways: bool | None) -> None:
         assert self.item
         self._is_automatic = False
-        cards = self.item.diagram.cards
-        work: Callable[[], Diagram] = partial(better_way, cards, opened, self._room())
+        node_labels = self.item.diagram.node_labels
+        work: Callable[[], TreeDiagram] = partial(
+            best_orientation, node_labels, opened, self._room()
+        )
         self._arranging.start(
-            work if sideways is None else partial(Diagram, cards, opened, sideways)
+            work if sideways is None else partial(TreeDiagram, node_labels, opened, sideways)
         )
 
-    def _show(self, diagram: Diagram) -> None:
+    def _show(self, diagram: TreeDiagram) -> None:
         anchor, self._anchor = self._anchor, -1
         held = self.place_of(anchor) if anchor >= 0 else None
         if self.item is None:
@@ -343,7 +357,7 @@ class TreeView(QGraphicsView):
         """From afar, a long thin tree is stretched to use the whole view."""
         assert self.item
         sides = zip(self._room(), self.item.diagram.size, strict=True)
-        stretch = _MOST_STRETCHED * (scale < SMALLEST_TEXT)
+        stretch = _MAX_STRETCHED * (scale < SMALLEST_TEXT)
         across, down = (max(scale, min(room / size, stretch)) for room, size in sides)
         self.setTransform(QTransform.fromScale(across, down))
 
@@ -359,17 +373,17 @@ class TreeView(QGraphicsView):
 
 def _refuse() -> bytes:
     raise PukekoError(
-        Message("A saved tree can have {limit} open nodes. Close some first.", limit=MOST_SAVED)
+        Message("A saved tree can have {limit} open nodes. Close some first.", limit=MAX_SAVED)
     )
 
 
 def _legend(classes: tuple[str, ...]) -> QLabel:
     keys = [
         f'<nobr><span style="color:{colour(code)}">■</span>&nbsp;{name}</nobr>'
-        for code, name in enumerate(escape(one_line(name, 24)) for name in classes[:_MOST_KEYS])
+        for code, name in enumerate(escape(one_line(name, 24)) for name in classes[:_MAX_KEYS])
     ]
-    if len(classes) > _MOST_KEYS:
-        keys.append(escape(_("+{count} more", count=len(classes) - _MOST_KEYS)))
+    if len(classes) > _MAX_KEYS:
+        keys.append(escape(_("+{count} more", count=len(classes) - _MAX_KEYS)))
     legend = QLabel(
         " &nbsp; ".join(keys), textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=4
     )
@@ -377,13 +391,13 @@ def _legend(classes: tuple[str, ...]) -> QLabel:
     return legend
 
 
-def _neighbour(diagram: Diagram, node: int, key: int) -> int:
+def _neighbour(diagram: TreeDiagram, node: int, key: int) -> int:
     """Where an arrow key leads: to the parent, the first child, or along the level."""
     if node < 0:
         return 0 if diagram.nodes else -1
-    family, step = diagram.cards.family, 1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1
+    index, step = diagram.node_labels.index, 1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1
     if (key in (Qt.Key.Key_Left, Qt.Key.Key_Right)) != diagram.sideways:
         return diagram.nodes[min(max(diagram.places[node] + step, 0), len(diagram.nodes) - 1)]
     if step < 0:
-        return max(int(family.parents[node]), 0)
-    return next(iter(family.children(node)), node) if diagram.opened[node] else node
+        return max(int(index.parents[node]), 0)
+    return next(iter(index.children(node)), node) if diagram.opened[node] else node

@@ -12,20 +12,19 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import LIGHT, Theme, colour
-from workbench.drawing.shapes import Caption, Patch, Shape, Stroke
-from workbench.drawing.tree_diagram import Diagram
+from workbench.drawing.tree import Block, Branch, Caption, Shape, TreeDiagram
 
-_MOST_IN_FULL = 400
+_MAX_IN_FULL = 400
 SMALLEST_TEXT = 0.5  # the zoom below which letters are only smudges
 
-_MOST_BLOCKS = 2500
-_MOST_DETAILED = 400  # nodes that get smooth branches and their class mix
-_MOST_NAMED = 60
+_MAX_BLOCKS = 2500
+_MAX_DETAILED = 400  # nodes that get smooth branches and their class mix
+_MAX_NAMED = 60
 _NAME_SIZE = 11
 
 
 class TreeItem(QGraphicsItem):
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: TreeDiagram) -> None:
         super().__init__()
         self.diagram, self.theme, self.chosen = diagram, LIGHT, -1
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
@@ -38,10 +37,7 @@ class TreeItem(QGraphicsItem):
     ) -> None:
         area = option.exposedRect
         places = self.diagram.within((area.x(), area.y(), area.width(), area.height())).tolist()
-        if (
-            len(places) > _MOST_IN_FULL
-            or magnification_of(painter.worldTransform()) < SMALLEST_TEXT
-        ):
+        if len(places) > _MAX_IN_FULL or magnification_of(painter.worldTransform()) < SMALLEST_TEXT:
             paint_outline(painter, self.diagram, places, self.theme)
         else:
             _paint(painter, self.diagram.shapes(places, self.theme, self.chosen))
@@ -55,14 +51,14 @@ def magnification_of(transform: QTransform) -> float:
     return min(transform.m11(), transform.m22())
 
 
-def paint_outline(painter: QPainter, diagram: Diagram, places: list[int], theme: Theme) -> None:
+def paint_outline(painter: QPainter, diagram: TreeDiagram, places: list[int], theme: Theme) -> None:
     """Drawn in the screen's pixels, so that names keep their size and shape at any zoom."""
     view = painter.worldTransform()
     boxes = diagram.boxes * ([view.m11(), view.m22()] * 2) + [view.dx(), view.dy(), 0, 0]
     # The upper levels whole, and some of the rest.
-    whole = _MOST_BLOCKS // 2
+    whole = _MAX_BLOCKS // 2
     places = places[:whole] + places[whole :: len(places) // whole + 1]
-    is_detailed = len(diagram.nodes) <= _MOST_DETAILED
+    is_detailed = len(diagram.nodes) <= _MAX_DETAILED
     painter.save()
     painter.resetTransform()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_detailed)
@@ -93,13 +89,13 @@ def _paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
                 painter.drawText(
                     QRectF(x - 200, y - 20, 400, 40), Qt.AlignmentFlag.AlignCenter, text
                 )
-            case Patch(box, fill, "", _, 0):
+            case Block(box, fill, "", _, 0):
                 painter.fillRect(QRectF(*box), QColor(fill))
-            case Patch(box, fill, outline, thickness, radius):
+            case Block(box, fill, outline, thickness, radius):
                 painter.setPen(QPen(QColor(outline or fill), thickness))
                 painter.setBrush(QColor(fill))
                 painter.drawRoundedRect(QRectF(*box), radius, radius)
-            case Stroke((start, first, second, turn, end), ink, thickness):
+            case Branch((start, first, second, turn, end), ink, thickness):
                 path = QPainterPath(QPointF(*start))
                 path.cubicTo(*first, *second, *turn)
                 path.lineTo(*end)
@@ -107,7 +103,7 @@ def _paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
 
 
 def _branches(
-    painter: QPainter, diagram: Diagram, boxes: Any, places: list[int], theme: Theme
+    painter: QPainter, diagram: TreeDiagram, boxes: Any, places: list[int], theme: Theme
 ) -> None:
     places = [place for place in places if diagram.parents[place] >= 0]
     entry, way_out = ([0, 0.5], [1, 0.5]) if diagram.sideways else ([0.5, 0], [0.5, 1])
@@ -118,35 +114,35 @@ def _branches(
 
 
 def _block(
-    painter: QPainter, diagram: Diagram, node: int, box: QRectF, theme: Theme, is_detailed: bool
+    painter: QPainter, diagram: TreeDiagram, node: int, box: QRectF, theme: Theme, is_detailed: bool
 ) -> None:
     """A leaf has its class's colour. An open fork is grey, over a strip of its class mix."""
-    cards = diagram.cards
+    node_labels = diagram.node_labels
     box.setSize(box.size().expandedTo(QSizeF(1, 1)))
-    if not (diagram.opened[node] and cards.family.child_counts[node]):
-        painter.fillRect(box, QColor(cards.shade(node)))
+    if not (diagram.opened[node] and node_labels.index.child_counts[node]):
+        painter.fillRect(box, QColor(node_labels.shade(node)))
         return
     painter.fillRect(box, QColor(theme.rule))
-    if is_detailed and cards.tree.classes and cards.totals[node] > 0:
+    if is_detailed and node_labels.tree.classes and node_labels.totals[node] > 0:
         left, tall = box.left(), box.height() / 3
-        for code, count in enumerate(cards.tree.counts[node].tolist()):
-            wide = box.width() * count / cards.totals[node]
+        for code, count in enumerate(node_labels.tree.counts[node].tolist()):
+            wide = box.width() * count / node_labels.totals[node]
             painter.fillRect(QRectF(left, box.bottom() - tall, wide, tall), QColor(colour(code)))
             left += wide
 
 
-def _names(painter: QPainter, diagram: Diagram, boxes: Any, top: float, theme: Theme) -> None:
+def _names(painter: QPainter, diagram: TreeDiagram, boxes: Any, top: float, theme: Theme) -> None:
     """Each above its block, unless it would touch another block or a larger fork's name."""
-    cards, nodes = diagram.cards, np.array(diagram.nodes, dtype=np.intp)
-    forks = np.flatnonzero(cards.family.child_counts[nodes])
+    node_labels, nodes = diagram.node_labels, np.array(diagram.nodes, dtype=np.intp)
+    forks = np.flatnonzero(node_labels.index.child_counts[nodes])
     font = QFont()
     font.setPixelSize(_NAME_SIZE)
     painter.setFont(font)
     painter.setPen(QColor(theme.ink))
     taken, tall, backing = boxes, _NAME_SIZE + 2, QColor(theme.paper)
     backing.setAlphaF(0.8)
-    for place in forks[np.argsort(-cards.totals[nodes[forks]], kind="stable")][:_MOST_NAMED]:
-        name = one_line(cards.tree.labels[nodes[place]], 24)
+    for place in forks[np.argsort(-node_labels.totals[nodes[forks]], kind="stable")][:_MAX_NAMED]:
+        name = one_line(node_labels.tree.labels[nodes[place]], 24)
         wide = painter.fontMetrics().horizontalAdvance(name) + 4
         left = max(boxes[place, 0] + (boxes[place, 2] - wide) / 2, boxes[:, 0].min())
         spot = np.array([left, max(boxes[place, 1] - tall - 1, top), wide, tall])

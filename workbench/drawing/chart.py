@@ -1,4 +1,4 @@
-"""The page that every matplotlib picture is drawn on: legend, axes, colour bar and margins.
+"""The figure that every matplotlib picture is drawn on: legend, axes, colour bar and margins.
 
 One point is one logical pixel. Margins are measured here because matplotlib's layout
 engines draw everything twice more.
@@ -7,32 +7,33 @@ engines draw everything twice more.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, LinearSegmentedColormap
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from algorithms.core.messages import Translatable, _
-from workbench.drawing.fonts import SIZE, SMALL, prepare, text_width
-from workbench.drawing.frame import Box, Mapping, Probe, Span, Window
+from workbench.drawing.fonts import FONT_SIZE, SMALL_FONT_SIZE, configure_matplotlib, text_width
+from workbench.drawing.geometry import AxesTransform, AxisLimits, HitTest, Rect, Span
 from workbench.drawing.labels import elided
 from workbench.drawing.palette import WRONG, Theme, colour
 from workbench.drawing.scales import Scale
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
 
 _EDGE = 10.0
 _LINE = 18.0
 _LEGEND_LINES = 3
 _BAR_ROOM = 78.0
+_MAX_SIDE = 1000  # cells drawn along one side of a matrix
+
+_SLANT: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+_UPRIGHT: dict[str, Any] = {"rotation": 90, "ha": "center", "va": "center"}
 
 
 @dataclass(frozen=True)
-class Key:
-    """An entry in the legend."""
-
+class LegendKey:
     name: Translatable
     colour: str
     marker: str = "o"  # or "-" and "--" for lines
@@ -40,40 +41,47 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Ramp:
+class ColourScale:
     """Colours that stand for numbers."""
 
     label: Translatable
     span: Span
-    colours: Colormap
+    colours: "Colormap"
 
     def __call__(self, values: Any) -> Any:
         low, high = self.span
         return self.colours((values - low) / (high - low))
 
 
-class Sheet:
-    axes: Axes
-    mapping: Mapping
-    home: Window
-    least: tuple[float, float]
+class Chart:
+    """Call `legend`, then `add_axes`, which sets the attributes below; then draw on the axes."""
+
+    axes: "Axes"
+    mapping: AxesTransform
+    home: AxisLimits  # before any zoom
+    min_span: tuple[float, float]  # the shortest span worth zooming to, along x and along y
 
     def __init__(
-        self, width: float, height: float, theme: Theme, window: Window | None = None
+        self, width: float, height: float, theme: Theme, limits: AxisLimits | None = None
     ) -> None:
-        prepare()
+        from matplotlib.figure import Figure
+
+        configure_matplotlib()
         self.width, self.height, self.theme = max(width, 60), max(height, 40), theme
         self.figure = Figure((self.width / 72, self.height / 72), dpi=72, facecolor=theme.paper)
-        self.probes: list[Probe] = []
-        self.window = window
+        self.hit_tests: list[HitTest] = []
+        self.limits = limits
         self._top = _EDGE
 
     def write(self, across: float, down: float, text: str, **style: Any) -> None:
-        style = {"color": self.theme.ink, "size": SMALL, "va": "center_baseline", **style}
+        style = {"color": self.theme.ink, "size": SMALL_FONT_SIZE, "va": "center_baseline", **style}
         self.figure.text(across / self.width, 1 - down / self.height, text, **style)
 
-    def ramp(self, label: Translatable, span: Span, kind: str = "points") -> Ramp:
+    def colour_scale(self, label: Translatable, span: Span, kind: str = "points") -> ColourScale:
         """Points need colours that all show on the paper; cells may fade into it."""
+        from matplotlib import colormaps
+        from matplotlib.colors import LinearSegmentedColormap
+
         quiet = self.theme.tint(self.theme.ink, 0.03)
         stops: Any = {
             "points": colormaps["viridis"](np.linspace(0.25 * self.theme.is_dark, 0.93, 16)),
@@ -81,10 +89,10 @@ class Sheet:
             "signed": [WRONG, quiet, colour(0)],
         }[kind]
         colours = LinearSegmentedColormap.from_list(kind, stops)
-        return Ramp(label, span, colours.with_extremes(bad=self.theme.rule))
+        return ColourScale(label, span, colours.with_extremes(bad=self.theme.rule))
 
-    def legend(self, keys: Sequence[Key]) -> None:
-        """Flow the keys along the top, where they hide no data. Call it before `frame`."""
+    def legend(self, keys: Sequence[LegendKey]) -> None:
+        """Flow the keys along the top, where they hide no data."""
         if not keys or self.height < 120:
             return
         across, lines = _EDGE + 4, _LEGEND_LINES if self.height > 260 else 1
@@ -116,7 +124,7 @@ class Sheet:
             left + wide - 3, top + tall - 9, text, color=self.theme.muted, ha="right", bbox=backing
         )
 
-    def page(self, width: float, height: float, keys: Sequence[Key]) -> Axes:
+    def add_diagram(self, width: float, height: float, keys: Sequence[LegendKey]) -> "Axes":
         """Take the size of a diagram and its legend, and give bare axes to draw it on."""
         self.width, self.height = width, height + _EDGE + _LINE * _LEGEND_LINES + 6
         self.legend(keys)
@@ -124,20 +132,22 @@ class Sheet:
         self.height, self._top = height + self._top, _EDGE
         self.legend(keys)
         self.figure.set_size_inches(self.width / 72, self.height / 72)
-        axes = self._add_axes((0, self._top, width, height))
+        axes = self._bare_axes((0, self._top, width, height))
         axes.set_axis_off()
         return axes
 
-    def frame(self, x: Scale, y: Scale, ramp: Ramp | None = None, right: float = 0.0) -> Axes:
+    def add_axes(
+        self, x: Scale, y: Scale, colour_scale: ColourScale | None = None, right: float = 0.0
+    ) -> "Axes":
         """Make the axes, as large as their labels and `right` pixels beside them allow."""
         self.home = (x.span, y.span)
-        self.least = (float(bool(x.names) or x.whole), float(bool(y.names) or y.whole))
-        x_span, y_span = self.window or self.home
+        self.min_span = (float(bool(x.names) or x.whole), float(bool(y.names) or y.whole))
+        x_span, y_span = self.limits or self.home
         tall = self.height - self._top - 44
-        y_places, y_texts = y.ticks(y_span, tall, y.pitch if y.names else 34)
+        y_places, y_texts = y.ticks(y_span, tall, y.spacing if y.names else 34)
         y_texts = [elided(text, min(self.width * 0.28, 170), text_width) for text in y_texts]
         left = _EDGE + max(map(text_width, y_texts), default=2) + 6 + _LINE * _titled(y)
-        wide = max(self.width - left - _EDGE - 6 - right - _BAR_ROOM * bool(ramp), 10)
+        wide = max(self.width - left - _EDGE - 6 - right - _BAR_ROOM * bool(colour_scale), 10)
         x_places, x_texts, slanted = self._x_ticks(x, x_span, wide)
         below = max(map(text_width, x_texts), default=0) * 0.72 + 14 if slanted else _LINE
         if slanted:
@@ -151,7 +161,7 @@ class Sheet:
         bottom = _EDGE - 3 + below * bool(x_texts) + (_LINE + 2) * _titled(x)
         tall = max(self.height - self._top - bottom, 10)
         box = (left, self._top, wide, tall)
-        self.axes = axes = self._add_axes(box)
+        self.axes = axes = self._bare_axes(box)
         axes.set_xticks(x_places, x_texts, **(_SLANT if slanted else {}))
         axes.set_yticks(y_places, y_texts)
         axes.set(xlim=x_span, ylim=y_span, autoscale_on=False, axisbelow=True)
@@ -160,10 +170,38 @@ class Sheet:
             if scale.grid:
                 axis.grid(color=self.theme.grid, linewidth=1)
         self._titles(x, y, box)
-        if ramp:
-            self._colour_bar(ramp, (left + wide + right + 14, self._top, 10, tall))
-        self.mapping = Mapping(box, (x_span, y_span))
+        if colour_scale:
+            self._colour_bar(colour_scale, (left + wide + right + 14, self._top, 10, tall))
+        self.mapping = AxesTransform(box, (x_span, y_span))
         return axes
+
+    def image(self, rgba: Any, extent: Any, **style: Any) -> None:
+        """An array of colours stretched over (left, right, bottom, top)."""
+        self.axes.imshow(rgba, extent=extent, aspect="auto", interpolation="nearest", **style)
+
+    def visible_cells(self, shape: tuple[int, ...]) -> tuple[range, range]:
+        """The rows and the columns of a matrix that are in view, thinned if they are many."""
+        rows, columns = (
+            range(max(round(low), 0), min(round(high) + 1, count), int(high - low) // _MAX_SIDE + 1)
+            for count, (low, high) in zip(
+                shape, map(sorted, self.mapping.limits[::-1]), strict=True
+            )
+        )
+        return rows, columns
+
+    def draw_cells(self, rgba: Any, rows: range, columns: range, border: float) -> None:
+        """The cells that `visible_cells` chose, with `border` pixels between them."""
+        self.image(rgba, np.subtract((columns.start, columns.stop, rows.stop, rows.start), 0.5))
+        if border:
+            (left, right), (bottom, top) = self.mapping.limits
+            self.axes.vlines(np.add(columns, 0.5), top, bottom, self.theme.paper, linewidth=border)
+            self.axes.hlines(np.add(rows, 0.5), left, right, self.theme.paper, linewidth=border)
+
+    def halo(self) -> list[Any]:
+        """Path effects that keep a text readable over lines and points."""
+        from matplotlib.patheffects import withStroke
+
+        return [withStroke(linewidth=3, foreground=self.theme.paper)]
 
     def _x_ticks(self, x: Scale, span: Span, wide: float) -> tuple[list[float], list[str], bool]:
         places, texts = x.ticks(span, wide, 13 if x.names else 52)
@@ -175,40 +213,48 @@ class Sheet:
         room = min(self.height * 0.26, 130) if slanted else room
         return places, [elided(text, room, text_width) for text in texts], slanted
 
-    def _add_axes(self, box: Box) -> Axes:
+    def _bare_axes(self, box: Rect) -> "Axes":
         left, top, wide, tall = box
         place = (left, self.height - top - tall, wide, tall)
         axes = self.figure.add_axes(tuple(np.divide(place, (self.width, self.height) * 2)))
         axes.patch.set_visible(False)
         axes.spines[:].set_visible(False)
-        axes.tick_params(length=0, pad=5, labelsize=SMALL, labelcolor=self.theme.muted)
+        axes.tick_params(length=0, pad=5, labelsize=SMALL_FONT_SIZE, labelcolor=self.theme.muted)
         # Fixed places spare matplotlib measuring every tick again to place empty titles.
         axes.xaxis.set_label_coords(0, 0)
         axes.yaxis.set_label_coords(0, 0)
         axes.set_title("", y=1)
         return axes
 
-    def _titles(self, x: Scale, y: Scale, box: Box) -> None:
+    def _titles(self, x: Scale, y: Scale, box: Rect) -> None:
         left, top, wide, tall = box
-        measure = partial(text_width, size=SIZE)
+        measure = partial(text_width, size=FONT_SIZE)
         if _titled(x):
             title = elided(x.label, wide, measure)
-            self.write(left + wide / 2, self.height - _EDGE - 4, title, size=SIZE, ha="center")
+            self.write(left + wide / 2, self.height - _EDGE - 4, title, size=FONT_SIZE, ha="center")
         if _titled(y):
             title = elided(y.label, tall + 20, measure)
-            self.write(_EDGE + 5, top + tall / 2, title, size=SIZE, **_UPRIGHT)
+            self.write(_EDGE + 5, top + tall / 2, title, size=FONT_SIZE, **_UPRIGHT)
 
-    def _colour_bar(self, ramp: Ramp, box: Box) -> None:
-        axes = self._add_axes(box)
+    def _colour_bar(self, colour_scale: ColourScale, box: Rect) -> None:
+        axes = self._bare_axes(box)
         strip = np.linspace(0, 1, 128)[:, np.newaxis]
-        axes.imshow(strip, ramp.colours, origin="lower", aspect="auto", extent=(0, 1, *ramp.span))
+        axes.imshow(
+            strip,
+            colour_scale.colours,
+            origin="lower",
+            aspect="auto",
+            extent=(0, 1, *colour_scale.span),
+        )
         axes.set_xticks([])
         axes.yaxis.tick_right()
-        axes.set_yticks(*Scale(ramp.span).ticks(ramp.span, box[3], 60))
-        title = elided(ramp.label, box[3], text_width)
+        axes.set_yticks(*Scale(colour_scale.span).ticks(colour_scale.span, box[3], 60))
+        title = elided(colour_scale.label, box[3], text_width)
         self.write(self.width - _EDGE - 2, box[1] + box[3] / 2, title, **_UPRIGHT)
 
-    def _swatch(self, across: float, down: float, key: Key) -> None:
+    def _swatch(self, across: float, down: float, key: LegendKey) -> None:
+        from matplotlib.lines import Line2D
+
         is_line = key.marker in ("-", "--")
         xs = np.array([across - 7, across + 7] if is_line else [across]) / self.width
         swatch = Line2D(xs, [1 - down / self.height] * len(xs), color=key.colour)
@@ -218,10 +264,6 @@ class Sheet:
             face = "none" if key.hollow else key.colour
             swatch.set(marker=key.marker, markersize=8, markerfacecolor=face)
         self.figure.add_artist(swatch)
-
-
-_SLANT: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-_UPRIGHT: dict[str, Any] = {"rotation": 90, "ha": "center", "va": "center"}
 
 
 def _titled(scale: Scale) -> bool:

@@ -1,19 +1,20 @@
-"""A curve's points, and what happens at one threshold."""
+"""ROC and precision-recall curves as a Plot, and the counts at one threshold."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from algorithms.core.arrays import ratio
 from algorithms.core.messages import Message
 from algorithms.views.plot import Axis, Curve, Layer, Line, Plot, Points, ThresholdCurves
 
-_MOST_POINTS = 3000
+_MAX_CURVE_POINTS = 3000
 _UNIT = (-0.02, 1.02)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class OperatingPoint:
     """The weight in each cell when rows that reach a threshold are called positive."""
 
     true_positives: float
@@ -22,23 +23,24 @@ class Outcome:
     true_negatives: float
 
     @classmethod
-    def at(cls, curve: Curve, threshold: float) -> "Outcome":
+    def at(cls, curve: Curve, threshold: float) -> "OperatingPoint":
         reached = np.count_nonzero(curve.thresholds >= threshold)
-        hits, alarms = curve.true_positives, curve.false_positives
-        hit, alarm = (float(counts[:reached][-1:].sum()) for counts in (hits, alarms))
-        return cls(hit, alarm, float(hits[-1:].sum()) - hit, float(alarms[-1:].sum()) - alarm)
+        counts = curve.true_positives, curve.false_positives
+        tp, fp = (float(running[:reached][-1:].sum()) for running in counts)
+        positives, negatives = (float(running[-1:].sum()) for running in counts)
+        return cls(tp, fp, positives - tp, negatives - fp)
 
     @property
     def recall(self) -> float:
-        return _share(self.true_positives, self.false_negatives)
+        return ratio(self.true_positives, self.true_positives + self.false_negatives)
 
     @property
     def precision(self) -> float:
-        return _share(self.true_positives, self.false_positives)
+        return ratio(self.true_positives, self.true_positives + self.false_positives)
 
     @property
     def false_positive_rate(self) -> float:
-        return _share(self.false_positives, self.true_negatives)
+        return ratio(self.false_positives, self.false_positives + self.true_negatives)
 
     def place(self, is_roc: bool) -> tuple[float, float]:
         return (self.false_positive_rate, self.recall) if is_roc else (self.recall, self.precision)
@@ -47,11 +49,12 @@ class Outcome:
 def curve_points(curve: Curve, is_roc: bool) -> tuple[Any, Any, Any]:
     """x, y and threshold, thinned to what a screen can show."""
     count = len(curve.thresholds)
-    kept = np.unique(np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(np.intp))
-    hits, alarms = curve.true_positives[kept], curve.false_positives[kept]
+    evenly = np.linspace(0, count - 1, min(count, _MAX_CURVE_POINTS))
+    kept = np.unique(evenly.round().astype(np.intp))
+    tp, fp = curve.true_positives[kept], curve.false_positives[kept]
     with np.errstate(all="ignore"):
-        recall = hits / hits[-1:]
-        x, y = (alarms / alarms[-1:], recall) if is_roc else (recall, hits / (hits + alarms))
+        recall = tp / tp[-1:]
+        x, y = (fp / fp[-1:], recall) if is_roc else (recall, tp / (tp + fp))
     return x, y, curve.thresholds[kept]
 
 
@@ -65,12 +68,8 @@ def curves_plot(view: ThresholdCurves, is_roc: bool, threshold: float | None = N
         name = Message("{name} (area {area})", name=curve.name, area=area)
         layers.append(Line(x, y, filled=len(view.curves) == 1, name=name, colour=curve.colour))
         if threshold is not None:
-            x, y = np.array([Outcome.at(curve, threshold).place(is_roc)]).T
+            x, y = np.array([OperatingPoint.at(curve, threshold).place(is_roc)]).T
             layers.append(Points(x, y, texts=(f"{threshold:.4g}",), colour=curve.colour))
     names = (Message("False positive rate"), Message("True positive rate"))
     across, up = names if is_roc else (Message("Recall"), Message("Precision"))
     return Plot(view.title, Axis(across, limits=_UNIT), Axis(up, limits=_UNIT), tuple(layers))
-
-
-def _share(part: float, rest: float) -> float:
-    return part / (part + rest) if part + rest else float("nan")
