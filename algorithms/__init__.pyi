@@ -1,11 +1,9 @@
 # Every public name. Editors and type checkers read this file, and so does __init__.py.
 
 from algorithms.associators.apriori import Apriori as Apriori
-from algorithms.associators.extended.multidimensional import (
-    MultidimensionalRules as MultidimensionalRules,
-)
-from algorithms.associators.extended.multilevel import MultilevelRules as MultilevelRules
-from algorithms.associators.fp_growth import FPGrowth as FPGrowth
+from algorithms.associators.fp_growth.scheme import FPGrowth as FPGrowth
+from algorithms.associators.multidimensional import MultidimensionalRules as MultidimensionalRules
+from algorithms.associators.multilevel import MultilevelRules as MultilevelRules
 from algorithms.classifiers.base import Classifier as Classifier
 from algorithms.classifiers.base import ClassifierModel as ClassifierModel
 from algorithms.classifiers.bayes.multinomial import NaiveBayesMultinomial as NaiveBayesMultinomial

@@ -5,23 +5,62 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
-from algorithms.associators.baskets import Absence, is_zero_one
-from algorithms.associators.items import Item, ValueItem
-from algorithms.associators.layouts import basket_offers
-from algorithms.associators.limits import TRIAL, Budget, TooMany
-from algorithms.associators.metrics import RuleMetric
+from algorithms.associators.basket_layouts import basket_offers
+from algorithms.associators.items import Absence, Item, ValueItem, is_zero_one
+from algorithms.associators.itemsets import TRIAL_LIMITS, LimitExceeded, Listing, MiningLimits
 from algorithms.associators.model import RuleModel
+from algorithms.associators.rules import RuleMetric
 from algorithms.core import progress
 from algorithms.core.formats import abbreviated, exact
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal, labelling_offers
 from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Scheme
 
+AbsenceOption: TypeAlias = Annotated[
+    Absence,
+    Option(
+        "-absence",
+        "absence",
+        N_("Whether not buying is an item, in columns of t and ?, 0 and 1, or yes and no"),
+        own=True,
+    ),
+]
+ListingOption: TypeAlias = Annotated[
+    Listing,
+    Option("-itemsets", "itemsets", N_("Which itemsets the text lists"), own=True),
+]
+LowestSupport: TypeAlias = Annotated[
+    float,
+    Option(
+        "-M",
+        "lowerBoundMinSupport",
+        N_("The lowest support: a share of the rows, or above 1 a count"),
+        at_least=0,
+        common=True,
+    ),
+]
+MetricOption: TypeAlias = Annotated[
+    RuleMetric, Option("-T", "metricType", N_("What ranks the rules"), common=True)
+]
+TextbookOption: TypeAlias = Annotated[
+    bool,
+    Option(
+        "-textbook",
+        "textbook",
+        N_("Mine once at the lowest support, and list every itemset and strong rule"),
+        own=True,
+        common=True,
+    ),
+]
+ListsItemsets: TypeAlias = Annotated[
+    bool, Option("-I", "outputItemSets", N_("List the frequent itemsets in the text"))
+]
 _SUPPORTS_TO_SUGGEST = (
     *(1.0, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6),
     *(float(f"{digits}e-{power}") for power in range(1, 6) for digits in (5, 4, 3, 2, 1.5, 1, 0.7)),
@@ -30,6 +69,8 @@ _SUPPORTS_TO_SUGGEST = (
 
 @dataclass(frozen=True, kw_only=True)
 class Associator(Scheme, ABC):
+    """A scheme that finds association rules. A subclass supplies `mine`."""
+
     family = "associator"
     accepts = Accepts(inputs=NOMINAL, min_inputs=1)
 
@@ -47,7 +88,7 @@ class Associator(Scheme, ABC):
             replace(self.accepts, inputs=NOMINAL | NUMERIC).check(self.name, data)
         except Refusal as refusal:
             raise Refusal(refusal.message, [*basket_offers(data), *refusal.ideas]) from None
-        if not self.accepts.inputs & NUMERIC and (numbers := quantities(data)):
+        if not self.accepts.inputs & NUMERIC and (numbers := quantitative_columns(data)):
             raise Refusal(
                 Message(
                     "{scheme} needs labels, and these attributes are numbers: {names}.",
@@ -63,14 +104,15 @@ class Associator(Scheme, ABC):
             )
 
     def train(self, data: Dataset) -> RuleModel:
+        """Mine; where there is too much to find, refuse with a support that works."""
         try:
-            return self.mine(data, Budget())
-        except TooMany as error:
-            raise self._advice(data, error.message) from None
+            return self.mine(data, MiningLimits())
+        except LimitExceeded as error:
+            raise self._refusal_with_support(data, error.message) from None
 
     @abstractmethod
-    def mine(self, data: Dataset, budget: Budget) -> RuleModel:
-        """Raises TooMany past the budget."""
+    def mine(self, data: Dataset, limits: MiningLimits) -> RuleModel:
+        """Find the rules of checked data, or raise LimitExceeded."""
 
     def with_support(self, support: float) -> "Associator":
         return self.changed(min_support=support)
@@ -100,15 +142,15 @@ class Associator(Scheme, ABC):
         without = self.changed(absence=Absence.IGNORED)
         return (without.offer(Message("Leave out “no”, “false” and 0")),)
 
-    def _advice(self, data: Dataset, cause: Message) -> Refusal:
+    def _refusal_with_support(self, data: Dataset, cause: Message) -> Refusal:
         """Suggest the lowest round support that a small trial gets through."""
         progress.report(Message("Looking for a support that works"))
         workable = None
         for support in _SUPPORTS_TO_SUGGEST:
             try:
                 with progress.listening(None):
-                    self.with_support(support).mine(data, TRIAL)
-            except TooMany:
+                    self.with_support(support).mine(data, TRIAL_LIMITS)
+            except LimitExceeded:
                 break
             except PukekoError:  # another option rules this support out
                 continue
@@ -132,7 +174,7 @@ class Associator(Scheme, ABC):
         )
 
 
-def quantities(data: Dataset) -> list[int]:
+def quantitative_columns(data: Dataset) -> list[int]:
     """The columns of numbers, other than those of 0 and 1."""
     return [
         column
@@ -146,10 +188,10 @@ def check_confidence(metric: RuleMetric, threshold: float) -> None:
         raise PukekoError(Message("A confidence is at most 1: for 70%, give 0.7."))
 
 
-def count_needed(support: float, rows: int) -> int:
+def min_count_for(support: float, rows: int) -> int:
     """The fewest rows that reach a share, or a count if above 1. Exact: 7% of 100 rows is 7."""
     return max(1, math.ceil(support if support > 1 else Fraction(repr(support)) * rows))
 
 
-def share_of(support: float, rows: int) -> float:
+def relative_support(support: float, rows: int) -> float:
     return support / rows if support > 1 else support

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algorithms.associators.items import CompoundItem, Item
-from algorithms.associators.itemsets import NO_ITEM, Itemsets, Listing, spelled
-from algorithms.associators.metrics import RuleMetric
-from algorithms.associators.rules import AssociationRules
+from algorithms.associators.itemsets import NO_ITEM, Itemsets, Listing, itemset_names
+from algorithms.associators.rules import AssociationRules, RuleMetric
+from algorithms.associators.views import rule_views
 from algorithms.core.arrays import Indices
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Offer
@@ -23,13 +23,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RuleModel(Model, ABC):
+    """Frequent itemsets and strong rules, whose item numbers index `items`."""
+
     items: tuple[Item, ...]
     itemsets: Itemsets
     rules: AssociationRules  # the best first
     found: int  # strong rules, kept or not
-    support: float
-    min_count: int
-    threshold: float
+    support: float  # the minimum, as a share of the rows
+    min_count: int  # the same, in rows
+    threshold: float  # the minimum of `metric`
     metric: RuleMetric = RuleMetric.CONFIDENCE
     listing: Listing | None = None  # the itemsets that the text lists
     within: Item | None = None  # only rows that hold this were mined
@@ -60,9 +62,7 @@ class RuleModel(Model, ABC):
         return self.report()
 
     def views(self, data: Dataset) -> list[View]:
-        from algorithms.associators.showing import rule_views
-
-        return rule_views(self)
+        return rule_views(self.rules, self.itemsets, self.names, self.listing or Listing.ALL)
 
     def offers(self, data: Dataset) -> list[Offer]:
         return list(self.next_steps)
@@ -89,8 +89,8 @@ class RuleModel(Model, ABC):
         counts = self.rules.counts
         return pd.DataFrame(
             {
-                "premise": spelled(self.rules.premises, self.names),
-                "consequence": spelled(self.rules.consequences, self.names),
+                "premise": itemset_names(self.rules.premises, self.names),
+                "consequence": itemset_names(self.rules.consequences, self.names),
                 "count": counts.both,
                 "support": counts.support,
                 "confidence": counts.confidence,

@@ -1,22 +1,26 @@
 """Rules about intervals of numbers."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
-from algorithms.associators.base import quantities
-from algorithms.associators.baskets import basket_items
-from algorithms.associators.counting import Bits, item_counts
-from algorithms.associators.extended.interest import interesting
-from algorithms.associators.extended.stages import MiningPlan, StagedAssociator
-from algorithms.associators.items import CompoundItem, IntervalItem, Item
-from algorithms.associators.limits import Budget, TooMany
+from algorithms.associators.base import quantitative_columns
+from algorithms.associators.items import CompoundItem, IntervalItem, Item, basket_items
+from algorithms.associators.itemsets import (
+    NO_ITEM,
+    Bitsets,
+    LimitExceeded,
+    MiningLimits,
+    item_counts,
+)
 from algorithms.associators.rules import AssociationRules
+from algorithms.associators.staged import MiningPlan, StagedAssociator
 from algorithms.clusterers.partitional.centres.k_means import KMeansStart, SimpleKMeans
 from algorithms.core import progress
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.formats import significant
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
@@ -31,10 +35,10 @@ from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 _FINE_BINS = 8
-_USUAL_BINS = 3
-_MOST_STEPS = 10
-# Sifting compares rules with one another, so it takes this many times fewer than a model holds.
-_SIFTING_COST = 10
+_DEFAULT_BINS = 3
+_MAX_ATTRIBUTES_WORKED = 10
+# The interest test compares rules in pairs, so it takes this many times fewer than a model holds.
+_INTEREST_TEST_COST = 10
 
 
 class IntervalMethod(Choice):
@@ -46,6 +50,8 @@ class IntervalMethod(Choice):
 
 @dataclass(frozen=True, kw_only=True)
 class QuantitativeRules(StagedAssociator):
+    """Quantitative association rules; the merged method is Srikant and Agrawal's (1996)."""
+
     summary = N_("Find rules about intervals of numbers, such as age=30..39.")
     help = N_(
         "Each number is cut into intervals, which become items beside the labels and the goods. "
@@ -100,8 +106,11 @@ class QuantitativeRules(StagedAssociator):
         ),
     ] = 1.1
 
-    def plan(self, data: Dataset, min_count: int, budget: Budget) -> MiningPlan:
-        numbers, together = set(quantities(data)), sorted(listed_for_learner(data, self.together))
+    def plan(self, data: Dataset, min_count: int, limits: MiningLimits) -> MiningPlan:
+        numbers, together = (
+            set(quantitative_columns(data)),
+            sorted(listed_for_learner(data, self.together)),
+        )
         if unfit := [column for column in together if not data.attributes[column].is_numeric]:
             raise PukekoError(
                 Message(
@@ -112,7 +121,7 @@ class QuantitativeRules(StagedAssociator):
         steps: list[Step] = []
         for column in range(len(data.attributes)):
             if column in together[:1]:
-                found = cluster_boxes(data, together, self._bin_count)
+                found = _cluster_boxes(data, together, self._bin_count)
                 counts = [int(item.holds(data).sum()) for item in found]
                 names = ", ".join(data.names[i] for i in together)
                 sentence = Message(
@@ -130,18 +139,18 @@ class QuantitativeRules(StagedAssociator):
         return replace(
             MiningPlan.by_columns(items, min_count),
             notes=(Message("Intervals: {method}", method=Message(self.method.label)),),
-            pictures=(Table.of_rows(Message("Intervals"), _headers(), rows),),
-            steps=tuple(steps[:_MOST_STEPS]),
+            views=(Table.of_rows(Message("Intervals"), _headers(), rows),),
+            steps=tuple(steps[:_MAX_ATTRIBUTES_WORKED]),
         )
 
-    def sifted(
-        self, rules: AssociationRules, plan: MiningPlan, bits: Bits, budget: Budget
+    def without_redundant(
+        self, rules: AssociationRules, plan: MiningPlan, bits: Bitsets, limits: MiningLimits
     ) -> AssociationRules:
         if self.method is not IntervalMethod.MERGED or not self.interest:
             return rules
-        if len(rules) > (limit := budget.rules // _SIFTING_COST):
-            raise TooMany.rules(limit)
-        return rules.take(interesting(rules, plan.items, item_counts(bits), self.interest))
+        if len(rules) > (limit := limits.rules // _INTEREST_TEST_COST):
+            raise LimitExceeded.rules(limit)
+        return rules.take(_interesting_rules(rules, plan.items, item_counts(bits), self.interest))
 
     def check_options(self) -> None:
         if self.together and self.method is not IntervalMethod.K_MEANS:
@@ -149,18 +158,21 @@ class QuantitativeRules(StagedAssociator):
 
     @property
     def _bin_count(self) -> int:
-        return self.bins or (_FINE_BINS if self.method is IntervalMethod.MERGED else _USUAL_BINS)
+        return self.bins or (_FINE_BINS if self.method is IntervalMethod.MERGED else _DEFAULT_BINS)
 
     def _cuts(self, data: Dataset, column: int) -> Floats:
         if self.method is IntervalMethod.K_MEANS:
-            return k_means_cuts(data, column, self._bin_count)
+            return _k_means_cuts(data, column, self._bin_count)
         values = data.columns[column]
         known = KnownValues(values[np.isfinite(values)])
         cut = equal_width_cuts if self.method is IntervalMethod.WIDTH else equal_frequency_cuts
         return cut(known, self._bin_count)
 
     def _intervals(self, data: Dataset, column: int, min_count: int) -> tuple[list[Item], Step]:
-        partition, name = Partition.at(data, column, self._cuts(data, column)), data.names[column]
+        partition, name = (
+            _BaseIntervals.at(data, column, self._cuts(data, column)),
+            data.names[column],
+        )
         found = dict(partition.intervals())
         sentence = Message(
             "Cut {name} by this method: {method}. The cuts are at {cuts}.",
@@ -185,17 +197,8 @@ class QuantitativeRules(StagedAssociator):
         return items, Step(sentence, tables=(_table(items, list(found.values()), len(data)),))
 
 
-def _headers() -> tuple[Message, ...]:
-    return Message("Item"), Message("Count"), Message("Support")
-
-
-def _table(items: list[Item], counts: list[int], rows: int) -> Table:
-    lines = ((item.name, n, n / rows) for item, n in zip(items, counts, strict=True))
-    return Table.of_rows("", _headers(), lines)
-
-
 @dataclass(frozen=True, eq=False)
-class Partition:
+class _BaseIntervals:
     """The bins of one column that have a row, in ascending order."""
 
     data: Dataset
@@ -206,7 +209,7 @@ class Partition:
     counts: Indices
 
     @classmethod
-    def at(cls, data: Dataset, column: int, cuts: Floats) -> "Partition":
+    def at(cls, data: Dataset, column: int, cuts: Floats) -> "_BaseIntervals":
         """A value equal to a cut goes below it."""
         values = np.sort(data.columns[column])[: len(data) - data.missing_counts[column]]
         edges = np.unique([0, *np.searchsorted(values, cuts, side="right"), len(values)])
@@ -223,7 +226,16 @@ class Partition:
                 yield _interval(self.data, self.column, low, float(self.highs[last]), names), count
 
 
-def k_means_groups(data: Dataset, columns: Sequence[int], count: int) -> tuple[Dataset, Indices]:
+def _headers() -> tuple[Message, ...]:
+    return Message("Item"), Message("Count"), Message("Support")
+
+
+def _table(items: list[Item], counts: list[int], rows: int) -> Table:
+    lines = ((item.name, n, n / rows) for item, n in zip(items, counts, strict=True))
+    return Table.of_rows("", _headers(), lines)
+
+
+def _k_means_groups(data: Dataset, columns: Sequence[int], count: int) -> tuple[Dataset, Indices]:
     """The rows that have all these values, and the cluster of each."""
     part = data.select(columns)
     known = part.take(np.asarray(np.isfinite(part.stacked()).all(axis=0)))
@@ -236,14 +248,14 @@ def k_means_groups(data: Dataset, columns: Sequence[int], count: int) -> tuple[D
         return known, scheme.train(known).training_clusters(known)
 
 
-def k_means_cuts(data: Dataset, column: int, count: int) -> Floats:
-    known, groups = k_means_groups(data, [column], count)
+def _k_means_cuts(data: Dataset, column: int, count: int) -> Floats:
+    known, groups = _k_means_groups(data, [column], count)
     return np.sort([known.columns[0][groups == group].max() for group in np.unique(groups)])[:-1]
 
 
-def cluster_boxes(data: Dataset, columns: Sequence[int], count: int) -> list[Item]:
+def _cluster_boxes(data: Dataset, columns: Sequence[int], count: int) -> list[Item]:
     """An item for the box around each cluster. A row holds every box that it lies in."""
-    known, groups = k_means_groups(data, columns, count)
+    known, groups = _k_means_groups(data, columns, count)
     values = known.matrix()
     members = [values[groups == group] for group in np.unique(groups)]
     corners = np.array(
@@ -274,3 +286,51 @@ def _value_names(data: Dataset, column: int, values: Floats) -> dict[float, str]
     full = {value: attribute.text(value) for value in distinct}
     fits = attribute.kind is Kind.NUMERIC and len(set((full | short).values())) == len(distinct)
     return full | short if fits else full
+
+
+def _interesting_rules(
+    rules: AssociationRules, items: Sequence[Item], counts: Indices, factor: float
+) -> Flags:
+    """Keep a rule if its support or confidence is `factor` times what its ancestors predict.
+
+    An ancestor is a kept rule on the same attributes whose intervals contain the rule's. Only
+    the closest ancestors are asked. They predict a support in proportion to the intervals' rows.
+    """
+    # Each array has a last entry for the padding.
+    ends = np.array([(i.low, i.high) if isinstance(i, IntervalItem) else (0, 0) for i in items])
+    ends = np.vstack([ends.reshape(-1, 2), [0, 0]])
+    kinds = [-2 - i.column if isinstance(i, IntervalItem) else n for n, i in enumerate(items)]
+    shares = np.append(counts / rules.counts.rows, 1.0)
+    members = np.hstack(rules.sides)
+    groups: dict[bytes, list[int]] = defaultdict(list)
+    independent_supports = shares[members].prod(axis=1)
+    shapes = np.array([*kinds, NO_ITEM])[members]
+    for rule in np.argsort(-independent_supports, kind="stable").tolist():
+        groups[shapes[rule].tobytes()].append(rule)
+    # With the upper ends negated, a wider interval is one that is nowhere greater.
+    bounds = np.hstack([ends[members, 0], -ends[members, 1]])
+    ratios = np.column_stack(
+        [
+            rules.counts.support / independent_supports,
+            rules.counts.confidence / shares[rules.consequences].prod(axis=1),
+        ]
+    )
+    kept = np.zeros(len(rules), dtype=bool)
+    for done, group in enumerate(groups.values()):
+        progress.report(Message("Dropping redundant rules"), done / len(groups))
+        kept[group] = _interesting_in_group(bounds[group], ratios[group], factor)
+    return kept
+
+
+def _interesting_in_group(bounds: Floats, ratios: Floats, factor: float) -> Flags:
+    """Rules on the same attributes, those with the widest intervals first."""
+    kept = np.zeros(len(bounds), dtype=bool)
+    for rule in range(len(bounds)):
+        earlier = np.flatnonzero(kept[:rule])
+        ancestors = earlier[(bounds[earlier] <= bounds[rule]).all(axis=1)]
+        predicting = ancestors[(ratios[rule] < factor * ratios[ancestors]).all(axis=1)]
+        kept[rule] = not any(
+            (bounds[ancestor] <= bounds[ancestors]).all(axis=1).sum() == 1  # none lies between
+            for ancestor in predicting[::-1]
+        )
+    return kept

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from algorithms.associators.advice import check_rules, no_rules
 from algorithms.associators.base import Associator
 from algorithms.associators.model import RuleModel
-from algorithms.associators.thresholds import check_rules, no_rules
 from algorithms.core import progress
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset

@@ -148,16 +148,16 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
         "weka.associations",
         [
             "algorithms.associators.apriori:Apriori",
-            "algorithms.associators.fp_growth:FPGrowth",
+            "algorithms.associators.fp_growth.scheme:FPGrowth",
         ],
     ),
     (
         "associator",
         "pukeko.associations",
         [
-            "algorithms.associators.extended.multidimensional:MultidimensionalRules",
+            "algorithms.associators.multidimensional:MultidimensionalRules",
             "algorithms.combined.quantitative_rules:QuantitativeRules",
-            "algorithms.associators.extended.multilevel:MultilevelRules",
+            "algorithms.associators.multilevel:MultilevelRules",
         ],
     ),
     (

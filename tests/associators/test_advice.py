@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from algorithms.associators.layouts import basket_offers
+from algorithms.associators.basket_layouts import basket_offers
 from algorithms.data.frames import as_dataset
 from algorithms.data.samples import load_sample
 from algorithms.runs.requests import request_for

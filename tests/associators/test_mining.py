@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from algorithms import Apriori, FPGrowth, PukekoError, load_sample, parse_scheme
-from algorithms.associators import base, counting, lattice, rules
-from algorithms.associators.limits import Budget
-from algorithms.associators.metrics import RuleCounts
+from algorithms.associators import base, itemsets, rules
+from algorithms.associators.itemsets import MiningLimits
+from algorithms.associators.rules import RuleCounts
 from algorithms.core.kernels import forced
 from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.accepts import Refusal
@@ -64,9 +64,9 @@ def test_class_rules_are_the_rules_that_conclude_the_last_item(baskets, least):
 def test_small_blocks_and_the_kernel_change_nothing(monkeypatch):
     data, scheme = load_sample("vote"), Apriori(min_support=0.4, min_metric=1.5, metric="lift")
     usual = scheme.fit(data).text()
-    monkeypatch.setattr(counting, "COMPILED_FROM", 0)
-    monkeypatch.setattr(counting, "_STRETCH", 3)
-    monkeypatch.setattr(lattice, "_JOINED_AT_ONCE", 7)
+    monkeypatch.setattr(itemsets, "_COMPILED_FROM", 0)
+    monkeypatch.setattr(itemsets, "_CACHED_WORDS", 3)
+    monkeypatch.setattr(itemsets, "_JOINED_AT_ONCE", 7)
     monkeypatch.setattr(rules, "_SPLITS_AT_ONCE", 16)
     for way in ("plain", "compiled"):
         with forced(way):
@@ -123,8 +123,8 @@ def test_rules_about_absence_come_with_an_offer_to_drop_them(scheme):
 
 @both_schemes
 def test_a_support_that_is_too_low_stops_early_and_suggests_one_that_works(scheme, monkeypatch):
-    monkeypatch.setattr(base, "Budget", lambda: Budget(itemsets=2_000))
-    monkeypatch.setattr(base, "TRIAL", Budget(itemsets=500))
+    monkeypatch.setattr(base, "MiningLimits", lambda: MiningLimits(itemsets=2_000))
+    monkeypatch.setattr(base, "TRIAL_LIMITS", MiningLimits(itemsets=500))
     data = load_sample("vote")
     with pytest.raises(Refusal, match=r"more than 2,000 frequent itemsets.*support of 0.4") as stop:
         scheme(textbook=True, min_support=0.01).fit(data)

@@ -63,3 +63,10 @@ def test_the_support_that_was_used_is_printed():
 def test_class_rules_of_one_item_are_kept():
     data = load_sample("weather.nominal").select(["outlook", "play"])
     assert "outlook=overcast 4 ==> play=yes 4" in parse_scheme("Apriori -A").fit(data).text()
+
+
+def test_a_class_rule_needs_a_quarter_of_the_rows_at_a_support_of_a_quarter():
+    # Weka's 0.25, reached by subtraction, asks for 7 of the 24 rows, so it goes on to 0.2.
+    model = parse_scheme("Apriori -A -c 5 -N 5").fit(load_sample("contact-lenses"))
+    assert "Minimum support: 0.25 (6 instances)" in model.text()
+    assert model.rules.counts.both.tolist() == [12, 6, 6, 6, 6]  # as in Weka

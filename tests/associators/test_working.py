@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import Apriori, FPGrowth, load_sample, parse_scheme
+from algorithms.associators.fp_growth.working import conditional_base, frequent_part, item_totals
 from algorithms.associators.rules import rule_names
-from algorithms.associators.working.fp_tree import conditional_base, frequent_part, item_totals
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from tests.associators.baskets import basket_table, slow_itemsets, some_baskets, squeezed

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from algorithms.associators.itemsets import spelled
-from algorithms.associators.metrics import RuleCounts, RuleMetric
+from algorithms.associators.itemsets import itemset_names
 from algorithms.associators.model import RuleModel
+from algorithms.associators.rules import RuleCounts, RuleMetric
 from algorithms.core.formats import rounded
 from algorithms.core.messages import _
 
@@ -23,9 +23,9 @@ def itemset_lines(model: RuleModel, limit: int | None) -> Iterator[str]:
         if model.listing and len(listed := level.listed(model.listing)):
             kind = "Large" if model.listing.value == "all" else model.listing.value.title()
             yield f"\n{kind} Itemsets L({size}):"
-            names = spelled(listed.members[:limit], model.names, " ")
+            names = itemset_names(listed.members[:limit], model.names, " ")
             yield from map("{} {}".format, names, listed.counts.tolist())
-            yield from left_out(len(listed), limit)
+            yield from omitted_line(len(listed), limit)
 
 
 def apriori_rule_lines(
@@ -38,14 +38,14 @@ def apriori_rule_lines(
         figures = (f"conf:({_hundredths(value)})" for value in counts.confidence.tolist())
     lines = map(
         "{} {} ==> {} {}    {}".format,
-        spelled(rules.premises, model.names, " "),
+        itemset_names(rules.premises, model.names, " "),
         counts.premise.tolist(),
-        spelled(rules.consequences, model.names, " "),
+        itemset_names(rules.consequences, model.names, " "),
         counts.both.tolist(),
         figures,
     )
     yield from _numbered(lines, widest)
-    yield from left_out(len(model.rules), limit)
+    yield from omitted_line(len(model.rules), limit)
 
 
 def delimited_rule_lines(
@@ -56,9 +56,9 @@ def delimited_rule_lines(
     counts, between_fields, between_items = rules.counts, delimiters[0], delimiters[1]
     fields: dict[str, Iterable[object]] = {
         "Number": range(1, len(rules) + 1),
-        "Premise": spelled(rules.premises, model.names, between_items),
+        "Premise": itemset_names(rules.premises, model.names, between_items),
         "Premise Support": counts.premise.tolist(),
-        "Consequence": spelled(rules.consequences, model.names, between_items),
+        "Consequence": itemset_names(rules.consequences, model.names, between_items),
         "Consequence Support": counts.both.tolist(),
     }
     for metric in [RuleMetric.CONFIDENCE] if confidence_only else RuleMetric:
@@ -68,7 +68,7 @@ def delimited_rule_lines(
     yield between_fields.join(fields)
     for cells in zip(*fields.values(), strict=True):
         yield between_fields.join(map(str, cells))
-    yield from left_out(len(model.rules), limit)
+    yield from omitted_line(len(model.rules), limit)
 
 
 def bracketed_rule_lines(model: RuleModel, limit: int | None) -> Iterator[str]:
@@ -76,14 +76,14 @@ def bracketed_rule_lines(model: RuleModel, limit: int | None) -> Iterator[str]:
     rules = model.rules.take(slice(limit))
     lines = map(
         "[{}]: {} ==> [{}]: {}   {} ".format,
-        spelled(rules.premises, model.names),
+        itemset_names(rules.premises, model.names),
         rules.counts.premise.tolist(),
-        spelled(rules.consequences, model.names),
+        itemset_names(rules.consequences, model.names),
         rules.counts.both.tolist(),
         _metric_texts(rules.counts, model.metric, as_apriori=False),
     )
     yield from _numbered(lines, len(model.rules))
-    yield from left_out(len(model.rules), limit)
+    yield from omitted_line(len(model.rules), limit)
 
 
 def _metric_texts(counts: RuleCounts, ranking: RuleMetric, *, as_apriori: bool) -> Iterator[str]:
@@ -108,7 +108,8 @@ def _numbered(lines: Iterable[str], widest: int) -> Iterator[str]:
     return (f"{number:>{width}}. {line}" for number, line in enumerate(lines, 1))
 
 
-def left_out(count: int, limit: int | None) -> Iterator[str]:
+def omitted_line(count: int, limit: int | None) -> Iterator[str]:
+    """The line that ends a list which was cut off, if it was."""
     if limit is not None and count > limit:
         yield _("… and {count} more, which are in the table.", count=count - limit)
 

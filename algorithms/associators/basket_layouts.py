@@ -10,16 +10,16 @@ from algorithms.data.tables.baskets import named_columns
 from algorithms.filters.transforming.baskets import item_codes, items_in
 from algorithms.schemes.accepts import Offer
 
-_ROWS_JUDGED = 2_000
-_MOST_PLACES = 100
+_SAMPLE_ROWS = 2_000
+_MAX_COLUMNS = 100
 
 
 def basket_offers(data: Dataset) -> list[Offer]:
     """MakeBaskets, for a table of transaction and item or of baskets listed across columns."""
-    if len(data) < 3 or not 2 <= len(data.attributes) <= _MOST_PLACES:
+    if len(data) < 3 or not 2 <= len(data.attributes) <= _MAX_COLUMNS:
         return []
-    top = data.take(slice(_ROWS_JUDGED))
-    if columns := _listing_columns(top):
+    top = data.take(slice(_SAMPLE_ROWS))
+    if columns := _item_list_columns(top):
         return [
             Offer.acting_on(data, Message("Read each row as a basket"), f"MakeBaskets -R {columns}")
         ]
@@ -32,7 +32,7 @@ def basket_offers(data: Dataset) -> list[Offer]:
     return []
 
 
-def _listing_columns(data: Dataset) -> str:
+def _item_list_columns(data: Dataset) -> str:
     """Those whose items recur in other positions, but hardly ever twice in one row."""
     columns = [i for i in range(len(data.attributes)) if _could_name(data, i)]
     named = [i for i in columns if not data.attributes[i].is_numeric]
@@ -63,7 +63,7 @@ def _transaction_and_item(data: Dataset) -> tuple[int, int] | None:
             return None
         owner = next(i for i in naming if i != item) if owner is None else owner
         item = next(i for i in naming if i != owner) if item is None else item
-        pairs = data.take(slice(_ROWS_JUDGED)).matrix([owner, item])
+        pairs = data.take(slice(_SAMPLE_ROWS)).matrix([owner, item])
         if len(np.unique(pairs, axis=0)) < 0.8 * len(pairs):
             return None
     baskets, items = (len(np.unique(data.columns[column])) for column in (owner, item))

@@ -1,4 +1,4 @@
-"""What the extended schemes share: items of their own, mined at fixed supports."""
+"""What multilevel, multidimensional and quantitative rules share: mining at fixed supports."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -8,20 +8,28 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.associators.base import (
+    AbsenceOption,
     Associator,
-    count_needed,
-    share_of,
+    ListingOption,
+    ListsItemsets,
+    min_count_for,
+    relative_support,
 )
-from algorithms.associators.baskets import Absence
-from algorithms.associators.counting import Bits, bitsets
-from algorithms.associators.items import Item
-from algorithms.associators.itemsets import Itemsets, Listing
-from algorithms.associators.lattice import Compatible, frequent_levels, itemsets_of
-from algorithms.associators.limits import Budget
+from algorithms.associators.items import Absence, Item
+from algorithms.associators.itemsets import (
+    Bitsets,
+    Compatible,
+    Itemsets,
+    Listing,
+    MiningLimits,
+    bitsets,
+    frequent_levels,
+    itemsets_of,
+)
 from algorithms.associators.model import RuleModel
-from algorithms.associators.options import AbsenceOption, ListingOption, ListsItemsets
-from algorithms.associators.report import bracketed_rule_lines, itemset_lines
-from algorithms.associators.rules import AssociationRules, Demand, strong_rules
+from algorithms.associators.rules import AssociationRules, RuleCriteria, strong_rules
+from algorithms.associators.text import bracketed_rule_lines, itemset_lines
+from algorithms.associators.working import AprioriPasses, result_step, rule_steps, support_step
 from algorithms.core.arrays import Flags, Indices
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_, Message, Translatable
@@ -32,33 +40,35 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.step import Step
 
-NEVER = 2**31 - 1  # a count that no itemset reaches
+UNREACHABLE = 2**31 - 1  # a count that no itemset reaches
 
 
 @dataclass(frozen=True, eq=False)
 class MiningStage(Stored, tag="multilevelrules.stage/1"):
     """One mining. An itemset counts if it reaches the least that any of its items needs."""
 
-    among: Flags  # the items that take part
-    needed: Indices  # for each item; NEVER for one that counts only in company
+    included: Flags  # the items that take part
+    min_counts: Indices  # for each item; UNREACHABLE for one that counts only beside another
     title: Translatable = ""
 
     @property
     def min_count(self) -> int:
-        return int(self.needed.min(initial=NEVER))
+        return int(self.min_counts.min(initial=UNREACHABLE))
 
     def keeps(self, itemsets: Itemsets) -> Flags:
-        least = np.append(self.needed, NEVER)[itemsets.members].min(axis=1)
+        least = np.append(self.min_counts, UNREACHABLE)[itemsets.members].min(axis=1)
         return np.asarray(np.greater_equal(itemsets.counts, least))
 
 
 @dataclass(frozen=True, eq=False)
 class MiningPlan(Stored, tag="multilevelrules.plan/1"):
+    """The items of a scheme, and the stages in which to mine them."""
+
     items: tuple[Item, ...]
-    spans: Indices  # a first and a last number for each item; items that overlap never meet
+    spans: Indices  # a first and a last number for each item; items that overlap never share a set
     stages: tuple[MiningStage, ...]
     notes: tuple[Translatable, ...] = ()  # lines for the text
-    pictures: tuple[View, ...] = ()  # how the items came about
+    views: tuple[View, ...] = ()  # how the items came about
     steps: tuple[Step, ...] = ()
 
     @classmethod
@@ -94,11 +104,13 @@ class StagedRules(RuleModel, tag="multilevelrules/1"):
         return "\n".join(lines) + "\n"
 
     def views(self, data: Dataset) -> list[View]:
-        return [*super().views(data), *self.plan.pictures]
+        return [*super().views(data), *self.plan.views]
 
 
 @dataclass(frozen=True, kw_only=True)
 class StagedAssociator(Associator):
+    """Runs Apriori once for each stage of the plan that a subclass makes."""
+
     focuses = ("step",)
 
     min_support: Annotated[
@@ -126,7 +138,7 @@ class StagedAssociator(Associator):
     listing: ListingOption = Listing.ALL
 
     @abstractmethod
-    def plan(self, data: Dataset, min_count: int, budget: Budget) -> MiningPlan: ...
+    def plan(self, data: Dataset, min_count: int, limits: MiningLimits) -> MiningPlan: ...
 
     def with_threshold(self, threshold: float) -> Associator:
         return self.changed(min_confidence=threshold)
@@ -134,30 +146,30 @@ class StagedAssociator(Associator):
     def lowest_support(self, rows: int) -> float:
         return self.min_support
 
-    def demand(self, data: Dataset, plan: MiningPlan, stage: MiningStage) -> Demand:
-        return Demand(threshold=self.min_confidence, whole=stage.keeps)
+    def criteria(self, data: Dataset, plan: MiningPlan, stage: MiningStage) -> RuleCriteria:
+        return RuleCriteria(threshold=self.min_confidence, itemset_filter=stage.keeps)
 
-    def sifted(
-        self, rules: AssociationRules, plan: MiningPlan, bits: Bits, budget: Budget
+    def without_redundant(
+        self, rules: AssociationRules, plan: MiningPlan, bits: Bitsets, limits: MiningLimits
     ) -> AssociationRules:
-        """The strong rules that are worth reading."""
+        """The strong rules that no more general rule predicts."""
         return rules
 
-    def mine(self, data: Dataset, budget: Budget) -> StagedRules:
+    def mine(self, data: Dataset, limits: MiningLimits) -> StagedRules:
         rows, support = len(data), self.lowest_support(len(data))
-        min_count = count_needed(support, rows)
-        plan = self.plan(data, min_count, budget)
-        bits = bitsets(plan.items, data, budget)
+        min_count = min_count_for(support, rows)
+        plan = self.plan(data, min_count, limits)
+        bits = bitsets(plan.items, data, limits)
         sets: list[Itemsets] = []
         strong: list[AssociationRules] = []
         for stage in plan.stages:
             levels = frequent_levels(
-                bits, stage.min_count, plan.compatible, budget, self.max_size or -1, stage.among
+                bits, stage.min_count, plan.compatible, limits, self.max_size or -1, stage.included
             )
-            itemsets, demand = itemsets_of(levels), self.demand(data, plan, stage)
+            itemsets, criteria = itemsets_of(levels), self.criteria(data, plan, stage)
             sets.append(itemsets.take(stage.keeps(itemsets)))
-            strong.append(strong_rules(levels, itemsets, rows, demand, budget)[0])
-        rules = self.sifted(AssociationRules.joined(strong), plan, bits, budget)
+            strong.append(strong_rules(levels, itemsets, rows, criteria, limits)[0])
+        rules = self.without_redundant(AssociationRules.joined(strong), plan, bits, limits)
         lists = self.list_itemsets or self.listing is not Listing.ALL
         return StagedRules(
             data.header,
@@ -165,7 +177,7 @@ class StagedAssociator(Associator):
             itemsets=Itemsets.joined(sets),
             rules=rules,
             found=len(rules),
-            support=share_of(support, rows),
+            support=relative_support(support, rows),
             min_count=min_count,
             threshold=self.min_confidence,
             listing=self.listing if lists else None,
@@ -175,30 +187,27 @@ class StagedAssociator(Associator):
         )
 
     def working(self, data: Dataset, model: StagedRules, focus: Focus) -> Iterator[Step]:
-        from algorithms.associators.working.levels import Passes, support_step
-        from algorithms.associators.working.rules import result_step, rule_steps
-
-        plan, whole = model.plan, focus.step is None
-        bits = bitsets(plan.items, data, Budget())
-        if whole:
+        plan, every_size = model.plan, focus.step is None
+        bits = bitsets(plan.items, data, MiningLimits())
+        if every_size:
             yield from plan.steps
         for stage in plan.stages:
-            passes = Passes(
+            passes = AprioriPasses(
                 model.names,
                 bits,
                 stage.min_count,
                 plan.compatible,
                 self.max_size or -1,
-                stage.among,
+                stage.included,
             )
             if stage.title:
                 yield Step(stage.title)
-            elif whole:
+            elif every_size:
                 yield support_step(model.support, model.min_count, len(data))
             yield from passes.steps(focus.step)
-            if whole:
-                yield from rule_steps(passes, model, self.demand(data, plan, stage))
-        if whole:
+            if every_size:
+                yield from rule_steps(passes, model, self.criteria(data, plan, stage))
+        if every_size:
             if model.redundant:
                 yield Step(
                     Message(

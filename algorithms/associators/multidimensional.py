@@ -6,16 +6,10 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.associators.apriori import Apriori
-from algorithms.associators.baskets import Absence, basket_items, presence_marks
-from algorithms.associators.extended.stages import (
-    NEVER,
-    MiningPlan,
-    MiningStage,
-    StagedAssociator,
-)
-from algorithms.associators.itemsets import holds_any
-from algorithms.associators.limits import Budget
-from algorithms.associators.rules import Demand
+from algorithms.associators.items import Absence, basket_items, presence_marks
+from algorithms.associators.itemsets import MiningLimits, holds_any
+from algorithms.associators.rules import RuleCriteria
+from algorithms.associators.staged import UNREACHABLE, MiningPlan, MiningStage, StagedAssociator
 from algorithms.core.arrays import Flags
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
@@ -35,6 +29,8 @@ class RuleForm(Choice):
 
 @dataclass(frozen=True, kw_only=True)
 class MultidimensionalRules(StagedAssociator):
+    """Multidimensional rules: Apriori on baskets that also hold the other columns' labels."""
+
     summary = N_("Find rules that mix columns such as age and sex with the goods bought.")
     help = N_(
         "Each label of a dimension becomes an item, such as sex=male, in the same basket as the "
@@ -68,12 +64,12 @@ class MultidimensionalRules(StagedAssociator):
                 [plain.offer(Message("Find rules between the goods"))],
             )
 
-    def plan(self, data: Dataset, min_count: int, budget: Budget) -> MiningPlan:
+    def plan(self, data: Dataset, min_count: int, limits: MiningLimits) -> MiningPlan:
         dimensions = self._dimensions(data)
         goods = sorted(set(range(len(data.attributes))) - set(dimensions))
-        describing = basket_items(data, Absence.AN_ITEM, min_count, dimensions)
-        items = describing + basket_items(data, self.absence, min_count, goods, bare=True)
-        needed = np.where(np.arange(len(items)) < len(describing), min_count, NEVER)
+        dimension_items = basket_items(data, Absence.AN_ITEM, min_count, dimensions)
+        items = dimension_items + basket_items(data, self.absence, min_count, goods, bare=True)
+        min_counts = np.where(np.arange(len(items)) < len(dimension_items), min_count, UNREACHABLE)
         baskets = (
             (row + 1, ", ".join(item.name for item in items if item.holds(data.take([row]))[0]))
             for row in range(min(len(data), 10))
@@ -83,20 +79,20 @@ class MultidimensionalRules(StagedAssociator):
             tables=(Table.of_rows("", (Message("Row"), Message("Basket")), baskets),),
         )
         note = f"Dimensions: {', '.join(data.names[column] for column in dimensions)}"
-        return replace(MiningPlan.by_columns(items, needed), notes=(note,), steps=(step,))
+        return replace(MiningPlan.by_columns(items, min_counts), notes=(note,), steps=(step,))
 
-    def demand(self, data: Dataset, plan: MiningPlan, stage: MiningStage) -> Demand:
-        demand = super().demand(data, plan, stage)
+    def criteria(self, data: Dataset, plan: MiningPlan, stage: MiningStage) -> RuleCriteria:
+        criteria = super().criteria(data, plan, stage)
         if self.form is RuleForm.WITH_DIMENSION:
-            return demand
-        goods: Flags = stage.needed == NEVER
+            return criteria
+        goods: Flags = stage.min_counts == UNREACHABLE
         not_before, not_after = (
             (goods, ~goods) if self.form is RuleForm.TO_GOODS else (~goods, goods)
         )
         return replace(
-            demand,
-            premise=lambda itemsets: ~holds_any(itemsets.members, not_before),
-            consequence=lambda itemsets: ~holds_any(itemsets.members, not_after),
+            criteria,
+            premise_filter=lambda itemsets: ~holds_any(itemsets.members, not_before),
+            consequence_filter=lambda itemsets: ~holds_any(itemsets.members, not_after),
         )
 
     def _dimensions(self, data: Dataset) -> list[int]:

@@ -1,4 +1,4 @@
-"""FPGrowth: Weka's options and order of rules, with the FP-tree in the working."""
+"""FPGrowth: Weka's options and order of rules."""
 
 import math
 from collections.abc import Iterator
@@ -8,29 +8,33 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.associators.base import (
-    Associator,
-    check_confidence,
-    count_needed,
-    share_of,
-)
-from algorithms.associators.baskets import Absence, basket_items, label_item
-from algorithms.associators.counting import bitsets, item_counts
-from algorithms.associators.items import CompoundItem, Item
-from algorithms.associators.itemsets import Itemsets, Listing, holds_any
-from algorithms.associators.lattice import different_columns, frequent_levels, itemsets_of
-from algorithms.associators.layouts import basket_offers
-from algorithms.associators.limits import Budget
-from algorithms.associators.metrics import RuleMetric
-from algorithms.associators.model import RuleModel
-from algorithms.associators.options import (
     AbsenceOption,
+    Associator,
     ListingOption,
     LowestSupport,
     MetricOption,
     TextbookOption,
+    check_confidence,
+    min_count_for,
+    relative_support,
 )
-from algorithms.associators.report import bracketed_rule_lines, itemset_lines
-from algorithms.associators.rules import Demand, strong_rules
+from algorithms.associators.basket_layouts import basket_offers
+from algorithms.associators.fp_growth.working import fp_growth_steps
+from algorithms.associators.items import Absence, CompoundItem, Item, basket_items, label_item
+from algorithms.associators.itemsets import (
+    Itemsets,
+    Listing,
+    MiningLimits,
+    bitsets,
+    different_columns,
+    frequent_levels,
+    holds_any,
+    item_counts,
+    itemsets_of,
+)
+from algorithms.associators.model import RuleModel
+from algorithms.associators.rules import RuleCriteria, RuleMetric, strong_rules
+from algorithms.associators.text import bracketed_rule_lines, itemset_lines
 from algorithms.core.arrays import Flags
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_, Message, PukekoError
@@ -63,6 +67,12 @@ class FPGrowthRules(RuleModel, tag="fpgrowth/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class FPGrowth(Associator):
+    """FP-growth (Han, Pei and Yin, 2000).
+
+    Any exact miner finds the same itemsets, so `mine` counts on bitsets as Apriori does, and only
+    the working builds the FP-tree.
+    """
+
     summary = N_("Find association rules between goods, as FP-growth does from its FP-tree.")
     help = N_(
         "Each attribute of one or two labels gives one item. The support falls until enough "
@@ -166,21 +176,21 @@ class FPGrowth(Associator):
     def at_lowest_support(self) -> Associator:
         return self.changed(delta=1.0)
 
-    def mine(self, data: Dataset, budget: Budget) -> FPGrowthRules:
-        within = self._row_test(data)
+    def mine(self, data: Dataset, limits: MiningLimits) -> FPGrowthRules:
+        within = self._row_filter(data)
         data = data.take(within.holds(data)) if within else data
         if not len(data):
             raise PukekoError(Message("No row holds {names}.", names=self.rows_contain))
         schedule = dict(self._schedule(len(data)))
         items = self._items(data, min(schedule))
-        bits = bitsets(items, data, budget)
-        order = self._order(data, items, item_counts(bits).tolist())
+        bits = bitsets(items, data, limits)
+        order = self._header_order(data, items, item_counts(bits).tolist())
         items, bits = [items[place] for place in order], bits[order]
-        demand, compatible = self.demand(data, items), different_columns(items)
+        criteria, compatible = self.criteria(data, items), different_columns(items)
         for min_count in schedule:
-            levels = frequent_levels(bits, min_count, compatible, budget, self.max_size or -1)
+            levels = frequent_levels(bits, min_count, compatible, limits, self.max_size or -1)
             itemsets = itemsets_of(levels)
-            rules, found = strong_rules(levels, itemsets, len(data), demand, budget)
+            rules, found = strong_rules(levels, itemsets, len(data), criteria, limits)
             if found >= self.rule_count:
                 break
         return FPGrowthRules(
@@ -196,7 +206,7 @@ class FPGrowth(Associator):
             listing=self.listing if self.textbook or self.listing is not Listing.ALL else None,
             within=within,
             next_steps=self.absence_offers(items),
-            keeps_all=demand.most is None,
+            keeps_all=criteria.max_rules is None,
             restrictions=(
                 *[f"Using only transactions that contain: {self.rows_contain}"] * bool(within),
                 *[f"Showing only rules that contain: {self.rules_contain}"]
@@ -204,8 +214,8 @@ class FPGrowth(Associator):
             ),
         )
 
-    def demand(self, data: Dataset, items: list[Item]) -> Demand:
-        most_rows = _count(self.max_support, len(data))
+    def criteria(self, data: Dataset, items: list[Item]) -> RuleCriteria:
+        most_rows = _rows_needed(self.max_support, len(data))
         columns = np.array([item.column for item in items])
         named = _named_columns(data, self.rules_contain)
 
@@ -216,19 +226,17 @@ class FPGrowth(Associator):
             has = np.array([holds_any(itemsets.members, columns == column) for column in named])
             return rare_enough & (has.any(axis=0) if self.any_suffices else has.all(axis=0))
 
-        return Demand(
+        return RuleCriteria(
             threshold=self.min_metric,
             metric=self.metric,
-            most=None if self.all_rules or self.textbook else self.rule_count,
+            max_rules=None if self.all_rules or self.textbook else self.rule_count,
             ties_by_support=False,
-            whole=allowed,
+            itemset_filter=allowed,
         )
 
     def working(self, data: Dataset, model: FPGrowthRules, focus: Focus) -> Iterator[Step]:
-        from algorithms.associators.working.fp_growth import fp_growth_steps
-
         data = data.take(model.within.holds(data)) if model.within else data
-        return fp_growth_steps(data, model, self.demand(data, list(model.items)), self.max_size)
+        return fp_growth_steps(data, model, self.criteria(data, list(model.items)), self.max_size)
 
     @property
     def _one_item_each(self) -> bool:
@@ -236,14 +244,14 @@ class FPGrowth(Associator):
 
     def _schedule(self, rows: int) -> Iterator[tuple[int, float]]:
         """Each count to try, with its support. The drift of the subtraction is Weka's too."""
-        lowest, support = share_of(self.min_support, rows), 1.0
+        lowest, support = relative_support(self.min_support, rows), 1.0
         if self.textbook:
-            yield count_needed(self.min_support, rows), lowest
+            yield min_count_for(self.min_support, rows), lowest
             return
-        last = max(1, _count(self.min_support, rows))
+        last = max(1, _rows_needed(self.min_support, rows))
         while not self.all_rules and support >= lowest:
             yield max(last, math.ceil(support * rows)), support
-            support -= share_of(self.delta, rows)
+            support -= relative_support(self.delta, rows)
         yield last, lowest
 
     def _items(self, data: Dataset, min_count: int) -> list[Item]:
@@ -255,14 +263,14 @@ class FPGrowth(Associator):
             if attribute.labels or attribute.is_numeric
         ]
 
-    def _order(self, data: Dataset, items: list[Item], counts: list[int]) -> list[int]:
+    def _header_order(self, data: Dataset, items: list[Item], counts: list[int]) -> list[int]:
         """The commonest first. The textbook leaves ties as they come; Weka goes by name, Z to A."""
         places = list(range(len(items)))
         if not self.textbook:
             places.sort(key=lambda i: data.names[items[i].column].encode("utf-16-be"), reverse=True)
         return sorted(places, key=lambda place: -counts[place])
 
-    def _row_test(self, data: Dataset) -> Item | None:
+    def _row_filter(self, data: Dataset) -> Item | None:
         if not (named := _named_columns(data, self.rows_contain)):
             return None
         items = (
@@ -277,7 +285,7 @@ class FPGrowth(Associator):
         return CompoundItem(self.rows_contain, -1, tuple(held), needs_all=not self.any_suffices)
 
 
-def _count(support: float, rows: int) -> int:
+def _rows_needed(support: float, rows: int) -> int:
     return math.ceil(support if support > 1 else support * rows)
 
 

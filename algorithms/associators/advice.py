@@ -6,10 +6,10 @@ from contextlib import suppress
 import numpy as np
 
 from algorithms.associators.base import Associator
-from algorithms.associators.layouts import basket_offers
-from algorithms.associators.limits import TRIAL, Budget, TooMany
-from algorithms.associators.metrics import RuleMetric
+from algorithms.associators.basket_layouts import basket_offers
+from algorithms.associators.itemsets import TRIAL_LIMITS, LimitExceeded, MiningLimits
 from algorithms.associators.model import RuleModel
+from algorithms.associators.rules import RuleMetric
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import exact
 from algorithms.core.messages import N_, Message, PukekoError
@@ -17,14 +17,14 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Offer, Refusal
 
 _SUPPORTS = tuple(float(f"{digit}e-{power}") for power in range(1, 7) for digit in (5, 2, 1))
-_METRICS = {
+_METRIC_NAMES = {
     RuleMetric.CONFIDENCE: N_("confidence"),
     RuleMetric.LIFT: N_("lift"),
     RuleMetric.LEVERAGE: N_("leverage"),
     RuleMetric.CONVICTION: N_("conviction"),
 }
 _RULES_WANTED = 10
-_FEWEST_ROWS = 2  # what one row holds is no rule
+_LOWEST_MIN_COUNT = 2  # what one row holds is no rule
 
 
 def check_rules(scheme: Associator, data: Dataset, model: RuleModel) -> None:
@@ -42,34 +42,38 @@ def check_rules(scheme: Associator, data: Dataset, model: RuleModel) -> None:
 def no_rules(scheme: Associator, data: Dataset, model: RuleModel) -> Refusal:
     """Why the model has no rule, with lower thresholds at which a trial found some."""
     data = scheme.prepared(data)
-    metric = Message(_METRICS[model.metric])
-    lower = [s for s in _SUPPORTS if s * len(data) >= _FEWEST_ROWS and s < model.support]
-    if (lower[-1] * len(data) if lower else model.min_count) > _FEWEST_ROWS:
-        lower.append(_FEWEST_ROWS)  # a count
-    ladder = [(support, scheme.with_support(support)) for support in lower]
+    metric = Message(_METRIC_NAMES[model.metric])
+    lower = [s for s in _SUPPORTS if s * len(data) >= _LOWEST_MIN_COUNT and s < model.support]
+    if (lower[-1] * len(data) if lower else model.min_count) > _LOWEST_MIN_COUNT:
+        lower.append(_LOWEST_MIN_COUNT)  # a count
+    trials = [(support, scheme.with_support(support)) for support in lower]
     ideas, best = [], None
-    if weak := _weaker_rules([(None, scheme), *ladder], data, model):
+    if weak := _weaker_rules([(None, scheme), *trials], data, model):
         support, scores = weak
         if (lowered := _rounded_down(float(scores[:_RULES_WANTED][-1]))) < model.threshold:
             ideas.append(_threshold_offer(scheme, metric, support, lowered))
         best = support, float(scores[0])
-    with suppress(TooMany):
-        enough = next((s for s, each in ladder if len(_scores(each, data, TRIAL))), None)
+    with suppress(LimitExceeded):
+        enough = next((s for s, each in trials if len(_scores(each, data, TRIAL_LIMITS))), None)
         ideas += [scheme.support_offer(enough)] if enough else []
-    return Refusal(_obstacle(model, metric, best), ideas)
+    return Refusal(_obstacle_message(model, metric, best), ideas)
 
 
 def _weaker_rules(
-    ladder: list[tuple[float | None, Associator]], data: Dataset, model: RuleModel
+    trials: list[tuple[float | None, Associator]], data: Dataset, model: RuleModel
 ) -> tuple[float | None, Floats] | None:
     """The highest support with rules of any score; None is the model's own."""
     weak = None
-    with suppress(TooMany):
-        for support, scheme in ladder:
+    with suppress(LimitExceeded):
+        for support, scheme in trials:
             # In stages, since dense data has too many rules with no threshold at all.
             for share in (0.75, 0.5, 0.0):
                 lenient = scheme.with_threshold(share * model.threshold)
-                if len(scores := _scores(lenient, data, Budget() if support is None else TRIAL)):
+                if len(
+                    scores := _scores(
+                        lenient, data, MiningLimits() if support is None else TRIAL_LIMITS
+                    )
+                ):
                     weak = support, scores
                 if len(scores) >= _RULES_WANTED:
                     return weak
@@ -78,11 +82,11 @@ def _weaker_rules(
     return weak
 
 
-def _scores(scheme: Associator, data: Dataset, budget: Budget) -> Floats:
+def _scores(scheme: Associator, data: Dataset, limits: MiningLimits) -> Floats:
     """Of the rules that it finds, the best first."""
     try:
-        model = scheme.at_lowest_support().mine(data, budget)
-    except TooMany:
+        model = scheme.at_lowest_support().mine(data, limits)
+    except LimitExceeded:
         raise
     except PukekoError:  # another option rules this support out
         return np.empty(0)
@@ -104,7 +108,7 @@ def _threshold_offer(
     return lowered.with_support(support).offer(label)
 
 
-def _obstacle(
+def _obstacle_message(
     model: RuleModel, metric: Message, best: tuple[float | None, float] | None
 ) -> Message:
     """`best` is a support at which there are rules, with the highest score among them."""

@@ -1,0 +1,1 @@
+"""The FPGrowth scheme, and its working on an FP-tree."""

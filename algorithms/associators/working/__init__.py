@@ -1,1 +1,0 @@
-"""The steps that a student would write down."""
