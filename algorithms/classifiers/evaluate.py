@@ -15,8 +15,13 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.evaluation.costs import Costs, check_costs
-from algorithms.evaluation.folds import Fold, cross_validation_folds, split_rows
-from algorithms.evaluation.modes import CrossValidation, PercentageSplit
+from algorithms.evaluation.modes import (
+    CrossValidation,
+    Fold,
+    PercentageSplit,
+    cross_validation_folds,
+    split_rows,
+)
 from algorithms.evaluation.predictions import Predictions, fold_priors, prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal, other_classes, too_many_classes

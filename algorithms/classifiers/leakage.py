@@ -11,7 +11,7 @@ from algorithms.classifiers.evaluate import HeldOut, pooled_predictions
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold
+from algorithms.evaluation.modes import Fold
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.filters.base import Applied
 from algorithms.filters.history import replay, with_class_named

@@ -18,12 +18,11 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold, cross_validation_folds
+from algorithms.evaluation.modes import Fold, cross_validation_folds
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Refusal
-from algorithms.schemes.command_line import full_name, scheme_tokens
-from algorithms.schemes.files import without_folders
+from algorithms.schemes.command_line import full_name, scheme_tokens, without_folders
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import AttributeEvaluator, Judge, Merits, Subset, SubsetEvaluator

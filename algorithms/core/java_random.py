@@ -1,11 +1,9 @@
 """The generator of java.util.Random, so that a seed gives Weka's folds, centres and samples."""
 
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, ordered_sum
 from algorithms.core.kernels import kernel
 
 _MULTIPLIER = 0x5DEECE66D
@@ -19,7 +17,6 @@ class JavaRandom:
 
     def __init__(self, seed: int) -> None:
         self.state: State = np.array([(int(seed) ^ _MULTIPLIER) & _MASK], dtype=np.int64)
-        self._spare_gaussian: float | None = None
 
     def next_int(self, bound: int | None = None) -> int:
         """A number below `bound`, or any signed 32-bit number."""
@@ -31,19 +28,7 @@ class JavaRandom:
         return next_below(self.state, int(bound))
 
     def next_double(self) -> float:
-        return next_share(self.state)
-
-    def next_gaussian(self) -> float:
-        if (spare := self._spare_gaussian) is not None:
-            self._spare_gaussian = None
-            return spare
-        while True:
-            first, second = 2 * self.next_double() - 1, 2 * self.next_double() - 1
-            radius = first * first + second * second
-            if 0 < radius < 1:
-                factor = math.sqrt(-2 * math.log(radius) / radius)
-                self._spare_gaussian = second * factor
-                return first * factor
+        return next_double(self.state)
 
     def integers(self, bound: int, count: int) -> Indices:
         """`count` draws of `next_int(bound)`."""
@@ -88,7 +73,7 @@ def next_below(state: State, bound: int) -> int:
 
 
 @kernel(inline=True)
-def next_share(state: State) -> float:
+def next_double(state: State) -> float:
     return ((next_bits(state, 26) << 27) + next_bits(state, 27)) / (1 << 53)
 
 
@@ -108,4 +93,37 @@ def _fill_below(state: State, bound: int, drawn: Indices) -> None:
 @kernel(plain_below=20_000)
 def _fill_shares(state: State, drawn: Floats) -> None:
     for place in range(len(drawn)):
-        drawn[place] = next_share(state)
+        drawn[place] = next_double(state)
+
+
+class WeightedDraws:
+    """Draws rows in proportion to their weights, by Walker's alias method, as Weka does.
+
+    Set up once, for any number of samples. With no weight at all, every row is as likely.
+    """
+
+    def __init__(self, weights: Floats) -> None:
+        total = ordered_sum(weights)
+        self._shares = len(weights) * (weights / total) if total > 0 else np.ones(len(weights))
+        self._aliases = np.zeros(len(weights), dtype=np.int32)
+        light = self._shares < 1
+        if light.any() and not light.all():
+            listed = np.concatenate([np.flatnonzero(light), np.flatnonzero(~light)[::-1]])
+            _fill_aliases(listed.astype(np.int32), int(light.sum()), self._shares, self._aliases)
+
+    def draw(self, count: int, random: JavaRandom) -> Indices:
+        places = len(self._shares) * random.doubles(count if len(self._shares) else 0)
+        rows = places.astype(np.int32)
+        return np.where(places < self._shares[rows] + rows, rows, self._aliases[rows])
+
+
+@kernel(plain_below=20_000)
+def _fill_aliases(listed: Indices, donor: int, shares: Floats, aliases: Indices) -> None:
+    for place in range(len(listed) - 1):
+        row, heavy = listed[place], listed[donor]
+        aliases[row] = heavy
+        shares[heavy] += shares[row] - 1
+        if shares[heavy] < 1:
+            donor += 1
+            if donor == len(listed):
+                break

@@ -9,8 +9,7 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
-from algorithms.core.access import readable
-from algorithms.core.files import PathLike, cannot_open
+from algorithms.core.files import PathLike, cannot_open, readable
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import limits, notes
 from algorithms.data.arff.reader import looks_like_arff, read_arff

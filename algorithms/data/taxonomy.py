@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from algorithms.core.access import readable
-from algorithms.core.files import cannot_open
+from algorithms.core.files import cannot_open, readable
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import notes
 from algorithms.data.decoding import text_of

@@ -4,8 +4,7 @@ import math
 import re
 from typing import TypeAlias
 
-from algorithms.core.access import readable
-from algorithms.core.files import cannot_open
+from algorithms.core.files import cannot_open, readable
 from algorithms.core.formats import exact
 from algorithms.core.messages import Message, PukekoError
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
-from algorithms.evaluation.confusion import Outcomes, agreements
+from algorithms.evaluation.metrics import Outcomes, agreements
 from algorithms.evaluation.scores import Evaluation
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table

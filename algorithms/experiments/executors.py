@@ -3,7 +3,6 @@
 Each function yields every task with its answer, in any order.
 """
 
-import multiprocessing
 import os
 from collections import deque
 from collections.abc import Generator, Sequence
@@ -14,7 +13,7 @@ from typing import Any, TypeAlias
 from algorithms.core.kernels import forced
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import thread_count
-from algorithms.core.workers import follow_the_parent
+from algorithms.core.workers import Worker, follow_the_parent
 from algorithms.experiments.plan import Experiment, Repetition, Task, attempt
 
 Answers: TypeAlias = Generator[tuple[Task, Repetition | Message], None, None]
@@ -31,20 +30,14 @@ def in_this_process(experiment: Experiment, tasks: Sequence[Task]) -> Answers:
         yield task, attempt(data, scheme, experiment.mode_of(task))
 
 
-class _Lane:
+class _TaskProcess(Worker):
     """One process with one task at a time, so that a crash is known to be that task's.
 
     In a shared pool, one dead worker would fail every pending task.
     """
 
     def __init__(self, threads: int, compiled: bool) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self._process = context.Process(
-            target=_serve, args=(theirs, threads, compiled), daemon=True
-        )
-        self._process.start()
-        theirs.close()
+        super().__init__(_serve, threads, compiled)
         self._table: int | None = None
 
     def give(self, experiment: Experiment, task: Task) -> None:
@@ -54,8 +47,7 @@ class _Lane:
             self.pipe.send((data, experiment.schemes[task.scheme], experiment.mode_of(task)))
 
     def end(self) -> None:
-        self._process.kill()
-        self._process.join()
+        super().end()
         self.pipe.close()
 
 
@@ -64,26 +56,29 @@ def in_processes(experiment: Experiment, tasks: Sequence[Task], count: int) -> A
     threads = max(1, thread_count() // max(count, 1))
     cells = sum(len(each.data) * len(each.data.columns) for each in experiment.tables)
     compiled = cells * experiment.folds * len(tasks) / len(experiment.tables) >= _COMPILED_FROM
-    idle = [_Lane(threads, compiled) for _ in range(count)]
-    busy: dict[Any, tuple[_Lane, Task]] = {}
+    idle = [_TaskProcess(threads, compiled) for _ in range(count)]
+    busy: dict[Any, tuple[_TaskProcess, Task]] = {}
     try:
         while waiting or busy:
             while waiting and len(busy) < count:
-                lane, task = idle.pop() if idle else _Lane(threads, compiled), waiting.popleft()
-                busy[lane.pipe] = lane, task
-                lane.give(experiment, task)
+                worker, task = (
+                    idle.pop() if idle else _TaskProcess(threads, compiled),
+                    waiting.popleft(),
+                )
+                busy[worker.pipe] = worker, task
+                worker.give(experiment, task)
             for pipe in wait(list(busy)):
-                lane, task = busy.pop(pipe)
+                worker, task = busy.pop(pipe)
                 try:
-                    answer = lane.pipe.recv()
-                    idle.append(lane)
+                    answer = worker.pipe.recv()
+                    idle.append(worker)
                 except (EOFError, OSError):
                     answer = _LOST
-                    lane.end()
+                    worker.end()
                 yield task, answer
     finally:
-        for lane in (*idle, *(lane for lane, _task in busy.values())):
-            lane.end()
+        for worker in (*idle, *(worker for worker, _task in busy.values())):
+            worker.end()
 
 
 def _serve(pipe: Any, threads: int, compiled: bool) -> None:

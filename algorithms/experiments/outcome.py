@@ -1,19 +1,25 @@
-"""Running an experiment to its figures."""
+"""Running an experiment to its figures, or resuming one that was interrupted."""
 
-from contextlib import closing
+import hashlib
+import json
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 
 from algorithms.core import progress
 from algorithms.core.arrays import Floats
+from algorithms.core.kernels import cache_folder
 from algorithms.core.messages import Message
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.experiments import executors
-from algorithms.experiments.journal import Journal
-from algorithms.experiments.plan import FIGURES, Experiment, Measure
+from algorithms.experiments.plan import FIGURES, Experiment, Measure, Repetition, Task
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,8 @@ class Failure(Stored):
 
 @dataclass(frozen=True, eq=False)
 class Outcome(Stored):
+    """The figures of every fold of an experiment. `Analysis` compares them."""
+
     experiment: Experiment
     figures: Floats  # tables, schemes, repetitions, folds, figures; NaN where there is none
     failures: tuple[Failure, ...] = ()
@@ -72,9 +80,12 @@ def _shape(plan: Experiment) -> tuple[int, ...]:
 
 
 def run_experiment(experiment: Experiment, *, processes: int = 0, scheduler: str = "") -> Outcome:
-    """Run it on a dask scheduler, or in this many new processes, or else here, on threads.
+    """Train and score every scheme on every table. What an earlier start finished is kept.
 
-    What an interrupted start of the same experiment finished is not run again.
+    Args:
+        experiment: The tables, schemes, test mode and repetitions.
+        processes: How many new processes to use. With 0 it runs here, on threads.
+        scheduler: The address of a dask scheduler, to use its workers instead.
     """
     figures, journal = np.full(_shape(experiment), np.nan), Journal(experiment)
     earlier = dict(journal.finished())
@@ -111,3 +122,65 @@ def run_experiment(experiment: Experiment, *, processes: int = 0, scheduler: str
 def _report(done: int, total: int) -> None:
     doing = Message("{done} of {total} repetitions done", done=done, total=total)
     progress.report(doing, done / total)
+
+
+_SECONDS_KEPT = 30 * 24 * 3600
+
+
+class Journal:
+    """Each finished repetition goes to disk at once, so that an experiment can resume.
+
+    A cell has a file of JSON lines in the user's cache, named by a hash of all that decides its
+    figures. The files go when the experiment finishes. Without a cache, it only cannot resume.
+    """
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment, self._folder = experiment, cache_folder().with_name("experiments")
+        self._files: dict[tuple[int, int], Path] = {}
+        release = version("pukeko")
+        for table, subject in enumerate(experiment.tables):
+            data = _digest(subject.data)
+            for place, scheme in enumerate(experiment.schemes):
+                cell = ascii((release, data, scheme, experiment.mode)).encode()
+                self._files[table, place] = (
+                    self._folder / f"{hashlib.sha256(cell).hexdigest()}.jsonl"
+                )
+
+    def finished(self) -> Iterator[tuple[Task, Repetition]]:
+        shape = (self._experiment.folds, FIGURES)
+        for cell, file in self._files.items():
+            lines = []
+            with suppress(OSError):
+                lines = file.read_bytes().splitlines()
+            for line in lines:
+                # A crash can leave half a line.
+                with suppress(ValueError, TypeError, RecursionError):
+                    repeat, figures, notes = json.loads(line)
+                    if isinstance(repeat, int) and 0 <= repeat < self._experiment.repeats:
+                        table = np.array(figures, dtype=float).reshape(shape)
+                        said = tuple(Message(str(text), **given) for text, given in notes)
+                        yield Task(*cell, repeat), Repetition(table, said)
+
+    def record(self, task: Task, done: Repetition) -> None:
+        notes = [[note.template, note.arguments] for note in done.unconverged]
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with self._files[task.table, task.scheme].open("a", encoding="ascii") as file:
+                file.write(
+                    "\n" + json.dumps([task.repeat, done.figures.tolist(), notes], default=str)
+                )
+
+    def discard(self) -> None:
+        """Remove this experiment's files, and any that were abandoned long ago."""
+        own = set(self._files.values())
+        for file in self._folder.glob("*.jsonl"):
+            with suppress(OSError):
+                if file in own or time.time() - file.stat().st_mtime > _SECONDS_KEPT:
+                    file.unlink()
+
+
+def _digest(data: Dataset) -> str:
+    digest = hashlib.sha256(ascii((data.attributes, data.class_index)).encode())
+    for values in (*data.columns, data.weights):
+        digest.update(values.data)
+    return digest.hexdigest()

@@ -11,9 +11,8 @@ import numpy as np
 from algorithms.classifiers.base import Classifier
 from algorithms.classifiers.evaluate import check_evaluation
 from algorithms.core import convergence
-from algorithms.core.access import with_file_names
 from algorithms.core.arrays import Floats
-from algorithms.core.files import PathLike
+from algorithms.core.files import PathLike, with_file_names
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_stream
@@ -21,18 +20,22 @@ from algorithms.core.stored import Choice, Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.loading import load
-from algorithms.evaluation.folds import Fold, cross_validation_folds, split_rows
-from algorithms.evaluation.modes import CrossValidation, PercentageSplit
+from algorithms.evaluation.modes import (
+    CrossValidation,
+    Fold,
+    PercentageSplit,
+    cross_validation_folds,
+    split_rows,
+)
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
-from algorithms.schemes.command_line import format_scheme, parse_scheme
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme, format_scheme, parse_scheme
 
 MAX_FITS = 2_000_000
 
 
 class Measure(Choice):
-    """Under the names of Weka's result columns."""
+    """A figure that an experiment records for each fold, under Weka's column name."""
 
     CORRECT = "Percent_correct", N_("Correct (%)")
     KAPPA = "Kappa_statistic", N_("Kappa")
@@ -61,7 +64,7 @@ FIGURES = len(Measure) + 2
 
 
 @dataclass(frozen=True, eq=False)
-class Subject(Stored):
+class ExperimentData(Stored):
     """A table under test. It has no path if it came from no file."""
 
     name: str
@@ -84,7 +87,7 @@ class Repetition(NamedTuple):
 class Experiment(Stored):
     """Repetition r shuffles with seed r, counted from the mode's seed, as Weka's runs do."""
 
-    tables: tuple[Subject, ...]
+    tables: tuple[ExperimentData, ...]
     schemes: tuple[Classifier, ...]
     mode: CrossValidation | PercentageSplit = field(default_factory=CrossValidation)
     repeats: int = 10
@@ -102,7 +105,7 @@ class Experiment(Stored):
     @classmethod
     def of(
         cls,
-        tables: Sequence["PathLike | Tabular | Subject"],
+        tables: Sequence["PathLike | Tabular | ExperimentData"],
         schemes: Sequence[Classifier | str],
         *,
         folds: int = 10,
@@ -111,7 +114,9 @@ class Experiment(Stored):
     ) -> "Experiment":
         """From files or tables, and schemes or their command lines."""
         mode = CrossValidation(folds) if split is None else PercentageSplit(split)
-        return cls(tuple(map(_subject, tables)), tuple(map(_classifier, schemes)), mode, repeats)
+        return cls(
+            tuple(map(_experiment_data, tables)), tuple(map(_classifier, schemes)), mode, repeats
+        )
 
     @property
     def folds(self) -> int:
@@ -134,13 +139,13 @@ class Experiment(Stored):
         return replace(self.mode, seed=self.mode.seed + task.repeat)
 
 
-def _subject(table: "PathLike | Tabular | Subject") -> Subject:
-    if isinstance(table, Subject):
+def _experiment_data(table: "PathLike | Tabular | ExperimentData") -> ExperimentData:
+    if isinstance(table, ExperimentData):
         return table
     if isinstance(table, str | Path):
-        return Subject(Path(table).stem, load(table), str(table))
+        return ExperimentData(Path(table).stem, load(table), str(table))
     data = as_dataset(table)  # type: ignore[arg-type]
-    return Subject(data.relation, data)
+    return ExperimentData(data.relation, data)
 
 
 def _classifier(scheme: Classifier | str) -> Classifier:

@@ -1,19 +1,26 @@
-"""An analysed experiment as a result, which a workspace keeps and a report shows."""
+"""An analysed experiment as a result, with its views and its working."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
 
 from algorithms.core import convergence
-from algorithms.core.messages import Message, counted
+from algorithms.core.formats import abbreviated, readable
+from algorithms.core.messages import N_, Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import Mode
 from algorithms.experiments.analysis import Analysis, check_test
 from algorithms.experiments.outcome import Outcome
 from algorithms.experiments.plan import Measure
-from algorithms.experiments.showing import analysis_views, significance_steps
 from algorithms.runs.base import Request, Result
 from algorithms.schemes.scheme import Focus, Model
-from algorithms.views.step import Step
+from algorithms.views.base import View
+from algorithms.views.plot import Axis, Bars, Plot
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Cell, Rows, Table
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -104,3 +111,126 @@ class AnalyseRequest(Request):
                 headline=headline,
             )
         return headline
+
+
+_TERMS = 3
+_MOST_TESTS_WORKED = 60
+_LONGEST_NAME = 40
+
+
+def analysis_views(analysis: Analysis) -> list[View]:
+    folds = Rows(Message("Every fold"), analysis.outcome.folds())
+    return [means_plot(analysis), results_table(analysis), ranking_table(analysis), folds]
+
+
+def means_plot(analysis: Analysis) -> Plot:
+    count, places = len(analysis.schemes), np.arange(float(len(analysis.tables)))
+    width, (means, deviations) = 0.8 / count, np.nan_to_num(analysis.moments).T
+    bars = tuple(
+        Bars(
+            places + (scheme - (count - 1) / 2) * width,
+            means[scheme].copy(),
+            0.92 * width,
+            errors=deviations[scheme].copy(),
+            name=name[:_LONGEST_NAME],
+            colour=scheme,
+        )
+        for scheme, name in enumerate(analysis.schemes)
+    )
+    axes = Axis("", tuple(analysis.tables)), Axis(Message(analysis.measure.label))
+    return Plot(Message("Means and deviations"), *axes, bars)
+
+
+def results_table(analysis: Analysis) -> Table:
+    causes = {(each.table, each.scheme): each.cause for each in analysis.outcome.failures}
+    rows: list[tuple[Cell, ...]] = []
+    for (table, name), scheme in product(enumerate(analysis.tables), analysis.order):
+        p = math.nan if scheme == analysis.base else analysis.test(table, scheme).p
+        verdict = causes.get((table, scheme)) or _verdict(analysis, table, scheme)
+        rows.append(
+            (name, analysis.schemes[scheme], *analysis.moments[table, scheme].tolist(), p, verdict)
+        )
+    headers = (
+        N_("Data"),
+        N_("Scheme"),
+        N_("Mean"),
+        N_("Deviation"),
+        N_("p value"),
+        N_("Against the base"),
+    )
+    return Table.of_rows(Message("Results"), [*map(Message, headers)], rows)
+
+
+def _verdict(analysis: Analysis, table: int, scheme: int) -> Message:
+    if scheme == analysis.base:
+        return Message("Base")
+    test = analysis.test(table, scheme)
+    if math.isnan(test.p):
+        return Message("Too few figures to test")
+    if not (direction := test.direction(analysis.significance)):
+        return Message("No significant difference")
+    return (
+        Message("Better")
+        if (direction < 0) == analysis.measure.lower_is_better
+        else Message("Worse")
+    )
+
+
+def ranking_table(analysis: Analysis) -> Table:
+    """Significant wins and losses against every other scheme, on every table."""
+    wins, losses = analysis.wins.sum(axis=1).tolist(), analysis.wins.sum(axis=0).tolist()
+    rows = [
+        (name, won - lost, won, lost)
+        for name, won, lost in zip(analysis.schemes, wins, losses, strict=True)
+    ]
+    headers = (Message("Scheme"), Message("Wins − losses"), Message("Wins"), Message("Losses"))
+    return Table.of_rows(Message("Ranking"), headers, sorted(rows, key=lambda row: -row[1]))
+
+
+def significance_steps(analysis: Analysis) -> Iterator[Step]:
+    pairs = product(range(len(analysis.tables)), analysis.order[1:])
+    for table, scheme in islice(pairs, _MOST_TESTS_WORKED):
+        test = analysis.test(table, scheme)
+        if (count := len(test.differences)) < 2:
+            continue
+        mean, variance, ratio = map(readable, (test.mean, test.variance, test.ratio))
+        question = Message(
+            "On {table}, test {scheme} against {base}, fold by fold.",
+            table=analysis.tables[table],
+            scheme=analysis.schemes[scheme],
+            base=analysis.schemes[analysis.base],
+        )
+        shown = [readable(each) for each in test.differences[:_TERMS].tolist()]
+        total = abbreviated(shown, _TERMS, " + ", total=count).replace("+ -", "− ")
+        gaps = (f"({each} − {mean})²".replace("− -", "+ ") for each in shown)
+        squares = abbreviated(gaps, _TERMS, " + ", total=count)
+        numbers = np.arange(1, count + 1, dtype=np.int32)
+        yield Step(
+            question,
+            formulas=(
+                Message(
+                    "Mean difference = ({sum}) / {count} = {mean}",
+                    sum=total,
+                    count=count,
+                    mean=mean,
+                ),
+                Message(
+                    "Variance = ({sum}) / {count} = {variance}",
+                    sum=squares,
+                    count=count - 1,
+                    variance=variance,
+                ),
+                Message("t = mean difference / √((1/folds + test rows/training rows) × variance)"),
+                f"t = {mean} / √((1/{count} + {ratio}) × {variance}) = {readable(test.t)}",
+                Message("With {count} degrees of freedom, p = {p}", count=count - 1, p=test.p),
+                _verdict(analysis, table, scheme),
+            ),
+            tables=(
+                Table(
+                    "",
+                    (Message("Fold"), Message("Difference")),
+                    (numbers[:20], test.differences[:20]),
+                ),
+            ),
+            figures=(NamedValue("t", test.t),),
+        )

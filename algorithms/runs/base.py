@@ -18,7 +18,7 @@ from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation
 from algorithms.filters.preparing import class_name
 from algorithms.schemes.accepts import Advice, Offer
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.fixes import fixing
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.base import View
@@ -30,6 +30,8 @@ _Method = TypeVar("_Method", bound=Callable[..., object])
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Request(Stored, ABC):
+    """A scheme, its data and its settings: all that Start needs. Each family has a subclass."""
+
     scheme: Scheme
     data: Dataset
     history: tuple[Applied, ...] = ()  # the filters that made `data` from the opened file
@@ -165,6 +167,8 @@ def with_fixes(method: _Method) -> _Method:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Stored, tag="result/1"):
+    """What a run gave. `print(result)` shows Weka's text."""
+
     request: Request
     model: Model
     headline: Message  # for the result list: "96% correct"
@@ -202,3 +206,29 @@ def checking_convergence(run: Callable[[_Request], _Result]) -> Callable[[_Reque
         )
 
     return checked
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IgnoringRequest(Request):
+    """A request that uses every attribute, the class included, unless it is ignored."""
+
+    ignored: tuple[int, ...] = ()
+
+    @property
+    def left_out(self) -> list[int]:
+        return sorted({self.data.index_of(column) for column in self.ignored})
+
+    @with_fixes
+    def training_data(self) -> Dataset:
+        return self.scheme.prepared(self.data.with_class(None).without(self.left_out))
+
+    def on(self, scheme: Scheme, data: Dataset) -> Self:
+        names = {self.data.names[column] for column in self.ignored}
+        ignored = tuple(column for column, name in enumerate(data.names) if name in names)
+        return replace(self, scheme=scheme, data=data, ignored=ignored)
+
+    def heading(self, *more: str) -> str:
+        """`run_information`, with the ignored attributes listed apart."""
+        ignored = [f"              {self.data.names[column]}" for column in self.left_out]
+        lines = ["Ignored:", *ignored, *more] if ignored else more
+        return self.run_information(*lines, listed=self.data.without(self.left_out).names)

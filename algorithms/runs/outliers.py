@@ -9,8 +9,7 @@ from algorithms.data.ranges import format_range
 from algorithms.outliers.base import OutlierDetector, OutlierScores
 from algorithms.outliers.pictures import outlier_plot, ranking_table
 from algorithms.outliers.removal import RemoveOutliers
-from algorithms.runs.base import Result, checking_convergence, with_fixes
-from algorithms.runs.ignoring import IgnoringRequest
+from algorithms.runs.base import IgnoringRequest, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.views.printing import table_text

@@ -27,10 +27,8 @@ from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation, Stage
 from algorithms.filters.preparing import FilterStep, prepare
 from algorithms.runs.base import Request
-from algorithms.runs.idle_labels import idle_labels
-from algorithms.runs.trimming import trimmed
-from algorithms.runs.withholding import WithheldLabels, withhold
-from algorithms.schemes.files import without_folders
+from algorithms.runs.redaction import WithheldLabels, private_labels, trimmed, withhold
+from algorithms.schemes.command_line import without_folders
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.stats.probability import likeliest
 
@@ -91,7 +89,7 @@ class Predictor(Stored, tag="predictor/1"):
             lambda part: without_folders(part) if isinstance(part, Scheme) else part,
             (Scheme, Dataset),
         )
-        columns = idle_labels(history, self.model, data)
+        columns = private_labels(history, self.model, data)
         if not columns:
             return plain
         rows = history[-len(self.preparation.filters)].before if self.preparation.filters else data

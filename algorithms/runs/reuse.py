@@ -10,13 +10,12 @@ from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.modes import SuppliedSet
-from algorithms.evaluation.pictures import evaluation_figures, evaluation_views
-from algorithms.evaluation.report import evaluation_text
+from algorithms.evaluation.scores import evaluation_text
+from algorithms.evaluation.views import evaluation_figures, evaluation_views
 from algorithms.runs.base import Request, Result, checking_convergence
-from algorithms.runs.classify import ClassifyResult
-from algorithms.runs.classify_result import headline, predictions_text
+from algorithms.runs.classify import ClassifyResult, headline, predictions_text
 from algorithms.runs.predictor import Predictor
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.step import Step

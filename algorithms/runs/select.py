@@ -10,8 +10,7 @@ from algorithms.evaluation.modes import CrossValidation, Mode, TrainingSet
 from algorithms.filters.preparing import class_name
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Offer
-from algorithms.schemes.command_line import format_scheme
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme, format_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod, selection_steps
 from algorithms.selection.filter import AttributeSelection

@@ -87,6 +87,8 @@ class Refusal(PukekoError):
 
 @dataclass(frozen=True, kw_only=True)
 class Accepts:
+    """The data that a scheme takes: the kinds of its inputs and class, gaps, weights and size."""
+
     inputs: frozenset[Kind] = NOMINAL | NUMERIC
     target: frozenset[Kind] = frozenset()  # empty where no class is needed
     missing: bool = True

@@ -31,6 +31,8 @@ class Preset:
 
 @dataclass(frozen=True)
 class Entry:
+    """One scheme of the catalogue, which is imported only by `load`."""
+
     family: str
     full_name: str  # Weka's class name; ours begin with "pukeko."
     target: str  # "module:Class"

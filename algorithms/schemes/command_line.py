@@ -2,14 +2,16 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
 
+from algorithms.core.files import file_name
 from algorithms.core.formats import shortest
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.schemes import catalogue
-from algorithms.schemes.options import Setting, settings_of
+from algorithms.schemes.options import Option, Role, Setting, settings_of
 from algorithms.schemes.scheme import Scheme, UnknownScheme
 
 MAX_NESTING = 8
@@ -55,7 +57,12 @@ def join_line(tokens: Iterable[str]) -> str:
 
 
 def parse_scheme(line: str, family: str | None = None) -> Scheme:
-    """`parse_scheme("J48 -C 0.1")`"""
+    """The scheme that a command line names.
+
+    Args:
+        line: A name, in full or short, and Weka's flags: `J48 -C 0.1`.
+        family: Such as `filter`, where two families share a name or only one will do.
+    """
     return parse_tokens(split_line(line), family)[0]
 
 
@@ -113,7 +120,12 @@ def parse_tokens(
 
 
 def format_scheme(scheme: Scheme, *, brief: bool = False) -> str:
-    """The line that `parse_scheme` reads back. A brief one has short names and changes only."""
+    """The line that `parse_scheme` reads back.
+
+    Args:
+        scheme: Of any family.
+        brief: Give short names, and only the options that differ from their defaults.
+    """
     return join_line(scheme_tokens(scheme, brief=brief))
 
 
@@ -190,3 +202,51 @@ def _next_value(flag: str, pending: deque[str]) -> str:
 
 def _unknown(scheme: str, flag: str) -> PukekoError:
     return PukekoError(Message("{scheme} has no option {flag}.", scheme=scheme, flag=flag))
+
+
+_Scheme = TypeVar("_Scheme", bound=Scheme)
+
+
+def with_files(scheme: _Scheme, change: Callable[[str], str]) -> _Scheme:
+    """The scheme with each file changed, in nested schemes too."""
+    changes = {}
+    for setting in settings_of(type(scheme)):
+        old = getattr(scheme, setting.field)
+        if (new := _changed(old, setting.option, change)) != old:
+            changes[setting.field] = new
+    return replace(scheme, **changes) if changes else scheme
+
+
+def files_of(scheme: Scheme) -> list[str]:
+    files: list[str] = []
+
+    def note(file: str) -> str:
+        files.append(file)
+        return file
+
+    with_files(scheme, note)
+    return files
+
+
+def without_folders(scheme: _Scheme) -> _Scheme:
+    return with_files(scheme, file_name)
+
+
+def describe_scheme(scheme: Scheme, *, brief: bool = False) -> str:
+    """`format_scheme` for text that may be handed on: files are named without their folders."""
+    return format_scheme(without_folders(scheme), brief=brief)
+
+
+def _changed(value: Any, option: Option, change: Callable[[str], str]) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_changed(item, option, change) for item in value)
+    if isinstance(value, Scheme):
+        return with_files(value, change)
+    if value and option.role is Role.FILE:
+        return change(value)
+    if value and option.file_flag:
+        old = split_line(value)
+        pairs = zip(["", *old], old, strict=False)
+        new = [change(word) if flag == option.file_flag else word for flag, word in pairs]
+        return value if new == old else join_line(new)
+    return value

@@ -54,7 +54,13 @@ def working_fixes(
 
 
 def followed(offer: Offer, scheme: Scheme, data: Dataset) -> tuple[Scheme, Dataset]:
-    """The scheme to run and its table, after every step of a fix."""
+    """The scheme to run and its table, after every step of a fix.
+
+    Args:
+        offer: One of a refusal's or an advice's `fixes`.
+        scheme: The scheme that refused, or found nothing.
+        data: The table that it was given.
+    """
     for step in offer.steps:
         if step.class_index is not None:
             data = data.with_class(step.class_index)

@@ -12,8 +12,7 @@ from algorithms.core.parallel import parallel_stream
 from algorithms.core.stored import Stored
 from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import cross_validation_folds
-from algorithms.evaluation.modes import CrossValidation
+from algorithms.evaluation.modes import CrossValidation, cross_validation_folds
 from algorithms.selection.base import Evaluator, SearchMethod
 
 

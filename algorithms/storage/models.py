@@ -20,10 +20,21 @@ MODEL = RecordWithPayload("model", Predictor, "model", scheme=("scheme", SCHEME)
 
 
 def save_model(predictor: Predictor, path: PathLike) -> None:
+    """Write a model file. If that fails, an earlier file of the name stays whole.
+
+    Args:
+        predictor: The model with its filters, as from `Predictor.fit`.
+        path: It usually ends in `.pukeko-model`.
+    """
     write_zip(entries_of(MODEL, predictor), path)
 
 
 def load_model(path: PathLike) -> Predictor:
+    """Open a model file of any version. No code in it is run.
+
+    Args:
+        path: As written by `save_model`, `pukeko run -d` or Save model.
+    """
     predictor: Predictor = read_archive(path, MODEL, Message("model"), _try_out)
     if isinstance(predictor.model, Unread):
         cause = predictor.model.cause

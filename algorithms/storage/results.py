@@ -1,7 +1,7 @@
 """The core records of what was done to a table: steps, requests and results."""
 
 from algorithms.experiments.outcome import Failure, Outcome
-from algorithms.experiments.plan import Experiment, Measure, Subject
+from algorithms.experiments.plan import Experiment, ExperimentData, Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.filters.base import Applied
 from algorithms.runs.associate import AssociateRequest
@@ -46,7 +46,11 @@ STEP = numbered(
 COSTS = optional(listed(listed(NUMBER)))
 
 _EXPERIMENT_TABLE = Record(
-    "experiment-table", Subject, name=("name", TEXT), table=("data", TABLE), path=("path", TEXT)
+    "experiment-table",
+    ExperimentData,
+    name=("name", TEXT),
+    table=("data", TABLE),
+    path=("path", TEXT),
 )
 _EXPERIMENT = Record(
     "experiment",

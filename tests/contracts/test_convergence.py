@@ -24,7 +24,7 @@ from algorithms import (
 from algorithms.core import convergence
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map
-from algorithms.experiments.journal import Journal
+from algorithms.experiments.outcome import Journal
 from algorithms.experiments.plan import Task, attempt
 from algorithms.runs.reuse import ReuseRequest, predictor_of
 from algorithms.schemes.command_line import split_line

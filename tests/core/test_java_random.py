@@ -10,7 +10,6 @@ def test_seed_one_gives_the_numbers_of_java(way):
         assert list(JavaRandom(1).integers(10, 5)) == [5, 8, 7, 3, 4]
         assert JavaRandom(1).next_int() == -1155869325
         assert JavaRandom(1).doubles(1)[0] == 0.7308781907032909
-        assert JavaRandom(1).next_gaussian() == pytest.approx(1.561581040188955, rel=1e-15)
 
 
 def test_a_shuffle_swaps_each_row_with_an_earlier_one():

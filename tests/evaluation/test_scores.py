@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from algorithms import NaiveBayes, OneR, ZeroR, evaluate, load_sample, parse_scheme, to_frame
 from algorithms.core.java_random import JavaRandom
-from algorithms.evaluation.folds import cross_validation_folds
+from algorithms.evaluation.modes import cross_validation_folds
 from algorithms.runs.requests import request_for
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text

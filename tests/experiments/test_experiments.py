@@ -9,8 +9,8 @@ import pytest
 from algorithms import Analysis, Experiment, Measure, PukekoError, load, run_experiment
 from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core import progress
+from algorithms.experiments.analysis import PairedTest
 from algorithms.experiments.request import AnalyseRequest
-from algorithms.experiments.significance import PairedTest
 from algorithms.storage.results import RESULT
 from tests.storage.files import saved_and_opened
 from workbench.cli.main import main
@@ -33,7 +33,7 @@ class Fatal:
 
 @pytest.fixture(autouse=True)
 def journals(monkeypatch, tmp_path):
-    monkeypatch.setattr("algorithms.experiments.journal.cache_folder", lambda: tmp_path / "kernels")
+    monkeypatch.setattr("algorithms.core.kernels.cache_folder", lambda: tmp_path / "kernels")
     return tmp_path / "experiments"
 
 

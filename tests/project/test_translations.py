@@ -3,7 +3,7 @@
 import re
 
 from algorithms.core.languages import CHINESE, translations
-from algorithms.schemes.searching import search
+from algorithms.schemes.help import search
 from tests.tools.messages import source_messages, translated
 
 

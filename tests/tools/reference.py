@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from algorithms.schemes import catalogue
-from algorithms.schemes.describing import describe
+from algorithms.schemes.help import describe
 from algorithms.schemes.options import settings_of
 
 PAGE = Path(__file__).parents[2] / "docs/reference.md"

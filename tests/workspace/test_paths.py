@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import algorithms
 from algorithms import run_experiment
 from algorithms.classifiers.base import Classifier
-from algorithms.core.access import ForbiddenFileError, reading_only_in
+from algorithms.core.files import ForbiddenFileError, reading_only_in
 from algorithms.data.loading import load
 from algorithms.data.samples import sample_path
 from algorithms.evaluation.modes import CrossValidation
@@ -23,8 +23,13 @@ from algorithms.experiments.plan import Experiment
 from algorithms.filters.base import applied
 from algorithms.runs.requests import request_for
 from algorithms.schemes import catalogue
-from algorithms.schemes.command_line import format_scheme, join_line, parse_scheme
-from algorithms.schemes.files import describe_scheme, files_of
+from algorithms.schemes.command_line import (
+    describe_scheme,
+    files_of,
+    format_scheme,
+    join_line,
+    parse_scheme,
+)
 from algorithms.schemes.options import settings_of
 from workbench.drawing.report.lab import Report, Section, report_html
 from workbench.jobs import tasks

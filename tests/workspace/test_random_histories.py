@@ -34,7 +34,7 @@ from algorithms import (
 )
 from algorithms.clusterers.evaluation.text import clustering_text
 from algorithms.data.loading import read_pasted
-from algorithms.experiments.plan import Subject
+from algorithms.experiments.plan import ExperimentData
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.filters.edits import (
     AddAttribute,
@@ -227,7 +227,11 @@ class Student:
 
     def experiment(self):
         self.in_files &= not (self.table.done or self.table.source.choices)
-        tables = [Subject("open", self.table.data), str(self.file("other.csv")), "weather.numeric"]
+        tables = [
+            ExperimentData("open", self.table.data),
+            str(self.file("other.csv")),
+            "weather.numeric",
+        ]
         plan = Experiment.of(
             self.random.sample(tables, 2),
             self.random.sample(SCHEMES["experiment"], 2),

@@ -14,8 +14,12 @@ from algorithms.data.saving import save, saved_suffix
 from algorithms.experiments.analysis import Analysis, check_test
 from algorithms.experiments.outcome import run_experiment
 from algorithms.experiments.plan import Measure
-from algorithms.experiments.request import AnalyseRequest
-from algorithms.experiments.showing import means_plot, ranking_table, significance_steps
+from algorithms.experiments.request import (
+    AnalyseRequest,
+    means_plot,
+    ranking_table,
+    significance_steps,
+)
 from algorithms.views.printing import table_text, working_text
 from workbench.commands.experiment_flags import ExperimentParser, experiment_of
 from workbench.commands.quoting import unescaped

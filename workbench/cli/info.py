@@ -18,7 +18,7 @@ from algorithms.data.moments import FIRST, LAST, iso_texts
 from algorithms.data.reading import ReadChoices, Reading
 from algorithms.data.tables.remarks import excerpt
 from algorithms.data.times import time_text
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.scheme import Unread
 from algorithms.views.printing import table_text
 from algorithms.views.table import Table

@@ -9,7 +9,7 @@ from algorithms.core import convergence
 from algorithms.core.messages import _
 from algorithms.schemes import catalogue
 from algorithms.schemes.accepts import Refusal
-from algorithms.schemes.describing import describe
+from algorithms.schemes.help import describe
 from algorithms.schemes.options import settings_of
 from workbench.commands.advice import print_fixes
 from workbench.commands.flags import READ

@@ -7,13 +7,13 @@ from algorithms.core import progress
 from algorithms.core.messages import Message
 from algorithms.core.parallel import thread_count
 from algorithms.experiments.outcome import run_experiment
-from algorithms.experiments.plan import Experiment, Measure, Subject
+from algorithms.experiments.plan import Experiment, ExperimentData, Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Result
 
 
 def run_planned_experiment(
-    tables: Sequence[str | Subject],
+    tables: Sequence[str | ExperimentData],
     schemes: Sequence[Classifier],
     design: tuple[int, float | None, int],
     test: tuple[Measure, int, float],

@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.core.access import ForbiddenFileError, reading_only_in
+from algorithms.core.files import ForbiddenFileError, reading_only_in
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.roles import role_offer, unmarked_identifiers
 from algorithms.filters.base import Applied
 from algorithms.filters.history import Preparation, Stage, with_class_named
+from algorithms.runs.attribute_summary import AttributeStatistics, attribute_statistics
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest, predictor_of
-from algorithms.runs.statistics import AttributeStatistics, attribute_statistics
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.scheme import Focus, Scheme
 from algorithms.storage import models

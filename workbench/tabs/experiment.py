@@ -25,7 +25,7 @@ from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.samples import samples
 from algorithms.data.saving import save
 from algorithms.evaluation.modes import PercentageSplit
-from algorithms.experiments.plan import Experiment, Measure, Subject
+from algorithms.experiments.plan import Experiment, ExperimentData, Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Result
 from algorithms.schemes.command_line import format_scheme, join_line, parse_scheme, split_line
@@ -111,10 +111,10 @@ class TableList(KeptList):
     def name_of(self, place: int, entry: str) -> str:
         return _("The open data, as it stands") if entry == OPEN_DATA else Path(entry).name
 
-    def tables(self) -> list[str | Subject]:
+    def tables(self) -> list[str | ExperimentData]:
         return [self._open_data() if entry == OPEN_DATA else entry for entry in self.entries]
 
-    def _open_data(self) -> Subject:
+    def _open_data(self) -> ExperimentData:
         session = self._session
         if session.table is None:
             raise PukekoError(Message("Open some data first."))
@@ -128,7 +128,7 @@ class TableList(KeptList):
                     filter=steps[0].scheme.name,
                 )
             )
-        return Subject(Path(session.table.source.name).stem, session.table.data)
+        return ExperimentData(Path(session.table.source.name).stem, session.table.data)
 
     def _add_file(self) -> None:
         if path := dialogs.data_file_to_open(self, _("Add a file")):

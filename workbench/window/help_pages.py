@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMessageBox, QScrollArea, QWidget
 
 from algorithms.core.messages import N_, Message, _
 from algorithms.schemes import catalogue
-from algorithms.schemes.searching import listings
+from algorithms.schemes.help import searchable
 from algorithms.views.table import Table
 from workbench.widgets.controls import boxed, column, label
 from workbench.widgets.dialogs import show_apart
@@ -53,7 +53,7 @@ def show_schemes(parent: QWidget) -> None:
     rows = [
         (each.name, f"{family} {each.group}", _(each.summary))
         for family in families
-        for each in listings(family)
+        for each in searchable(family)
     ]
     headers = (Message("Scheme"), Message("Group"), Message("What it does"))
     table = Table.of_rows(Message("All schemes"), headers, rows)

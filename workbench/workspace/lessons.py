@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import resources
-from algorithms.core.access import ForbiddenFileError, readable, reading_only_in
 from algorithms.core.convergence import collecting
-from algorithms.core.files import cannot_open
+from algorithms.core.files import ForbiddenFileError, cannot_open, readable, reading_only_in
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
@@ -21,8 +20,7 @@ from algorithms.filters.base import Filter
 from algorithms.filters.preparing import class_name, prepare
 from algorithms.runs.classify import ClassifyRequest
 from algorithms.runs.requests import request_for
-from algorithms.schemes.command_line import parse_scheme
-from algorithms.schemes.files import with_files
+from algorithms.schemes.command_line import parse_scheme, with_files
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import DataHistory, Source
 

@@ -12,15 +12,19 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from algorithms.core.access import file_name, with_file_names
-from algorithms.core.files import replacing
+from algorithms.core.files import file_name, replacing, with_file_names
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.rewriting import rewritten
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Offer
-from algorithms.schemes.command_line import format_scheme, join_line, parse_scheme, split_line
-from algorithms.schemes.files import with_files
+from algorithms.schemes.command_line import (
+    format_scheme,
+    join_line,
+    parse_scheme,
+    split_line,
+    with_files,
+)
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import Workspace
 

@@ -12,7 +12,9 @@ from dataclasses import MISSING, fields, is_dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
+
 import numpy as np
+
 from algorithms.classifiers.leakage import flattering_steps
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
@@ -29,8 +31,7 @@ from algorithms.experiments.request import AnalyseRequest
 from algorithms.filters.preparing import NO_CLASS, class_name
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest
-from algorithms.schemes.command_line import format_scheme
-from algorithms.schemes.files import files_of
+from algorithms.schemes.command_line import files_of, format_scheme
 from algorithms.schemes.scheme import Scheme
 from workbench.commands.experiment_flags import experiment_tokens
 from workbench.commands.flags import DataFiles

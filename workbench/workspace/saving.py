@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from algorithms.core.access import reading_only_in
+from algorithms.core.files import reading_only_in
 from algorithms.core.messages import Message
 from algorithms.storage.archive import entries_of, read_archive
 from algorithms.storage.containers import update_database, write_zip

@@ -21,13 +21,12 @@ from algorithms.classifiers.meta.members import (
 )
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import abbreviated
-from algorithms.core.java_random import JavaRandom
+from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map
-from algorithms.core.weighted_draws import WeightedDraws
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.out_of_bag import out_of_bag_summary
-from algorithms.schemes.files import describe_scheme
+from algorithms.evaluation.scores import out_of_bag_summary
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View

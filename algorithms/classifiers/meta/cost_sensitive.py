@@ -24,8 +24,8 @@ from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.costs import check_costs, parse_costs, read_costs
-from algorithms.evaluation.report import costs_text
-from algorithms.schemes.files import describe_scheme
+from algorithms.evaluation.scores import costs_text
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import NamedValue, Step

@@ -8,9 +8,8 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.java_random import JavaRandom
+from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.messages import N_, Message, PukekoError
-from algorithms.core.weighted_draws import WeightedDraws
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.command_line import parse_scheme

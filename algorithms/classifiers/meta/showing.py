@@ -9,7 +9,7 @@ from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.stats.probability import likeliest
 from algorithms.views.base import Alternatives, Text, View
 from algorithms.views.hierarchy import Tree

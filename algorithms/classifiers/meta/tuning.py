@@ -26,10 +26,16 @@ from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold, cut_folds, stratified
+from algorithms.evaluation.modes import Fold, cut_folds, stratified
 from algorithms.schemes.accepts import Offer
-from algorithms.schemes.command_line import format_scheme, full_name, join_line, scheme_tokens
-from algorithms.schemes.files import describe_scheme, without_folders
+from algorithms.schemes.command_line import (
+    describe_scheme,
+    format_scheme,
+    full_name,
+    join_line,
+    scheme_tokens,
+    without_folders,
+)
 from algorithms.schemes.options import Option, Setting, settings_of
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View

@@ -22,7 +22,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import Refusal
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View

@@ -28,7 +28,7 @@ from algorithms.classifiers.trees.working import tree_steps
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold
+from algorithms.evaluation.modes import Fold
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Step

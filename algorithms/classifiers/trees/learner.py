@@ -22,7 +22,7 @@ from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold
+from algorithms.evaluation.modes import Fold
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option
 

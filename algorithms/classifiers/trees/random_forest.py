@@ -20,7 +20,7 @@ from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.out_of_bag import out_of_bag_summary
+from algorithms.evaluation.scores import out_of_bag_summary
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option, settings_of
 from algorithms.views.base import View

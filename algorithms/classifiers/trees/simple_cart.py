@@ -34,7 +34,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold, cut_folds, stratified
+from algorithms.evaluation.modes import Fold, cut_folds, stratified
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus

@@ -15,8 +15,7 @@ from algorithms.core.parallel import parallel_stream
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold, cut_folds
-from algorithms.evaluation.modes import CrossValidation
+from algorithms.evaluation.modes import CrossValidation, Fold, cut_folds
 
 NO_CLASS = -1
 

@@ -20,7 +20,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.schemes.accepts import ANYTHING, Accepts
-from algorithms.schemes.files import describe_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.views.base import Panels, View
 from algorithms.views.printing import table_text

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from algorithms.core.access import readable
-from algorithms.core.files import cannot_open
+from algorithms.core.files import cannot_open, readable
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
 from algorithms.data import limits

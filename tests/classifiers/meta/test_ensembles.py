@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from algorithms import Attribute, Dataset, PukekoError, evaluate, load_sample, parse_scheme
 from algorithms.classifiers.meta.boosting import AdaBoostM1
-from algorithms.core.java_random import JavaRandom
+from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.kernels import forced
-from algorithms.core.weighted_draws import WeightedDraws
 from algorithms.schemes.scheme import Focus
 from algorithms.views.hierarchy import Tree
 from tests.tables import random_table

@@ -19,12 +19,16 @@ from algorithms.evaluation.modes import (
     TrainingSet,
 )
 from algorithms.evaluation.predictions import Predictions
-from algorithms.evaluation.report import costs_text, prediction_lines
-from algorithms.runs.classify import ClassifyRequest, Scores, held_out_heading, model_text
-from algorithms.runs.classify_result import scores_text
+from algorithms.evaluation.scores import costs_text, prediction_lines
+from algorithms.runs.classify import (
+    ClassifyRequest,
+    Scores,
+    held_out_heading,
+    model_text,
+    scores_text,
+)
 from algorithms.runs.predictor import Predictor
-from algorithms.schemes.command_line import join_line, scheme_tokens
-from algorithms.schemes.files import without_folders
+from algorithms.schemes.command_line import join_line, scheme_tokens, without_folders
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.commands.advice import role_lines

@@ -9,15 +9,20 @@ from itertools import accumulate, islice
 import numpy as np
 
 from algorithms.core import progress
-from algorithms.core.access import with_file_names
+from algorithms.core.files import with_file_names
 from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.experiments.plan import Experiment
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.runs.base import Result
-from algorithms.schemes.command_line import format_scheme, preset_name, value_text
-from algorithms.schemes.files import describe_scheme, without_folders
+from algorithms.schemes.command_line import (
+    describe_scheme,
+    format_scheme,
+    preset_name,
+    value_text,
+    without_folders,
+)
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Focus, Unread
 from algorithms.views.base import Text

@@ -16,9 +16,9 @@ from algorithms.schemes.command_line import (
     scheme_tokens,
     short_name,
 )
+from algorithms.schemes.help import search
 from algorithms.schemes.options import Setting
 from algorithms.schemes.scheme import Scheme
-from algorithms.schemes.searching import search
 from workbench.widgets.controls import VALUE, TwoLineList, button, column, named, row, tip
 from workbench.widgets.schemes.form import OptionEditor, OptionForm, plain_editor
 from workbench.workspace.session import Session

@@ -28,7 +28,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice, Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import cross_validation_folds
+from algorithms.evaluation.modes import cross_validation_folds
 from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal, other_classes
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus

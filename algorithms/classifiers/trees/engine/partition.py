@@ -13,7 +13,7 @@ from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
 from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, Columns, Entries
 from algorithms.classifiers.trees.engine.tree_arrays import SHARED, Nodes, add_row, branch_of
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.java_random import JavaRandom, State, next_share
+from algorithms.core.java_random import JavaRandom, State, next_double
 from algorithms.core.kernels import kernel
 
 START, SIZE, TOP, DEPTH = range(4)  # of a span; the pile is free from TOP upwards
@@ -53,7 +53,7 @@ def _draw_branches(
     """Send each row that misses the value down one branch, with the shares as chances."""
     for row in rows:
         if row_buffer.branch_of_row[row] == SHARED:
-            branch, chance = 0, next_share(row_buffer.random_state) - shares[first]
+            branch, chance = 0, next_double(row_buffer.random_state) - shares[first]
             while chance >= 0 and branch + 1 < branches:
                 branch += 1
                 chance -= shares[first + branch]

@@ -12,7 +12,7 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold, cut_folds, stratified
+from algorithms.evaluation.modes import Fold, cut_folds, stratified
 from algorithms.views.plot import Axis, Guide, Layer, Line, Plot
 from algorithms.views.table import Table
 

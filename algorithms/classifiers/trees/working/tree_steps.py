@@ -42,7 +42,7 @@ from algorithms.core.arrays import Indices
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.folds import Fold
+from algorithms.evaluation.modes import Fold
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree

@@ -26,7 +26,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.evaluation.folds import Fold, cut_folds
+from algorithms.evaluation.modes import Fold, cut_folds
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
