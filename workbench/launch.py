@@ -31,7 +31,7 @@ def main(arguments: Sequence[str]) -> int:
     application.setQuitOnLastWindowClosed(False)  # the work is saved first
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     workbench = Workbench()
-    workbench.report_faults()
+    workbench.catch_errors()
     workbench.finished.connect(application.exit)
     QTimer.singleShot(0, workbench, warm_up)
     QTimer.singleShot(_QUIET_MS, workbench, workbench.compile_common)

@@ -131,7 +131,7 @@ def large_table(student, path: Path, rows):
     watch("Discretize them", tab.apply.click, drawn)
     autosave = student.bench.file.autosave
     session.set_notes("A change to save")
-    watch("Autosave them", autosave.save_now, lambda: not autosave.is_behind)
+    watch("Autosave them", autosave.save_now, lambda: not autosave.is_unsaved)
     watch("Undo", session.undo, drawn)
     watch("Plot them on Visualize", lambda: student.go("Visualize"), drawn)
     tab = student.go("Classify")

@@ -14,9 +14,9 @@ from algorithms import PukekoError, applied, load, parse_scheme, save
 from algorithms.core.messages import Message
 from tests.tables import random_table
 from tests.window.student import until
-from workbench.jobs.pool import Jobs, Latest
-from workbench.jobs.store import Parcel, Store
-from workbench.workspace.document import DataHistory, Source, Workspace
+from workbench.jobs.pool import JobPool, LatestJob
+from workbench.jobs.store import Payload, ScratchStore
+from workbench.workspace.document import DataHistory, TableSource, Workspace
 from workbench.workspace.saving import load_workspace, save_workspace
 
 ROWS = 60_000  # of five columns: past what is pickled
@@ -28,7 +28,7 @@ def pool(qapp, tmp_path, monkeypatch):
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
     made = []
-    yield lambda: made.append(Jobs()) or made[-1]
+    yield lambda: made.append(JobPool()) or made[-1]
     for jobs in made:
         jobs.close()
 
@@ -64,7 +64,7 @@ def test_answers_faults_and_crashes_each_reach_their_caller(pool):
 
 def test_a_short_job_passes_a_long_one_which_is_never_heard_of_once_replaced(pool):
     jobs, heard = pool(), []
-    latest, title = Latest(jobs), Message("Saving")
+    latest, title = LatestJob(jobs), Message("Saving")
     latest.submit(time.sleep, 600, done=heard.append, failed=heard.append, title=title)
     process = until(lambda: latest.job.process_id)
     assert outcome(jobs, abs, -1) == 1
@@ -100,7 +100,7 @@ def test_work_goes_on_and_is_saved_without_scratch_files(pool, tmp_path, monkeyp
     step = outcome(jobs, applied, parse_scheme("SortRows -R 1"), table)
     assert np.array_equal(step.after.columns[0], np.sort(large_table().columns[0]))
     assert step.before is table
-    workspace = Workspace((DataHistory(Source(table, "large")).with_step(step),))
+    workspace = Workspace((DataHistory(TableSource(table, "large")).with_step(step),))
     outcome(jobs, save_workspace, workspace, tmp_path / "work.pukeko")
     assert same_cells(load_workspace(tmp_path / "work.pukeko")[0].table.data, step.after)
     outcome(jobs, save, table, tmp_path / "large.arff")
@@ -108,20 +108,20 @@ def test_work_goes_on_and_is_saved_without_scratch_files(pool, tmp_path, monkeyp
 
 
 def test_an_answer_whose_file_is_deleted_on_the_way_is_asked_for_again(pool, tmp_path, monkeypatch):
-    receive = Parcel.receive
+    receive = Payload.receive
 
     def after_a_cleaner(pipe):
         shutil.rmtree(tmp_path / "temp", ignore_errors=True)
         return receive(pipe)
 
-    monkeypatch.setattr(Parcel, "receive", after_a_cleaner)
+    monkeypatch.setattr(Payload, "receive", after_a_cleaner)
     assert same_cells(outcome(pool(), large_table), large_table())
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_sends_the_arrays_beside_the_message_and_keeps_no_file(tmp_path):
     (tmp_path / "1-answer").symlink_to("/dev/full")
-    parcel = Store(tmp_path).pack(large_table(), "1-answer")[0]
-    received = Parcel(parcel.pickled, [array.tobytes() for array in parcel.arrays])
-    assert same_cells(Store(tmp_path).unpack(received)[0], large_table())
+    payload = ScratchStore(tmp_path).pack(large_table(), "1-answer")[0]
+    received = Payload(payload.pickled, [array.tobytes() for array in payload.arrays])
+    assert same_cells(ScratchStore(tmp_path).unpack(received)[0], large_table())
     assert not list(tmp_path.iterdir())

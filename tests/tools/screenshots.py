@@ -24,9 +24,9 @@ def main():
 def play(scene, language):
     from tests.window.student import Student, until
     from workbench.window.application import Workbench
-    from workbench.workspace.preferences import remember
+    from workbench.workspace.preferences import set_preference
 
-    remember("language", language)
+    set_preference("language", language)
     student = Student(Workbench(), None)
     student.window.resize(1366, 740)
     try:

@@ -12,7 +12,7 @@ from workbench.drawing.chart import Chart
 from workbench.drawing.confusion import draw_confusion
 from workbench.drawing.palette import LIGHT
 from workbench.drawing.rendering import render
-from workbench.jobs.tasks import attribute_look
+from workbench.jobs.tasks import attribute_summary
 
 
 def working(line, name):
@@ -47,7 +47,7 @@ def test_a_cobweb_branch_gives_the_share_of_its_rows_that_have_the_value():
 
 def before_and_after(line):
     iris = load_sample("iris").with_default_class()
-    return attribute_look(parse_scheme(line).apply(iris), 0, iris).picture.views
+    return attribute_summary(parse_scheme(line).apply(iris), 0, iris).picture.views
 
 
 def test_before_and_after_share_their_bins_and_their_scale_of_rows():

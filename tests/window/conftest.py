@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
 from tests.window.student import Student
 from workbench.window.application import Workbench
-from workbench.workspace.preferences import remember
+from workbench.workspace.preferences import set_preference
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def launch(qtbot, monkeypatch, tmp_path):
     students = []
 
     def start(language=ENGLISH):
-        remember("language", language)
+        set_preference("language", language)
         student = Student(Workbench(), monkeypatch)
         student.window.resize(1366, 740)
         student.window.activateWindow()

@@ -10,8 +10,8 @@ from algorithms.core.messages import _
 from algorithms.data.loading import load
 from tests.data.cells import cells_of, kinds_of
 from tests.window.student import shown, until
-from workbench.widgets.editor.window import Editor
-from workbench.widgets.opening import Preview
+from workbench.widgets.editor.window import DataEditor
+from workbench.widgets.opening import ReadingPreview
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}
@@ -35,7 +35,7 @@ def choose(student, preview, box, text):
 
 def edit(student, how="Edit data…"):
     student.menu(None, how)
-    editor = shown(Editor)
+    editor = shown(DataEditor)
     until(editor.isActiveWindow)
     return editor
 
@@ -74,7 +74,7 @@ def test_a_titled_workbook_is_previewed_and_its_sheet_chosen(student, tmp_path):
             for row, cells in enumerate([["房间", "度数"], [101, 86.5], [102, last]], 2):
                 sheet.write_row(row, 0, cells)
     student.open(tmp_path / "a.xlsx")
-    preview = shown(Preview)
+    preview = shown(ReadingPreview)
     assert on_screen(preview.table) == [["101", "86.5"], ["102", "5"]]
     assert "用电统计" in notes_of(preview)
     assert not preview.form.boxes["separator"].isVisible()
@@ -87,7 +87,7 @@ def test_a_titled_workbook_is_previewed_and_its_sheet_chosen(student, tmp_path):
 def test_doubtful_cells_are_named_and_settled_before_anything_is_opened(student, tmp_path):
     (tmp_path / "a.csv").write_text("sky,mark\nsunny,70\nSunny,<b>8O\nNA,65\nsunny,90\n")
     student.open(tmp_path / "a.csv")
-    preview = shown(Preview)
+    preview = shown(ReadingPreview)
     assert "“<b>8O” on line 3" in notes_of(preview)
     assert [row[0] for row in on_screen(preview.table)] == ["sunny", "Sunny", "NA", "sunny"]
     choose(student, preview, preview.form.boxes["merge_spellings"], "Merge: Sunny is sunny")
@@ -104,7 +104,7 @@ def test_a_refused_file_opens_with_another_separator(student, tmp_path):
     (tmp_path / "a.txt").write_text("name,x:n\nA,b,c:1\nB:2\nC,d:3\n")
     student.open(tmp_path / "a.txt")
     student.press("Choose how to read it…")
-    preview = shown(Preview)
+    preview = shown(ReadingPreview)
     until(preview.notice.isVisible)
     assert "Line 2" in preview.notice.message.text()
     QTest.keyClicks(preview.form.boxes["separator"], "Colon")

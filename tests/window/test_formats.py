@@ -4,7 +4,7 @@ import pandas as pd
 import pyreadstat
 
 from tests.window.student import shown
-from workbench.widgets.opening import Preview
+from workbench.widgets.opening import ReadingPreview
 
 
 def test_an_spss_survey_gives_a_tree_of_labels_and_times(any_student, tmp_path):
@@ -20,7 +20,7 @@ def test_an_spss_survey_gives_a_tree_of_labels_and_times(any_student, tmp_path):
     options = {"variable_value_labels": labels, "variable_format": {"起床": "TIME5"}}
     pyreadstat.write_sav(frame, tmp_path / "a.sav", **options)
     student.open(tmp_path / "a.sav")
-    preview = shown(Preview)
+    preview = shown(ReadingPreview)
     assert "满意" in preview.notes.toPlainText()
     student.click(preview.open_button)
     student.settle()

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 
 from algorithms import load, load_sample, parse_scheme, save
 from tests.window.student import shown
-from workbench.widgets.opening import Preview
+from workbench.widgets.opening import ReadingPreview
 
 NEW_FLOWERS = "petalwidth,petallength,sepalwidth,sepallength\n0.2,1.4,3.5,5.1\n2.3,6,3.3,6.5\n"
 
@@ -41,7 +41,7 @@ def test_a_saved_model_labels_a_raw_file_after_a_restart(launch, tmp_path):
     test.write_text(test.read_text("utf-8-sig").replace("5.1,", "torn,", 1))
     student.will_choose(test)
     student.press("Set…")
-    student.press("Open", shown(Preview))  # it asks about the cell that is no number
+    student.press("Open", shown(ReadingPreview))  # it asks about the cell that is no number
     student.settle()
     student.menu(student.tab.menu, "Re-evaluate model on current test set")
     student.settle()

@@ -26,8 +26,8 @@ from algorithms.data.samples import sample_path
 from algorithms.schemes.help import searchable
 from tests.window.student import LEFT
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.results.pane import run_name
 from workbench.widgets.views.figure import Canvas
+from workbench.workspace.document import run_name
 
 ACTIONS = int(os.environ.get("PUKEKO_MONKEY", "250"))
 EACH_WINDOW = 500

@@ -44,7 +44,7 @@ def test_answers_outlast_another_result_another_language_and_the_window(launch, 
     assert_resumed(student)
 
     autosave = student.bench.file.autosave
-    until(lambda: not autosave.is_behind)
+    until(lambda: not autosave.is_unsaved)
     [answers] = load_workspace(autosave.path)[0].answers.values()
     assert (answers["1.1"], answers["2.2"]) == ("0.94", "0.2")
 

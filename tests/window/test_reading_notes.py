@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.window.student import shown, until
-from workbench.widgets.opening import Preview
+from workbench.widgets.opening import ReadingPreview
 
 CLEAN = "x,y,c\n" + "".join(f"{n},{n % 3},{'ab'[n % 2]}\n" for n in range(12))
 TITLED = "Spring term\n" + CLEAN
@@ -73,7 +73,7 @@ def test_a_lesson_in_gbk(student, tmp_path):
 def test_student_chooses_to_read_quotes_as_text(student, tmp_path):
     (path := tmp_path / "reviews.csv").write_text('a,b\nx,"Never again\ny,only 12"\nz,fine\n')
     student.open(path)
-    preview = shown(Preview)
+    preview = shown(ReadingPreview)
     assert "inside a quoted cell" in preview.notes.toPlainText()
     student.pick(preview.form.boxes["quoting"], "Part of the text")
     student.settle()

@@ -1,7 +1,7 @@
 """Mining baskets by clicking."""
 
 from tests.window.student import shown, until
-from workbench.widgets.opening import Preview
+from workbench.widgets.opening import ReadingPreview
 from workbench.widgets.views.table import RowsWidget
 
 
@@ -32,7 +32,7 @@ def test_a_file_of_baskets_one_a_line(student, tmp_path):
     lines = ["面包,milk", "面包,milk,eggs", "tea", "面包,milk,tea,jam", "milk,eggs"]
     (path := tmp_path / "baskets.csv").write_text("\n".join(lines), encoding="utf-8")
     student.open(path)
-    student.press("Open", shown(Preview))
+    student.press("Open", shown(ReadingPreview))
     student.settle()
     student.go("Associate")
     student.start("TextbookFPGrowth -M 3 -C 0.9")

@@ -16,7 +16,7 @@ from algorithms.data.samples import sample_path
 from tests.storage.files import replace_text
 from tests.window.student import shown, until
 from workbench.widgets.notes import NotesEditor
-from workbench.workspace.autosave import leftovers
+from workbench.workspace.autosave import autosave_copies
 from workbench.workspace.saving import load_workspace
 
 CRASHING_WINDOW = """
@@ -133,7 +133,7 @@ def test_cancelling_or_a_file_that_fails_to_open_loses_nothing(student, tmp_path
     student.open(tmp_path / "gone.pukeko")
     assert student.window.isVisible() and student.session.workspace.runs
     student.bench.close()  # as when the system shuts down
-    assert [each.crashed for each in leftovers()] == [True]
+    assert [each.crashed for each in autosave_copies()] == [True]
 
 
 def test_recent_files_outlast_the_window_on_request(launch, tmp_path):
@@ -156,7 +156,9 @@ def test_a_copy_that_the_first_release_left_is_in_the_menu_alone(launch, tmp_pat
     (folder / "0a.name").write_text("old.arff")
     student = launch()
     assert not any("old.arff" in line for line in offered(student))
-    student.menu(student.window.menus.recent, f"old.arff  {leftovers()[0].saved:%Y-%m-%d %H:%M}")
+    student.menu(
+        student.window.menus.recent, f"old.arff  {autosave_copies()[0].saved:%Y-%m-%d %H:%M}"
+    )
     student.settle()
     assert student.session.workspace.runs
     close(student)

@@ -34,9 +34,9 @@ from algorithms.schemes.options import settings_of
 from workbench.drawing.report.lab import Report, Section, report_html
 from workbench.jobs import tasks
 from workbench.workspace import lessons
-from workbench.workspace.document import DataHistory, Run, Source, Workspace
-from workbench.workspace.paths import for_handing_on
-from workbench.workspace.saving import load_workspace, save_workspace, update_own_copy
+from workbench.workspace.document import DataHistory, Run, TableSource, Workspace
+from workbench.workspace.paths import strip_folders
+from workbench.workspace.saving import load_workspace, save_workspace, update_autosave
 
 AUTHOR = "Li Lei"
 FILES = {
@@ -69,7 +69,7 @@ def learner_line(folder):
 
 
 def lab(folder):
-    source = Source(load(folder / "notes.arff"), "notes.arff", str(folder / "notes.arff"))
+    source = TableSource(load(folder / "notes.arff"), "notes.arff", str(folder / "notes.arff"))
     joining = join_line(["Join", "-F", str(folder / "towns.csv"), "-K", "town"])
     step = applied(parse_scheme(joining), source.data.with_default_class())
     scheme = parse_scheme(learner_line(folder))
@@ -149,7 +149,7 @@ def test_the_author_finds_the_files_again_and_a_teacher_those_beside_it(
 def test_two_files_of_one_name_stay_apart(folder, tmp_path):
     paths = [str(folder / "notes.arff"), str(tmp_path / "notes.arff")]
     data = load(paths[0])
-    tables = tuple(DataHistory(Source(data, "notes.arff", path)) for path in paths)
+    tables = tuple(DataHistory(TableSource(data, "notes.arff", path)) for path in paths)
     save_workspace(Workspace(tables), tmp_path / "lab.pukeko")
     assert [t.source.path for t in load_workspace(tmp_path / "lab.pukeko")[0].tables] == paths
 
@@ -166,13 +166,13 @@ def test_folders_of_any_system_go_from_old_outputs_but_not_from_notes(folder, st
     old = replace(
         request.run(), request=replace(request, scheme=scheme), text=format_scheme(scheme)
     )
-    bare = for_handing_on(Workspace(runs=(Run(1, "", old, None, "", note=path),), notes=path))
+    bare = strip_folders(Workspace(runs=(Run(1, "", old, None, "", note=path),), notes=path))
     assert AUTHOR not in bare.runs[0].result.text and bare.notes == bare.runs[0].note == path
 
 
 def test_opening_a_workspace_or_a_model_reads_no_other_file(folder, tmp_path):
     workspace, opened, watching = lab(folder), [], [True]
-    update_own_copy(workspace, tmp_path / "whole.pukeko")  # with every path, as once was usual
+    update_autosave(workspace, tmp_path / "whole.pukeko")  # with every path, as once was usual
     tasks.save_model(workspace.runs[0].result, tmp_path / "lab.pukeko-model")
     sys.addaudithook(lambda event, what: watching and event == "open" and opened.append(what[0]))
     try:

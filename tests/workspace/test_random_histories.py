@@ -48,7 +48,7 @@ from algorithms.filters.preparing import class_name
 from algorithms.schemes.command_line import join_line
 from workbench.cli.main import main
 from workbench.workspace import reproduce
-from workbench.workspace.document import DataHistory, Run, Source
+from workbench.workspace.document import DataHistory, Run, TableSource
 from workbench.workspace.reproduce import NotInFile
 
 SEEDS = int(os.environ.get("PUKEKO_HISTORIES", "80"))
@@ -127,15 +127,15 @@ class Student:
         path = self.file(self.random.choice(["my data.csv", "数据.arff"]))
         ways = [None, ReadChoices(types=(("code", Kind.NOMINAL),), separator=",", header=True)]
         choices = self.random.choice(ways) if path.suffix == ".csv" else None
-        return Source(load(path, choices or ReadChoices()), path.name, str(path), choices)
+        return TableSource(load(path, choices or ReadChoices()), path.name, str(path), choices)
 
     def pasted(self):
         self.in_files = False
-        return Source(read_pasted(self.text()).data, "Pasted table")
+        return TableSource(read_pasted(self.text()).data, "Pasted table")
 
     def typed(self):
         self.in_files = False
-        return Source(Dataset((), ()), "New table")
+        return TableSource(Dataset((), ()), "New table")
 
     def apply(self, scheme):
         data = self.table.data

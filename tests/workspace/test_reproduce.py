@@ -30,7 +30,7 @@ from algorithms.schemes.command_line import join_line
 from workbench.cli.main import main
 from workbench.commands.quoting import shell_line, unescaped
 from workbench.workspace import reproduce
-from workbench.workspace.document import DataHistory, Run, Source
+from workbench.workspace.document import DataHistory, Run, TableSource
 
 IRIS = sample_path("iris")
 ODD_NAME = """$HOME `x` "y" 'z' %PATH% & <b>"""
@@ -48,7 +48,9 @@ CASES = {
 
 
 def run_of(line, path, filters, settings, choices=None):
-    table = DataHistory(Source(load(path, choices or ReadChoices()), path.name, str(path), choices))
+    table = DataHistory(
+        TableSource(load(path, choices or ReadChoices()), path.name, str(path), choices)
+    )
     for step in filters:
         scheme = parse_scheme(step) if isinstance(step, str) else step
         table = table.with_step(applied(scheme, table.data))

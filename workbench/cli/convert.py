@@ -6,7 +6,7 @@ from pathlib import Path
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.loading import load
 from algorithms.data.saving import SAVE_SUFFIXES, save, saved_suffix
-from workbench.commands.reading_flags import ReadingParser, choices_of
+from workbench.commands.reading_flags import ReadingParser, read_choices
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -19,5 +19,5 @@ def main(arguments: Sequence[str]) -> int:
     # A workbook's other sheets, or the rows left out, would be lost for good.
     if target.exists() and Path(given.source).exists() and target.samefile(given.source):
         raise PukekoError(Message("Give the converted file a name of its own."))
-    save(load(given.source, choices_of(given)), target)
+    save(load(given.source, read_choices(given)), target)
     return 0

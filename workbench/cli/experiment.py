@@ -21,7 +21,7 @@ from algorithms.experiments.request import (
     significance_steps,
 )
 from algorithms.views.printing import table_text, working_text
-from workbench.commands.experiment_flags import ExperimentParser, experiment_of
+from workbench.commands.experiment_flags import ExperimentParser, read_experiment
 from workbench.commands.quoting import unescaped
 from workbench.drawing.plot import draw_plot
 from workbench.drawing.rendering import PICTURE_FORMATS, figure_bytes
@@ -32,7 +32,7 @@ _PLOT_SIZE = (720, 440)
 def main(arguments: Sequence[str]) -> int:
     given = ExperimentParser().parse_intermixed_args(unescaped(arguments))
     _check(given)
-    experiment = experiment_of(given)
+    experiment = read_experiment(given)
     processes = thread_count() if given.processes is None else max(given.processes, 0)
     with progress.listening(_show_progress if sys.stderr.isatty() else None):
         outcome = run_experiment(experiment, processes=processes, scheduler=given.scheduler)

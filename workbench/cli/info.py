@@ -22,7 +22,7 @@ from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.scheme import Unread
 from algorithms.views.printing import table_text
 from algorithms.views.table import Table
-from workbench.commands.reading_flags import ReadingParser, choices_of
+from workbench.commands.reading_flags import ReadingParser, read_choices
 
 if TYPE_CHECKING:
     from algorithms.runs.predictor import Predictor
@@ -36,7 +36,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--json", action="store_true", help=_("one line of JSON for each file"))
     given = parser.parse_intermixed_args(arguments)
-    choices, failed = choices_of(given), False
+    choices, failed = read_choices(given), False
     for path in given.files:
         try:
             facts, lines = _describe(path, choices)

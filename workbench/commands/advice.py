@@ -18,28 +18,30 @@ from algorithms.schemes.command_line import (
 )
 from algorithms.schemes.fixes import followed, is_preparation
 from algorithms.schemes.scheme import Model, Scheme
-from workbench.commands.flags import FILTER, Given
+from workbench.commands.flags import FILTER, FlagValues
 from workbench.commands.quoting import shell_line
 
 
-def print_advice(request: Request, model: Model, flags: Given) -> None:
+def print_advice(request: Request, model: Model, flags: FlagValues) -> None:
     """If the run found nothing of use, say why and what to run."""
     if advice := request.advice(model):
         print_fixes(advice.obstacle, advice.fixes, request.scheme, request.data, flags)
 
 
 def print_fixes(
-    cause: Message, fixes: Sequence[Offer], scheme: Scheme, data: Dataset, flags: Given
+    cause: Message, fixes: Sequence[Offer], scheme: Scheme, data: Dataset, flags: FlagValues
 ) -> None:
     """`data` is the table that the fixes count their columns in."""
     lines = [f"pukeko: {cause}"]
     for fix in fixes:
-        command = shell_line(_fixed(fix, scheme, data, flags), windows=sys.platform == "win32")
+        command = shell_line(
+            _fixed_command(fix, scheme, data, flags), windows=sys.platform == "win32"
+        )
         lines += [_("  {label}:", label=fix.label), f"    {command}"]
     print("\n".join(lines), file=sys.stderr)
 
 
-def role_lines(request: Request) -> Iterator[str]:
+def identifier_lines(request: Request) -> Iterator[str]:
     """The columns that were left out. One that perhaps should have been is named on stderr."""
     from algorithms.filters.attributes.roles import unmarked_identifiers, unmarked_note
 
@@ -51,9 +53,9 @@ def role_lines(request: Request) -> Iterator[str]:
         print("pukeko:", _("{note} To stop that, add {fix}", note=note, fix=fix), file=sys.stderr)
 
 
-def _fixed(fix: Offer, scheme: Scheme, data: Dataset, flags: Given) -> list[str]:
+def _fixed_command(fix: Offer, scheme: Scheme, data: Dataset, flags: FlagValues) -> list[str]:
     """The words after `pukeko run`. Where a --filter refused, the fix goes before it."""
-    general = {flag: list(values) for flag, values in flags.every.items()}
+    general = {flag: list(values) for flag, values in flags.all_values.items()}
     filters = general.pop(FILTER.flag, [])
     earlier, later = filters[: flags.filters_done], filters[flags.filters_done :]
     refused, own_class = _filter_and_class(later[0]) if later else (scheme, [])

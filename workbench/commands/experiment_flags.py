@@ -59,7 +59,7 @@ class ExperimentParser(CommandParser):
         add("--scheduler", default="", metavar="ADDRESS", help=_("run on this dask scheduler"))
 
 
-def experiment_of(given: argparse.Namespace) -> Experiment:
+def read_experiment(given: argparse.Namespace) -> Experiment:
     classes = given.classes * len(given.files) if len(given.classes) == 1 else given.classes
     if classes and len(classes) != len(given.files):
         raise PukekoError(Message("Give one -c for all the files, or one for each."))

@@ -19,7 +19,7 @@ from algorithms.schemes.command_line import join_line, parse_tokens, scheme_toke
 from algorithms.schemes.options import Option, Setting
 
 _Number = TypeVar("_Number", int, float)
-_LONGEST_POSITION = 12
+_MAX_POSITION_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,12 @@ READ = Flag(
 )
 
 
-class Given(dict[str, str]):
+class FlagValues(dict[str, str]):
     """The general flags on one command line, with their values."""
 
     def __init__(self, values: Mapping[str, list[str]]) -> None:
         super().__init__({flag: given[-1] for flag, given in values.items()})
-        self.every = values  # also those of a flag that is given several times
+        self.all_values = values  # also those of a flag that is given several times
         self.filters_done = 0
 
     def number(self, flag: str, name: str, default: _Number, **limits: float) -> _Number:
@@ -65,17 +65,17 @@ class Given(dict[str, str]):
             raise PukekoError(Message("Name a data file with {flag} FILE.", flag=flag))
         choices = AUTOMATIC
         if READ.flag in self:
-            from workbench.commands.reading_flags import ReadingParser, choices_of
+            from workbench.commands.reading_flags import ReadingParser, read_choices
 
-            choices = choices_of(
+            choices = read_choices(
                 ReadingParser("convert", "").parse_args(split_line(self[READ.flag]))
             )
         data = load(self[flag], choices)
         filters: list[FilterStep] = []
-        for line in self.every.get(FILTER.flag, []):
+        for line in self.all_values.get(FILTER.flag, []):
             scheme, own = parse_tokens(split_line(line), "filter", {"-c": 1})
             assert isinstance(scheme, Filter)
-            filters.append((scheme, class_choice(Given(own).get("-c"), data)))
+            filters.append((scheme, class_choice(FlagValues(own).get("-c"), data)))
         prepared = prepare(data, self._counted(filters), class_choice(self.get("-c"), data))
         for step in prepared.history:
             print_losses(step)
@@ -109,7 +109,7 @@ class DataFiles:
 
 
 def data_tokens(flag: str, request: Request, files: DataFiles) -> list[str]:
-    """The flags that `Given.prepared` reads back, but for the last choice of class."""
+    """The flags that `FlagValues.prepared` reads back, but for the last choice of class."""
     tokens = [flag, files.path]
     if files.choices != AUTOMATIC:
         from workbench.commands.reading_flags import reading_tokens
@@ -126,7 +126,7 @@ def class_choice(text: str | None, opened: Dataset) -> ClassChoice:
     if text is None or (text in opened.names and not text.isdecimal()):
         return text
     word = text.strip().lower()
-    if word.isdecimal() and len(word) < _LONGEST_POSITION:
+    if word.isdecimal() and len(word) < _MAX_POSITION_DIGITS:
         return int(word) - 1 if int(word) else NO_CLASS
     return {"first": 0, "last": -1}.get(word, text)
 
@@ -158,7 +158,7 @@ IGNORING_FLAGS = (
 )
 
 
-def ignored_columns(data: Dataset, flags: Given) -> tuple[int, ...]:
+def ignored_columns(data: Dataset, flags: FlagValues) -> tuple[int, ...]:
     listed = parse_range(flags.get("--ignore", ""), len(data.attributes))
     target = flags.chosen_class(data)
     return tuple(listed) if target is None else (*listed, target)

@@ -9,7 +9,7 @@ from algorithms.data.saving import save
 from algorithms.evaluation.modes import SuppliedSet
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Scheme
-from workbench.commands.flags import DataFiles, Flag, Given
+from workbench.commands.flags import DataFiles, Flag, FlagValues
 
 MODEL_FLAGS = (
     Flag("-d", "FILE", N_("Save the model, with the filters that its data went through")),
@@ -19,11 +19,11 @@ MODEL_FLAGS = (
 )
 
 
-def already_filtered(flags: Given) -> bool | None:
+def already_filtered(flags: FlagValues) -> bool | None:
     return True if "--already-filtered" in flags else None
 
 
-def supplied_set(flags: Given) -> SuppliedSet:
+def supplied_set(flags: FlagValues) -> SuppliedSet:
     return SuppliedSet(load(flags["-T"]), already_filtered(flags))
 
 
@@ -31,7 +31,7 @@ def supplied_set_tokens(mode: SuppliedSet, files: DataFiles) -> list[str]:
     return ["-T", files.test_path, *(["--already-filtered"] if mode.filtered else [])]
 
 
-def load_predictor(scheme: Scheme, flags: Given) -> Predictor:
+def load_predictor(scheme: Scheme, flags: FlagValues) -> Predictor:
     from algorithms.storage.models import load_model
 
     predictor = load_model(flags["-l"])
@@ -48,7 +48,7 @@ def load_predictor(scheme: Scheme, flags: Given) -> Predictor:
     return predictor
 
 
-def keep_model(predictor: Callable[[], Predictor], flags: Given) -> None:
+def write_model_files(predictor: Callable[[], Predictor], flags: FlagValues) -> None:
     """Write the files that `-d` and `--labelled` ask for."""
     if "--labelled" in flags and "-T" not in flags:
         raise PukekoError(Message("Name the rows to label with -T FILE."))

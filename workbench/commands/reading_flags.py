@@ -49,7 +49,7 @@ class ReadingParser(CommandParser):
         )
 
 
-def choices_of(given: argparse.Namespace) -> ReadChoices:
+def read_choices(given: argparse.Namespace) -> ReadChoices:
     return ReadChoices(
         sheet=given.sheet,
         encoding=given.encoding,
@@ -77,7 +77,7 @@ def _column_type(text: str) -> tuple[str, Kind]:
 
 
 def reading_tokens(choices: ReadChoices) -> list[str]:
-    """The flags that `choices_of` reads back."""
+    """The flags that `read_choices` reads back."""
     separators: dict[str | None, str] = {mark: name for name, mark in reversed(_SEPARATORS.items())}
     values = {
         "sheet": choices.sheet,

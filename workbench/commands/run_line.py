@@ -10,7 +10,7 @@ from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import parse_tokens, scheme_tokens
 from algorithms.schemes.scheme import Scheme
 from workbench.commands import families
-from workbench.commands.flags import READ, DataFiles, Given
+from workbench.commands.flags import READ, DataFiles, FlagValues
 
 
 def family_module(family: str) -> ModuleType | None:
@@ -19,7 +19,7 @@ def family_module(family: str) -> ModuleType | None:
     return import_module(name) if find_spec(name) else None
 
 
-def parse_run(arguments: Sequence[str]) -> tuple[ModuleType, Scheme, Given]:
+def parse_run(arguments: Sequence[str]) -> tuple[ModuleType, Scheme, FlagValues]:
     """The words after `pukeko run`, as the scheme's family, the scheme and the general flags."""
     entry, _preset = catalogue.find(arguments[0])
     family = family_module(entry.family)
@@ -27,7 +27,7 @@ def parse_run(arguments: Sequence[str]) -> tuple[ModuleType, Scheme, Given]:
         raise catalogue.cannot_run_alone(entry.name)
     general = {flag.flag: int(bool(flag.value)) for flag in (*family.FLAGS, READ)}
     scheme, given = parse_tokens(arguments, general=general)
-    return family, scheme, Given(given)
+    return family, scheme, FlagValues(given)
 
 
 def run_tokens(request: Request, files: DataFiles) -> list[str]:

@@ -12,7 +12,7 @@ class UnexpectedError(PukekoError):
     details = ""
 
 
-def explained(error: BaseException) -> PukekoError:
+def as_user_error(error: BaseException) -> PukekoError:
     if isinstance(error, PukekoError):
         return error
     if isinstance(error, MemoryError):

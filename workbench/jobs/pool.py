@@ -21,23 +21,23 @@ from algorithms.core.files import abandoned, remove_abandoned_drafts
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from workbench.jobs import worker
-from workbench.jobs.errors import explained
-from workbench.jobs.store import Parcel, ScratchLostError, Store
+from workbench.jobs.errors import as_user_error
+from workbench.jobs.store import Payload, ScratchLostError, ScratchStore
 
 _SCRATCH = "pukeko-scratch"
 _SAVING = Message("Saving")
-_MOST_IDLE = 3
+_MAX_IDLE_WORKERS = 3
 # Jobs that nobody started by hand, such as statistics, queue beyond this many.
-_MOST_QUIET = 2
+_MAX_UNTITLED_JOBS = 2
 
 
 class _Worker:
     def __init__(self, folder: Path) -> None:
         context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=worker.serve, args=(theirs, folder))
+        self.pipe, child_end = context.Pipe()
+        self.process = context.Process(target=worker.serve, args=(child_end, folder))
         self.process.start()
-        theirs.close()
+        child_end.close()
         self._killed = False
 
     @property
@@ -66,7 +66,7 @@ class Job:
     doing: Message | None = None
     share: float | None = None
     active: bool = True
-    alone: bool = False  # it has a worker of its own, which ends with it
+    own_worker: bool = False  # it has a worker of its own, which ends with it
     notes: list[Message] = field(default_factory=list)  # on the files that it read
     worker: _Worker | None = field(default=None, repr=False)
 
@@ -74,7 +74,7 @@ class Job:
     def process_id(self) -> int | None:
         return self.worker.process.pid if self.worker else None
 
-    def drop(self) -> None:
+    def discard(self) -> None:
         """Let it end unheeded, which spares a short job's worker."""
         self.active = False
         self.changed()
@@ -86,16 +86,16 @@ class Job:
         self.changed()
 
 
-class Jobs(QObject):
+class JobPool(QObject):
     changed = Signal()  # a job began, moved on or ended
     unhandled = Signal(object)  # the PukekoError of a job that has no `failed`
-    noted = Signal(object)  # what was guessed or left out in reading files: a list of Messages
+    notes_read = Signal(object)  # what was guessed or left out in reading files: a list of Messages
     _arrived = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         name = f"{_SCRATCH}-{os.getpid()}-{secrets.token_hex(6)}"
-        self._store = Store(_temporary_folder() / name)
+        self._store = ScratchStore(_temporary_folder() / name)
         self._numbers = itertools.count()
         self._running: dict[int, tuple[Job, threading.Thread]] = {}
         self._waiting: deque[Job] = deque()
@@ -103,19 +103,19 @@ class Jobs(QObject):
         self._lock = threading.Lock()
         self._closed = False
         self._background: Job | None = None
-        self._arrived.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._arrived.connect(self._dispatch, Qt.ConnectionType.QueuedConnection)
 
     @property
     def active(self) -> list[Job]:
         jobs = (*(job for job, _ in self._running.values()), *self._waiting)
-        return [job for job in jobs if job.active and not job.alone]
+        return [job for job in jobs if job.active and not job.own_worker]
 
     @property
     def is_saving(self) -> bool:
         return any(job.title is _SAVING for job in self.active)
 
     @property
-    def has_background(self) -> bool:
+    def has_background_job(self) -> bool:
         return bool(self._background and self._background.active)
 
     def submit(
@@ -150,7 +150,9 @@ class Jobs(QObject):
             self._background.stop()
         if not self._closed:
             call = function, arguments
-            self._background = Job(next(self._numbers), call, None, bool, None, bool, alone=True)
+            self._background = Job(
+                next(self._numbers), call, None, bool, None, bool, own_worker=True
+            )
             self._start(self._background)
 
     def prepare(self) -> None:
@@ -175,8 +177,10 @@ class Jobs(QObject):
 
     def _start_waiting(self) -> None:
         for job in list(self._waiting):
-            quiet = sum(not (other.title or other.alone) for other, _ in self._running.values())
-            if job.active and not job.title and quiet >= _MOST_QUIET:
+            untitled = sum(
+                not (other.title or other.own_worker) for other, _ in self._running.values()
+            )
+            if job.active and not job.title and untitled >= _MAX_UNTITLED_JOBS:
                 continue
             self._waiting.remove(job)
             if job.active:
@@ -184,51 +188,53 @@ class Jobs(QObject):
         self.changed.emit()
 
     def _start(self, job: Job) -> None:
-        thread = threading.Thread(target=self._attend, args=(job,), daemon=True)
+        thread = threading.Thread(target=self._run_job, args=(job,), daemon=True)
         self._running[job.number] = job, thread
         thread.start()
 
-    def _attend(self, job: Job) -> None:
+    def _run_job(self, job: Job) -> None:
         """On a thread of its own, see one job through."""
         try:
-            answer, error = self._answer(job), None
+            answer, error = self._result_of(job), None
         except Exception as fault:
-            answer, error = None, explained(fault)
+            answer, error = None, as_user_error(fault)
         self._arrived.emit(partial(self._finish, job, answer, error))
-        self._store.sweep(self._running.keys)
+        self._store.delete_unused(self._running.keys)
 
-    def _answer(self, job: Job) -> Any:
+    def _result_of(self, job: Job) -> Any:
         try:
             return self._exchange(job, f"{job.number}-question", f"{job.number}-answer")
         except ScratchLostError:
             job.notes.clear()
             return self._exchange(job, None, None)
 
-    def _exchange(self, job: Job, question_file: str | None, answer_file: str | None) -> Any:
-        question, known = self._store.pack(job.call, question_file)
-        helper = job.worker = _Worker(self._store.folder) if job.alone else self._take_worker()
+    def _exchange(self, job: Job, call_file: str | None, answer_file: str | None) -> Any:
+        payload, known = self._store.pack(job.call, call_file)
+        assigned = job.worker = (
+            _Worker(self._store.folder) if job.own_worker else self._take_worker()
+        )
         if job.title:
             threading.Thread(target=self._keep_spare, daemon=True).start()
         kind = None
         try:
             if job.active:
-                helper.pipe.send((answer_file, current_language()))
-                question.send(helper.pipe)
-                kind, content = helper.pipe.recv()
+                assigned.pipe.send((answer_file, current_language()))
+                payload.send(assigned.pipe)
+                kind, content = assigned.pipe.recv()
                 while kind in (worker.PROGRESS, worker.NOTE):
                     if kind == worker.NOTE:
                         job.notes.append(content)
                     else:
                         job.doing, job.share = content
                         self._arrived.emit(self.changed.emit)
-                    kind, content = helper.pipe.recv()
+                    kind, content = assigned.pipe.recv()
                 if kind == worker.DONE:
-                    content = Parcel.receive(helper.pipe)
+                    content = Payload.receive(assigned.pipe)
         except MemoryError:
-            helper.kill()  # half a message is left in its pipe
+            assigned.kill()  # half a message is left in its pipe
             raise
         except (EOFError, OSError):
-            helper.kill()
+            assigned.kill()
             raise PukekoError(
                 Message(
                     "The computation ended unexpectedly, perhaps for lack of memory. "
@@ -237,9 +243,9 @@ class Jobs(QObject):
             ) from None
         finally:
             job.worker = None
-            if job.alone:
-                helper.kill()
-            self._put_back(helper)
+            if job.own_worker:
+                assigned.kill()
+            self._return_worker(assigned)
             if job.title is _SAVING and kind not in (worker.DONE, worker.FAILED):
                 remove_abandoned_drafts(job.call[1][-1].parent)
         if kind == worker.LOST:
@@ -256,12 +262,12 @@ class Jobs(QObject):
                     return found
         return _Worker(self._store.folder)
 
-    def _put_back(self, helper: _Worker) -> None:
+    def _return_worker(self, assigned: _Worker) -> None:
         with self._lock:
-            if helper.is_usable and not self._closed and len(self._idle) < _MOST_IDLE:
-                self._idle.append(helper)
+            if assigned.is_usable and not self._closed and len(self._idle) < _MAX_IDLE_WORKERS:
+                self._idle.append(assigned)
                 return
-        helper.end()
+        assigned.end()
 
     def _keep_spare(self) -> None:
         with self._lock, suppress(OSError):
@@ -278,22 +284,22 @@ class Jobs(QObject):
             failed(error)
         elif wanted and done:
             done(answer)
-        if wanted and job.notes and not job.alone:
-            self.noted.emit(job.notes)
+        if wanted and job.notes and not job.own_worker:
+            self.notes_read.emit(job.notes)
 
-    def _call(self, action: Callable[[], None]) -> None:
+    def _dispatch(self, action: Callable[[], None]) -> None:
         if not self._closed:
             action()
 
 
-class Latest:
+class LatestJob:
     """A job of which only the newest matters, such as the statistics of the chosen attribute."""
 
-    def __init__(self, jobs: Jobs, owner: QObject | None = None) -> None:
+    def __init__(self, jobs: JobPool, owner: QObject | None = None) -> None:
         self._jobs = jobs
         self.job: Job | None = None
         if owner:
-            owner.destroyed.connect(lambda: self._forget())
+            owner.destroyed.connect(lambda: self._deactivate())
 
     @property
     def busy(self) -> bool:
@@ -305,9 +311,9 @@ class Latest:
 
     def cancel(self) -> None:
         if self.job and self.job.active:
-            (self.job.stop if self.job.title else self.job.drop)()
+            (self.job.stop if self.job.title else self.job.discard)()
 
-    def _forget(self) -> None:
+    def _deactivate(self) -> None:
         if self.job:
             self.job.active = False
 

@@ -29,7 +29,7 @@ _TINY_BYTES = 512
 _ALIGNMENT = 64
 
 # The stored objects and arrays of one message, in an order that both sides share.
-Known = Sequence[Any]
+SharedObjects = Sequence[Any]
 
 
 class _Mapping(mmap.mmap):
@@ -40,7 +40,7 @@ class ScratchLostError(Exception):
     """A message refers to a scratch file that cannot be mapped any more."""
 
 
-class Parcel(NamedTuple):
+class Payload(NamedTuple):
     """A pickle, and the large arrays that go beside it where they are not in a file."""
 
     pickled: bytes
@@ -54,12 +54,12 @@ class Parcel(NamedTuple):
             pipe.send_bytes(np.ravel(array).view(np.uint8))
 
     @classmethod
-    def receive(cls, pipe: Any) -> "Parcel":
+    def receive(cls, pipe: Any) -> "Payload":
         count = pipe.recv()
         return cls(pipe.recv_bytes(), [pipe.recv_bytes() for _array in range(count)])
 
 
-class Store:
+class ScratchStore:
     """A scratch folder. Each file's name begins with the number of the job that wrote it."""
 
     def __init__(self, folder: Path) -> None:
@@ -67,10 +67,12 @@ class Store:
         self._mappings: WeakValueDictionary[str, _Mapping] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def pack(self, value: Any, name: str | None, known: Known = ()) -> tuple[Parcel, Known]:
+    def pack(
+        self, value: Any, name: str | None, known: SharedObjects = ()
+    ) -> tuple[Payload, SharedObjects]:
         """Return the message, and what an answer to it may refer to. No name means no file."""
         if name is None:
-            return _Packer(known).parcel(value)
+            return _Packer(known).payload(value)
         try:
             with ExitStack() as files:
 
@@ -78,17 +80,17 @@ class Store:
                     self.folder.mkdir(mode=0o700, exist_ok=True)
                     return files.enter_context((self.folder / name).open("wb"))
 
-                return _FilePacker(known, name, create).parcel(value)
+                return _FilePacker(known, name, create).payload(value)
         except OSError:
             with suppress(OSError):  # a save may need the room that it took
                 (self.folder / name).unlink()
             return self.pack(value, None, known)
 
-    def unpack(self, parcel: Parcel, known: Known = ()) -> tuple[Any, Known]:
-        value, shared = _Unpacker(parcel, self._array, known).load()
+    def unpack(self, payload: Payload, known: SharedObjects = ()) -> tuple[Any, SharedObjects]:
+        value, shared = _Unpacker(payload, self._array, known).load()
         return value, shared
 
-    def sweep(self, running: Callable[[], Collection[int]]) -> None:
+    def delete_unused(self, running: Callable[[], Collection[int]]) -> None:
         """Delete the files that nothing uses. Windows refuses a mapped one: it goes next time."""
         with suppress(OSError):
             for path in list(self.folder.iterdir()):
@@ -113,7 +115,7 @@ class Store:
 class _Packer(pickle.Pickler):
     """Puts large arrays beside the pickle."""
 
-    def __init__(self, known: Known) -> None:
+    def __init__(self, known: SharedObjects) -> None:
         self._pickled = io.BytesIO()
         super().__init__(self._pickled, protocol=5)
         self._places = {id(item): place for place, item in enumerate(known)}
@@ -121,10 +123,10 @@ class _Packer(pickle.Pickler):
         self._arrays: list[NDArray[Any]] = []
         self._bytes = 0
 
-    def parcel(self, value: Any) -> tuple[Parcel, Known]:
+    def payload(self, value: Any) -> tuple[Payload, SharedObjects]:
         # The list fills as the value is pickled, so both sides end with the same one.
         self.dump((value, self._shared))
-        return Parcel(self._pickled.getvalue(), self._arrays), self._shared
+        return Payload(self._pickled.getvalue(), self._arrays), self._shared
 
     def reducer_override(self, item: Any) -> Any:
         if id(item) in self._places:
@@ -137,9 +139,9 @@ class _Packer(pickle.Pickler):
 
     def _reduced(self, array: NDArray[Any]) -> Any:
         self._bytes += array.nbytes
-        return NotImplemented if self._bytes < _PICKLED_BYTES else self._set_aside(array)
+        return NotImplemented if self._bytes < _PICKLED_BYTES else self._out_of_band(array)
 
-    def _set_aside(self, array: NDArray[Any]) -> Any:
+    def _out_of_band(self, array: NDArray[Any]) -> Any:
         self._arrays.append(array)
         return _piped_array, (len(self._arrays) - 1, array.shape, array.dtype.str)
 
@@ -147,7 +149,7 @@ class _Packer(pickle.Pickler):
 class _FilePacker(_Packer):
     """Puts large arrays in a scratch file, unless they are in one already."""
 
-    def __init__(self, known: Known, name: str, create: Callable[[], IO[bytes]]) -> None:
+    def __init__(self, known: SharedObjects, name: str, create: Callable[[], IO[bytes]]) -> None:
         super().__init__(known)
         self._name, self._create = name, create
         self._file: IO[bytes] | None = None
@@ -161,7 +163,7 @@ class _FilePacker(_Packer):
         offset = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
         return _mapped_array, (owner.name, array.shape, array.dtype.str, offset, array.strides)
 
-    def _set_aside(self, array: NDArray[Any]) -> Any:
+    def _out_of_band(self, array: NDArray[Any]) -> Any:
         self._file = self._file or self._create()
         self._file.write(bytes(-self._file.tell() % _ALIGNMENT))
         offset = self._file.tell()
@@ -170,11 +172,11 @@ class _FilePacker(_Packer):
 
 
 class _Unpacker(pickle.Unpickler):
-    def __init__(self, parcel: Parcel, mapped: Callable[..., Any], known: Known) -> None:
-        super().__init__(io.BytesIO(parcel.pickled))
+    def __init__(self, payload: Payload, mapped: Callable[..., Any], known: SharedObjects) -> None:
+        super().__init__(io.BytesIO(payload.pickled))
 
         def piped(place: int, shape: Any, dtype: str) -> NDArray[Any]:
-            return np.ndarray(shape, dtype, parcel.arrays[place])
+            return np.ndarray(shape, dtype, payload.arrays[place])
 
         self._finders: dict[str, Callable[..., Any]] = {
             _mapped_array.__name__: mapped,

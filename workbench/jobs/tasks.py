@@ -26,12 +26,12 @@ from algorithms.views.hierarchy import Tree
 from algorithms.views.histogram import comparable_histograms, histogram
 from algorithms.views.step import Step
 
-_MOST_STEPS = 3_000
+_MAX_WORKING_STEPS = 3_000
 PANELS_ON_A_PAGE = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class RowPrediction:
     """What a model says of one typed row."""
 
     verdict: str
@@ -69,8 +69,8 @@ def compile_ahead(request: Request | None) -> None:
 
 
 def working(result: Result, focus: Focus) -> list[Step]:
-    steps = list(islice(result.request.working(result, focus), _MOST_STEPS + 1))
-    if len(steps) > _MOST_STEPS:
+    steps = list(islice(result.request.working(result, focus), _MAX_WORKING_STEPS + 1))
+    if len(steps) > _MAX_WORKING_STEPS:
         steps[-1] = Step(Message("The working goes on. Choose a node, row or step to see more."))
     return steps
 
@@ -93,7 +93,7 @@ def step_report(step: Applied) -> tuple[list[View], list[Offer], list[Message]]:
 
 
 def step_working(step: Applied, focus: Focus) -> list[Step]:
-    return list(islice(step.scheme.working(step.before, step.fitted, focus), _MOST_STEPS))
+    return list(islice(step.scheme.working(step.before, step.fitted, focus), _MAX_WORKING_STEPS))
 
 
 def may_be_filtered(request: Request, rows: Dataset) -> bool:
@@ -113,18 +113,18 @@ def typical_row(result: Result) -> Dataset:
     return replace(header, columns=cells, weights=np.ones(1))
 
 
-def answer(result: Result, cells: dict[str, str]) -> Answer:
+def answer(result: Result, cells: dict[str, str]) -> RowPrediction:
     predictor = predictor_of(result, whole=True)
     row = predictor.ready(predictor.typed_row(cells), filtered=False)
     attribute, values = next(predictor.answers(row))
     verdict = attribute.text(values[0] if attribute.is_nominal else float(f"{values[0]:.8g}"))
     model = predictor.model
     if not isinstance(model, ClassifierModel):
-        return Answer(verdict, (), None, row)
+        return RowPrediction(verdict, (), None, row)
     shares = tuple(zip(attribute.labels, map(float, model.distributions(row)[0]), strict=False))
     tree = model.diagram()
     lit = tree and replace(tree, lit=model.path(row), opens_rows=False)
-    return Answer(verdict, shares, lit, row)
+    return RowPrediction(verdict, shares, lit, row)
 
 
 def stage_is_unsure(result: Result, rows: Dataset) -> bool:
@@ -160,12 +160,12 @@ def regions(result: Result, x: int | None, y: int | None) -> tuple[View, int, in
 
 
 @dataclass(frozen=True, eq=False)
-class AttributeLook:
+class AttributeSummary:
     statistics: AttributeStatistics
     picture: View
 
 
-def attribute_look(data: Dataset, column: int, before: Dataset | None) -> AttributeLook:
+def attribute_summary(data: Dataset, column: int, before: Dataset | None) -> AttributeSummary:
     """Its histogram, beside the one from before the last step if that step changed it."""
     picture: View = histogram(data, column, data.class_index)
     name = data.names[column]
@@ -182,7 +182,7 @@ def attribute_look(data: Dataset, column: int, before: Dataset | None) -> Attrib
                 replace(later, title=Message("After")),
             )
             picture = Panels(name, sides)
-    return AttributeLook(attribute_statistics(data, column), picture)
+    return AttributeSummary(attribute_statistics(data, column), picture)
 
 
 def histogram_page(data: Dataset, page: int) -> Panels:

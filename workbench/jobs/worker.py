@@ -12,8 +12,8 @@ from algorithms.core.languages import use_language
 from algorithms.core.messages import Message
 from algorithms.core.workers import follow_the_parent
 from algorithms.data import notes
-from workbench.jobs.errors import explained
-from workbench.jobs.store import Parcel, ScratchLostError, Store
+from workbench.jobs.errors import as_user_error
+from workbench.jobs.store import Payload, ScratchLostError, ScratchStore
 
 PROGRESS, NOTE, DONE, FAILED, LOST = range(5)
 
@@ -28,11 +28,11 @@ def serve(pipe: Any, folder: Path) -> None:
     for module in _PRELOADED:
         import_module(module)
     gc.freeze()
-    store = Store(folder)
+    store = ScratchStore(folder)
     try:
         while True:
             name, language = pipe.recv()
-            _reply(pipe, *_answer(pipe, store, name, language, Parcel.receive(pipe)))
+            _reply(pipe, *_run_call(pipe, store, name, language, Payload.receive(pipe)))
             gc.collect(0)
             if kernels.would_gain_from_numba() and not pipe.poll(_SECONDS_IDLE):
                 import_module("algorithms.core.compiling")
@@ -47,7 +47,9 @@ def _reply(pipe: Any, kind: int, content: Any) -> None:
         content.send(pipe)
 
 
-def _answer(pipe: Any, store: Store, name: str | None, language: str, question: Parcel) -> Any:
+def _run_call(
+    pipe: Any, store: ScratchStore, name: str | None, language: str, payload: Payload
+) -> Any:
     """`name` is that of the answer's scratch file, if it may have one."""
     last_report = 0.0
     sending = threading.Lock()
@@ -56,9 +58,9 @@ def _answer(pipe: Any, store: Store, name: str | None, language: str, question: 
         with sending:
             pipe.send((PROGRESS, (doing, share)))
 
-    def note(said: Message) -> None:
+    def note(message: Message) -> None:
         with sending:
-            pipe.send((NOTE, said))
+            pipe.send((NOTE, message))
 
     def report(doing: Message, share: float | None) -> None:
         nonlocal last_report
@@ -68,11 +70,11 @@ def _answer(pipe: Any, store: Store, name: str | None, language: str, question: 
 
     try:
         use_language(language)
-        (function, arguments), known = store.unpack(question)
+        (function, arguments), known = store.unpack(payload)
         with progress.listening(report), progress.overhearing(send), notes.listening(note):
             answer = function(*arguments)
         return DONE, store.pack(answer, name, known)[0]
     except ScratchLostError:
         return LOST, None
     except Exception as error:
-        return FAILED, explained(error)
+        return FAILED, as_user_error(error)

@@ -35,7 +35,7 @@ _MODES = {
     CrossValidation: N_("Cross-validation"),
     PercentageSplit: N_("Percentage split"),
 }
-_MOST_CLASSES = 100
+_MAX_COST_CLASSES = 100
 
 
 class ClassifyTab(RunTab):
@@ -104,7 +104,7 @@ class MoreOptions(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("Classifier evaluation options"))
-        labels = labels if len(labels) <= _MOST_CLASSES else ()
+        labels = labels if len(labels) <= _MAX_COST_CLASSES else ()
         self.predictions = check_box(_("Output predictions"), now.show_predictions)
         self.order = check_box(_("Preserve order for % Split"), now.preserve_order)
         seed_name = _("Random seed for XVal / % Split")
@@ -147,7 +147,7 @@ class MoreOptions(QDialog):
         try:
             costs = self._typed_costs() if self.use_costs.isChecked() else None
         except PukekoError as error:
-            self.notice.complain(error)
+            self.notice.show_error(error)
             return
         self.accept()
         switches = self.predictions.isChecked(), self.seed.value(), self.order.isChecked()

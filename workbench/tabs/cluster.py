@@ -13,7 +13,7 @@ from algorithms.runs.requests import RequestSettings, request_for
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.controls import button, column, quiet, row
+from workbench.widgets.controls import button, column, row, signals_blocked
 from workbench.widgets.data_controls import AttributeList, ClassBox
 from workbench.widgets.mode_box import ModeBox
 from workbench.workspace.document import Run
@@ -89,7 +89,7 @@ class ClusterTab(RunTab):
             self.inputs.selectRow(data.class_index)  # or the tick may be out of sight
 
     def _list_inputs(self) -> None:
-        with quiet(self.inputs):
+        with signals_blocked(self.inputs):
             self.inputs.show_data(self.session.data)
             self.ignore(set(self.session.settings(self.name).ignored))
 

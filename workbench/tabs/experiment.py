@@ -32,18 +32,26 @@ from algorithms.schemes.command_line import format_scheme, join_line, parse_sche
 from workbench.jobs.experiment_task import run_planned_experiment
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets import dialogs
-from workbench.widgets.controls import button, column, combo, literal, quiet, row, tip
+from workbench.widgets.controls import (
+    button,
+    column,
+    combo,
+    menu_text,
+    row,
+    signals_blocked,
+    tooltip,
+)
 from workbench.widgets.notice import Action
-from workbench.workspace.document import Run, Source
+from workbench.workspace.document import Run, TableSource
 from workbench.workspace.session import Session
 
 OPEN_DATA = ""  # in place of a path
 _ROWS_SHOWN = 4
-_KEY = "experiment-design"
+_DESIGN_KEY = "experiment-design"
 _TEST_KEY = "experiment-test"
 
 
-class KeptList(QGroupBox):
+class SavedList(QGroupBox):
     changed = Signal()
 
     def __init__(self, session: Session, key: str, title: str, adders: list[QPushButton]) -> None:
@@ -60,8 +68,8 @@ class KeptList(QGroupBox):
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.listing, self._remove)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.listing.itemSelectionChanged.connect(self._show_state)
-        session.replaced.connect(self._recall)
-        self._recall()
+        session.replaced.connect(self._load_state)
+        self._load_state()
 
     def add(self, *entries: str) -> None:
         self.set_entries([*self.entries, *entries])
@@ -78,12 +86,12 @@ class KeptList(QGroupBox):
         self.listing.clear()
         for place, entry in enumerate(self.entries):
             name = self.name_of(place, entry)
-            QListWidgetItem(name, self.listing).setToolTip(tip(entry or name))
+            QListWidgetItem(name, self.listing).setToolTip(tooltip(entry or name))
         self.listing.scrollToBottom()
         self._show_state()
         self.changed.emit()
 
-    def _recall(self) -> None:
+    def _load_state(self) -> None:
         entries = []
         with suppress(PukekoError):
             entries = split_line(self._session.workspace.commands.get(self._key, ""))
@@ -97,7 +105,7 @@ class KeptList(QGroupBox):
         self.remove.setEnabled(bool(self.listing.selectedItems()))
 
 
-class TableList(KeptList):
+class TableList(SavedList):
     def __init__(self, session: Session) -> None:
         sample = QPushButton(_("Add a sample"), autoDefault=False)
         adders = [button(_("Add a file…"), self._add_file), sample]
@@ -105,7 +113,7 @@ class TableList(KeptList):
         super().__init__(session, "experiment-tables", _("Datasets"), adders)
         self.samples = QMenu(self)
         for each in samples():
-            self.samples.addAction(literal(each.name), partial(self.add, each.path.name))
+            self.samples.addAction(menu_text(each.name), partial(self.add, each.path.name))
         sample.setMenu(self.samples)
 
     def name_of(self, place: int, entry: str) -> str:
@@ -135,7 +143,7 @@ class TableList(KeptList):
             self.add(str(path))
 
 
-class SchemeList(KeptList):
+class SchemeList(SavedList):
     def __init__(self, session: Session, add: QPushButton) -> None:
         super().__init__(session, "experiment-schemes", _("Algorithms"), [add])
 
@@ -165,17 +173,19 @@ class DesignBox(QGroupBox):
         self.repeats.setAccessibleName(_("Repetitions"))
         self.scheduler = QLineEdit(placeholderText=_("This computer’s cores"))
         self.scheduler.setAccessibleName(_("Run on"))
-        self.scheduler.setToolTip(tip(_("To use other machines, give a dask scheduler’s address.")))
+        self.scheduler.setToolTip(
+            tooltip(_("To use other machines, give a dask scheduler’s address."))
+        )
         form = QFormLayout(self)
         form.setContentsMargins(6, 6, 6, 6)
         form.addRow(row(self.kind, self.folds, self.percent))
         form.addRow(_("Repetitions"), self.repeats)
         form.addRow(_("Run on"), self.scheduler)
-        self._recall()
-        self.kind.currentIndexChanged.connect(self._keep)
+        self._load_state()
+        self.kind.currentIndexChanged.connect(self._save_state)
         for box in (self.folds, self.percent, self.repeats):
-            box.valueChanged.connect(self._keep)
-        session.replaced.connect(self._recall)
+            box.valueChanged.connect(self._save_state)
+        session.replaced.connect(self._load_state)
 
     def design(self) -> tuple[int, float | None, int]:
         split = float(self.percent.value()) if self.kind.currentIndex() else None
@@ -187,25 +197,27 @@ class DesignBox(QGroupBox):
             self._set(1, self.folds.value(), round(mode.percent), experiment.repeats)
         else:
             self._set(0, mode.folds, self.percent.value(), experiment.repeats)
-        self._keep()
+        self._save_state()
 
     def _set(self, kind: int, folds: int, percent: int, repeats: int) -> None:
-        with quiet(self.kind, self.folds, self.percent, self.repeats):
+        with signals_blocked(self.kind, self.folds, self.percent, self.repeats):
             self.kind.setCurrentIndex(int(bool(kind)))
             self.folds.setValue(folds)
             self.percent.setValue(percent)
             self.repeats.setValue(repeats)
         self._show_kind()
 
-    def _recall(self) -> None:
+    def _load_state(self) -> None:
         # The scheduler is never recalled: another person's workspace must not send data anywhere.
         self._set(0, 10, 66, 10)
         with suppress(ValueError, TypeError, OverflowError):
-            self._set(*map(int, self._session.workspace.commands.get(_KEY, "").split()))
+            self._set(*map(int, self._session.workspace.commands.get(_DESIGN_KEY, "").split()))
 
-    def _keep(self) -> None:
+    def _save_state(self) -> None:
         numbers = [box.value() for box in (self.folds, self.percent, self.repeats)]
-        self._session.set_command(_KEY, " ".join(map(str, [self.kind.currentIndex(), *numbers])))
+        self._session.set_command(
+            _DESIGN_KEY, " ".join(map(str, [self.kind.currentIndex(), *numbers]))
+        )
         self._show_kind()
 
     def _show_kind(self) -> None:
@@ -226,7 +238,7 @@ class SignificanceBox(QGroupBox):
         self.significance.setValue(0.05)
         self.perform = button(_("Perform test"), perform)
         self.perform.setToolTip(
-            tip(_("Test the chosen result’s figures again, without running it"))
+            tooltip(_("Test the chosen result’s figures again, without running it"))
         )
         form = QFormLayout(self)
         form.setContentsMargins(6, 6, 6, 6)
@@ -241,7 +253,7 @@ class SignificanceBox(QGroupBox):
         measure, base, significance = self.test()
         self._session.set_command(_TEST_KEY, f"{measure.value} {base} {significance}")
 
-    def recall(self) -> None:
+    def load(self) -> None:
         with suppress(ValueError, OverflowError):
             name, base, level = self._session.workspace.commands.get(_TEST_KEY, "").split()
             if 0 < float(level) < 1:
@@ -254,7 +266,7 @@ class SignificanceBox(QGroupBox):
     def set_test(self, measure: Measure, base: int, significance: float) -> None:
         self.measure.setCurrentIndex(measure.place)
         self.base.setCurrentIndex(base)
-        with quiet(self.significance):
+        with signals_blocked(self.significance):
             self.significance.setValue(significance)
 
     def offer_bases(self, names: Sequence[str]) -> None:
@@ -285,8 +297,8 @@ class ExperimentTab(RunTab):
         self.results.picked.connect(self._show_test)
         self._offer_listed_bases()
         self.test.perform.setEnabled(False)
-        session.replaced.connect(self._recall_test)
-        self._recall_test()
+        session.replaced.connect(self._load_test)
+        self._load_test()
 
     def start_run(self) -> None:
         try:
@@ -294,7 +306,7 @@ class ExperimentTab(RunTab):
             if not tables or not schemes:
                 raise PukekoError(Message("Add at least one dataset and one algorithm."))
         except PukekoError as error:
-            self.complain(error)
+            self.show_error(error)
             return
         self.notice.hide()
         self._offer_listed_bases()
@@ -307,7 +319,7 @@ class ExperimentTab(RunTab):
             self.test.test(),
             self.design.scheduler.text().strip(),
             done=self._finish,
-            failed=self.complain,
+            failed=self.show_error,
             title=Message("Running the experiment"),
         )
         self._show_state()
@@ -315,12 +327,14 @@ class ExperimentTab(RunTab):
     def stop_run(self) -> None:
         if self.is_running:
             super().stop_run()
-            self.notice.tell(Message("Stopped. Start carries on from the finished repetitions."))
+            self.notice.show_message(
+                Message("Stopped. Start carries on from the finished repetitions.")
+            )
 
     def recheck(self) -> None:
         """The bar's scheme need not suit the open data."""
 
-    def keep(self, result: Result, source: Source | None, test_path: str = "") -> Run:
+    def keep(self, result: Result, source: TableSource | None, test_path: str = "") -> Run:
         run = super().keep(result, None)
         self._show_test()
         return run
@@ -347,7 +361,7 @@ class ExperimentTab(RunTab):
             self.schemes.add(format_scheme(self.bar.value(), brief=True))
             self.notice.hide()
         except PukekoError as error:
-            self.complain(error)
+            self.show_error(error)
 
     def _edit_scheme(self) -> None:
         self.bar.set_line(self.schemes.entries[self.schemes.listing.currentRow()])
@@ -355,9 +369,9 @@ class ExperimentTab(RunTab):
     def _offer_listed_bases(self) -> None:
         self.test.offer_bases(self.schemes.entries)
 
-    def _recall_test(self) -> None:
+    def _load_test(self) -> None:
         self.test.set_test(Measure.CORRECT, 0, 0.05)
-        QTimer.singleShot(0, self, self.test.recall)  # after the latest result has shown its own
+        QTimer.singleShot(0, self, self.test.load)  # after the latest result has shown its own
 
     def _show_test(self) -> None:
         runs = self.results.chosen
@@ -369,7 +383,7 @@ class ExperimentTab(RunTab):
 
     def _perform_test(self) -> None:
         if self.is_running:
-            self.notice.tell(Message("Wait for the experiment, or stop it first."))
+            self.notice.show_message(Message("Wait for the experiment, or stop it first."))
             return
         outcome = _request_of(self.results.chosen[0]).outcome
         self.test.offer_bases(outcome.experiment.scheme_names)

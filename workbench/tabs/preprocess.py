@@ -15,25 +15,30 @@ from algorithms.filters.base import Applied
 from algorithms.schemes.accepts import Offer
 from algorithms.views.base import Panels, View
 from workbench.jobs import tasks
-from workbench.jobs.pool import Jobs, Latest
-from workbench.jobs.tasks import PANELS_ON_A_PAGE, AttributeLook, attribute_look, histogram_page
+from workbench.jobs.pool import JobPool, LatestJob
+from workbench.jobs.tasks import (
+    PANELS_ON_A_PAGE,
+    AttributeSummary,
+    attribute_summary,
+    histogram_page,
+)
 from workbench.widgets.controls import (
     ShortLabel,
-    boxed,
+    as_widget,
     button,
     column,
     combo,
     label,
     row,
     splitter,
-    tip,
+    tooltip,
 )
 from workbench.widgets.data_controls import AttributeList, ClassBox, HistoryList
-from workbench.widgets.dialogs import show_apart
+from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Notice
-from workbench.widgets.pages import Page, Pages, Slot, view_pages
+from workbench.widgets.pages import Container, Page, Pages, view_pages
 from workbench.widgets.results.pages import WORKING, WorkingPage
-from workbench.widgets.schemes.bar import KeptSchemeBar
+from workbench.widgets.schemes.bar import TabSchemeBar
 from workbench.widgets.views.factory import view_widget
 from workbench.workspace.document import DataHistory
 from workbench.workspace.session import Session
@@ -50,9 +55,12 @@ class PreprocessTab(QWidget):
         self._session = session
         self._shown: DataHistory | None = None
         self._step: Applied | None = None
-        self._step_job, self._role_job = Latest(session.jobs, self), Latest(session.jobs, self)
+        self._step_job, self._role_job = (
+            LatestJob(session.jobs, self),
+            LatestJob(session.jobs, self),
+        )
         self.commands = row()
-        self.bar = KeptSchemeBar(session, "preprocess", "filter")
+        self.bar = TabSchemeBar(session, "preprocess", "filter")
         self.apply = button(_("Apply"), self._apply, "primary")
         self.stop = button(_("Stop"), session.stop_changes)
         self.notice, self.relation = Notice(), ShortLabel()
@@ -83,22 +91,22 @@ class PreprocessTab(QWidget):
     def _apply(self) -> None:
         self.notice.hide()
         try:
-            self._session.apply(self.bar.value(), failed=self._complain)
+            self._session.apply(self.bar.value(), failed=self._show_error)
         except PukekoError as error:
-            self._complain(error)
+            self._show_error(error)
 
     def _remove(self) -> None:
         ticked = self.attributes.ticked
-        self._session.apply(Remove(attributes=format_range(ticked)), failed=self._complain)
+        self._session.apply(Remove(attributes=format_range(ticked)), failed=self._show_error)
 
-    def _complain(self, error: PukekoError) -> None:
+    def _show_error(self, error: PukekoError) -> None:
         self._session.log_error(error)
-        self.notice.complain(error, self._session.follow)
+        self.notice.show_error(error, self._session.follow)
 
     def _visualize_all(self) -> None:
         if (data := self._session.data) is not None:
             content = AllHistograms(self._session.jobs, data)
-            show_apart(self, Message("All attributes"), content, (1240, 680))
+            show_in_window(self, Message("All attributes"), content, (1240, 680))
 
     def _refresh(self) -> None:
         table, before = self._session.table, self._shown
@@ -133,7 +141,7 @@ class PreprocessTab(QWidget):
         if columns and self.notice.isHidden():
             offers = (role_offer(data, column) for column in columns)
             actions = [(offer.label, partial(self._session.follow, offer)) for offer in offers]
-            self.notice.tell(unmarked_note(data, columns), actions)
+            self.notice.show_message(unmarked_note(data, columns), actions)
 
     def _show_report(self, report: tuple[list[View], list[Offer], list[Message]]) -> None:
         views, offers, notes = report
@@ -142,7 +150,7 @@ class PreprocessTab(QWidget):
         if offers or notes:
             actions = [(offer.label, partial(self._session.follow, offer)) for offer in offers]
             said = [*notes, Message("A next step:")] if offers else notes
-            self.notice.tell(" ".join(map(str, said)), actions)
+            self.notice.show_message(" ".join(map(str, said)), actions)
 
     def _set_pages(self, views: list[View]) -> None:
         """A filter's report comes to the front only where there is no before and after to see."""
@@ -158,15 +166,15 @@ class PreprocessTab(QWidget):
     def _attribute_page(self) -> "AttributePanel":
         page = AttributePanel(self._session.jobs)
         page.role_wanted.connect(self._session.follow)
-        self._look_at(page)
+        self._update_panel(page)
         return page
 
     def _show_attribute(self) -> None:
         page = self.pages.open(0)
         assert isinstance(page, AttributePanel)
-        self._look_at(page)
+        self._update_panel(page)
 
-    def _look_at(self, page: "AttributePanel") -> None:
+    def _update_panel(self, page: "AttributePanel") -> None:
         data = self._shown.data if self._shown else None
         before = self._step.before if self._step else None
         page.show_attribute(data, self.attributes.current, before)
@@ -199,7 +207,7 @@ class PreprocessTab(QWidget):
         classes.addWidget(self.visualize_all)
         right = column(classes)
         right.addWidget(self.pages, 1)
-        split = splitter("preprocess", [4200, 5800], left, boxed(right))
+        split = splitter("preprocess", [4200, 5800], left, as_widget(right))
         line = row(label(_("Filter")), self.bar, self.apply, self.stop)
         layout = column(self.commands, line, self.notice, margin=8)
         layout.addWidget(split, 1)
@@ -209,18 +217,20 @@ class PreprocessTab(QWidget):
 class AttributePanel(QWidget):
     role_wanted = Signal(object)  # an Offer
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, jobs: JobPool) -> None:
         super().__init__()
-        self._job = Latest(jobs, self)
+        self._job = LatestJob(jobs, self)
         self._shows_pair = False  # before and after, which need the whole width
         self.name, self.figures = ShortLabel("heading"), ShortLabel()
-        self.statistics, self.picture = Slot(), Slot()
+        self.statistics, self.picture = Container(), Container()
         self._split = splitter(
             "attribute", [4100, 5900], self.statistics, self.picture, upright=True
         )
         self._role_offer: Offer | None = None
         self.role = button("", lambda: self.role_wanted.emit(self._role_offer))
-        self.role.setToolTip(tip(_("An identifier labels the rows, and no scheme learns from it")))
+        self.role.setToolTip(
+            tooltip(_("An identifier labels the rows, and no scheme learns from it"))
+        )
         heading = row()
         heading.addWidget(self.name, 1)
         heading.addWidget(self.role)
@@ -243,17 +253,17 @@ class AttributePanel(QWidget):
             self.role.setText(_("Make it an input") if marked else _("Make it an identifier"))
             self.role.show()
             done = partial(self._show, data, index)
-            self._job.submit(attribute_look, data, index, before, done=done)
+            self._job.submit(attribute_summary, data, index, before, done=done)
             return
         self._job.cancel()
         self.role.hide()
         for text in (self.name, self.figures):
             text.setText("")
         for slot in (self.statistics, self.picture):
-            slot.hold(None)
+            slot.set_content(None)
 
-    def _show(self, data: Dataset, index: int, look: AttributeLook) -> None:
-        attribute, figures = data.attributes[index], look.statistics
+    def _show(self, data: Dataset, index: int, summary: AttributeSummary) -> None:
+        attribute, figures = data.attributes[index], summary.statistics
 
         def share(count: int) -> str:
             return f"{count} ({count / max(1, len(data)):.0%})"
@@ -268,33 +278,33 @@ class AttributePanel(QWidget):
                 unique=share(figures.unique),
             )
         )
-        self.statistics.hold(view_widget(figures.table))
-        self.picture.hold(view_widget(look.picture))
-        self._shows_pair = isinstance(look.picture, Panels)
+        self.statistics.set_content(view_widget(figures.table))
+        self.picture.set_content(view_widget(summary.picture))
+        self._shows_pair = isinstance(summary.picture, Panels)
         self._arrange()
 
 
 class AllHistograms(QWidget):
-    def __init__(self, jobs: Jobs, data: Dataset) -> None:
+    def __init__(self, jobs: JobPool, data: Dataset) -> None:
         super().__init__()
-        self._job, self._data = Latest(jobs, self), data
-        self.page, self.picture = combo(_("Attributes")), Slot()
+        self._job, self._data = LatestJob(jobs, self), data
+        self.page, self.picture = combo(_("Attributes")), Container()
         count = len(data.attributes)
         starts = range(0, count, PANELS_ON_A_PAGE)
         self.page.addItems([f"{i + 1}–{min(count, i + PANELS_ON_A_PAGE)}" for i in starts])
-        self.page.currentIndexChanged.connect(self._ask)
+        self.page.currentIndexChanged.connect(self._request)
         layout = column(self.page)
         layout.addWidget(self.picture, 1)
         self.setLayout(layout)
         self.page.setVisible(len(starts) > 1)
-        self._ask(0)
+        self._request(0)
 
-    def _ask(self, page: int) -> None:
+    def _request(self, page: int) -> None:
         self._job.submit(
             histogram_page,
             self._data,
             page,
-            done=lambda panels: self.picture.hold(view_widget(panels)),
+            done=lambda panels: self.picture.set_content(view_widget(panels)),
             title=Message("Drawing"),
         )
 

@@ -16,16 +16,25 @@ from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.scheme import Scheme, Unread
 from workbench.jobs import tasks
-from workbench.jobs.pool import Job, Latest
-from workbench.widgets.controls import boxed, button, column, quiet, row, scrolling, splitter, tip
+from workbench.jobs.pool import Job, LatestJob
+from workbench.widgets.controls import (
+    as_widget,
+    button,
+    column,
+    row,
+    scroll_area,
+    signals_blocked,
+    splitter,
+    tooltip,
+)
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.notice import Action, Notice
 from workbench.widgets.results.listing import ResultList, ResultMenu
 from workbench.widgets.results.pages import ask_if_filtered
 from workbench.widgets.results.pane import ResultPane
-from workbench.widgets.schemes.bar import KeptSchemeBar
-from workbench.workspace.document import Run, Source
-from workbench.workspace.other_data import other_rows
+from workbench.widgets.schemes.bar import TabSchemeBar
+from workbench.workspace.document import Run, TableSource
+from workbench.workspace.mismatch import data_mismatch_note
 from workbench.workspace.session import Session
 
 _SIDE_WIDTH = 290
@@ -44,11 +53,11 @@ class RunTab(QWidget):
         self.session = session
         self.modes: ModeBox | None = None
         self._job: Job | None = None
-        self._checking = Latest(session.jobs, self)
-        self.bar = KeptSchemeBar(session, self.name, self.families, self.default)
+        self._checking = LatestJob(session.jobs, self)
+        self.bar = TabSchemeBar(session, self.name, self.families, self.default)
         self.notice = Notice()
         self.start = button(_("Start"), self.start_run, "primary")
-        self.start.setToolTip(tip("Ctrl+Enter"))
+        self.start.setToolTip(tooltip("Ctrl+Enter"))
         self.stop = button(_("Stop"), self.stop_run)
         self.results = ResultList(session, self.name)
         self.pane = ResultPane(session, _(self.invitation))
@@ -85,10 +94,10 @@ class RunTab(QWidget):
         if self.modes and (mode := run.result.request.test_mode):
             self.modes.set_mode(mode, run.test_path)
 
-    def carry_on_from(self, earlier: Self) -> None:
+    def restore_state(self, earlier: Self) -> None:
         """Take over from the same tab in another language."""
         self.pane.enlarge.setChecked(earlier.pane.enlarge.isChecked())
-        with quiet(self.results):
+        with signals_blocked(self.results):
             self.results.refresh()
         if chosen := earlier.results.chosen:
             self.results.choose(chosen[0])
@@ -119,7 +128,7 @@ class RunTab(QWidget):
         try:
             self.run_request(self._request(scheme), then)
         except PukekoError as error:
-            self.complain(error)
+            self.show_error(error)
 
     def run_request(
         self, request: Request, then: Callable[[Run], object] | None = None, like: Run | None = None
@@ -135,27 +144,27 @@ class RunTab(QWidget):
             if then:
                 then(run)
 
-        def go(filtered: bool | None = None) -> None:
-            told = request
+        def submit(filtered: bool | None = None) -> None:
+            settled = request
             if test and filtered is not None:
-                told = request.tested_on(replace(test, filtered=filtered))
-            self._submit(keep, tasks.run, told)
+                settled = request.tested_on(replace(test, filtered=filtered))
+            self._submit(keep, tasks.run, settled)
 
-        def settle(unsure: bool) -> None:
-            ask_if_filtered(self, go) if unsure else go()
+        def confirm_stage(unsure: bool) -> None:
+            ask_if_filtered(self, submit) if unsure else submit()
 
         self._checking.cancel()
         self._check_soon.stop()
         self.notice.hide()
         if test and test.filtered is None:
-            self._submit(settle, tasks.may_be_filtered, request, test.data)
+            self._submit(confirm_stage, tasks.may_be_filtered, request, test.data)
         else:
-            go()
+            submit()
 
-    def keep(self, result: Result, source: Source | None, test_path: str = "") -> Run:
+    def keep(self, result: Result, source: TableSource | None, test_path: str = "") -> Run:
         """Add a result to the list, and show it."""
         self.session.log(f"{result.request.title}: {result.headline}")
-        with quiet(self.results):
+        with signals_blocked(self.results):
             run = self.session.add_run(self.name, result, source, test_path)
         self.results.choose(run)
         self._show([run])
@@ -168,9 +177,9 @@ class RunTab(QWidget):
             self._job.stop()
             self.session.log(Message("Stopped."))
 
-    def complain(self, error: PukekoError) -> None:
+    def show_error(self, error: PukekoError) -> None:
         self.session.log_error(error)
-        self.notice.complain(error, self.session.follow)
+        self.notice.show_error(error, self.session.follow)
 
     def follow(self, run: Run, offer: Offer) -> None:
         if self.is_current(run):
@@ -178,9 +187,11 @@ class RunTab(QWidget):
 
     def is_current(self, run: Run) -> bool:
         """Whether the result is of the data as it stands. If not, the user is told."""
-        if not other_rows(run, self.session.table):
+        if not data_mismatch_note(run, self.session.table):
             return True
-        self.notice.tell(Message("The data has changed since this result. Run it again first."))
+        self.notice.show_message(
+            Message("The data has changed since this result. Run it again first.")
+        )
         return False
 
     def recheck(self) -> None:
@@ -205,7 +216,7 @@ class RunTab(QWidget):
         assert isinstance(request, Request)
         title = Message("Running {name}", name=request.scheme.name)
         self._job = self.session.jobs.submit(
-            task, *given, done=done, failed=self.complain, title=title
+            task, *given, done=done, failed=self.show_error, title=title
         )
         self._show_state()
 
@@ -224,14 +235,14 @@ class RunTab(QWidget):
         try:
             request = self._request()
         except PukekoError as error:
-            self.notice.complain(error)
+            self.notice.show_error(error)
             return
 
         def accepted(_nothing: None) -> None:
             self._advise()
             self.session.compile_ahead(request)
 
-        refused = partial(self.notice.complain, follow=self.session.follow)
+        refused = partial(self.notice.show_error, follow=self.session.follow)
         self._checking.submit(tasks.check, request, done=accepted, failed=refused)
 
     def _show_state(self) -> None:
@@ -247,8 +258,8 @@ class RunTab(QWidget):
         """Say why the shown result found nothing, for as long as it is of the data in use."""
         self.notice.hide()
         for run in self.pane.runs if len(self.pane.runs) == 1 else ():
-            if (advice := run.result.advice) and not other_rows(run, self.session.table):
-                self.notice.tell(advice.obstacle, self._buttons(run, advice.fixes))
+            if (advice := run.result.advice) and not data_mismatch_note(run, self.session.table):
+                self.notice.show_message(advice.obstacle, self._buttons(run, advice.fixes))
 
     def _show(self, runs: list[Run], *, keep_page: bool = False) -> None:
         if [run.result for run in runs] == [run.result for run in self.pane.runs]:
@@ -270,8 +281,8 @@ class RunTab(QWidget):
         side.addWidget(listed, 1)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.results.setMinimumHeight(4 * self.fontMetrics().height())
-        self._side = scroll = scrolling()  # for a screen too low for it all
-        scroll.setWidget(boxed(side))
+        self._side = scroll = scroll_area()  # for a screen too low for it all
+        scroll.setWidget(as_widget(side))
         split = splitter(self.name, [_SIDE_WIDTH, 1000], scroll, self.pane)
         split.setStretchFactor(1, 1)
         self.pane.split.setObjectName(f"{self.name}-result")

@@ -13,10 +13,10 @@ from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.scheme import Scheme
 from algorithms.selection.base import Evaluator, SearchMethod
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.controls import boxed, label, row
+from workbench.widgets.controls import as_widget, label, row
 from workbench.widgets.data_controls import ClassBox
 from workbench.widgets.mode_box import ModeBox
-from workbench.widgets.schemes.bar import KeptSchemeBar
+from workbench.widgets.schemes.bar import TabSchemeBar
 from workbench.workspace.document import Run
 from workbench.workspace.session import Session
 
@@ -32,7 +32,7 @@ class SelectTab(RunTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.search = KeptSchemeBar(session, "select-search", "search", "BestFirst -D 1 -N 5")
+        self.search = TabSchemeBar(session, "select-search", "search", "BestFirst -D 1 -N 5")
         bars = QFormLayout()
         self.top.removeWidget(self.bar)
         bars.addRow(label(_("Attribute Evaluator")), self.bar)
@@ -44,7 +44,7 @@ class SelectTab(RunTab):
         self.seed = QSpinBox(minimum=-(2**31), maximum=2**31 - 1, value=self.modes.seed)
         self.seed.setAccessibleName(_("Seed"))
         self.seed.setFixedWidth(self.modes.folds.width())
-        self.modes.add(boxed(row(None, label(_("Seed")), self.seed)))
+        self.modes.add(as_widget(row(None, label(_("Seed")), self.seed)))
         self.class_box = ClassBox(session)
         self.controls.addWidget(self.class_box)
         self.seed.valueChanged.connect(self._use_seed)

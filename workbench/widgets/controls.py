@@ -71,7 +71,7 @@ def label(text: Translatable = "", role: str = "", *, wrap: bool = False) -> QLa
 
 
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
-    made = QPushButton(literal(text), autoDefault=False)
+    made = QPushButton(menu_text(text), autoDefault=False)
     made.setProperty("role", role)
     made.clicked.connect(lambda: action())
     return made
@@ -90,7 +90,7 @@ def check_box(text: str, checked: bool) -> QCheckBox:
     return made
 
 
-def scrolling() -> QScrollArea:
+def scroll_area() -> QScrollArea:
     made = QScrollArea(widgetResizable=True)
     made.setFrameShape(QScrollArea.Shape.NoFrame)
     return made
@@ -103,12 +103,12 @@ def combo(name: str) -> QComboBox:
     return made
 
 
-def literal(text: str) -> str:
+def menu_text(text: str) -> str:
     """For a button or a menu, where one ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
-def tip(text: Translatable) -> str:
+def tooltip(text: Translatable) -> str:
     """For a tooltip, which Qt would otherwise read as HTML if it looked like it."""
     return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>"
 
@@ -125,23 +125,23 @@ def column(*items: Item, margin: int = 0) -> QVBoxLayout:
     return layout
 
 
-def boxed(layout: QLayout) -> QWidget:
+def as_widget(layout: QLayout) -> QWidget:
     holder = QWidget()
     holder.setLayout(layout)
     return holder
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
     while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
         elif inner := item.layout():
-            empty(inner)
+            clear_layout(inner)
 
 
 @contextmanager
-def quiet(*objects: QObject) -> Iterator[None]:
+def signals_blocked(*objects: QObject) -> Iterator[None]:
     """Change controls without their signals taking it for the user's doing."""
     before = [each.blockSignals(True) for each in objects]
     try:
@@ -161,7 +161,7 @@ class ShortLabel(QLabel):
 
     def setText(self, text: str) -> None:
         super().setText(" ".join(text.splitlines()))
-        self.setToolTip(tip(text) if text else "")
+        self.setToolTip(tooltip(text) if text else "")
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -223,7 +223,7 @@ class TwoLineList(QListWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setItemDelegate(_TwoLines(self))
+        self.setItemDelegate(_TwoLineDelegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
 
@@ -235,9 +235,9 @@ class TwoLineList(QListWidget):
 
     def describe(self, item: QListWidgetItem, detail: Translatable) -> None:
         item.setData(_DETAIL, str(detail))
-        item.setToolTip(tip(f"{item.text()}\n{detail}"))
+        item.setToolTip(tooltip(f"{item.text()}\n{detail}"))
 
-    def chosen_once(self, action: Callable[[QListWidgetItem], object]) -> None:
+    def on_chosen(self, action: Callable[[QListWidgetItem], object]) -> None:
         """Act on one click, or on Enter."""
         self.itemClicked.connect(action)
         for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -248,7 +248,7 @@ class TwoLineList(QListWidget):
         QListWidgetItem(str(title), self).setFlags(Qt.ItemFlag.NoItemFlags)
 
 
-class _TwoLines(QStyledItemDelegate):
+class _TwoLineDelegate(QStyledItemDelegate):
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:

@@ -26,7 +26,7 @@ from algorithms.core.messages import N_, _
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.command_line import format_scheme
-from workbench.widgets.controls import combo, label, quiet, row, tip
+from workbench.widgets.controls import combo, label, row, signals_blocked, tooltip
 from workbench.workspace.session import Session
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -42,7 +42,7 @@ _SHORT_KINDS = {
 _LONGEST_LINE = 200
 
 
-class _Attributes(QAbstractTableModel):
+class _AttributeModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.header = Dataset((), ())
@@ -74,7 +74,7 @@ class _Attributes(QAbstractTableModel):
         if role == _Role.CheckStateRole and index.column() == 0:
             ticked = attribute.name in self.ticked
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-        return tip(attribute.name) if role == _Role.ToolTipRole else None
+        return tooltip(attribute.name) if role == _Role.ToolTipRole else None
 
     def setData(self, index: _Index, value: Any, role: int = 0) -> bool:
         self.tick(self.ticked ^ {self.header.names[index.row()]})
@@ -96,7 +96,7 @@ class AttributeList(QTableView):
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
 
-        self._model = _Attributes()
+        self._model = _AttributeModel()
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -197,7 +197,7 @@ class ClassBox(QWidget):
         if data is not None and not self._allow_none:
             data = data.with_default_class()
         attributes = () if data is None else data.attributes
-        with quiet(self.box):
+        with signals_blocked(self.box):
             if attributes is not self._listed:
                 self._listed = attributes
                 self.box.clear()
@@ -222,7 +222,7 @@ class HistoryList(QListWidget):
 
     def _refresh(self) -> None:
         table = self._session.table
-        with quiet(self):
+        with signals_blocked(self):
             if table is None:
                 self.clear()
                 return
@@ -240,7 +240,7 @@ class HistoryList(QListWidget):
             for place, line in enumerate(lines):
                 item = self.item(place) or QListWidgetItem(self)
                 item.setText(" ".join(line.split()))
-                item.setToolTip(tip(line))
+                item.setToolTip(tooltip(line))
                 undone = self.palette().brush(QPalette.ColorRole.PlaceholderText)
                 item.setData(Qt.ItemDataRole.ForegroundRole, undone if place > table.done else None)
             self.setCurrentRow(table.done)

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 from algorithms.core.messages import Translatable, _
 from algorithms.data.loading import OPEN_SUFFIXES
 from algorithms.data.saving import SAVE_SUFFIXES
-from workbench.widgets.controls import column, literal, resize_within_screen
+from workbench.widgets.controls import column, menu_text, resize_within_screen
 from workbench.widgets.notice import Action
-from workbench.workspace.preferences import recall, remember
+from workbench.workspace.preferences import preference, set_preference
 
 _UNFIT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n\r\t', "_"))
 
@@ -50,7 +50,7 @@ def ask(parent: QWidget, question: Translatable, answers: Iterable[Action]) -> Q
     box = _message_box(parent, question)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     actions: dict[object, Callable[[], object]] = {
-        box.addButton(literal(str(text)), QMessageBox.ButtonRole.AcceptRole): action
+        box.addButton(menu_text(str(text)), QMessageBox.ButtonRole.AcceptRole): action
         for text, action in answers
     }
     box.addButton(QMessageBox.StandardButton.Cancel)
@@ -59,7 +59,7 @@ def ask(parent: QWidget, question: Translatable, answers: Iterable[Action]) -> Q
     return box
 
 
-def show_apart(
+def show_in_window(
     parent: QWidget, title: Translatable, content: QWidget, size: tuple[int, int]
 ) -> QDialog:
     """Put a widget in a window of its own, beside the main one."""
@@ -87,11 +87,11 @@ def _message_box(parent: QWidget, question: Translatable) -> QMessageBox:
 def _folder() -> str:
     """Given none, the system's dialog would open where the previous student worked."""
     place = QStandardPaths.StandardLocation.DocumentsLocation
-    return recall("folder", "") or QStandardPaths.writableLocation(place)
+    return preference("folder", "") or QStandardPaths.writableLocation(place)
 
 
 def _chosen(text: str) -> Path | None:
     if not text:
         return None
-    remember("folder", str(Path(text).parent))
+    set_preference("folder", str(Path(text).parent))
     return Path(text)

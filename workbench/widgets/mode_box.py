@@ -23,9 +23,9 @@ from algorithms.evaluation.modes import (
     SuppliedSet,
     TrainingSet,
 )
-from workbench.widgets.controls import ShortLabel, button, label, named, quiet, row
-from workbench.widgets.opening import SecondFile
-from workbench.workspace.document import MODE_KEYS, MOST_FOLDS, ModeSettings
+from workbench.widgets.controls import ShortLabel, button, label, named, row, signals_blocked
+from workbench.widgets.opening import ExtraFileReader
+from workbench.workspace.document import MAX_FOLDS, MODE_KEYS, ModeSettings
 from workbench.workspace.session import Session
 
 
@@ -47,11 +47,11 @@ class ModeBox(QGroupBox):
     ) -> None:
         super().__init__(title)
         self._session, self._tab, self._first = session, tab, first
-        self._file = SecondFile(session.jobs, self, _("Supplied test set"), self._use_file)
+        self._file = ExtraFileReader(session.jobs, self, _("Supplied test set"), self._use_file)
         self.test_set: SuppliedSet | None = None
         self.test_path = ""
         self.seed, self.preserve_order = 1, False
-        self.folds = named(QSpinBox(minimum=2, maximum=MOST_FOLDS, value=10), _("Folds"))
+        self.folds = named(QSpinBox(minimum=2, maximum=MAX_FOLDS, value=10), _("Folds"))
         self.percent = QDoubleSpinBox(minimum=0.1, maximum=99.9, value=66, decimals=1, suffix="%")
         self.percent.setAccessibleName(_("Percentage split"))
         self.set_file = button(_("Set…"), self._file.choose)
@@ -66,7 +66,7 @@ class ModeBox(QGroupBox):
         for kind, name in names.items():
             self.radios[kind] = radio = QRadioButton(_(name))
             radio.setChecked(kind is first)
-            radio.toggled.connect(lambda on: self._keep() if on else None)
+            radio.toggled.connect(lambda on: self._save_state() if on else None)
             place = self.grid.rowCount()
             self.grid.addWidget(radio, place, 0, 1, 1 if kind in beside else 2)
             if kind in beside:
@@ -74,8 +74,8 @@ class ModeBox(QGroupBox):
             if kind is SuppliedSet:
                 self.add(self._test_name)
         self._test_name.hide()
-        self._recall()
-        session.replaced.connect(self._recall)
+        self._load_state()
+        session.replaced.connect(self._load_state)
         self.folds.valueChanged.connect(lambda: self.choose(CrossValidation))
         self.percent.valueChanged.connect(lambda: self.choose(PercentageSplit))
 
@@ -85,11 +85,11 @@ class ModeBox(QGroupBox):
     def choose(self, kind: type[Mode]) -> None:
         if kind in self.radios:
             self.radios[kind].setChecked(True)
-        self._keep()
+        self._save_state()
 
     def set_shuffling(self, seed: int, preserve_order: bool) -> None:
         self.seed, self.preserve_order = seed, preserve_order
-        self._keep()
+        self._save_state()
 
     @property
     def kind(self) -> type[Mode]:
@@ -109,7 +109,7 @@ class ModeBox(QGroupBox):
 
     def restore(self, settings: ModeSettings) -> None:
         self._show(settings)
-        self._keep()
+        self._save_state()
 
     def mode(self) -> Mode:
         kind, data = self.kind, self._session.data
@@ -140,28 +140,28 @@ class ModeBox(QGroupBox):
                 self.percent.setValue(percent)
                 self.seed, self.preserve_order = seed, preserve_order
             case SuppliedSet():
-                self._hold(mode, path)
+                self._set_test_set(mode, path)
         self.choose(type(mode))
 
-    def _keep(self) -> None:
+    def _save_state(self) -> None:
         self._session.set_settings(self._tab, modes=self.settings)
         self.edited.emit()
 
-    def _recall(self) -> None:
+    def _load_state(self) -> None:
         self._file.reading.cancel()
         self._show(self._session.settings(self._tab).modes)
         self.edited.emit()
 
     def _show(self, settings: ModeSettings) -> None:
         kind = next((each for each in self.radios if MODE_KEYS[each] == settings.kind), self._first)
-        with quiet(self.folds, self.percent, *self.radios.values()):
+        with signals_blocked(self.folds, self.percent, *self.radios.values()):
             self.folds.setValue(settings.folds)
             self.percent.setValue(settings.percent)
             self.radios[kind].setChecked(True)
         self.seed, self.preserve_order = settings.seed, settings.preserve_order
-        self._hold(settings.test_set, settings.test_path)
+        self._set_test_set(settings.test_set, settings.test_path)
 
-    def _hold(self, test_set: SuppliedSet | None, path: str) -> None:
+    def _set_test_set(self, test_set: SuppliedSet | None, path: str) -> None:
         self.test_set, self.test_path = test_set, path
         self._test_name.setVisible(test_set is not None)
         if test_set is not None:

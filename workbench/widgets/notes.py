@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from algorithms.core.messages import Message
 from algorithms.runs.base import Result
-from workbench.widgets.controls import quiet
+from workbench.widgets.controls import signals_blocked
 from workbench.workspace.document import Run
 from workbench.workspace.session import Session
 
@@ -19,7 +19,7 @@ class NotesEditor(QPlainTextEdit):
         self.setAccessibleName(str(TITLE))
         self._session, self._result = session, result
         self._follow()
-        self.textChanged.connect(self._keep)
+        self.textChanged.connect(self._save_state)
         session.changed.connect(self._follow)
 
     @property
@@ -27,7 +27,7 @@ class NotesEditor(QPlainTextEdit):
         """Found by its result, since a deleted run's number is given out again."""
         return next((r for r in self._session.workspace.runs if r.result is self._result), None)
 
-    def _keep(self) -> None:
+    def _save_state(self) -> None:
         if self._result is None:
             self._session.set_notes(self.toPlainText())
         elif run := self._run:
@@ -38,5 +38,5 @@ class NotesEditor(QPlainTextEdit):
         self.setReadOnly(self._result is not None and run is None)
         notes = run.note if run else self._session.workspace.notes
         if not self.isReadOnly() and notes != self.toPlainText():
-            with quiet(self):
+            with signals_blocked(self):
                 self.setPlainText(notes)

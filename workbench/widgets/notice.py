@@ -12,12 +12,12 @@ from algorithms.schemes.accepts import Offer, Refusal
 from workbench.widgets.controls import (
     FlowLayout,
     button,
+    clear_layout,
     column,
-    empty,
     label,
     row,
     small_button,
-    tip,
+    tooltip,
 )
 
 Action = tuple[Translatable, Callable[[], object]]
@@ -43,7 +43,7 @@ class Notice(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def tell(
+    def show_message(
         self,
         words: Translatable,
         actions: Sequence[Action] = (),
@@ -52,22 +52,24 @@ class Notice(QFrame):
         longest: int = 600,
     ) -> None:
         self.message.setText(shortened(str(words), longest))
-        empty(self._buttons)
-        empty(self._beside)
+        clear_layout(self._buttons)
+        clear_layout(self._beside)
         place = self._beside if len(actions) == 1 else self._buttons
         for text, action in actions:
             made = button(shortened(str(text), _LONGEST_BUTTON), partial(self._take, action))
-            made.setToolTip(tip(text))
+            made.setToolTip(tooltip(text))
             place.addWidget(made)
         self.setProperty("fault", fault)
         self.style().polish(self)
         self.show()
 
-    def complain(self, error: PukekoError, follow: Callable[[Offer], object] | None = None) -> None:
+    def show_error(
+        self, error: PukekoError, follow: Callable[[Offer], object] | None = None
+    ) -> None:
         """Show an error, with a refusal's fixes as buttons if there is a way to `follow` them."""
         fixes = error.fixes if isinstance(error, Refusal) else ()
         actions = [(fix.label, partial(follow, fix)) for fix in fixes] if follow else []
-        self.tell(error.message, actions, fault=True)
+        self.show_message(error.message, actions, fault=True)
 
     def _take(self, action: Callable[[], object]) -> None:
         self.hide()

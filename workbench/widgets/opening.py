@@ -23,21 +23,21 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read
 from algorithms.data.reading import AUTOMATIC, DateOrder, Layout, Quoting, ReadChoices, Reading
 from workbench.drawing.labels import one_line
-from workbench.jobs.pool import Jobs, Latest
+from workbench.jobs.pool import JobPool, LatestJob
 from workbench.widgets import dialogs
 from workbench.widgets.controls import (
     ShortLabel,
-    boxed,
+    as_widget,
     button,
+    clear_layout,
     column,
     combo,
-    empty,
     label,
     resize_within_screen,
     row,
 )
 from workbench.widgets.notice import Notice
-from workbench.widgets.typed_grid import TypedGrid, TypedModel
+from workbench.widgets.typed_grid import DataGrid, DataGridModel
 
 _TITLES = {
     "sheet": N_("Sheet"),
@@ -89,11 +89,11 @@ _OPTIONS: dict[str, Mapping[Any, str]] = {
 }
 _KEEP_COLUMNS = ("decimal", "date_order", "merge_spellings", "na_missing")
 _KINDS = (None, *Kind)
-_MOST_NOTES = 200
-_MOST_COLUMNS_LISTED = 5_000
+_MAX_NOTES = 200
+_MAX_COLUMNS_LISTED = 5_000
 _SIDE_WIDTH = 370
 # Its last argument says whether `load(path)` alone would give these rows.
-Use = Callable[[Dataset, Path, bool], object]
+RowsCallback = Callable[[Dataset, Path, bool], object]
 
 
 class ReadingForm(QWidget):
@@ -157,14 +157,14 @@ class ReadingForm(QWidget):
         self.changed.emit()
 
 
-class Preview(QDialog):
+class ReadingPreview(QDialog):
     """The table as it would be opened, the notes on its reading, and the form."""
 
     chosen = Signal(object, object)  # the Reading, and the ReadChoices that the user made
 
     def __init__(
         self,
-        jobs: Jobs,
+        jobs: JobPool,
         reader: Callable[[ReadChoices], Reading],
         name: str,
         choices: ReadChoices,
@@ -175,7 +175,7 @@ class Preview(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("Open {name}", name=name))
-        self._reader, self._name, self._job = reader, name, Latest(jobs, self)
+        self._reader, self._name, self._job = reader, name, LatestJob(jobs, self)
         self.reading: Reading | None = None
         self.form = ReadingForm(choices)
         self.column, self.kind = combo(_("Column")), combo(_("Type"))
@@ -199,10 +199,12 @@ class Preview(QDialog):
 
     def _lay_out(self) -> None:
         heading = label(_("How it was read"), "heading")
-        side = boxed(column(self.form, heading, self.notes))
+        side = as_widget(column(self.form, heading, self.notes))
         side.setFixedWidth(_SIDE_WIDTH)
         self.column.setMinimumContentsLength(16)
-        self._types = boxed(row(label(_("Column")), self.column, label(_("Type")), self.kind, None))
+        self._types = as_widget(
+            row(label(_("Column")), self.column, label(_("Type")), self.kind, None)
+        )
         middle = row(side, column(self._types, self.notice, self._holder))
         middle.setSpacing(12)
         buttons = row(self.summary, button(_("Cancel"), self.reject), self.open_button)
@@ -231,19 +233,19 @@ class Preview(QDialog):
         self.open_button.setEnabled(True)
 
     def _fail(self, error: PukekoError) -> None:
-        self.notice.complain(error)
+        self.notice.show_error(error)
         self.notes.clear()
         self.summary.setText("")
         self.table.setEnabled(False)
 
     def _show_table(self, data: Dataset) -> None:
-        empty(self._holder)
-        self.table = TypedGrid(TypedModel(data))
+        clear_layout(self._holder)
+        self.table = DataGrid(DataGridModel(data))
         self.table.selectionModel().currentColumnChanged.connect(
             lambda current: self.column.setCurrentIndex(current.column())
         )
         self._holder.addWidget(self.table)
-        self._names, place = data.names[:_MOST_COLUMNS_LISTED], self.column.currentIndex()
+        self._names, place = data.names[:_MAX_COLUMNS_LISTED], self.column.currentIndex()
         self.column.clear()
         self.column.addItems(list(map(one_line, self._names)))
         self.column.setCurrentIndex(place if 0 <= place < len(self._names) else 0)
@@ -264,31 +266,33 @@ class Preview(QDialog):
             self.accept()
 
 
-class SecondFile(QObject):
+class ExtraFileReader(QObject):
     """Reads a test set or a file to label, with the preview if the reading is doubtful."""
 
-    def __init__(self, jobs: Jobs, parent: QWidget, title: str, use: Use) -> None:
+    def __init__(self, jobs: JobPool, parent: QWidget, title: str, use: RowsCallback) -> None:
         super().__init__(parent)
         self._jobs, self._parent, self._title, self._use = jobs, parent, title, use
-        self.reading = Latest(jobs, self)
+        self.reading = LatestJob(jobs, self)
 
     def choose(self) -> None:
         if path := dialogs.data_file_to_open(self._parent, self._title):
             title = Message("Opening {name}", name=path.name)
-            self.reading.submit(read, path, done=partial(self._look_over, path), title=title)
+            self.reading.submit(
+                read, path, done=partial(self._preview_if_doubtful, path), title=title
+            )
 
-    def _look_over(self, path: Path, reading: Reading) -> None:
+    def _preview_if_doubtful(self, path: Path, reading: Reading) -> None:
         def use(reading: Reading, choices: ReadChoices) -> None:
             self._use(reading.data, path, choices == AUTOMATIC)
 
         if not reading.doubtful:
             use(reading, AUTOMATIC)
             if reading.notes:
-                self._jobs.noted.emit(notes.about(path.name, reading.notes))
+                self._jobs.notes_read.emit(notes.about(path.name, reading.notes))
             return
 
         reader = partial(read, path)
-        preview = Preview(self._jobs, reader, path.name, AUTOMATIC, self._parent, reading)
+        preview = ReadingPreview(self._jobs, reader, path.name, AUTOMATIC, self._parent, reading)
         preview.chosen.connect(use)
         preview.open()
 
@@ -296,9 +300,9 @@ class SecondFile(QObject):
 def _notes_html(reading: Reading) -> str:
     """The questions first and in bold, then the other doubts, then the plain notes."""
     groups = reading.questions, reading.doubts, reading.notes
-    notes = list(dict.fromkeys(note for group in groups for note in group[:_MOST_NOTES]))
+    notes = list(dict.fromkeys(note for group in groups for note in group[:_MAX_NOTES]))
     return "".join(
         f"<p style='margin:5px 2px; font-weight:{600 if place < len(groups[0]) else 400}'>"
         f"{html.escape(str(note))}</p>"
-        for place, note in enumerate(notes[:_MOST_NOTES])
+        for place, note in enumerate(notes[:_MAX_NOTES])
     )

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from algorithms.core.formats import shortened
 from algorithms.core.messages import Translatable
 from algorithms.views.base import View
-from workbench.widgets.controls import FlowLayout, button, column, empty
+from workbench.widgets.controls import FlowLayout, button, clear_layout, column
 from workbench.widgets.views.factory import view_widget
 
 Page = tuple[Translatable, Callable[[], QWidget]]
@@ -60,7 +60,7 @@ class Pages(QWidget):
     def set_pages(self, pages: Sequence[Page], first: Translatable | None = None) -> None:
         for old in self.buttons:
             self._group.removeButton(old)
-        empty(self._flow)
+        clear_layout(self._flow)
         for widget in self._built.values():
             self._stack.removeWidget(widget)
             widget.deleteLater()
@@ -89,7 +89,7 @@ class Pages(QWidget):
         return self._built[place]
 
 
-class Slot(QWidget):
+class Container(QWidget):
     """Holds one widget at a time, which can be given up for another."""
 
     def __init__(self) -> None:
@@ -99,8 +99,8 @@ class Slot(QWidget):
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def hold(self, content: QWidget | None) -> None:
-        empty(self._layout)
+    def set_content(self, content: QWidget | None) -> None:
+        clear_layout(self._layout)
         self.content = content
         if content:
             self._layout.addWidget(content)

@@ -19,13 +19,13 @@ from PySide6.QtWidgets import (
 from algorithms.core.messages import Message, PukekoError, _
 from workbench.drawing.labels import one_line
 from workbench.drawing.report.lab import Report, Section
-from workbench.jobs.pool import Latest
+from workbench.jobs.pool import LatestJob
 from workbench.widgets.controls import STRETCH, button, column, row
 from workbench.widgets.dialogs import file_to_save
 from workbench.widgets.notes import NotesEditor
 from workbench.widgets.notice import Notice
 from workbench.widgets.report_file import write_report
-from workbench.widgets.results.pane import run_name
+from workbench.workspace.document import run_name
 from workbench.workspace.session import Session
 
 
@@ -39,7 +39,7 @@ class ReportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(_("Lab report"))
         self._session, self._runs = session, session.workspace.runs
-        self._job = Latest(session.jobs, self)
+        self._job = LatestJob(session.jobs, self)
         self.title, self.author = QLineEdit(_("Lab report")), QLineEdit()
         self.results = QListWidget()
         for run in self._runs:
@@ -76,7 +76,7 @@ class ReportDialog(QDialog):
         self.finished.connect(self._stop)
         self._show_state()
         if not self._runs:
-            self.notice.tell(Message("Run a scheme first: a report is made from results."))
+            self.notice.show_message(Message("Run a scheme first: a report is made from results."))
 
     def report(self) -> Report:
         with_data, with_pictures, with_output, with_working = (p.isChecked() for p in self.parts)
@@ -107,7 +107,7 @@ class ReportDialog(QDialog):
                 self.report(),
                 path,
                 done=lambda _nothing: self._offer(path),
-                failed=self._complain,
+                failed=self._show_error,
                 title=Message("Writing the report"),
             )
             self._show_state()
@@ -115,12 +115,12 @@ class ReportDialog(QDialog):
     def _offer(self, path: Path) -> None:
         url = QUrl.fromLocalFile(str(path))
         opening = (Message("Open"), lambda: QDesktopServices.openUrl(url))
-        self.notice.tell(Message("Saved {name}", name=path.name), [opening])
+        self.notice.show_message(Message("Saved {name}", name=path.name), [opening])
         self._show_state()
 
-    def _complain(self, error: PukekoError) -> None:
+    def _show_error(self, error: PukekoError) -> None:
         self._session.log_error(error)
-        self.notice.complain(error)
+        self.notice.show_error(error)
         self._show_state()
 
     def _stop(self) -> None:

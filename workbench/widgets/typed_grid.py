@@ -15,7 +15,7 @@ _TEXT = int(Qt.ItemDataRole.DisplayRole)
 _LONGEST_NAME = 32
 
 
-class TypedModel(DatasetModel):
+class DataGridModel(DatasetModel):
     def __init__(self, data: Dataset) -> None:
         super().__init__(data)
         self.dataset = data
@@ -27,8 +27,8 @@ class TypedModel(DatasetModel):
         return super().headerData(section, orientation, role)
 
 
-class TypedGrid(GridView):
-    def __init__(self, model: TypedModel) -> None:
+class DataGrid(GridView):
+    def __init__(self, model: DataGridModel) -> None:
         super().__init__(model)
         self._model = model
         self.setAccessibleName(_("Data"))

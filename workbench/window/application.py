@@ -11,14 +11,14 @@ import resources
 from algorithms.core.languages import current_language, use_language
 from algorithms.core.messages import Message
 from workbench.jobs import tasks
-from workbench.jobs.errors import explained
+from workbench.jobs.errors import as_user_error
 from workbench.window.main import MainWindow
 from workbench.window.theme import use_theme
 from workbench.window.workspaces import WorkspaceFile
-from workbench.workspace.preferences import forget_traces, recall
+from workbench.workspace.preferences import clear_private, preference
 from workbench.workspace.session import Session
 
-_LOOK_AGAIN_MS = 50
+_RETRY_MS = 50
 
 
 class Workbench(QObject):
@@ -38,32 +38,32 @@ class Workbench(QObject):
         self.window = self._make_window()
         self.window.workspaces.offer_recovery()
 
-    def report_faults(self) -> None:
+    def catch_errors(self) -> None:
         """From now on an unexpected error is a message in the window, which lives on."""
 
         def hook(kind: type, error: BaseException, trace: TracebackType | None) -> None:
-            self.session.report(explained(error))
+            self.session.report(as_user_error(error))
 
         sys.excepthook = hook
 
     def compile_common(self) -> None:
         """Quick where the cache is full already, so it needs no record of having been done."""
-        if not self.session.jobs.has_background:
+        if not self.session.jobs.has_background_job:
             self.session.jobs.in_background(tasks.compile_ahead, None)
 
     def close(self) -> None:
         self._rebuilding.stop()
         self.session.jobs.close()
         self.file.autosave.release()
-        forget_traces()
+        clear_private()
         QApplication.removeTranslator(self._translator)
         self.finished.emit()
 
     def _follow_theme(self) -> None:
-        use_theme(recall("theme", ""))
+        use_theme(preference("theme", ""))
 
     def _make_window(self) -> MainWindow:
-        use_language(recall("language", "") or next(iter(QLocale.system().uiLanguages()), ""))
+        use_language(preference("language", "") or next(iter(QLocale.system().uiLanguages()), ""))
         QApplication.removeTranslator(self._translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if self._translator.load(f"qtbase_{current_language()}", folder):
@@ -76,21 +76,23 @@ class Workbench(QObject):
 
     def _change_language(self) -> None:
         if any(job.title for job in self.session.jobs.active):
-            self.window.notice.tell(Message("The language changes once the work under way ends."))
+            self.window.notice.show_message(
+                Message("The language changes once the work under way ends.")
+            )
         self._rebuilding.start(0)
 
     def _rebuild(self) -> None:
         """Everything shown comes from the session, so a new window is the whole translation."""
         # The answers of jobs and of dialogs are meant for this window.
         if self.session.jobs.active or QApplication.activeModalWidget():
-            self._rebuilding.start(_LOOK_AGAIN_MS)
+            self._rebuilding.start(_RETRY_MS)
             return
         old = self.window
         place, on_tabs = old.tabs.currentIndex(), old.tabs.isVisible()
-        old.retire()
+        old.hand_over()
         self.window = self._make_window()
-        self.window.tabs.carry_on_from(old.tabs)
-        self.window.lessons.carry_on_from(old.lessons)
+        self.window.tabs.restore_state(old.tabs)
+        self.window.lessons.restore_state(old.lessons)
         if on_tabs:
             self.window.tabs.open(place)
         else:

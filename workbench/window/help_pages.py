@@ -8,8 +8,8 @@ from algorithms.core.messages import N_, Message, _
 from algorithms.schemes import catalogue
 from algorithms.schemes.help import searchable
 from algorithms.views.table import Table
-from workbench.widgets.controls import boxed, column, label
-from workbench.widgets.dialogs import show_apart
+from workbench.widgets.controls import as_widget, column, label
+from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.views.factory import view_widget
 
 _GUIDE = {
@@ -44,8 +44,8 @@ def show_guide(parent: QWidget) -> None:
         page.addSpacing(8)
     page.addStretch()
     scroll = QScrollArea(widgetResizable=True)
-    scroll.setWidget(boxed(page))
-    show_apart(parent, Message("Getting started"), scroll, (620, 460))
+    scroll.setWidget(as_widget(page))
+    show_in_window(parent, Message("Getting started"), scroll, (620, 460))
 
 
 def show_schemes(parent: QWidget) -> None:
@@ -57,7 +57,7 @@ def show_schemes(parent: QWidget) -> None:
     ]
     headers = (Message("Scheme"), Message("Group"), Message("What it does"))
     table = Table.of_rows(Message("All schemes"), headers, rows)
-    show_apart(parent, table.title, view_widget(table), (1100, 640))
+    show_in_window(parent, table.title, view_widget(table), (1100, 640))
 
 
 def show_about(parent: QWidget) -> None:

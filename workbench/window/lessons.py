@@ -14,8 +14,8 @@ from algorithms.filters.base import Filter
 from workbench.widgets import dialogs
 from workbench.widgets.notice import Notice
 from workbench.window.tabs import Tabs
-from workbench.workspace.document import ModeSettings, Source
-from workbench.workspace.lessons import SUFFIX, Lesson, ReadyLesson, prepare_lesson, read_lesson
+from workbench.workspace.document import ModeSettings, TableSource
+from workbench.workspace.lessons import SUFFIX, Lesson, PreparedLesson, prepare_lesson, read_lesson
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 class _OpenLesson(NamedTuple):
     path: Path
-    source: Source
+    source: TableSource
     family: str
     modes_before: ModeSettings | None = None
 
@@ -48,16 +48,16 @@ class LessonCommands(QObject):
         title, begin = Message("Opening {name}", name=path.name), partial(self._begin, path)
         self._session.opening.submit(prepare_lesson, path, done=begin, title=title)
 
-    def carry_on_from(self, earlier: "LessonCommands") -> None:
+    def restore_state(self, earlier: "LessonCommands") -> None:
         self._current = earlier._current
         if self._current and not earlier.banner.isHidden():
             with suppress(PukekoError):  # a teacher's file may have gone since
                 self._show_banner(read_lesson(self._current.path))
 
     def _show_banner(self, lesson: Lesson) -> None:
-        self.banner.tell(f"{lesson.title}\n{' '.join(lesson.text.split())}", longest=1500)
+        self.banner.show_message(f"{lesson.title}\n{' '.join(lesson.text.split())}", longest=1500)
 
-    def _begin(self, path: Path, ready: ReadyLesson) -> None:
+    def _begin(self, path: Path, ready: PreparedLesson) -> None:
         lesson, scheme = ready.lesson, ready.scheme
         self._notice.hide()
         self._session.use(ready.table)

@@ -38,19 +38,19 @@ from workbench.jobs.errors import UnexpectedError
 from workbench.widgets import dialogs, notes
 from workbench.widgets.controls import (
     ShortLabel,
-    boxed,
+    as_widget,
     button,
     column,
     combo,
     label,
-    literal,
+    menu_text,
     named,
-    quiet,
     resize_within_screen,
     row,
+    signals_blocked,
     small_button,
 )
-from workbench.widgets.dialogs import show_apart
+from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Notice
 from workbench.widgets.views.factory import view_widget
 from workbench.window import help_pages
@@ -61,15 +61,15 @@ from workbench.window.theme import THEMES, use_theme
 from workbench.window.welcome import WelcomePage
 from workbench.window.workspaces import WorkspaceCommands, WorkspaceFile
 from workbench.workspace import lessons, saving
-from workbench.workspace.autosave import leftovers
+from workbench.workspace.autosave import autosave_copies
 from workbench.workspace.document import with_step_count
 from workbench.workspace.lessons import shipped_lessons
 from workbench.workspace.preferences import (
     keep_recent,
     keeps_recent,
-    recall,
+    preference,
     recent_files,
-    remember,
+    set_preference,
 )
 from workbench.workspace.session import Session
 
@@ -125,14 +125,14 @@ class MainWindow(QMainWindow):
     def edit_notes(self) -> None:
         prompt = _("Your notes on the whole lab. They open the lab report.")
         editor = notes.NotesEditor(self.session, None, prompt)
-        dialogs.show_apart(self, notes.TITLE, editor, (560, 380))
+        dialogs.show_in_window(self, notes.TITLE, editor, (560, 380))
 
     def write_report(self) -> None:
         from workbench.widgets.report import ReportDialog
 
         ReportDialog(self, self.session).open()
 
-    def retire(self) -> None:
+    def hand_over(self) -> None:
         """Close for another window to take over the session."""
         self._may_close = True
         self._remember_layout()
@@ -170,23 +170,23 @@ class MainWindow(QMainWindow):
         self.table_box.setMinimumContentsLength(17)
         corner = row(label(_("Data"), "muted"), self.table_box)
         corner.setContentsMargins(0, 0, 8, 2)
-        self.tabs.setCornerWidget(boxed(corner))
+        self.tabs.setCornerWidget(as_widget(corner))
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.tabs)
         notices = column(self.notice, self.reading_notice, self.lessons.banner)
         notices.setContentsMargins(8, 0, 8, 0)
         layout = column(notices)
         layout.addWidget(self._pages, 1)
-        self.setCentralWidget(boxed(layout))
+        self.setCentralWidget(as_widget(layout))
         self.setStatusBar(self.status)
         self.setMinimumSize(900, 480)
         resize_within_screen(self, *_SIZE)
-        self.restoreGeometry(recall("layout/window", QByteArray()))
+        self.restoreGeometry(preference("layout/window", QByteArray()))
 
     def _connect(self) -> None:
         session = self.session
-        session.failed.connect(self._complain)
-        session.jobs.noted.connect(self._show_notes)
+        session.failed.connect(self._show_error)
+        session.jobs.notes_read.connect(self._show_notes)
         session.replaced.connect(self.reading_notice.hide)
         self.tables.opened.connect(self.reading_notice.hide)
         session.data_changed.connect(self._refresh)
@@ -195,19 +195,19 @@ class MainWindow(QMainWindow):
         session.replaced.connect(self._show_workspace)
         session.run_wanted.connect(self._run)
         session.open_wanted.connect(self.open_path)
-        self._file.moved.connect(self._refresh)
-        self._file.moved.connect(self.welcome.list_recent)
+        self._file.changed.connect(self._refresh)
+        self._file.changed.connect(self.welcome.list_recent)
         self.tables.opened.connect(self._show_opened)
-        self.tabs.built.connect(self._adopt)
+        self.tabs.built.connect(self._set_up_tab)
         self.tabs.opened.connect(lambda: self._pages.setCurrentWidget(self.tabs))
         self.table_box.activated.connect(lambda i: session.use(session.workspace.tables[i]))
         self.welcome.sample_chosen.connect(lambda path: self.tables.open(path, sample=True))
         self.welcome.file_chosen.connect(self.open_path)
-        self.welcome.leftover_chosen.connect(self.workspaces.recover)
+        self.welcome.autosave_chosen.connect(self.workspaces.recover)
 
-    def _adopt(self, place: int, tab: QWidget) -> None:
+    def _set_up_tab(self, place: int, tab: QWidget) -> None:
         for splitter in tab.findChildren(QSplitter):
-            splitter.restoreState(recall(f"layout/{splitter.objectName()}", QByteArray()))
+            splitter.restoreState(preference(f"layout/{splitter.objectName()}", QByteArray()))
         if place == PREPROCESS:
             menus, commands = self.menus, self.tabs.preprocess().commands
             commands.addWidget(action_button(menus.open))
@@ -219,15 +219,15 @@ class MainWindow(QMainWindow):
             commands.addStretch()
 
     def _remember_layout(self) -> None:
-        remember("layout/window", self.saveGeometry())
+        set_preference("layout/window", self.saveGeometry())
         for splitter in self.tabs.findChildren(QSplitter):
             if splitter.objectName() and all(splitter.sizes()):
-                remember(f"layout/{splitter.objectName()}", splitter.saveState())
+                set_preference(f"layout/{splitter.objectName()}", splitter.saveState())
 
     def _show_opened(self) -> None:
         """Stay on the tab in use: a student often tries one scheme on several files."""
-        welcomed = self._pages.currentWidget() is self.welcome
-        self.tabs.open(PREPROCESS if welcomed else self.tabs.currentIndex())
+        on_welcome = self._pages.currentWidget() is self.welcome
+        self.tabs.open(PREPROCESS if on_welcome else self.tabs.currentIndex())
 
     def _show_workspace(self) -> None:
         workspace = self.session.workspace
@@ -246,20 +246,22 @@ class MainWindow(QMainWindow):
         if tab := self.tabs.open_for(scheme):
             tab.run_scheme(scheme)
 
-    def _complain(self, error: PukekoError) -> None:
+    def _show_error(self, error: PukekoError) -> None:
         if isinstance(error, UnexpectedError):
-            self.notice.tell(error.message, [(_("Log"), self.status.show_log)], fault=True)
+            self.notice.show_message(error.message, [(_("Log"), self.status.show_log)], fault=True)
         else:
-            self.notice.complain(error, self.session.follow)
+            self.notice.show_error(error, self.session.follow)
 
-    def _show_notes(self, said: list[Message]) -> None:
-        for note in said:
+    def _show_notes(self, messages: list[Message]) -> None:
+        for note in messages:
             self.session.log(note)
-        self.reading_notice.tell("\n".join(map(str, said)), [(_("Log"), self.status.show_log)])
+        self.reading_notice.show_message(
+            "\n".join(map(str, messages)), [(_("Log"), self.status.show_log)]
+        )
 
     def _refresh(self) -> None:
         names = [with_step_count(t.source.name, t.done) for t in self.session.workspace.tables]
-        with quiet(self.table_box):
+        with signals_blocked(self.table_box):
             self.table_box.clear()
             self.table_box.addItems(names)
         self.menus.refresh()
@@ -270,7 +272,7 @@ class MainWindow(QMainWindow):
         name = path.name if path else table.source.name if table else ""
         # Qt puts its mark for unsaved changes at [*], and takes two of them for the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Pukeko" if name else "Pukeko")
-        self.setWindowModified(self._file.is_behind)
+        self.setWindowModified(self._file.is_unsaved)
 
 
 class Menus:
@@ -356,10 +358,10 @@ class Menus:
         keeping.setCheckable(True)
         keeping.setChecked(keeps_recent())
         menu.addSection(_("Saved automatically"))
-        for each in (copies := leftovers()):
+        for each in (copies := autosave_copies()):
             name = f"{each.data_name}  {each.saved:%Y-%m-%d %H:%M}"
             _add(menu, name, partial(self._window.workspaces.recover, each))
-        deleting = _add(menu, _("Delete these copies…"), self._window.workspaces.forget_leftovers)
+        deleting = _add(menu, _("Delete these copies…"), self._window.workspaces.delete_autosaves)
         deleting.setEnabled(bool(copies))
 
     def _list_lessons(self, menu: QMenu) -> None:
@@ -414,7 +416,7 @@ class StatusBar(QStatusBar):
 
     def show_log(self) -> None:
         text = Text(Message("Log"), "\n".join(self._session.log_lines))
-        show_apart(self, text.title, view_widget(text), (820, 440))
+        show_in_window(self, text.title, view_widget(text), (820, 440))
 
     def _refresh_soon(self) -> None:
         if not self._soon.isActive():
@@ -437,7 +439,7 @@ class StatusBar(QStatusBar):
 
 
 def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str | _Key = "") -> QAction:
-    made = menu.addAction(literal(text))
+    made = menu.addAction(menu_text(text))
     made.triggered.connect(lambda: action())
     made.setShortcut(QKeySequence(keys))
     return made
@@ -459,11 +461,11 @@ def _filled_when_shown(
 
 def _choices(menu: QMenu, key: str, names: Mapping[str, str], use: Callable[[str], object]) -> None:
     def choose(value: str) -> None:
-        remember(key, value)
+        set_preference(key, value)
         use(value)
 
     group = QActionGroup(menu)
     for value, name in names.items():
         action = group.addAction(_add(menu, name, partial(choose, value)))
         action.setCheckable(True)
-        action.setChecked(value == recall(key, ""))
+        action.setChecked(value == preference(key, ""))

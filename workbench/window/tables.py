@@ -16,12 +16,12 @@ from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading
 from algorithms.data.saving import save
 from workbench.widgets import dialogs
 from workbench.widgets.notice import Action, Notice
-from workbench.workspace.document import Source
+from workbench.workspace.document import TableSource
 from workbench.workspace.preferences import add_recent_file
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
-    from workbench.widgets.editor.window import Editor
+    from workbench.widgets.editor.window import DataEditor
 
 
 class TableCommands(QObject):
@@ -30,7 +30,7 @@ class TableCommands(QObject):
     def __init__(self, session: Session, notice: Notice, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._notice, self._window = session, notice, window
-        self.editor: Editor | None = None
+        self.editor: DataEditor | None = None
 
     def open(self, path: Path, *, sample: bool = False) -> None:
         self._read(partial(read, path), path.name, path.absolute(), recent=not sample)
@@ -39,20 +39,20 @@ class TableCommands(QObject):
         if text := QGuiApplication.clipboard().text():
             self._read(partial(read_pasted, text), _("Pasted table"), None)
         else:
-            self._notice.tell(Message("The clipboard holds no text. Copy a table first."))
+            self._notice.show_message(Message("The clipboard holds no text. Copy a table first."))
 
     def new(self) -> None:
         self._session.opening.cancel()
         name = _("New table")
-        self._session.use(Source(Dataset((), (), relation=name), name))
+        self._session.use(TableSource(Dataset((), (), relation=name), name))
         self.opened.emit()
         self.edit()
 
     def edit(self) -> None:
-        from workbench.widgets.editor.window import Editor
+        from workbench.widgets.editor.window import DataEditor
 
         if self.editor is None:
-            self.editor = Editor(self._session, self._window)
+            self.editor = DataEditor(self._session, self._window)
             self.editor.commands.table_pasted.connect(self.paste)
         self.editor.show()
         self.editor.raise_()
@@ -72,7 +72,7 @@ class TableCommands(QObject):
 
             def done(losses: Sequence[Message]) -> None:
                 if losses:
-                    self._notice.tell(" ".join(map(str, losses)))
+                    self._notice.show_message(" ".join(map(str, losses)))
                 add_recent_file(str(path))
                 self._session.note_saved(path)
 
@@ -93,7 +93,7 @@ class TableCommands(QObject):
             self._session.log_error(error)
             hopeless = path and (not path.is_file() or ".arff" in path.name.lower())
             actions: list[Action] = [] if hopeless else [(_("Choose how to read it…"), preview)]
-            self._notice.tell(error.message, actions, fault=True)
+            self._notice.show_message(error.message, actions, fault=True)
 
         self._notice.hide()
         title = Message("Opening {name}", name=name)
@@ -107,9 +107,9 @@ class TableCommands(QObject):
         choices: ReadChoices,
         reading: Reading | None = None,
     ) -> None:
-        from workbench.widgets.opening import Preview
+        from workbench.widgets.opening import ReadingPreview
 
-        preview = Preview(self._session.jobs, reader, name, choices, self._window, reading)
+        preview = ReadingPreview(self._session.jobs, reader, name, choices, self._window, reading)
         preview.chosen.connect(partial(self._use, name, path))
         preview.open()
 
@@ -123,7 +123,7 @@ class TableCommands(QObject):
         recent: bool = True,
     ) -> None:
         data = reading.data
-        self._session.use(Source(data, name, str(path or ""), choices, reading.notes))
+        self._session.use(TableSource(data, name, str(path or ""), choices, reading.notes))
         if path and recent:
             add_recent_file(str(path))
         for note in reading.notes:
@@ -138,5 +138,5 @@ class TableCommands(QObject):
         )
         if reading.notes and choices is None:
             changing: list[Action] = [(_("Change how it is read…"), self.reopen)] if path else []
-            self._notice.tell(" ".join(map(str, reading.notes)), changing)
+            self._notice.show_message(" ".join(map(str, reading.notes)), changing)
         self.opened.emit()

@@ -10,7 +10,7 @@ from algorithms.core.languages import ENGLISH, current_language
 from algorithms.core.messages import N_, _
 from algorithms.schemes.catalogue import cannot_run_alone
 from algorithms.schemes.scheme import Scheme
-from workbench.widgets.pages import Slot
+from workbench.widgets.pages import Container
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Tabs(QTabWidget):
         super().__init__()
         self.setObjectName("tabs")
         self._session = session
-        self._slots = {entry.name: Slot() for entry in TABS}
+        self._slots = {entry.name: Container() for entry in TABS}
         for entry in TABS:
             topic = "" if current_language() == ENGLISH else f"{_(entry.topic)} "
             self.addTab(self._slots[entry.name], topic + entry.title)
@@ -68,7 +68,7 @@ class Tabs(QTabWidget):
         if slot.content is None:
             module, _colon, kind = TABS[place].target.partition(":")
             tab = getattr(import_module(f"workbench.tabs.{module}"), kind)(self._session)
-            slot.hold(tab)
+            slot.set_content(tab)
             self.built.emit(place, tab)
         self.setCurrentIndex(place)
         assert slot.content
@@ -89,11 +89,11 @@ class Tabs(QTabWidget):
         slots = (self._slots[entry.name] for entry in TABS if family in entry.families)
         return cast("RunTab | None", next((slot.content for slot in slots), None))
 
-    def carry_on_from(self, earlier: "Tabs") -> None:
+    def restore_state(self, earlier: "Tabs") -> None:
         """Take over the settings that the workspace does not hold."""
         for place, entry in enumerate(TABS):
             if entry.families and (tab := earlier.running(entry.families[0])):
-                cast("RunTab", self.open(place)).carry_on_from(tab)
+                cast("RunTab", self.open(place)).restore_state(tab)
 
     @staticmethod
     def place_of(name: str) -> int:

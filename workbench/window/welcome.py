@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QLabel, QListWidgetItem, QWidget
 from algorithms.core.messages import _
 from algorithms.data.samples import samples
 from workbench.widgets.controls import VALUE, TwoLineList, column, label, row
-from workbench.workspace.autosave import Leftover, leftovers
+from workbench.workspace.autosave import AutosaveCopy, autosave_copies
 from workbench.workspace.lessons import shipped_lessons
 from workbench.workspace.preferences import recent_files
 
 # The two that nearly every first lab opens.
-_FIRST = ("iris", "weather.nominal")
-_LEFTOVERS_SHOWN = 3
+_FIRST_SAMPLES = ("iris", "weather.nominal")
+_AUTOSAVES_SHOWN = 3
 
 
 class WelcomePage(QWidget):
@@ -23,11 +23,11 @@ class WelcomePage(QWidget):
 
     sample_chosen = Signal(object)
     file_chosen = Signal(object)
-    leftover_chosen = Signal(object)
+    autosave_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self._leftovers: list[Leftover] = []
+        self._autosaves: list[AutosaveCopy] = []
         icon = QLabel()
         icon.setPixmap(QGuiApplication.windowIcon().pixmap(64, 64))
         invitation = _("Open a file or drop one here, or start from a sample or a lesson.")
@@ -42,11 +42,11 @@ class WelcomePage(QWidget):
         for listing in (self.samples, self.lessons, self.recent):
             lists.addLayout(column(label(listing.accessibleName(), "heading"), listing))
             listing.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-            listing.chosen_once(self._choose)
+            listing.on_chosen(self._choose)
         layout = column(heading, self.commands, lists, margin=28)
         layout.setSpacing(16)
         self.setLayout(layout)
-        for sample in sorted(samples(), key=lambda sample: sample.name not in _FIRST):
+        for sample in sorted(samples(), key=lambda sample: sample.name not in _FIRST_SAMPLES):
             self.samples.add(sample.name, _(sample.description), str(sample.path))
         for path, lesson in shipped_lessons().items():
             self.lessons.add(lesson.title, lesson.summary, str(path))
@@ -57,12 +57,12 @@ class WelcomePage(QWidget):
 
     def list_recent(self) -> None:
         self.recent.clear()
-        offered = [leftover for leftover in leftovers() if leftover.crashed or leftover.kept]
-        self._leftovers = offered[:_LEFTOVERS_SHOWN]
-        for place, leftover in enumerate(self._leftovers):
+        offered = [copy for copy in autosave_copies() if copy.crashed or copy.kept]
+        self._autosaves = offered[:_AUTOSAVES_SHOWN]
+        for place, copy in enumerate(self._autosaves):
             self.recent.add(
-                _("Continue with {name}", name=leftover.data_name),
-                _("Saved automatically at {time}", time=f"{leftover.saved:%Y-%m-%d %H:%M}"),
+                _("Continue with {name}", name=copy.data_name),
+                _("Saved automatically at {time}", time=f"{copy.saved:%Y-%m-%d %H:%M}"),
                 place,
             )
         for text in recent_files():
@@ -73,7 +73,7 @@ class WelcomePage(QWidget):
     def _choose(self, item: QListWidgetItem) -> None:
         value = item.data(VALUE)
         if isinstance(value, int):
-            self.leftover_chosen.emit(self._leftovers[value])
+            self.autosave_chosen.emit(self._autosaves[value])
         elif value:
             signal = self.sample_chosen if item.listWidget() is self.samples else self.file_chosen
             signal.emit(Path(value))

@@ -15,15 +15,15 @@ from algorithms.core.files import remove_abandoned_drafts
 from algorithms.core.messages import Message, PukekoError
 from workbench.workspace.document import Workspace
 from workbench.workspace.paths import home_folder
-from workbench.workspace.saving import SUFFIX, update_own_copy
+from workbench.workspace.saving import SUFFIX, update_autosave
 from workbench.workspace.session import Session
 
-_LEAST_PAUSE_SECONDS = 1.0
+_MIN_PAUSE_SECONDS = 1.0
 _PAUSE_PER_SECOND_SAVING = 8  # so that a large workspace is not being saved all the time
 
 
 @dataclass(frozen=True)
-class Leftover:
+class AutosaveCopy:
     """The autosave of a window that is no longer open."""
 
     path: Path
@@ -33,7 +33,7 @@ class Leftover:
     kept: bool  # by its author's choice; Pukeko used to keep every one unasked
 
 
-def leftovers() -> list[Leftover]:
+def autosave_copies() -> list[AutosaveCopy]:
     """The newest first."""
     found = []
     for path in _folder().glob(f"*{SUFFIX}"):
@@ -43,18 +43,18 @@ def leftovers() -> list[Leftover]:
                 saved = datetime.fromtimestamp(path.stat().st_mtime)
                 name = path.with_suffix(".name").read_text("utf-8", "replace")
                 crashed, kept = (path.with_suffix(mark).exists() for mark in (".open", ".kept"))
-                found.append(Leftover(path, saved, name, crashed, kept))
-    return sorted(found, key=lambda leftover: leftover.saved, reverse=True)
+                found.append(AutosaveCopy(path, saved, name, crashed, kept))
+    return sorted(found, key=lambda copy: copy.saved, reverse=True)
 
 
-def forget(path: Path) -> None:
+def delete_copy(path: Path) -> None:
     for suffix in (SUFFIX, f"{SUFFIX}-journal", ".name", ".open", ".kept"):
         with suppress(OSError):
             path.with_suffix(suffix).unlink()
 
 
 class Autosave(QObject):
-    settled = Signal()  # a save ended, well or badly
+    save_ended = Signal()  # a save ended, well or badly
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -65,12 +65,12 @@ class Autosave(QObject):
         self.error: PukekoError | None = None
         self.path = self._new_path()
         self._lock = _lock_of(self.path)
-        self._timer = QTimer(self, singleShot=True, interval=int(1000 * _LEAST_PAUSE_SECONDS))
+        self._timer = QTimer(self, singleShot=True, interval=int(1000 * _MIN_PAUSE_SECONDS))
         self._timer.timeout.connect(self.save_now)
         session.changed.connect(self._schedule)
 
     @property
-    def is_behind(self) -> bool:
+    def is_unsaved(self) -> bool:
         workspace = self._session.workspace
         return self.is_saving or (workspace is not self._saved and workspace.holds_work)
 
@@ -82,24 +82,24 @@ class Autosave(QObject):
 
     def save_now(self) -> None:
         self._timer.stop()
-        if self.is_saving or not self.is_behind:
+        if self.is_saving or not self.is_unsaved:
             return
         workspace, path = self._session.workspace, self.path
         try:
-            self._claim(workspace)
+            self._mark_open(workspace)
         except OSError as error:
             self._failed(PukekoError(Message("{cause}.", cause=error.strerror)))
             return
 
         def done(seconds: float) -> None:
             self.is_saving, self.error, self._saved = False, None, workspace
-            pause = max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * seconds)
+            pause = max(_MIN_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * seconds)
             self._timer.setInterval(int(1000 * pause))
             self._schedule()
-            self.settled.emit()
+            self.save_ended.emit()
 
         self.is_saving = True
-        self._session.jobs.submit(update_own_copy, workspace, path, done=done, failed=self._failed)
+        self._session.jobs.submit(update_autosave, workspace, path, done=done, failed=self._failed)
 
     def mark_saved(self, workspace: Workspace) -> None:
         """It is safe in a file already."""
@@ -115,28 +115,28 @@ class Autosave(QObject):
         """Delete the copy when it is released, unless there is more work by then."""
         self._discarded = self._session.workspace
 
-    def switch_to(self, leftover: Path | None) -> None:
+    def switch_to(self, copy: Path | None) -> None:
         """Release this file, and go on in a new one or in a leftover."""
         self.release()
-        self.path = leftover or self._new_path()
+        self.path = copy or self._new_path()
         self._lock = _lock_of(self.path)
-        if leftover and not self._lock.tryLock(0):  # another window took it up first
+        if copy and not self._lock.tryLock(0):  # another window took it up first
             self.switch_to(None)
 
     def release(self) -> None:
         """A copy that was neither kept nor discarded is left as a crash would leave it."""
         self._timer.stop()
         if self._discarded is self._session.workspace:
-            forget(self.path)
+            delete_copy(self.path)
         self._discarded = None
         self._lock.unlock()
         remove_abandoned_drafts(_folder())
 
     def _schedule(self) -> None:
-        if self.is_behind and not self._timer.isActive():
+        if self.is_unsaved and not self._timer.isActive():
             self._timer.start()
 
-    def _claim(self, workspace: Workspace) -> None:
+    def _mark_open(self, workspace: Workspace) -> None:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
@@ -156,7 +156,7 @@ class Autosave(QObject):
                     )
                 )
             )
-        self.settled.emit()
+        self.save_ended.emit()
 
     @staticmethod
     def _new_path() -> Path:

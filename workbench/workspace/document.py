@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from algorithms.core.formats import shortened
 from algorithms.core.messages import Message
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
@@ -27,7 +28,7 @@ MODE_KEYS: dict[type[Mode], str] = {
     PercentageSplit: "split",
     ClassesToClusters: "classes",
 }
-MOST_FOLDS = 10**6
+MAX_FOLDS = 10**6
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class ModeSettings(Stored):
     test_path: str = ""
 
     def __post_init__(self) -> None:
-        if not (2 <= self.folds <= MOST_FOLDS and 0 < self.percent < 100):
+        if not (2 <= self.folds <= MAX_FOLDS and 0 < self.percent < 100):
             raise ValueError("the folds or the split are out of range")
         if not -(2**31) <= self.seed < 2**31:
             raise ValueError("the seed must fit in 32 bits")
@@ -62,13 +63,8 @@ class TabSettings(Stored):
         return self.costs if fits and labels == self.cost_labels else None
 
 
-def with_step_count(name: str, steps: int) -> str:
-    """How a list tells a filtered table from the one that was opened."""
-    return f"{name} +{steps}" if steps else name
-
-
 @dataclass(frozen=True, eq=False)
-class Source(Stored):
+class TableSource(Stored):
     """A table as it was opened. Pasted and typed tables have no path."""
 
     data: Dataset
@@ -82,7 +78,7 @@ class Source(Stored):
 class DataHistory(Stored):
     """A table and its steps, of which the first `done` are in force and the rest can be redone."""
 
-    source: Source
+    source: TableSource
     steps: tuple[Applied, ...] = ()
     done: int = 0
     class_name: str | None = None  # as the user chose it: None for the last column, "" for none
@@ -112,7 +108,7 @@ class Run(Stored):
     number: int
     tab: str
     result: Result
-    source: Source | None
+    source: TableSource | None
     finished: str  # ISO date and time
     test_path: str = ""
     note: str = ""
@@ -145,3 +141,12 @@ class Workspace(Stored):
         if not self.table or self.table.source is not table.source:
             settings = {tab: replace(each, ignored=()) for tab, each in settings.items()}
         return replace(self, tables=(table, *others), settings=settings)
+
+
+def run_name(run: Run) -> str:
+    return f"{run.number}. {shortened(str(run.result.request.title), 80)}"
+
+
+def with_step_count(name: str, steps: int) -> str:
+    """How a list tells a filtered table from the one that was opened."""
+    return f"{name} +{steps}" if steps else name

@@ -22,7 +22,7 @@ from algorithms.runs.classify import ClassifyRequest
 from algorithms.runs.requests import request_for
 from algorithms.schemes.command_line import parse_scheme, with_files
 from algorithms.schemes.scheme import Scheme
-from workbench.workspace.document import DataHistory, Source
+from workbench.workspace.document import DataHistory, TableSource
 
 SUFFIX = ".toml"
 MAX_BYTES = 1_000_000
@@ -47,7 +47,7 @@ class Lesson:
 
 
 @dataclass(frozen=True, eq=False)
-class ReadyLesson:
+class PreparedLesson:
     lesson: Lesson
     table: DataHistory
     scheme: Scheme
@@ -68,14 +68,14 @@ def read_lesson(path: Path) -> Lesson:
     try:
         if len(content) > MAX_BYTES:
             raise PukekoError(Message("It holds more than the limit of {limit} MB.", limit=1))
-        return _lesson(tomllib.loads(text_of(content, path.name)), path.stem)
+        return _parse_lesson(tomllib.loads(text_of(content, path.name)), path.stem)
     except (ValueError, RecursionError, PukekoError) as error:
         raise PukekoError(
             Message("{path} is not a lesson: {cause}", path=path.name, cause=str(error))
         ) from error
 
 
-def prepare_lesson(path: Path) -> ReadyLesson:
+def prepare_lesson(path: Path) -> PreparedLesson:
     """Load a lesson's data and put it through its filters. This runs in a worker."""
     lesson = read_lesson(path)
     with reading_only_in(path.parent, *{sample.path.parent for sample in samples()}):
@@ -84,24 +84,26 @@ def prepare_lesson(path: Path) -> ReadyLesson:
     return ready
 
 
-def _prepared(lesson: Lesson, path: Path) -> ReadyLesson:
+def _prepared(lesson: Lesson, path: Path) -> PreparedLesson:
     def placed(scheme: Scheme) -> Scheme:
-        return with_files(scheme, lambda name: str(_place(name, path)))
+        return with_files(scheme, lambda name: str(_file_beside(name, path)))
 
     scheme = placed(parse_scheme(lesson.scheme))
-    data = _table(lesson.data, path, lesson.title)
+    data = _load_table(lesson.data, path, lesson.title)
     name = lesson.title if _is_typed(lesson.data) else lesson.data
-    source = Source(data, name, "" if _is_typed(lesson.data) else str(_place(lesson.data, path)))
+    source = TableSource(
+        data, name, "" if _is_typed(lesson.data) else str(_file_beside(lesson.data, path))
+    )
     filters = [placed(parse_scheme(line, "filter")) for line in lesson.filters]
     ready, steps = prepare(data, filters, lesson.target or None)
     table = DataHistory(source, steps, len(steps), class_name(ready) if lesson.target else None)
     for column in lesson.ignore:
         table.data.index_of(column)
-    test = _table(lesson.test, path, lesson.title) if lesson.test else None
-    return ReadyLesson(lesson, table, scheme, test)
+    test = _load_table(lesson.test, path, lesson.title) if lesson.test else None
+    return PreparedLesson(lesson, table, scheme, test)
 
 
-def _lesson(given: dict[str, Any], default_title: str) -> Lesson:
+def _parse_lesson(given: dict[str, Any], default_title: str) -> Lesson:
     given = {key.lower(): value for key, value in given.items()}
     languages = {key: given.pop(key) for key in list(given) if isinstance(given[key], dict)}
     own = languages.get(current_language().partition("_")[0], {})
@@ -128,7 +130,7 @@ def _lesson(given: dict[str, Any], default_title: str) -> Lesson:
     return lesson
 
 
-def _try_scheme(ready: ReadyLesson) -> None:
+def _try_scheme(ready: PreparedLesson) -> None:
     """Run it on a few rows while its reading is still limited, as it is not in the window."""
     scheme, data = ready.scheme, ready.table.data.thinned(_ROWS_TRIED)
     with suppress(PukekoError), collecting():  # the real run tells other faults
@@ -146,13 +148,13 @@ def _is_typed(text: str) -> bool:
     return "\n" in text
 
 
-def _table(text: str, lesson: Path, title: str) -> Dataset:
+def _load_table(text: str, lesson: Path, title: str) -> Dataset:
     if _is_typed(text):
         return load_pasted(text, title)
-    return load(_place(text, lesson))
+    return load(_file_beside(text, lesson))
 
 
-def _place(text: str, lesson: Path) -> Path:
+def _file_beside(text: str, lesson: Path) -> Path:
     if any(mark in text for mark in "/\\:\0") or len(text) > 200:
         raise ForbiddenFileError(text)
     beside = readable(lesson.parent.absolute() / text)

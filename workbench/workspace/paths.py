@@ -28,7 +28,7 @@ from algorithms.schemes.command_line import (
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import Workspace
 
-_MOST_RECORDS = 500
+_MAX_PATH_FILES = 500
 _KEY = re.compile("[0-9a-f]{32}")
 # The option lines that are lists, and not one scheme.
 _FILE_LISTS, _SCHEME_LISTS = ("experiment-tables",), ("experiment-schemes",)
@@ -41,7 +41,7 @@ def home_folder() -> Path:
     return Path(chosen) if chosen else user_data_path("pukeko", appauthor=False)
 
 
-def for_handing_on(workspace: Workspace) -> Workspace:
+def strip_folders(workspace: Workspace) -> Workspace:
     """The workspace to hand on. Its `paths_key` finds the folders again on this computer."""
     names: dict[str, str] = {}
 
@@ -55,12 +55,12 @@ def for_handing_on(workspace: Workspace) -> Workspace:
 
     bare = _with_paths(workspace, name_for)
     paths = {name: path for path, name in names.items() if name != path}
-    return replace(_without_mentions(bare, paths.values()), paths_key=_recorded(paths))
+    return replace(_without_mentions(bare, paths.values()), paths_key=_save_paths(paths))
 
 
-def with_folders(workspace: Workspace, folder: Path) -> Workspace:
+def restore_folders(workspace: Workspace, folder: Path) -> Workspace:
     """Find each file where this computer last had it, or else in the workspace's `folder`."""
-    paths = _record(workspace.paths_key)
+    paths = _load_paths(workspace.paths_key)
 
     def found(name: str) -> str:
         if name != file_name(name):
@@ -140,30 +140,30 @@ def _without_mentions(workspace: Workspace, paths: Iterable[str]) -> Workspace:
     return replace(bare, runs=runs, notes=workspace.notes)
 
 
-def _recorded(paths: dict[str, str]) -> str:
+def _save_paths(paths: dict[str, str]) -> str:
     """Keep the paths on this computer, under a key that tells nothing of them."""
     if not paths:
         return ""
     # The workspace is complete without them, so a failure here must not stop its saving.
     with suppress(OSError, PukekoError):
-        _records().mkdir(mode=0o700, parents=True, exist_ok=True)
-        files = sorted(_records().glob("*.json"), key=lambda file: -file.stat().st_mtime)
-        for old in files[_MOST_RECORDS:]:
+        _paths_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        files = sorted(_paths_folder().glob("*.json"), key=lambda file: -file.stat().st_mtime)
+        for old in files[_MAX_PATH_FILES:]:
             old.unlink()
-        same = (file.stem for file in files if _record(file.stem) == paths)
+        same = (file.stem for file in files if _load_paths(file.stem) == paths)
         key = next(same, secrets.token_hex(16))
-        with replacing(_records() / f"{key}.json") as record:
+        with replacing(_paths_folder() / f"{key}.json") as record:
             record.write(json.dumps(paths).encode())
         return key
     return ""
 
 
-def _record(key: str) -> dict[str, str]:
+def _load_paths(key: str) -> dict[str, str]:
     with suppress(OSError, ValueError):
         if _KEY.fullmatch(key):
-            return dict(json.loads((_records() / f"{key}.json").read_bytes()))
+            return dict(json.loads((_paths_folder() / f"{key}.json").read_bytes()))
     return {}
 
 
-def _records() -> Path:
+def _paths_folder() -> Path:
     return home_folder() / "paths"

@@ -25,7 +25,7 @@ from workbench.workspace.document import (
     DataHistory,
     ModeSettings,
     Run,
-    Source,
+    TableSource,
     TabSettings,
     Workspace,
 )
@@ -50,7 +50,7 @@ _SOURCE = numbered(
     "sources",
     Record(
         "source",
-        Source,
+        TableSource,
         table=("data", TABLE),
         name=("name", TEXT),
         path=("path", TEXT),

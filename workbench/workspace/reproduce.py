@@ -39,8 +39,8 @@ from workbench.commands.quoting import shell_line
 from workbench.commands.run_line import parse_run, run_tokens
 from workbench.workspace.document import Run
 
-_LONGEST_ON_WINDOWS = 8_191  # cmd's limit
-_LONGEST_ELSEWHERE = 100_000  # Linux passes 128 kB in one word
+_MAX_COMMAND_ON_WINDOWS = 8_191  # cmd's limit
+_MAX_COMMAND_ELSEWHERE = 100_000  # Linux passes 128 kB in one word
 _OPTION_FILE_CHANGED = Message(
     "Nothing was copied: a file that an option names has changed since this result."
 )
@@ -56,7 +56,11 @@ def command(
         line = shell_line(tokens, windows=windows, command="experiment")
     else:
         line = shell_line(run_tokens(*run_inputs(run, others)), windows=windows)
-    fits = len(line) <= _LONGEST_ON_WINDOWS if windows else len(line.encode()) <= _LONGEST_ELSEWHERE
+    fits = (
+        len(line) <= _MAX_COMMAND_ON_WINDOWS
+        if windows
+        else len(line.encode()) <= _MAX_COMMAND_ELSEWHERE
+    )
     if "\0" in line or not fits:
         raise PukekoError(
             Message("A shell could not take this command. Copy it as a Python script.")
@@ -94,13 +98,13 @@ def run_inputs(run: Run, others: Sequence[str]) -> tuple[Request, DataFiles]:
     tables = [source.data if source else start, *(step.after for step in request.history)]
     own = (source.path, source.choices or AUTOMATIC) if source else ("", AUTOMATIC)
     failures: dict[int, PukekoError] = {}
-    for path, choices, held in _read([own, *((path, AUTOMATIC) for path in others)]):
-        files = DataFiles(_spelled(path, others), choices, test_path)
+    for path, choices, held in _readable_files([own, *((path, AUTOMATIC) for path in others)]):
+        files = DataFiles(_portable_path(path, others), choices, test_path)
         # A file that was saved after some steps holds their work already.
         for done in (n for n, table in enumerate(tables) if same_table(held, table)):
             rest = replace(request, history=request.history[done:])
             try:
-                _check(run.result, run_tokens(rest, files))
+                _check_command(run.result, run_tokens(rest, files))
             except PukekoError as error:
                 failures[done] = error
             else:
@@ -128,7 +132,7 @@ def experiment_inputs(
 
 
 def run_script(request: Request, files: DataFiles) -> str:
-    writer = _Writer(files.test_path)
+    writer = _ScriptWriter(files.test_path)
     target = class_name(request.data)
     filters = []
     for step in request.history:
@@ -149,7 +153,7 @@ def run_script(request: Request, files: DataFiles) -> str:
 def experiment_script(
     request: AnalyseRequest, paths: Sequence[str], classes: Sequence[int | None]
 ) -> str:
-    writer, plan = _Writer(), request.outcome.experiment
+    writer, plan = _ScriptWriter(), request.outcome.experiment
     tables = [
         f"{writer.loading(path)}.with_class({class_name(table.data.with_default_class())!r})"
         if classes
@@ -169,7 +173,7 @@ def experiment_script(
     )
 
 
-class _Writer:
+class _ScriptWriter:
     """Spells values as Python, and notes the names that they need."""
 
     def __init__(self, test_path: str = "") -> None:
@@ -230,13 +234,13 @@ def _typing_steps(request: Request) -> int:
 
 
 def _file_of(table: Dataset, name: str, own: str, others: Sequence[str]) -> tuple[str, Dataset]:
-    for path, _choices, held in _read((path, AUTOMATIC) for path in (own, *others)):
+    for path, _choices, held in _readable_files((path, AUTOMATIC) for path in (own, *others)):
         if same_table(held, table):
-            return _spelled(path, others), held
+            return _portable_path(path, others), held
     raise _not_in_file(table, name, own)
 
 
-def _read(
+def _readable_files(
     candidates: Iterable[tuple[str, ReadChoices]],
 ) -> Iterator[tuple[Path, ReadChoices, Dataset]]:
     for text, choices in dict.fromkeys(candidates):
@@ -254,7 +258,7 @@ def _existing(text: str) -> Path | None:
         return None
 
 
-def _spelled(path: Path, others: Sequence[str]) -> str:
+def _portable_path(path: Path, others: Sequence[str]) -> str:
     """A sample is found by its name on any machine, unless the user's own file would hide it."""
     is_sample = any(path == sample.path for sample in samples())
     namesakes = (Path(other) for other in others if Path(other).name.lower() == path.name.lower())
@@ -277,7 +281,7 @@ def _not_in_file(table: Dataset, name: str, path: str) -> NotInFile:
     return NotInFile(cause, table, Path(name).stem)
 
 
-def _check(result: Result, tokens: Sequence[str]) -> None:
+def _check_command(result: Result, tokens: Sequence[str]) -> None:
     """Raise unless the command trains and tests on the rows that the result did."""
     request = result.request
     try:

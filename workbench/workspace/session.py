@@ -18,8 +18,8 @@ from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from workbench.jobs import tasks
 from workbench.jobs.errors import UnexpectedError
-from workbench.jobs.pool import Job, Jobs, Latest
-from workbench.workspace.document import DataHistory, Run, Source, TabSettings, Workspace
+from workbench.jobs.pool import Job, JobPool, LatestJob
+from workbench.workspace.document import DataHistory, Run, TableSource, TabSettings, Workspace
 
 _LONGEST_LOG_LINE = 300
 _COMPILED_FROM_CELLS = 4_000
@@ -45,9 +45,9 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.workspace = Workspace()
-        self.jobs = Jobs(self)
+        self.jobs = JobPool(self)
         # One for data, lessons and workspaces, so that a slow file cannot displace a later one.
-        self.opening = Latest(self.jobs)
+        self.opening = LatestJob(self.jobs)
         self.log_lines: list[str] = []
         self.saved_files: list[str] = []  # of data, the latest first: a copied command may use them
         self._changes: deque[_Change] = deque()
@@ -93,10 +93,10 @@ class Session(QObject):
         for signal in (self.replaced, self.data_changed, self.runs_changed, self.changed):
             signal.emit()
 
-    def use(self, table: Source | DataHistory) -> None:
+    def use(self, table: TableSource | DataHistory) -> None:
         """Work on a newly opened table, or go back to an earlier one."""
         self.stop_changes()
-        self._set_table(DataHistory(table) if isinstance(table, Source) else table)
+        self._set_table(DataHistory(table) if isinstance(table, TableSource) else table)
 
     def apply(
         self,
@@ -162,7 +162,9 @@ class Session(QObject):
     def runs(self, tab: str) -> list[Run]:
         return [run for run in self.workspace.runs if run.tab == tab]
 
-    def add_run(self, tab: str, result: Result, source: Source | None, test_path: str = "") -> Run:
+    def add_run(
+        self, tab: str, result: Result, source: TableSource | None, test_path: str = ""
+    ) -> Run:
         number = max((run.number for run in self.workspace.runs), default=0) + 1
         finished = datetime.now().isoformat(timespec="seconds")
         run = Run(number, tab, result, source, finished, test_path)

@@ -9,13 +9,13 @@ from algorithms.core.messages import N_
 from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.commands.advice import print_advice, role_lines
-from workbench.commands.flags import FILTER, WORKING, DataFiles, Flag, Given, data_tokens
+from workbench.commands.advice import identifier_lines, print_advice
+from workbench.commands.flags import FILTER, WORKING, DataFiles, Flag, FlagValues, data_tokens
 
 FLAGS = (Flag("-t", "FILE", N_("The data")), FILTER, WORKING)
 
 
-def read_request(scheme: Associator, flags: Given) -> AssociateRequest:
+def read_request(scheme: Associator, flags: FlagValues) -> AssociateRequest:
     data, history = flags.prepared("-t")
     return AssociateRequest(scheme=scheme, data=data, history=history)
 
@@ -24,12 +24,12 @@ def tokens(request: AssociateRequest, files: DataFiles) -> list[str]:
     return data_tokens("-t", request, files)
 
 
-def run(scheme: Associator, flags: Given) -> Iterator[str]:
+def run(scheme: Associator, flags: FlagValues) -> Iterator[str]:
     request = read_request(scheme, flags)
     started = time.perf_counter()
     model = request.train()
     seconds = time.perf_counter() - started
-    yield from role_lines(request)
+    yield from identifier_lines(request)
     yield model.text()
     yield f"=== Evaluation ===\n\nElapsed time: {rounded(seconds, 3)}s\n"
     print_advice(request, model, flags)

@@ -31,13 +31,13 @@ from algorithms.runs.predictor import Predictor
 from algorithms.schemes.command_line import join_line, scheme_tokens, without_folders
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.commands.advice import role_lines
+from workbench.commands.advice import identifier_lines
 from workbench.commands.flags import (
     FILTER,
     WORKING,
     DataFiles,
     Flag,
-    Given,
+    FlagValues,
     class_tokens,
     cross_validation_tokens,
     data_tokens,
@@ -46,10 +46,10 @@ from workbench.commands.flags import (
 from workbench.commands.model_flags import (
     MODEL_FLAGS,
     already_filtered,
-    keep_model,
     load_predictor,
     supplied_set,
     supplied_set_tokens,
+    write_model_files,
 )
 
 FLAGS = (
@@ -73,7 +73,7 @@ FLAGS = (
 )
 
 
-def read_request(scheme: Classifier, flags: Given) -> ClassifyRequest:
+def read_request(scheme: Classifier, flags: FlagValues) -> ClassifyRequest:
     data, history = flags.prepared("-t")
     mode, costs = _mode(flags), _costs(flags)
     return ClassifyRequest(scheme=scheme, data=data, history=history, mode=mode, costs=costs)
@@ -88,7 +88,7 @@ def tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
     ]
 
 
-def _mode(flags: Given) -> Mode:
+def _mode(flags: FlagValues) -> Mode:
     if "-T" in flags:
         return supplied_set(flags)
     if "-split-percentage" in flags:
@@ -107,7 +107,7 @@ def _mode_tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
     return ["-no-cv"]
 
 
-def run(scheme: Classifier, flags: Given) -> Iterator[str]:
+def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
     if "-l" in flags:
         yield from _run_saved(load_predictor(scheme, flags), flags)
         return
@@ -120,23 +120,23 @@ def run(scheme: Classifier, flags: Given) -> Iterator[str]:
     scores, tested = _test(request, model)
     if test := request.test_set:
         notes.tell(test.data.relation, request.test_notes())
-    keep_model(lambda: Predictor.of(request, model, unconverged), flags)
+    write_model_files(lambda: Predictor.of(request, model, unconverged), flags)
     if "-p" in flags:
         yield from prediction_text(scores.best.predictions, tested, flags)
     else:
-        yield from role_lines(request)
+        yield from identifier_lines(request)
         yield from _report(request, model, built, scores, flags)
     if WORKING.flag in flags:
         yield from working_text(request.steps(model, scores.best, Focus()))
 
 
-def _run_saved(predictor: Predictor, flags: Given) -> Iterator[str]:
+def _run_saved(predictor: Predictor, flags: FlagValues) -> Iterator[str]:
     if "-T" not in flags:
-        keep_model(lambda: predictor, flags)
+        write_model_files(lambda: predictor, flags)
         yield predictor.model.text()
         return
     scores = predictor.evaluate(load(flags["-T"]), already_filtered(flags), _costs(flags))
-    keep_model(lambda: predictor, flags)
+    write_model_files(lambda: predictor, flags)
     if "-p" not in flags and "-o" not in flags:
         yield f"\n{predictor.model.text()}"
     if "-p" in flags or not scores.total:
@@ -145,16 +145,16 @@ def _run_saved(predictor: Predictor, flags: Given) -> Iterator[str]:
         yield _figures(Scores(scores), "Error on test data", flags)
 
 
-def _costs(flags: Given) -> Costs | None:
+def _costs(flags: FlagValues) -> Costs | None:
     return read_costs(flags["-m"]) if "-m" in flags else None
 
 
-def _figures(scores: Scores, heading: str, flags: Given) -> str:
+def _figures(scores: Scores, heading: str, flags: FlagValues) -> str:
     by_class = "-do-not-output-per-class-statistics" not in flags
     return "\n" + scores_text(scores, heading, by_class=by_class, gap="\n\n")
 
 
-def prediction_text(predictions: Predictions, tested: str, flags: Given) -> Iterator[str]:
+def prediction_text(predictions: Predictions, tested: str, flags: FlagValues) -> Iterator[str]:
     count, shown = len(predictions.data.attributes), naming_columns(predictions.data)
     if "-p" in flags:
         shown = [] if flags["-p"] == "0" else sorted(parse_range(flags["-p"], count))
@@ -175,7 +175,7 @@ def _test(request: ClassifyRequest, model: ClassifierModel) -> tuple[Scores, str
 
 
 def _report(
-    request: ClassifyRequest, model: ClassifierModel, built: str, scores: Scores, flags: Given
+    request: ClassifyRequest, model: ClassifierModel, built: str, scores: Scores, flags: FlagValues
 ) -> Iterator[str]:
     mode = request.mode
     if built and (options := scheme_tokens(without_folders(request.scheme), brief=True)[1:]):

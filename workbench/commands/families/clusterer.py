@@ -26,13 +26,13 @@ from algorithms.runs.cluster import ClusterRequest
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.commands.advice import print_advice, role_lines
+from workbench.commands.advice import identifier_lines, print_advice
 from workbench.commands.flags import (
     FILTER,
     WORKING,
     DataFiles,
     Flag,
-    Given,
+    FlagValues,
     class_tokens,
     data_tokens,
     ignored_columns,
@@ -41,10 +41,10 @@ from workbench.commands.flags import (
 )
 from workbench.commands.model_flags import (
     MODEL_FLAGS,
-    keep_model,
     load_predictor,
     supplied_set,
     supplied_set_tokens,
+    write_model_files,
 )
 
 FLAGS = (
@@ -63,7 +63,7 @@ FLAGS = (
 )
 
 
-def read_request(scheme: Clusterer, flags: Given) -> ClusterRequest:
+def read_request(scheme: Clusterer, flags: FlagValues) -> ClusterRequest:
     data, history = flags.prepared("-t")
     mode, ignored = _mode(data, flags), ignored_columns(data, flags)
     return ClusterRequest(scheme=scheme, data=data, history=history, mode=mode, ignored=ignored)
@@ -81,7 +81,7 @@ def tokens(request: ClusterRequest, files: DataFiles) -> list[str]:
     return start
 
 
-def _mode(data: Dataset, flags: Given) -> Mode:
+def _mode(data: Dataset, flags: FlagValues) -> Mode:
     """The first of the tests that are asked for. `run` prints every one."""
     if (compared := flags.chosen_class(data)) is not None:
         return ClassesToClusters(compared)
@@ -90,7 +90,7 @@ def _mode(data: Dataset, flags: Given) -> Mode:
     return flags.split() if "-split-percentage" in flags else TrainingSet()
 
 
-def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
+def run(scheme: Clusterer, flags: FlagValues) -> Iterator[str]:
     if "-l" in flags:
         loaded = load_predictor(scheme, flags)
         yield from _report(loaded, lambda: loaded, flags)
@@ -109,7 +109,7 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
         likelihood = rounded(held_out_likelihood(scheme, data, mode))
         after.append(f"{mode.folds} fold CV Log Likelihood: {likelihood}")
     if "-p" not in flags:
-        yield from role_lines(request)
+        yield from identifier_lines(request)
     yield from _report(
         Predictor.whole(request, model),
         lambda: Predictor.of(request, model, unconverged),
@@ -126,7 +126,7 @@ def run(scheme: Clusterer, flags: Given) -> Iterator[str]:
 def _report(
     predictor: Predictor,
     to_save: Callable[[], Predictor],
-    flags: Given,
+    flags: FlagValues,
     training: tuple[Dataset, ClusterEvaluation] | None = None,
     test: SuppliedSet | None = None,
 ) -> Iterator[str]:
@@ -137,7 +137,7 @@ def _report(
         test = test or supplied_set(flags)
         rows = predictor.ready_and_told(test.data, test.filtered)
         tested["testing"] = test.data, cluster_evaluation(model, rows, model.assign(rows))
-    keep_model(to_save, flags)
+    write_model_files(to_save, flags)
     if "-p" in flags and tested:
         rows, scores = list(tested.values())[-1]
         yield from _assignment_lines(rows, scores.clusters, flags["-p"])

@@ -7,13 +7,13 @@ from algorithms.distances.tables import row_names, triangle_table
 from algorithms.runs.distances import DistanceRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
-from workbench.commands.advice import role_lines
+from workbench.commands.advice import identifier_lines
 from workbench.commands.flags import (
     FILTER,
     IGNORING_FLAGS,
     WORKING,
     DataFiles,
-    Given,
+    FlagValues,
     data_tokens,
     ignored_columns,
     ignoring_tokens,
@@ -22,7 +22,7 @@ from workbench.commands.flags import (
 FLAGS = (*IGNORING_FLAGS, FILTER, WORKING)
 
 
-def read_request(scheme: Distance, flags: Given) -> DistanceRequest:
+def read_request(scheme: Distance, flags: FlagValues) -> DistanceRequest:
     data, history = flags.prepared("-t")
     ignored = ignored_columns(data, flags)
     return DistanceRequest(scheme=scheme, data=data, history=history, ignored=ignored)
@@ -32,10 +32,10 @@ def tokens(request: DistanceRequest, files: DataFiles) -> list[str]:
     return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
 
 
-def run(scheme: Distance, flags: Given) -> Iterator[str]:
+def run(scheme: Distance, flags: FlagValues) -> Iterator[str]:
     request = read_request(scheme, flags)
     result = request.run()
-    yield from role_lines(request)
+    yield from identifier_lines(request)
     yield "=== Distance matrix ===\n"
     yield table_text(triangle_table("", row_names(request.data), result.matrix))
     if WORKING.flag in flags:

@@ -9,13 +9,13 @@ from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod
 from algorithms.views.printing import working_text
-from workbench.commands.advice import print_advice, role_lines
+from workbench.commands.advice import identifier_lines, print_advice
 from workbench.commands.flags import (
     FILTER,
     WORKING,
     DataFiles,
     Flag,
-    Given,
+    FlagValues,
     class_tokens,
     cross_validation_tokens,
     data_tokens,
@@ -32,7 +32,7 @@ FLAGS = (
 )
 
 
-def read_request(scheme: Evaluator, flags: Given) -> SelectRequest:
+def read_request(scheme: Evaluator, flags: FlagValues) -> SelectRequest:
     search = parse_scheme(flags["-s"], "search") if "-s" in flags else scheme.usual_search()
     assert isinstance(search, SearchMethod)
     mode = flags.cross_validation("-n") if "-x" in flags else TrainingSet()
@@ -52,10 +52,10 @@ def tokens(request: SelectRequest, files: DataFiles) -> list[str]:
     ]
 
 
-def run(scheme: Evaluator, flags: Given) -> Iterator[str]:
+def run(scheme: Evaluator, flags: FlagValues) -> Iterator[str]:
     request = read_request(scheme, flags)
     folds, model = request.cross_validate(), request.train()
-    yield from role_lines(request)
+    yield from identifier_lines(request)
     yield model.text()
     if folds:
         yield folds.text()

@@ -13,7 +13,7 @@ from algorithms.filters.history import Preparation
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
 from algorithms.views.table import Cell, Table
-from workbench.commands.flags import FILTER, WORKING, Flag, Given, print_losses
+from workbench.commands.flags import FILTER, WORKING, Flag, FlagValues, print_losses
 
 FLAGS = (
     Flag("-i", "FILE", N_("The data to filter")),
@@ -28,7 +28,7 @@ FLAGS = (
 )
 
 
-def run(scheme: Filter, flags: Given) -> Iterator[str]:
+def run(scheme: Filter, flags: FlagValues) -> Iterator[str]:
     if {"-b", "-r", "-s"} & set(flags) and "-r" not in flags:
         raise PukekoError(Message("Name a data file with {flag} FILE.", flag="-r"))
     if {"-o", "-s"} <= set(flags) and Path(flags["-o"]).resolve() == Path(flags["-s"]).resolve():

@@ -8,14 +8,14 @@ from algorithms.outliers.base import OutlierDetector
 from algorithms.runs.outliers import OutlierRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
-from workbench.commands.advice import print_advice, role_lines
+from workbench.commands.advice import identifier_lines, print_advice
 from workbench.commands.flags import (
     FILTER,
     IGNORING_FLAGS,
     WORKING,
     DataFiles,
     Flag,
-    Given,
+    FlagValues,
     data_tokens,
     ignored_columns,
     ignoring_tokens,
@@ -30,7 +30,7 @@ FLAGS = (
 )
 
 
-def read_request(scheme: OutlierDetector, flags: Given) -> OutlierRequest:
+def read_request(scheme: OutlierDetector, flags: FlagValues) -> OutlierRequest:
     data, history = flags.prepared("-t")
     ignored = ignored_columns(data, flags)
     return OutlierRequest(scheme=scheme, data=data, history=history, ignored=ignored)
@@ -40,11 +40,11 @@ def tokens(request: OutlierRequest, files: DataFiles) -> list[str]:
     return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
 
 
-def run(scheme: OutlierDetector, flags: Given) -> Iterator[str]:
+def run(scheme: OutlierDetector, flags: FlagValues) -> Iterator[str]:
     request = read_request(scheme, flags)
     model = request.train()
     notes = save(request.without_outliers(model), flags["-o"]) if "-o" in flags else ()
-    yield from role_lines(request)
+    yield from identifier_lines(request)
     yield request.report(model, len(request.data) if "--all" in flags else None)
     yield from map(str, notes)
     print_advice(request, model, flags)

@@ -15,7 +15,7 @@ from workbench.drawing.scatter import groups_of
 from workbench.drawing.summaries import numeric_columns
 from workbench.tabs.visualize.pages import BoxPlots, Correlations, Overview
 from workbench.tabs.visualize.ticks import MOST_TICKED, TickedAttributes
-from workbench.widgets.controls import boxed, column, label, row, splitter
+from workbench.widgets.controls import as_widget, column, label, row, splitter
 from workbench.widgets.pages import Page, Pages
 from workbench.widgets.views.controls import tool_button
 from workbench.widgets.views.scatter import ScatterWidget
@@ -61,7 +61,7 @@ class Board(QWidget):
         self.limit = label(_("Up to {count} can be ticked.", count=MOST_TICKED), "muted", wrap=True)
         self.limit.hide()
         self.pages.setMinimumWidth(240)
-        ticks = boxed(column(label(_("Attributes"), "heading"), self.list, self.limit))
+        ticks = as_widget(column(label(_("Attributes"), "heading"), self.list, self.limit))
         self.setLayout(row(splitter("", [1200, 4500, 4400], ticks, self.pages, self.plot)))
         self.matrix.pair_chosen.connect(self.show_pair)
         self.ticks.overfull.connect(self.limit.show)

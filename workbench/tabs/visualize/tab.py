@@ -15,9 +15,9 @@ from algorithms.filters.edits import DeleteRows
 from algorithms.views.table import Rows
 from workbench.tabs.visualize.board import Board
 from workbench.widgets.controls import column, label
-from workbench.widgets.dialogs import show_apart
+from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Notice
-from workbench.widgets.pages import Slot
+from workbench.widgets.pages import Container
 from workbench.widgets.views.factory import view_widget
 from workbench.workspace.session import Session
 
@@ -28,7 +28,7 @@ class VisualizeTab(QWidget):
         self._session = session
         self.board: Board | None = None
         self._source: object = None
-        self.notice, self._slot = Notice(), Slot()
+        self.notice, self._slot = Notice(), Container()
         layout = column(self.notice, margin=8)
         layout.addWidget(self._slot, 1)
         self.setLayout(layout)
@@ -46,7 +46,7 @@ class VisualizeTab(QWidget):
         if not (table and data is not None and data.columns):
             invitation = label(_("Open a file to see its pictures."), "muted")
             invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            self._slot.hold(invitation)
+            self._slot.set_content(invitation)
             return
         earlier, self._source = earlier if table.source is self._source else None, table.source
         self.board = Board(data, earlier)
@@ -54,10 +54,10 @@ class VisualizeTab(QWidget):
         self.board.plot.rows_opened.connect(self._show_rows)
         if earlier:
             self.board.pages.open_titled(earlier.pages.current_title)
-        self._slot.hold(self.board)
+        self._slot.set_content(self.board)
 
     def _show_rows(self, rows: Dataset, title: str) -> None:
-        show_apart(self, title, view_widget(Rows(title, rows)), (820, 480))
+        show_in_window(self, title, view_widget(Rows(title, rows)), (820, 480))
 
     def _prepare_step(self, selected: Flags, keep: bool) -> None:
         assert self.board
@@ -67,11 +67,13 @@ class VisualizeTab(QWidget):
     def _apply(self, data: Dataset, step: DeleteRows) -> None:
         # The step names rows by number, so it is right only for the table they were picked from.
         if self._session.is_changing or self._session.data is not data:
-            self.notice.tell(Message("The data is changing. Select the rows again afterwards."))
+            self.notice.show_message(
+                Message("The data is changing. Select the rows again afterwards.")
+            )
             return
         self._session.apply(step, done=self._offer_undo)
 
     def _offer_undo(self, step: Applied) -> None:
         gone = len(step.before) - len(step.after)
         told = counted(gone, "{count} row removed.", "{count} rows removed.")
-        self.notice.tell(told, [(Message("Undo"), self._session.undo)])
+        self.notice.show_message(told, [(Message("Undo"), self._session.undo)])

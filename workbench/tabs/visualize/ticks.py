@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt, Signal
 
 from workbench.drawing.labels import one_line
-from workbench.widgets.controls import tip
+from workbench.widgets.controls import tooltip
 from workbench.widgets.views.table import Index
 
 MOST_TICKED = 24
@@ -38,7 +38,7 @@ class TickedAttributes(QAbstractListModel):
             return Qt.CheckState.Checked if index.row() in self._ticked else Qt.CheckState.Unchecked
         if role == Qt.ItemDataRole.DisplayRole:
             return one_line(self._names[index.row()])
-        return tip(self._names[index.row()]) if role == Qt.ItemDataRole.ToolTipRole else None
+        return tooltip(self._names[index.row()]) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         ticked = self._ticked ^ {index.row()}

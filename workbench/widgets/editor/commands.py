@@ -28,13 +28,13 @@ from algorithms.filters.edits import (
     SortRows,
 )
 from workbench.widgets.editor import steps
-from workbench.widgets.editor.sheet import Sheet
-from workbench.widgets.editor.steps import GONE, Seen
+from workbench.widgets.editor.sheet import EditableGrid
+from workbench.widgets.editor.steps import REMOVED, IndexMap
 from workbench.widgets.notice import Action
 from workbench.workspace.session import Session
 
-Plan: TypeAlias = Callable[[Dataset], Sequence[Filter]]
-MOST_COPIED = 500_000  # cells
+EditPlan: TypeAlias = Callable[[Dataset], Sequence[Filter]]
+MAX_CELLS_COPIED = 500_000  # cells
 
 
 class EditQueue(QObject):
@@ -51,7 +51,7 @@ class EditQueue(QObject):
         super().__init__(parent)
         self._session = session
         # Each with its remedies, and whether it is the first of its edit.
-        self._plans: deque[tuple[Plan, Sequence[Action], bool]] = deque()
+        self._plans: deque[tuple[EditPlan, Sequence[Action], bool]] = deque()
         self._is_working = False
         # After the session has taken in a step, and also after one that was stopped.
         self._timer = QTimer(self, singleShot=True, interval=0)
@@ -62,9 +62,9 @@ class EditQueue(QObject):
     def is_busy(self) -> bool:
         return self._is_working
 
-    def add(self, *plans: Plan, remedies: Sequence[Action] = ()) -> None:
+    def add(self, *plans: EditPlan, fixes: Sequence[Action] = ()) -> None:
         """The plans of one edit."""
-        self._plans += ((plan, remedies, not place) for place, plan in enumerate(plans))
+        self._plans += ((plan, fixes, not place) for place, plan in enumerate(plans))
         self._is_working = True
         self._timer.start()
         self.began.emit()
@@ -73,7 +73,7 @@ class EditQueue(QObject):
         """Take back the last edit, whether it is waiting, under way or made."""
         was_waiting = False
         while self._plans and not was_waiting:
-            _plan, _remedies, was_waiting = self._plans.pop()
+            _plan, _fixes, was_waiting = self._plans.pop()
         if not was_waiting:
             self._session.undo()
         if not self._plans:
@@ -90,10 +90,10 @@ class EditQueue(QObject):
             self._is_working = False
             self.emptied.emit()
 
-    def _start(self, plan: Plan, remedies: Sequence[Action]) -> None:
+    def _start(self, plan: EditPlan, fixes: Sequence[Action]) -> None:
         def failed(error: PukekoError) -> None:
             self._session.log_error(error)
-            self.failed.emit(error, remedies)
+            self.failed.emit(error, fixes)
 
         try:
             steps = [] if self._session.data is None else plan(self._session.data)
@@ -107,10 +107,10 @@ class EditQueue(QObject):
 class EditCommands(QObject):
     table_pasted = Signal()  # into a table that has no columns yet
 
-    def __init__(self, session: Session, sheet: Sheet) -> None:
+    def __init__(self, session: Session, sheet: EditableGrid) -> None:
         super().__init__(sheet)
         self._session, self._sheet = session, sheet
-        self.seen = Seen(session)  # what the sheet shows, which may be behind the session
+        self.shown = IndexMap(session)  # what the sheet shows, which may be behind the session
         self.queue = EditQueue(session, self)
         sheet.cells.typed.connect(self._type)
 
@@ -124,21 +124,21 @@ class EditCommands(QObject):
 
     def add_row(self) -> None:
         """Above the current row; if that is deleted first, above the one that takes its place."""
-        seen, row = self.seen, self._sheet.currentIndex().row()
+        shown, row = self.shown, self._sheet.currentIndex().row()
         is_spare = not 0 <= row < self._sheet.cells.rowCount() - 1
 
         def plan(data: Dataset) -> list[Filter]:
-            place = len(data) if is_spare else int(seen.rows([row])[0])
-            place = row if place == GONE else place
+            place = len(data) if is_spare else int(shown.rows([row])[0])
+            place = row if place == REMOVED else place
             return [AddRows.of(1, place if place < len(data) else None)]
 
         self.queue.add(plan)
 
     def delete_rows(self) -> None:
-        seen, rows = self.seen, self._sheet.chosen_rows
+        shown, rows = self.shown, self._sheet.selected_rows
 
         def plan(_data: Dataset) -> list[Filter]:
-            left = np.setdiff1d(seen.rows(rows), [GONE])
+            left = np.setdiff1d(shown.rows(rows), [REMOVED])
             return [DeleteRows.of(left)] if len(left) else []
 
         if len(rows):
@@ -149,39 +149,39 @@ class EditCommands(QObject):
         self.queue.add(partial(steps.column_steps, names=names), self._keep_class_last)
 
     def delete_columns(self) -> None:
-        seen, columns = self.seen, self._sheet.chosen_columns
+        shown, columns = self.shown, self._sheet.selected_columns
 
         def plan(_data: Dataset) -> list[Filter]:
-            left = sorted(set(seen.columns(columns)) - {GONE})
+            left = sorted(set(shown.columns(columns)) - {REMOVED})
             return [Remove(attributes=format_range(left))] if left else []
 
         if columns:
             self._sheet.clearSelection()
             self.queue.add(plan)
 
-    def rename(self, seen: Seen, column: int, name: str) -> None:
-        if name.strip() != seen.data.names[column]:
-            self.queue.add(_on_column(seen, column, RenameAttribute.of, name=name.strip()))
+    def rename(self, shown: IndexMap, column: int, name: str) -> None:
+        if name.strip() != shown.data.names[column]:
+            self.queue.add(_on_column(shown, column, RenameAttribute.of, name=name.strip()))
 
     def change_type(self, kind: NewKind) -> None:
-        change = partial(_on_column, self.seen, self.column, ChangeType.of, kind=kind)
-        remedy = _("Make such cells missing"), partial(self.queue.add, change(lenient=True))
-        self.queue.add(change(), remedies=[remedy])
+        change = partial(_on_column, self.shown, self.column, ChangeType.of, kind=kind)
+        fix = _("Make such cells missing"), partial(self.queue.add, change(lenient=True))
+        self.queue.add(change(), fixes=[fix])
 
     def sort(self, *, descending: bool) -> None:
-        self.queue.add(_on_column(self.seen, self.column, SortRows.of, descending=descending))
+        self.queue.add(_on_column(self.shown, self.column, SortRows.of, descending=descending))
 
     def fill(self, text: str) -> None:
-        fill = partial(steps.filling_steps, seen=self.seen, text=text)
-        if blocks := self._sheet.chosen_blocks:
+        fill = partial(steps.filling_steps, shown=self.shown, text=text)
+        if blocks := self._sheet.selected_blocks:
             self.queue.add(*(partial(fill, rows=rows, columns=columns) for rows, columns in blocks))
 
     def copy(self) -> None:
-        rows, columns = self._sheet.chosen_rows, self._sheet.chosen_columns
-        if len(rows) * len(columns) > MOST_COPIED:
+        rows, columns = self._sheet.selected_rows, self._sheet.selected_columns
+        if len(rows) * len(columns) > MAX_CELLS_COPIED:
             fault = Message(
                 "At most {limit} cells can be copied. Save the data as CSV instead.",
-                limit=f"{MOST_COPIED:,}",
+                limit=f"{MAX_CELLS_COPIED:,}",
             )
             self.queue.failed.emit(PukekoError(fault), ())
         elif len(rows):
@@ -197,14 +197,14 @@ class EditCommands(QObject):
             return
         if not (text := QGuiApplication.clipboard().text()):
             return
-        block, rows = steps.pasted_block(text), self._sheet.chosen_rows
+        block, rows = steps.pasted_block(text), self._sheet.selected_rows
         if [len(line) for line in block] == [1] and len(rows):
             self.fill(block[0][0])
             return
         row = int(rows[0]) if len(rows) else None
-        column = min(self._sheet.chosen_columns, default=0)
+        column = min(self._sheet.selected_columns, default=0)
         self.queue.add(
-            partial(steps.pasting_steps, seen=self.seen, row=row, column=column, block=block)
+            partial(steps.pasting_steps, shown=self.shown, row=row, column=column, block=block)
         )
 
     def _keep_class_last(self, data: Dataset) -> list[Filter]:
@@ -230,13 +230,15 @@ class EditCommands(QObject):
         assert self._session.table
         opened = self._session.table.source.data
         plan = partial(
-            steps.typing_steps, seen=self.seen, opened=opened, row=row, column=column, text=text
+            steps.typing_steps, shown=self.shown, opened=opened, row=row, column=column, text=text
         )
-        retype = _on_column(self.seen, column, ChangeType.of, kind=Kind.NOMINAL)
+        retype = _on_column(self.shown, column, ChangeType.of, kind=Kind.NOMINAL)
         as_label = partial(self.queue.add, retype, plan)
-        remedy: Action = _("Make {name} nominal", name=self._data.names[column]), as_label
-        self.queue.add(plan, remedies=[remedy])
+        fix: Action = _("Make {name} nominal", name=self._data.names[column]), as_label
+        self.queue.add(plan, fixes=[fix])
 
 
-def _on_column(seen: Seen, column: int, make: Callable[..., Filter], **options: object) -> Plan:
-    return lambda _data: [make(seen.column(column), **options)]
+def _on_column(
+    shown: IndexMap, column: int, make: Callable[..., Filter], **options: object
+) -> EditPlan:
+    return lambda _data: [make(shown.column(column), **options)]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 
 from algorithms.data.dataset import Dataset
 from workbench.drawing.grid import Grid
-from workbench.widgets.typed_grid import TypedModel
+from workbench.widgets.typed_grid import DataGridModel
 from workbench.widgets.views.table import Index
 
 _TEXT, _EDIT, _ALIGN = (
@@ -17,7 +17,7 @@ _ROOT = QModelIndex()
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
 
-class EditableModel(TypedModel):
+class EditableModel(DataGridModel):
     """Has one spare row at the end. A typed cell shows at once, while its step is under way."""
 
     typed = Signal(int, int, str)

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QStyledI
 
 from algorithms.core.arrays import Indices
 from workbench.widgets.editor.model import EditableModel
-from workbench.widgets.typed_grid import TypedGrid
+from workbench.widgets.typed_grid import DataGrid
 
 _Trigger, _Hint = QAbstractItemView.EditTrigger, QAbstractItemDelegate.EndEditHint
 _Choice = QItemSelectionModel.SelectionFlag
@@ -39,7 +39,7 @@ class _CellDelegate(QStyledItemDelegate):
         return super().eventFilter(watched, event)
 
 
-class Sheet(TypedGrid):
+class EditableGrid(DataGrid):
     cell_closed = Signal()
 
     def __init__(self, model: EditableModel) -> None:
@@ -57,17 +57,17 @@ class Sheet(TypedGrid):
         self.pressed.connect(self._forget_row_start)
 
     @property
-    def chosen_rows(self) -> Indices:
+    def selected_rows(self) -> Indices:
         """Without the spare row. From ranges: a list of a million selected cells is too slow."""
         return self._rows_of(self._ranges())
 
     @property
-    def chosen_columns(self) -> list[int]:
+    def selected_columns(self) -> list[int]:
         spans = {(part.left(), part.right()) for part in self._ranges()}
         return sorted({column for left, right in spans for column in range(left, right + 1)})
 
     @property
-    def chosen_blocks(self) -> list[tuple[Indices, list[int]]]:
+    def selected_blocks(self) -> list[tuple[Indices, list[int]]]:
         """The selected cells as rows by columns: one block for each span of columns."""
         spans: dict[range, list[QItemSelectionRange]] = {}
         for part in self._ranges():

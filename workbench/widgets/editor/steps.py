@@ -33,12 +33,12 @@ from algorithms.filters.edits import (
 from algorithms.filters.rows.base import RowFilter
 from workbench.workspace.session import Session
 
-GONE = -1
-_JUDGED_ROWS = 2_000
+REMOVED = -1
+_ROWS_FOR_TYPE = 2_000
 _LIST_MARK = re.compile(r"[,，\t、]")
 
 
-class Seen:
+class IndexMap:
     """The table on screen. Maps its row and column numbers through the steps made since."""
 
     def __init__(self, session: Session) -> None:
@@ -48,36 +48,36 @@ class Seen:
         self._rows: Indices | None = None  # made when an edit first needs them
         self._rows_at = self._columns_at = session.history
 
-    def columns(self, seen: list[int]) -> list[int]:
-        """GONE for those that were removed."""
+    def columns(self, shown: list[int]) -> list[int]:
+        """REMOVED for those that were removed."""
         for step in self._steps_after(self._columns_at):
             if not isinstance(step.scheme, RenameAttribute):
                 places, names = {n: i for i, n in enumerate(step.after.names)}, step.before.names
                 self._columns = [
-                    GONE if column == GONE else places.get(names[column], GONE)
+                    REMOVED if column == REMOVED else places.get(names[column], REMOVED)
                     for column in self._columns
                 ]
         self._columns_at = self._session.history
-        return [self._columns[column] for column in seen]
+        return [self._columns[column] for column in shown]
 
-    def column(self, seen: int) -> int:
-        if (place := self.columns([seen])[0]) == GONE:
+    def column(self, shown: int) -> int:
+        if (place := self.columns([shown])[0]) == REMOVED:
             raise out_of_date()
         return place
 
-    def rows(self, seen: ArrayLike, *, adding: bool = False) -> Indices:
-        """GONE for those that were removed. With `adding`, spare rows get places at the end."""
+    def rows(self, shown: ArrayLike, *, adding: bool = False) -> Indices:
+        """REMOVED for those that were removed. With `adding`, spare rows get places at the end."""
         rows = np.arange(len(self.data), dtype=np.int32) if self._rows is None else self._rows
         for step in self._steps_after(self._rows_at):
-            if (moves := _moves(step)) is not None:
-                rows = np.append(moves, np.int32(GONE))[rows[rows < len(moves)]]
+            if (moves := _new_row_places(step)) is not None:
+                rows = np.append(moves, np.int32(REMOVED))[rows[rows < len(moves)]]
         length = len(self._session.data or ())
         rows = rows[rows < length]  # less any that an edit failed to add
-        wanted = np.asarray(seen, dtype=np.int32)
+        wanted = np.asarray(shown, dtype=np.int32)
         new = np.arange(length, length + wanted.max(initial=-1) + 1 - len(rows), dtype=np.int32)
         self._rows = np.append(rows, new) if adding else rows
         self._rows_at = self._session.history
-        return np.append(self._rows, np.int32(GONE))[np.minimum(wanted, len(self._rows))]
+        return np.append(self._rows, np.int32(REMOVED))[np.minimum(wanted, len(self._rows))]
 
     def _steps_after(self, earlier: tuple[Applied, ...]) -> tuple[Applied, ...]:
         table = self._session.table
@@ -94,13 +94,13 @@ def out_of_date() -> PukekoError:
 
 
 def typing_steps(
-    data: Dataset, seen: Seen, opened: Dataset, row: int, column: int, text: str
+    data: Dataset, shown: IndexMap, opened: Dataset, row: int, column: int, text: str
 ) -> list[Filter]:
     """`opened` is the table before any step."""
-    column, row = seen.column(column), int(seen.rows([row], adding=True)[0])
-    if row == GONE:
+    column, row = shown.column(column), int(shown.rows([row], adding=True)[0])
+    if row == REMOVED:
         raise out_of_date()
-    if _mends_label(data, opened, row, column, text):
+    if _corrects_label(data, opened, row, column, text):
         old = data.attributes[column].text(data.columns[column][row])
         return [RenameNominalValues(attributes=str(column + 1), replacements=f"{old}:{text}")]
     spare = [AddRows.of(row - len(data))] if row > len(data) else []
@@ -108,43 +108,46 @@ def typing_steps(
 
 
 def filling_steps(
-    data: Dataset, seen: Seen, rows: Indices, columns: list[int], text: str
+    data: Dataset, shown: IndexMap, rows: Indices, columns: list[int], text: str
 ) -> list[Filter]:
-    rows, columns = seen.rows(rows), [place for place in seen.columns(columns) if place != GONE]
-    if not columns or (rows == GONE).all():
+    rows, columns = (
+        shown.rows(rows),
+        [place for place in shown.columns(columns) if place != REMOVED],
+    )
+    if not columns or (rows == REMOVED).all():
         raise out_of_date()
-    return _setting_steps(data, rows[rows != GONE], columns, text)
+    return _setting_steps(data, rows[rows != REMOVED], columns, text)
 
 
 def pasting_steps(
-    data: Dataset, seen: Seen, row: int | None, column: int, block: Block
+    data: Dataset, shown: IndexMap, row: int | None, column: int, block: Block
 ) -> list[Filter]:
     """Rows and columns are added as needed. A first line that repeats the names is left out."""
     width = max(map(len, block))
-    shared = list(seen.data.names[column : column + width])
+    shared = list(shown.data.names[column : column + width])
     names = _spare_names(data)
     if len(block) > 1 and shared and list(block[0][: len(shared)]) == shared:
         given, block = block[0][len(shared) :], block[1:]
         names = iter([*(name or next(names) for name in given), *islice(names, width)])
-    places = seen.columns(list(range(column, column + len(shared))))
+    places = shown.columns(list(range(column, column + len(shared))))
     places += range(len(data.attributes), len(data.attributes) + width - len(shared))
     lines = np.arange(len(block))
-    rows = lines + len(data) if row is None else seen.rows(lines + row, adding=True)
-    kept = sorted((place, offset) for offset, place in enumerate(places) if place != GONE)
+    rows = lines + len(data) if row is None else shown.rows(lines + row, adding=True)
+    kept = sorted((place, offset) for offset, place in enumerate(places) if place != REMOVED)
     block = [
         [line[offset] if offset < len(line) else "" for _place, offset in kept]
-        for line in compress(block, rows != GONE)
+        for line in compress(block, rows != REMOVED)
     ]
     if not (kept and block):
         raise out_of_date()
     places = [place for place, _offset in kept]
     steps: list[Filter] = []
-    for place, texts in zip(places, zip(*block[:_JUDGED_ROWS], strict=True), strict=True):
+    for place, texts in zip(places, zip(*block[:_ROWS_FOR_TYPE], strict=True), strict=True):
         if place < len(data.attributes):
-            steps += _first_values(data, place, texts)
+            steps += _retyping_steps(data, place, texts)
         else:
             steps.append(AddAttribute.of(next(names), _kind_of(texts)))
-    return [*steps, SetCells.of(rows[rows != GONE], places, block)]
+    return [*steps, SetCells.of(rows[rows != REMOVED], places, block)]
 
 
 def column_steps(data: Dataset, names: str) -> list[Filter]:
@@ -161,13 +164,13 @@ def pasted_block(text: str) -> list[list[str]]:
     return [list(map(tidy, line)) or [""] for line in lines] or [[""]]
 
 
-def _moves(step: Applied) -> Indices | None:
+def _new_row_places(step: Applied) -> Indices | None:
     """The place that each row has after the step; None if all stay where they were."""
     scheme, count = step.scheme, len(step.before)
     if isinstance(scheme, RowFilter):
         # Only a plain comparison, or a step from an older file, comes without its rows.
         chosen = scheme.rows(step.before) if step.kept_rows is None else step.kept_rows
-        places = np.full(count, GONE, dtype=np.int32)
+        places = np.full(count, REMOVED, dtype=np.int32)
         kept, firsts = np.unique(chosen, return_index=True)
         places[kept] = firsts
         return places
@@ -176,12 +179,12 @@ def _moves(step: Applied) -> Indices | None:
         places[scheme.before - 1 :] += len(step.after) - count
         return places
     row_by_row = type(step.fitted).transform_training is FittedFilter.transform_training
-    if row_by_row or isinstance(scheme, CellEdit) or _begins_alike(step.before, step.after):
+    if row_by_row or isinstance(scheme, CellEdit) or _keeps_first_rows(step.before, step.after):
         return None
     raise out_of_date()  # rows were merged or multiplied, as by a join
 
 
-def _begins_alike(before: Dataset, after: Dataset) -> bool:
+def _keeps_first_rows(before: Dataset, after: Dataset) -> bool:
     later = dict(zip(after.names, after.columns, strict=True))
     pairs = zip(before.names, before.columns, strict=True)
     alike = [
@@ -195,7 +198,7 @@ def _begins_alike(before: Dataset, after: Dataset) -> bool:
 def _setting_steps(
     data: Dataset, rows: ArrayLike, columns: Sequence[int], text: str
 ) -> list[Filter]:
-    retyped = [step for column in columns for step in _first_values(data, column, [text])]
+    retyped = [step for column in columns for step in _retyping_steps(data, column, [text])]
     return [*retyped, SetCells.of(rows, columns, text)]
 
 
@@ -217,7 +220,7 @@ def _is_value(text: str, attribute: Attribute, among_others: bool) -> bool:
     return value is not None and (among_others or not np.isnan(value))
 
 
-def _first_values(data: Dataset, column: int, texts: Sequence[str]) -> list[Filter]:
+def _retyping_steps(data: Dataset, column: int, texts: Sequence[str]) -> list[Filter]:
     if data.attributes[column].kind is not Kind.NUMERIC:
         return []
     kind = _kind_of(texts)
@@ -225,7 +228,7 @@ def _first_values(data: Dataset, column: int, texts: Sequence[str]) -> list[Filt
     return [ChangeType.of(column, kind)] if retyped else []
 
 
-def _mends_label(data: Dataset, opened: Dataset, row: int, column: int, text: str) -> bool:
+def _corrects_label(data: Dataset, opened: Dataset, row: int, column: int, text: str) -> bool:
     """A mistyped label must go with its only cell: left declared, it would change the results."""
     attribute, values = data.attributes[column], data.columns[column]
     if not attribute.is_nominal or row >= len(data) or text in MISSING or np.isnan(values[row]):

@@ -15,35 +15,35 @@ from algorithms.filters.edits import NewKind
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import (
     ShortLabel,
-    boxed,
+    as_widget,
     button,
     column,
     combo,
     label,
-    literal,
+    menu_text,
     resize_within_screen,
     row,
 )
 from workbench.widgets.data_controls import HistoryList
 from workbench.widgets.editor.commands import EditCommands
 from workbench.widgets.editor.model import EditableModel
-from workbench.widgets.editor.sheet import Sheet
-from workbench.widgets.editor.steps import GONE, Seen
+from workbench.widgets.editor.sheet import EditableGrid
+from workbench.widgets.editor.steps import REMOVED, IndexMap
 from workbench.widgets.notice import Action, Notice
 from workbench.workspace.session import Session
 
 _Key = QKeySequence.StandardKey
-_NOTHING = Dataset((), ())
-_MOST_LABELS_OFFERED = 30
-_MOST_RUNS_CHOSEN = 1_000  # Qt is slow with a selection in more pieces
+_EMPTY_TABLE = Dataset((), ())
+_MAX_LABELS_OFFERED = 30
+_MAX_SELECTION_RANGES = 1_000  # Qt is slow with a selection in more pieces
 
 
-class Editor(QDialog):
+class DataEditor(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self._session = session
         self._source = session.table.source if session.table else None
-        self.sheet = Sheet(EditableModel(session.data or _NOTHING))
+        self.sheet = EditableGrid(EditableModel(session.data or _EMPTY_TABLE))
         self.commands = EditCommands(session, self.sheet)
         self.notice, self.hint = Notice(), ShortLabel("muted")
         self.names = QLineEdit()
@@ -52,7 +52,7 @@ class Editor(QDialog):
         self.kind = combo(_("Type"))
         self.kind.addItems([_(kind.label) for kind in NewKind])
         self.history = HistoryList(session)
-        self._chose_on_old_table = False
+        self._selected_during_step = False
         self._make_actions()
         self._lay_out()
         self._connect()
@@ -60,7 +60,7 @@ class Editor(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._catch_up()
+        self._refresh_if_idle()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.sheet.finish_typing()
@@ -72,19 +72,19 @@ class Editor(QDialog):
             super().keyPressEvent(event)
 
     def _make_actions(self) -> None:
-        does, action = self.commands, self._action
-        self.undo = action(_("Undo"), does.queue.undo, _Key.Undo)
+        commands, action = self.commands, self._action
+        self.undo = action(_("Undo"), commands.queue.undo, _Key.Undo)
         self.redo = action(_("Redo"), self._session.redo, _Key.Redo)
-        self.copy = action(_("Copy"), does.copy, _Key.Copy)
-        self.paste = action(_("Paste"), does.paste, _Key.Paste)
-        self.clear = action(_("Make missing"), partial(does.fill, ""), _Key.Delete)
+        self.copy = action(_("Copy"), commands.copy, _Key.Copy)
+        self.paste = action(_("Paste"), commands.paste, _Key.Paste)
+        self.clear = action(_("Make missing"), partial(commands.fill, ""), _Key.Delete)
         self.clear.setShortcuts([*self.clear.shortcuts(), QKeySequence(Qt.Key.Key_Backspace)])
-        self.add_row = action(_("Insert row"), does.add_row)
-        self.delete_rows = action(_("Delete rows"), does.delete_rows)
-        self.rename = action(_("Rename…"), lambda: self._ask_name(does.column))
-        self.ascending = action(_("Sort up"), partial(does.sort, descending=False))
-        self.descending = action(_("Sort down"), partial(does.sort, descending=True))
-        self.delete_columns = action(_("Delete columns"), does.delete_columns)
+        self.add_row = action(_("Insert row"), commands.add_row)
+        self.delete_rows = action(_("Delete rows"), commands.delete_rows)
+        self.rename = action(_("Rename…"), lambda: self._ask_name(commands.column))
+        self.ascending = action(_("Sort up"), partial(commands.sort, descending=False))
+        self.descending = action(_("Sort down"), partial(commands.sort, descending=True))
+        self.delete_columns = action(_("Delete columns"), commands.delete_columns)
         self._column_actions = self.rename, self.ascending, self.descending, self.delete_columns
 
     def _action(self, text: str, act: Callable[[], object], keys: _Key | None = None) -> QAction:
@@ -119,8 +119,8 @@ class Editor(QDialog):
             label(_("History"), "heading"), self.history, row(*buttons(self.undo, self.redo))
         )
         split = QSplitter(childrenCollapsible=False)
-        split.addWidget(boxed(column(rows, columns, self.notice, self.sheet)))
-        split.addWidget(boxed(steps))
+        split.addWidget(as_widget(column(rows, columns, self.notice, self.sheet)))
+        split.addWidget(as_widget(steps))
         split.setStretchFactor(0, 1)
         split.setSizes([800, 220])
         bottom = row(self.hint, button(_("Close"), self.close))
@@ -133,10 +133,10 @@ class Editor(QDialog):
         self.names.returnPressed.connect(self._add_columns)
         self.kind.activated.connect(lambda place: self.commands.change_type(list(NewKind)[place]))
         queue.began.connect(self._enable_undo)
-        queue.emptied.connect(self._catch_up)
-        sheet.cell_closed.connect(self._catch_up)
-        sheet.selectionModel().selectionChanged.connect(self._note_choice)
-        queue.failed.connect(self._complain)
+        queue.emptied.connect(self._refresh_if_idle)
+        sheet.cell_closed.connect(self._refresh_if_idle)
+        sheet.selectionModel().selectionChanged.connect(self._note_selection)
+        queue.failed.connect(self._show_error)
         sheet.selectionModel().currentColumnChanged.connect(self._show_column)
         sheet.horizontalHeader().sectionDoubleClicked.connect(self._ask_name)
         for part in (sheet, sheet.horizontalHeader(), sheet.verticalHeader()):
@@ -153,37 +153,41 @@ class Editor(QDialog):
             self.notice.hide()
             self._refresh()
         else:
-            self._catch_up()
+            self._refresh_if_idle()
 
-    def _note_choice(self) -> None:
-        self._chose_on_old_table = self.commands.queue.is_busy or self._session.is_changing
+    def _note_selection(self) -> None:
+        self._selected_during_step = self.commands.queue.is_busy or self._session.is_changing
 
-    def _catch_up(self) -> None:
+    def _refresh_if_idle(self) -> None:
         """Nothing moves under an open cell, or between edits that were made on one sight of it."""
         self._enable_undo()
         if self.commands.queue.is_busy or self.sheet.is_typing:
             return
-        choice = self._moved_choice() if self._chose_on_old_table else None
+        choice = self._moved_selection() if self._selected_during_step else None
         self._refresh()
         if choice:
             self.sheet.choose(*choice)
-        self._note_choice()
+        self._note_selection()
 
-    def _moved_choice(self) -> tuple[list[tuple[Indices, list[int]]], int, int] | None:
+    def _moved_selection(self) -> tuple[list[tuple[Indices, list[int]]], int, int] | None:
         """Cells that were picked while a step was under way stay picked, wherever it put them."""
-        seen, blocks, here = self.commands.seen, self.sheet.chosen_blocks, self.sheet.currentIndex()
+        shown, blocks, here = (
+            self.commands.shown,
+            self.sheet.selected_blocks,
+            self.sheet.currentIndex(),
+        )
         if not blocks:
             return None
         try:
             moved = []
             for rows, columns in blocks:
-                rows, columns = seen.rows(rows), seen.columns(columns)
-                rows = np.sort(rows[rows != GONE])
-                if np.count_nonzero(np.diff(rows) > 1) < _MOST_RUNS_CHOSEN:
-                    moved.append((rows, [column for column in columns if column != GONE]))
-            return moved, int(seen.rows([here.row()])[0]), seen.columns([here.column()])[0]
+                rows, columns = shown.rows(rows), shown.columns(columns)
+                rows = np.sort(rows[rows != REMOVED])
+                if np.count_nonzero(np.diff(rows) > 1) < _MAX_SELECTION_RANGES:
+                    moved.append((rows, [column for column in columns if column != REMOVED]))
+            return moved, int(shown.rows([here.row()])[0]), shown.columns([here.column()])[0]
         except PukekoError:
-            return [], GONE, GONE
+            return [], REMOVED, REMOVED
 
     def _enable_undo(self) -> None:
         table, is_busy = self._session.table, self.commands.queue.is_busy
@@ -192,9 +196,9 @@ class Editor(QDialog):
 
     def _refresh(self) -> None:
         table, sheet = self._session.table, self.sheet
-        data = table.data if table else _NOTHING
+        data = table.data if table else _EMPTY_TABLE
         before = sheet.cells.dataset.names
-        self.commands.seen = Seen(self._session)
+        self.commands.shown = IndexMap(self._session)
         sheet.cells.show_data(data)
         sheet.cells.forget_pending()
         if data.names != before:
@@ -240,7 +244,7 @@ class Editor(QDialog):
         dialog.setWindowTitle(_("Rename…").removesuffix("…"))
         dialog.setLabelText(_("The column's new name:"))
         dialog.setTextValue(self.sheet.cells.dataset.names[place])
-        dialog.textValueSelected.connect(partial(self.commands.rename, self.commands.seen, place))
+        dialog.textValueSelected.connect(partial(self.commands.rename, self.commands.shown, place))
         dialog.open()
 
     def _show_menu(self, part: QWidget, where: QPoint) -> None:
@@ -248,25 +252,25 @@ class Editor(QDialog):
         if not data.attributes:
             return
         if part is sheet.horizontalHeader():
-            if (place := sheet.columnAt(where.x())) not in (-1, *sheet.chosen_columns):
+            if (place := sheet.columnAt(where.x())) not in (-1, *sheet.selected_columns):
                 sheet.selectColumn(place)
-        elif part is sheet.verticalHeader() and sheet.rowAt(where.y()) not in sheet.chosen_rows:
+        elif part is sheet.verticalHeader() and sheet.rowAt(where.y()) not in sheet.selected_rows:
             sheet.selectRow(sheet.rowAt(where.y()))
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions([self.copy, self.paste, self.clear])
         attribute = data.attributes[self.commands.column]
-        if attribute.is_nominal and sheet.chosen_columns == [self.commands.column]:
+        if attribute.is_nominal and sheet.selected_columns == [self.commands.column]:
             labels = menu.addMenu(_("Set to"))
-            for text in attribute.labels[:_MOST_LABELS_OFFERED]:
-                labels.addAction(literal(one_line(text)), partial(self.commands.fill, text))
+            for text in attribute.labels[:_MAX_LABELS_OFFERED]:
+                labels.addAction(menu_text(one_line(text)), partial(self.commands.fill, text))
         for group in ((self.add_row, self.delete_rows), self._column_actions):
             menu.addSeparator()
             menu.addActions(list(group))
         menu.popup((sheet.viewport() if part is sheet else part).mapToGlobal(where))
 
-    def _complain(self, error: PukekoError, remedies: Sequence[Action]) -> None:
+    def _show_error(self, error: PukekoError, fixes: Sequence[Action]) -> None:
         if self.isVisible():
-            self.notice.tell(error.message, remedies, fault=True)
+            self.notice.show_message(error.message, fixes, fault=True)
         else:
             self._session.failed.emit(error)

@@ -23,19 +23,19 @@ from algorithms.runs.base import Request
 from algorithms.runs.reuse import ReuseRequest
 from algorithms.storage import models
 from workbench.jobs import tasks
-from workbench.jobs.pool import Latest
+from workbench.jobs.pool import LatestJob
 from workbench.widgets import dialogs
-from workbench.widgets.controls import VALUE, TwoLineList, literal, quiet
+from workbench.widgets.controls import VALUE, TwoLineList, menu_text, signals_blocked
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.notice import Notice
-from workbench.widgets.results.pane import ResultPane, makes_predictions, run_name
-from workbench.workspace.document import Run, with_step_count
+from workbench.widgets.results.pane import ResultPane, makes_predictions
+from workbench.workspace.document import Run, run_name, with_step_count
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
     from workbench.workspace.reproduce import NotInFile
 
-Spelling = Callable[[Run, Sequence[str]], str]  # `reproduce.command` or `reproduce.script`
+Reproducer = Callable[[Run, Sequence[str]], str]  # `reproduce.command` or `reproduce.script`
 
 
 class ResultList(TwoLineList):
@@ -49,7 +49,7 @@ class ResultList(TwoLineList):
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.itemSelectionChanged.connect(self.picked)
-        session.replaced.connect(self._forget)
+        session.replaced.connect(self._clear)
         session.runs_changed.connect(self.refresh)
         self._practised: object = None
 
@@ -60,14 +60,14 @@ class ResultList(TwoLineList):
 
     def choose(self, run: Run) -> None:
         runs = [each.number for each in self._session.runs(self._tab)]
-        with quiet(self):
+        with signals_blocked(self):
             self.clearSelection()
             self.setCurrentRow(runs.index(run.number))
 
     def refresh(self) -> None:
         """Keep the selection where its results remain, or else choose the latest."""
         numbers = {item.data(VALUE) for item in self.selectedItems()}
-        with quiet(self):
+        with signals_blocked(self):
             self.clear()
             for run in self._session.runs(self._tab):
                 detail = self._detail(run)
@@ -87,13 +87,13 @@ class ResultList(TwoLineList):
 
     def _detail(self, run: Run) -> str:
         headline = _("Practice") if run.result is self._practised else run.result.headline
-        return f"{headline}\n{_circumstances(run)}"
+        return f"{headline}\n{_run_summary(run)}"
 
-    def _forget(self) -> None:
+    def _clear(self) -> None:
         self.clear()
 
 
-class Host(Protocol):
+class ResultOwner(Protocol):
     """The tab that the results belong to."""
 
     notice: Notice
@@ -107,10 +107,12 @@ class Host(Protocol):
 class ResultMenu(QMenu):
     """A result's menu, under Weka's names."""
 
-    def __init__(self, session: Session, results: ResultList, pane: ResultPane, host: Host) -> None:
+    def __init__(
+        self, session: Session, results: ResultList, pane: ResultPane, owner: ResultOwner
+    ) -> None:
         super().__init__(results)
-        self._session, self._results, self._pane, self._host = session, results, pane, host
-        self._copier = Copier(session, host.notice)
+        self._session, self._results, self._pane, self._owner = session, results, pane, owner
+        self._copier = Copier(session, owner.notice)
         self.opener = QPushButton(_("More…"), autoDefault=False)
         self.opener.clicked.connect(lambda: self.popup(self.opener.mapToGlobal(QPoint())))
         self.aboutToShow.connect(self._fill)
@@ -132,9 +134,11 @@ class ResultMenu(QMenu):
         self._add(_("Load model…"), lambda _any: choose_model(self._session, self._results), True)
         self._add(_("Save model…"), self._save_model, model)
         self._add(
-            _("Re-evaluate model on current test set"), self._reevaluate, self._host.modes and model
+            _("Re-evaluate model on current test set"),
+            self._reevaluate,
+            self._owner.modes and model,
         )
-        self._add(_("Re-apply this model’s configuration"), self._host.reapply, one)
+        self._add(_("Re-apply this model’s configuration"), self._owner.reapply, one)
         self.addSeparator()
         self._add(_("Copy as a command"), partial(self._copy, False), one)
         self._add(_("Copy as a Python script"), partial(self._copy, True), one)
@@ -142,7 +146,7 @@ class ResultMenu(QMenu):
         self.addSeparator()
         for place, view in enumerate(one.result.views if one else ()):
             name = _("Visualize {name}", name=str(view.title).lower())
-            self.addAction(literal(name), partial(self._pane.pages.open, place))
+            self.addAction(menu_text(name), partial(self._pane.pages.open, place))
 
     def _add(self, text: str, action: Callable[..., object], subject: object) -> None:
         self.addAction(text, lambda: action(subject)).setEnabled(bool(subject))
@@ -150,7 +154,7 @@ class ResultMenu(QMenu):
     def _view_apart(self, runs: list[Run]) -> None:
         pane = ResultPane(self._session)
         pane.show_runs(runs)
-        dialogs.show_apart(self._results, ", ".join(map(run_name, runs)), pane, (1240, 680))
+        dialogs.show_in_window(self._results, ", ".join(map(run_name, runs)), pane, (1240, 680))
 
     def _report(self, runs: list[Run]) -> None:
         from workbench.widgets.report import ReportDialog
@@ -180,7 +184,9 @@ class ResultMenu(QMenu):
         if gone:
             session.set_runs(tuple(run for run in session.workspace.runs if run not in gone))
             names = ", ".join(map(run_name, gone))
-            self._host.notice.tell(Message("Deleted {name}.", name=names), [(_("Undo"), restore)])
+            self._owner.notice.show_message(
+                Message("Deleted {name}.", name=names), [(_("Undo"), restore)]
+            )
 
     def _save_model(self, run: Run) -> None:
         name, kinds = run.result.request.scheme.name, {models.SUFFIX: _("Pukeko model")}
@@ -193,16 +199,16 @@ class ResultMenu(QMenu):
             )
 
     def _reevaluate(self, run: Run) -> None:
-        assert self._host.modes
+        assert self._owner.modes
         try:
-            test = self._host.modes.supplied()
+            test = self._owner.modes.supplied()
         except PukekoError as error:
-            self._host.notice.complain(error)
+            self._owner.notice.show_error(error)
             return
         costs = run.result.request.costs
 
         def go(request: ReuseRequest) -> None:
-            self._host.run_request(replace(request, test=test, costs=costs), like=run)
+            self._owner.run_request(replace(request, test=test, costs=costs), like=run)
 
         self._session.jobs.submit(tasks.reuse_request, run.result, done=go)
 
@@ -223,34 +229,36 @@ class Copier(QObject):
     def __init__(self, session: Session, notice: Notice) -> None:
         super().__init__(notice)
         self._session, self._notice = session, notice
-        self._job = Latest(session.jobs, self)
+        self._job = LatestJob(session.jobs, self)
 
-    def copy(self, spelling: Spelling, run: Run) -> None:
+    def copy(self, reproducer: Reproducer, run: Run) -> None:
         session = self._session
         opened = [table.source.path for table in session.workspace.tables[:1]]
         self._notice.hide()
         self._job.submit(
-            spelling,
+            reproducer,
             run,
             (*session.saved_files, *opened),
-            done=self._hand_over,
-            failed=partial(self._refuse, spelling, run),
+            done=self._to_clipboard,
+            failed=partial(self._show_failure, reproducer, run),
             title=Message("Checking the data files"),
         )
 
-    def _hand_over(self, text: str) -> None:
+    def _to_clipboard(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
-        self._notice.tell(Message("Copied to the clipboard."))
+        self._notice.show_message(Message("Copied to the clipboard."))
 
-    def _refuse(self, spelling: Spelling, run: Run, error: PukekoError) -> None:
+    def _show_failure(self, reproducer: Reproducer, run: Run, error: PukekoError) -> None:
         from workbench.workspace.reproduce import NotInFile
 
         self._session.log_error(error)
         if isinstance(error, NotInFile):
-            saving = partial(self._save, error, partial(self.copy, spelling, run))
-            self._notice.tell(error.message, [(_("Save the data and copy…"), saving)], fault=True)
+            saving = partial(self._save, error, partial(self.copy, reproducer, run))
+            self._notice.show_message(
+                error.message, [(_("Save the data and copy…"), saving)], fault=True
+            )
         else:
-            self._notice.complain(error)
+            self._notice.show_error(error)
 
     def _save(self, missing: "NotInFile", then: Callable[[], object]) -> None:
         # Only ARFF keeps the types, the weights and the order of the labels.
@@ -264,7 +272,7 @@ class Copier(QObject):
             self._session.jobs.save(save, missing.table, path, done=done)
 
 
-def _circumstances(run: Run) -> str:
+def _run_summary(run: Run) -> str:
     request = run.result.request
     name = run.source.name if run.source else request.data_name
     parts: list[Translatable] = [with_step_count(str(name), len(request.history))]

@@ -30,24 +30,24 @@ from algorithms.views.step import Step
 from algorithms.views.table import Rows
 from workbench.drawing.palette import colour
 from workbench.jobs import tasks
-from workbench.jobs.pool import Jobs, Latest
+from workbench.jobs.pool import JobPool, LatestJob
 from workbench.widgets import dialogs
 from workbench.widgets.controls import (
     ShortLabel,
-    boxed,
+    as_widget,
     button,
+    clear_layout,
     column,
     combo,
-    empty,
     label,
     named,
-    quiet,
     row,
-    scrolling,
+    scroll_area,
+    signals_blocked,
 )
 from workbench.widgets.notice import Notice
-from workbench.widgets.opening import SecondFile
-from workbench.widgets.pages import Slot
+from workbench.widgets.opening import ExtraFileReader
+from workbench.widgets.pages import Container
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.steps import StepsWidget
 from workbench.workspace.session import Session
@@ -56,8 +56,8 @@ WORKING = Message("Working")
 # Each part's name, and the number that people give to the one that `Focus` calls 0.
 _PARTS = {"node": (N_("Node"), 0), "row": (N_("Row"), 1), "step": (N_("Step"), 0)}
 PREDICT = Message("Predict")
-_MOST_FIELDS = 300
-_MOST_LABELS_LISTED = 500
+_MAX_FIELDS = 300
+_MAX_LABELS_LISTED = 500
 _CLASSES_SHOWN = 6
 _LONGEST_NAME = 22
 REGIONS = Message("Decision regions")
@@ -78,7 +78,7 @@ class WorkingPage(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._compute, self._subject = session, compute, subject
-        self._job = Latest(session.jobs, self)
+        self._job = LatestJob(session.jobs, self)
         self._queries: Dataset | None = None
         self.parts: dict[str, QSpinBox] = {}
         choices = row()
@@ -90,39 +90,39 @@ class WorkingPage(QWidget):
                 box.setValue(box.minimum())
                 box.setSpecialValueText(_("From the start"))
                 box.setAccessibleName(_(name))
-                box.valueChanged.connect(self._ask)
+                box.valueChanged.connect(self._request)
                 self.parts[part] = box
                 choices.addLayout(row(label(_(name)), box))
         choices.addStretch()
         self.notice, self.steps = Notice(), StepsWidget(data)
         self.steps.answered.connect(session.set_answers)
-        self.steps.asking_changed.connect(self._tell_if_asking)
+        self.steps.asking_changed.connect(self._signal_asking)
         self._was_asking = False
         layout = column(choices, self.notice)
         layout.addWidget(self.steps, 1)
         self.setLayout(layout)
-        self._ask()
+        self._request()
 
-    def aim(self, *, node: int | None = None, queries: Dataset | None = None) -> None:
+    def focus_on(self, *, node: int | None = None, queries: Dataset | None = None) -> None:
         """Show the working of one node, or of rows to predict."""
         self._queries = queries
         for part, box in self.parts.items():
-            with quiet(box):
+            with signals_blocked(box):
                 box.setValue(node if part == "node" and node is not None else box.minimum())
-        self._ask()
+        self._request()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._tell_if_asking()
+        self._signal_asking()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._tell_if_asking()
+        self._signal_asking()
 
-    def _tell_if_asking(self) -> None:
+    def _signal_asking(self) -> None:
         if (is_asking := self.isVisible() and self.steps.is_asking) != self._was_asking:
             self._was_asking = is_asking
             self.asking.emit(is_asking)
 
-    def _ask(self) -> None:
+    def _request(self) -> None:
         chosen = {
             part: box.value() - _PARTS[part][1]
             for part, box in self.parts.items()
@@ -133,14 +133,14 @@ class WorkingPage(QWidget):
             self._subject,
             Focus(**chosen, queries=self._queries),
             done=self._show,
-            failed=self.notice.complain,
+            failed=self.notice.show_error,
             title=Message("Making the working"),
         )
 
     def _show(self, steps: list[Step]) -> None:
         self.notice.hide()
         if not steps:
-            self.notice.tell(Message("There are no steps to show for this."))
+            self.notice.show_message(Message("There are no steps to show for this."))
         self.steps.show_steps(steps, self._session.workspace.answers)
 
 
@@ -161,20 +161,20 @@ def ask_if_filtered(parent: QWidget, then: Callable[[bool], object]) -> None:
 class PredictPage(QWidget):
     working_wanted = Signal(object)  # the typed row, as the model reads it
 
-    def __init__(self, jobs: Jobs, result: Result) -> None:
+    def __init__(self, jobs: JobPool, result: Result) -> None:
         super().__init__()
         self._jobs, self._result = jobs, result
-        self._job, self._labelling = Latest(jobs, self), Latest(jobs, self)
-        self.answer: tasks.Answer | None = None
+        self._job, self._labelling = LatestJob(jobs, self), LatestJob(jobs, self)
+        self.answer: tasks.RowPrediction | None = None
         self.fields: dict[str, QLineEdit | QComboBox] = {}
         self._form, self._shares = QFormLayout(), QFormLayout()
         self._form.setContentsMargins(0, 0, 4, 0)
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        form = scrolling()
-        form.setWidget(boxed(self._form))
-        self.verdict, self.notice, self._tree = ShortLabel("title"), Notice(), Slot()
+        form = scroll_area()
+        form.setWidget(as_widget(self._form))
+        self.verdict, self.notice, self._tree = ShortLabel("title"), Notice(), Container()
         self.show_working = button(_("Show the working"), self._want_working)
-        self._file = SecondFile(jobs, self, _("Label a file"), self._use_file)
+        self._file = ExtraFileReader(jobs, self, _("Label a file"), self._use_file)
         self.label_file = button(_("Label a file…"), self._file.choose)
         ends = row(None, self.show_working, self.label_file)
         answer = column(label(_("Prediction"), "muted"), self.verdict, self._shares, None)
@@ -182,15 +182,15 @@ class PredictPage(QWidget):
         both.addWidget(form, 2)
         both.addLayout(answer, 1)
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._split.addWidget(boxed(column(both, ends)))
+        self._split.addWidget(as_widget(column(both, ends)))
         self._split.addWidget(self._tree)
         self._tree.hide()
         self.setLayout(column(self.notice, self._split))
-        self._job.submit(tasks.typical_row, result, done=self._build, failed=self.notice.complain)
+        self._job.submit(tasks.typical_row, result, done=self._build, failed=self.notice.show_error)
 
     def _build(self, example: Dataset) -> None:
-        if len(example.inputs) > _MOST_FIELDS:
-            self.notice.tell(
+        if len(example.inputs) > _MAX_FIELDS:
+            self.notice.show_message(
                 Message("There are too many attributes to type. Label a file instead.")
             )
             return
@@ -199,37 +199,39 @@ class PredictPage(QWidget):
             self.fields[attribute.name] = self._field(attribute, example.columns[index][0])
             name = label(shortened(attribute.name, _LONGEST_NAME))
             self._form.addRow(name, self.fields[attribute.name])
-        self._ask()
+        self._request()
 
     def _field(self, attribute: Attribute, value: float) -> QLineEdit | QComboBox:
-        if attribute.is_nominal and len(attribute.labels) <= _MOST_LABELS_LISTED:
+        if attribute.is_nominal and len(attribute.labels) <= _MAX_LABELS_LISTED:
             box = combo(attribute.name)
             box.addItems([*attribute.labels, "?"])
             box.setCurrentIndex(box.findText(attribute.text(value)))
-            box.currentIndexChanged.connect(self._ask)
+            box.currentIndexChanged.connect(self._request)
             return box
         line = named(QLineEdit(attribute.text(value), placeholderText="?"), attribute.name)
-        line.textChanged.connect(self._ask)
+        line.textChanged.connect(self._request)
         return line
 
-    def _ask(self) -> None:
+    def _request(self) -> None:
         cells = {
             name: field.text() if isinstance(field, QLineEdit) else field.currentText()
             for name, field in self.fields.items()
         }
-        self._job.submit(tasks.answer, self._result, cells, done=self._show, failed=self._refuse)
+        self._job.submit(
+            tasks.answer, self._result, cells, done=self._show, failed=self._show_failure
+        )
 
-    def _refuse(self, error: PukekoError) -> None:
+    def _show_failure(self, error: PukekoError) -> None:
         self.answer = None
         self.verdict.setText("")
-        empty(self._shares)
-        self.notice.complain(error)
+        clear_layout(self._shares)
+        self.notice.show_error(error)
 
-    def _show(self, answer: tasks.Answer) -> None:
+    def _show(self, answer: tasks.RowPrediction) -> None:
         before, self.answer = self.answer, answer
         self.notice.hide()
         self.verdict.setText(answer.verdict)
-        empty(self._shares)
+        clear_layout(self._shares)
         likeliest = sorted(enumerate(answer.shares), key=lambda pair: -pair[1][1])
         for code, (name, share) in sorted(likeliest[:_CLASSES_SHOWN]):
             bar = QProgressBar(maximum=1000, value=round(1000 * share), textVisible=False)
@@ -239,7 +241,7 @@ class PredictPage(QWidget):
                 label(shortened(name, _LONGEST_NAME)), row(bar, label(fixed(share)))
             )
         if answer.tree and not (before and before.tree and before.tree.lit == answer.tree.lit):
-            self._tree.hold(view_widget(answer.tree))
+            self._tree.set_content(view_widget(answer.tree))
             if self._tree.isHidden():
                 self._tree.show()
                 self._split.setSizes([4500, 5500])
@@ -264,7 +266,7 @@ class PredictPage(QWidget):
             self._result,
             *arguments,
             done=done,
-            failed=self.notice.complain,
+            failed=self.notice.show_error,
             title=Message("Labelling"),
         )
 
@@ -273,22 +275,24 @@ class PredictPage(QWidget):
 
         def keep() -> None:
             if target := dialogs.data_file_to_save(window, _("Save"), str(title)):
-                jobs.save(save, labelled, target, done=partial(tell, target))
+                jobs.save(save, labelled, target, done=partial(show_message, target))
 
-        def tell(target: Path, losses: Sequence[Message]) -> None:
+        def show_message(target: Path, losses: Sequence[Message]) -> None:
             if isValid(saved):  # the window may have been closed meanwhile
-                saved.tell(" ".join(map(str, (Message("Saved {name}", name=target.name), *losses))))
+                saved.show_message(
+                    " ".join(map(str, (Message("Saved {name}", name=target.name), *losses)))
+                )
 
         saved = Notice()
         saving = row(None, button(_("Save with the predictions…"), keep, "primary"))
-        content = boxed(column(view_widget(Rows(title, labelled)), saved, saving))
-        window = dialogs.show_apart(self, title, content, (900, 560))
+        content = as_widget(column(view_widget(Rows(title, labelled)), saved, saving))
+        window = dialogs.show_in_window(self, title, content, (900, 560))
 
 
 class RegionsPage(QWidget):
-    def __init__(self, jobs: Jobs, result: Result) -> None:
+    def __init__(self, jobs: JobPool, result: Result) -> None:
         super().__init__()
-        self._result, self._job = result, Latest(jobs, self)
+        self._result, self._job = result, LatestJob(jobs, self)
         header = result.model.header
         self._inputs = header.inputs
         self.axes = combo(_("Horizontal axis")), combo(_("Vertical axis"))
@@ -298,29 +302,29 @@ class RegionsPage(QWidget):
             box.currentIndexChanged.connect(self._choose)
             choices.addWidget(label(name))
             choices.addWidget(box, 1)
-        self.notice, self.picture = Notice(), Slot()
+        self.notice, self.picture = Notice(), Container()
         layout = column(choices, self.notice)
         layout.addWidget(self.picture, 1)
         self.setLayout(layout)
-        self._ask(None, None)
+        self._request(None, None)
 
     def _choose(self) -> None:
-        self._ask(*(self._inputs[box.currentIndex()] for box in self.axes))
+        self._request(*(self._inputs[box.currentIndex()] for box in self.axes))
 
-    def _ask(self, *axes: int | None) -> None:
+    def _request(self, *axes: int | None) -> None:
         self._job.submit(
             tasks.regions,
             self._result,
             *axes,
             done=self._show,
-            failed=self.notice.complain,
+            failed=self.notice.show_error,
             title=Message("Drawing"),
         )
 
     def _show(self, drawn: tuple[View, int, int]) -> None:
         view, *columns = drawn
         self.notice.hide()
-        with quiet(*self.axes):
+        with signals_blocked(*self.axes):
             for box, chosen in zip(self.axes, columns, strict=True):
                 box.setCurrentIndex(self._inputs.index(chosen))
-        self.picture.hold(view_widget(view))
+        self.picture.set_content(view_widget(view))

@@ -22,18 +22,18 @@ from workbench.jobs import tasks
 from workbench.widgets import notes
 from workbench.widgets.controls import (
     FlowLayout,
-    boxed,
+    as_widget,
     button,
+    clear_layout,
     column,
-    empty,
     label,
     row,
     splitter,
-    tip,
+    tooltip,
 )
-from workbench.widgets.dialogs import show_apart
+from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Action
-from workbench.widgets.pages import Page, Pages, Slot, view_pages
+from workbench.widgets.pages import Container, Page, Pages, view_pages
 from workbench.widgets.results.pages import (
     PREDICT,
     REGIONS,
@@ -44,13 +44,9 @@ from workbench.widgets.results.pages import (
 )
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.text import TextWidget
-from workbench.workspace.document import Run
-from workbench.workspace.other_data import other_data
+from workbench.workspace.document import Run, run_name
+from workbench.workspace.mismatch import mismatch_note
 from workbench.workspace.session import Session
-
-
-def run_name(run: Run) -> str:
-    return f"{run.number}. {shortened(str(run.result.request.title), 80)}"
 
 
 def makes_predictions(result: Result) -> bool:
@@ -58,7 +54,7 @@ def makes_predictions(result: Result) -> bool:
 
 
 def show_rows(parent: QWidget, data: Dataset, title: Translatable) -> None:
-    show_apart(parent, title, view_widget(Rows(title, data)), (820, 480))
+    show_in_window(parent, title, view_widget(Rows(title, data)), (820, 480))
 
 
 class ResultPane(QWidget):
@@ -70,24 +66,24 @@ class ResultPane(QWidget):
         self._session = session
         self.runs: Sequence[Run] = ()
         heading = row()  # over the text too: the picture's half would wrap it to five lines
-        self.text, self.pages = Slot(), Pages(buttons_in=heading)
+        self.text, self.pages = Container(), Pages(buttons_in=heading)
         self._next_steps = FlowLayout()
         self.enlarge = button(_("Enlarge"), lambda: None, "page")
         self.enlarge.setCheckable(True)
         self.enlarge.toggled.connect(self._arrange)
-        self.enlarge.setToolTip(tip(_("Hide the text, to give the picture more room")))
+        self.enlarge.setToolTip(tooltip(_("Hide the text, to give the picture more room")))
         heading.addWidget(self.enlarge, alignment=Qt.AlignmentFlag.AlignTop)
         pictures = column()
         pictures.addWidget(self.pages, 1)
         pictures.addLayout(self._next_steps)
-        self.split = splitter("result", [5000, 5000], self.text, boxed(pictures))
+        self.split = splitter("result", [5000, 5000], self.text, as_widget(pictures))
         self._invitation = label(invitation, "muted", wrap=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.other_data = label(wrap=True)
         self.other_data.setObjectName("notice")
         self.other_data.setContentsMargins(6, 4, 6, 4)
         self.other_data.hide()
-        session.data_changed.connect(self._say_whose_data)
+        session.data_changed.connect(self._show_mismatch)
         self.left_out = label(role="muted", wrap=True)
         self.left_out.hide()
         layout = column(self.other_data, self.left_out, heading)
@@ -107,26 +103,28 @@ class ResultPane(QWidget):
             self.enlarge.setChecked(_needs_room(runs))
         self.runs = runs
         self.set_next_steps(())
-        self._say_whose_data()
-        said = dict.fromkeys(
+        self._show_mismatch()
+        left_out = dict.fromkeys(
             note for run in runs for note in left_out_notes(run.result.model.header)
         )
-        self.left_out.setText(shortened(" ".join(map(str, said)), 300))
-        self.left_out.setVisible(bool(said))
+        self.left_out.setText(shortened(" ".join(map(str, left_out)), 300))
+        self.left_out.setVisible(bool(left_out))
         if len(runs) == 1:
-            self.text.hold(output := TextWidget(Text(Message("Output"), runs[0].result.text)))
+            self.text.set_content(
+                output := TextWidget(Text(Message("Output"), runs[0].result.text))
+            )
             if runs[0].result.figures:  # the figures come last, and predictions first
                 output.show_end()
             self.pages.set_pages(self._pages_of(runs[0]), page)
         else:
-            self.text.hold(None)
+            self.text.set_content(None)
             names = [run_name(run) for run in runs]
             views = comparison([run.result for run in runs], names) if runs else []
             self.pages.set_pages(view_pages(views), page)
         self._arrange()
 
     def set_next_steps(self, actions: Sequence[Action]) -> None:
-        empty(self._next_steps)
+        clear_layout(self._next_steps)
         for text, action in actions:
             self._next_steps.addWidget(button(shortened(str(text), 48), action))
 
@@ -138,18 +136,18 @@ class ResultPane(QWidget):
         page = self.pages.open_titled(WORKING)
         assert isinstance(page, WorkingPage)
         if node is not None or queries is not None:
-            page.aim(node=node, queries=queries)
+            page.focus_on(node=node, queries=queries)
         return page
 
-    def _say_whose_data(self) -> None:
+    def _show_mismatch(self) -> None:
         """The title bar and the Class box name the open data, which a result may not be of."""
         numbers: dict[str, list[str]] = {}
         for run in self.runs:
-            if said := other_data(run, self._session.table):
-                numbers.setdefault(shortened(str(said), 300), []).append(str(run.number))
+            if note := mismatch_note(run, self._session.table):
+                numbers.setdefault(shortened(str(note), 300), []).append(str(run.number))
         lines = [
-            said if len(self.runs) == 1 else f"{', '.join(listed)}: {said}"
-            for said, listed in numbers.items()
+            note if len(self.runs) == 1 else f"{', '.join(listed)}: {note}"
+            for note, listed in numbers.items()
         ]
         self.other_data.setText("\n".join(lines))
         self.other_data.setVisible(bool(lines))
@@ -221,11 +219,11 @@ def _needs_room(runs: Sequence[Run]) -> bool:
 
 
 def _unread_page(model: Unread) -> QWidget:
-    said = Message(
+    note = Message(
         "This result’s model and pictures could not be read. {cause} "
         "Its text and notes are as they were saved.",
         cause=model.cause,
     )
-    page = label(said, "muted", wrap=True)
+    page = label(note, "muted", wrap=True)
     page.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return page

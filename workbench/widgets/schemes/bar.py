@@ -19,7 +19,7 @@ from algorithms.schemes.command_line import (
 from algorithms.schemes.help import search
 from algorithms.schemes.options import Setting
 from algorithms.schemes.scheme import Scheme
-from workbench.widgets.controls import VALUE, TwoLineList, button, column, named, row, tip
+from workbench.widgets.controls import VALUE, TwoLineList, button, column, named, row, tooltip
 from workbench.widgets.schemes.form import OptionEditor, OptionForm, plain_editor
 from workbench.workspace.session import Session
 
@@ -68,7 +68,7 @@ class SchemeBar(OptionEditor):
         return None if self._optional and not line.strip() else parse_pasted(line, *self._families)
 
     def set_scheme(self, scheme: Scheme) -> None:
-        self.command.setToolTip(tip(_(scheme.summary)))
+        self.command.setToolTip(tooltip(_(scheme.summary)))
         self.set_line(
             preset_name(scheme) or join_line([short_name(scheme), *scheme_tokens(scheme)[1:]])
         )
@@ -113,7 +113,7 @@ class SchemeBar(OptionEditor):
         self.edited.emit()
 
 
-class KeptSchemeBar(SchemeBar):
+class TabSchemeBar(SchemeBar):
     """A tab's bar. The workspace keeps its line under `name`."""
 
     def __init__(
@@ -125,11 +125,11 @@ class KeptSchemeBar(SchemeBar):
         layout = self.layout()
         assert layout
         layout.addWidget(self.options)
-        self._recall()
+        self._load_state()
         self.edited.connect(lambda: session.set_command(name, self.command.text()))
-        session.replaced.connect(self._recall)
+        session.replaced.connect(self._load_state)
 
-    def _recall(self) -> None:
+    def _load_state(self) -> None:
         self.command.setText(self._session.workspace.commands.get(self._name, self._default))
         self.command.setCursorPosition(0)
 

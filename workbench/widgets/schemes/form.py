@@ -24,26 +24,26 @@ from algorithms.schemes.command_line import format_scheme, full_name, parse_past
 from algorithms.schemes.options import Role, Setting, settings_of
 from algorithms.schemes.scheme import Scheme
 from workbench.widgets.controls import (
-    boxed,
+    as_widget,
     button,
     check_box,
     column,
     combo,
     label,
-    literal,
+    menu_text,
     named,
-    quiet,
     resize_within_screen,
     row,
-    scrolling,
+    scroll_area,
+    signals_blocked,
     small_button,
 )
 from workbench.widgets.dialogs import data_file_to_open
 from workbench.widgets.notice import Notice
 
-_MOST_NAMES_OFFERED = 300
+_MAX_NAMES_OFFERED = 300
 _LONGEST_LINE = 2**31 - 1
-_WIDTH, _TALLEST = 820, 620
+_WIDTH, _MAX_HEIGHT = 820, 620
 _EDITOR_WIDTH, _NESTED_WIDTH = 190, 330
 
 
@@ -55,7 +55,7 @@ class OptionEditor(QWidget):
     def value(self) -> Any:
         raise NotImplementedError
 
-    def _hold(self, control: QWidget, setting: Setting, *beside: QWidget) -> None:
+    def _wrap(self, control: QWidget, setting: Setting, *beside: QWidget) -> None:
         control.setAccessibleName(setting.option.name)
         layout = row()
         layout.addWidget(control, 1)
@@ -70,7 +70,7 @@ class SwitchEditor(OptionEditor):
         super().__init__()
         self.box = check_box("", value)
         self.box.toggled.connect(self.edited)
-        self._hold(self.box, setting)
+        self._wrap(self.box, setting)
 
     def value(self) -> bool:
         return self.box.isChecked()
@@ -85,7 +85,7 @@ class ChoiceEditor(OptionEditor):
         self.box.addItems([_choice_text(choice) if choice else "" for choice in self._choices])
         self.box.setCurrentIndex(self._choices.index(value) if value in self._choices else 0)
         self.box.currentIndexChanged.connect(self.edited)
-        self._hold(self.box, setting)
+        self._wrap(self.box, setting)
 
     def value(self) -> Choice | None:
         return self._choices[self.box.currentIndex()]
@@ -99,7 +99,7 @@ class LinesEditor(OptionEditor):
         self.box = QPlainTextEdit(lines, tabChangesFocus=True)
         self.box.setFixedHeight(6 * self.fontMetrics().height())
         self.box.textChanged.connect(self.edited)
-        self._hold(self.box, setting)
+        self._wrap(self.box, setting)
 
     def value(self) -> str | None:
         if not self.box.document().isModified():
@@ -126,7 +126,7 @@ class TextEditor(OptionEditor):
         elif role in (Role.ATTRIBUTE, Role.ATTRIBUTES) and names:
             more.setAccessibleName(_("Choose by name"))
             more.clicked.connect(lambda: self._offer_names(more))
-        self._hold(self.line, setting, *[more] * bool(more.accessibleName()))
+        self._wrap(self.line, setting, *[more] * bool(more.accessibleName()))
 
     def value(self) -> str | None:
         return self.line.text() or (None if self._setting.optional else "")
@@ -143,8 +143,8 @@ class TextEditor(OptionEditor):
         # Picking one from "all" means that one alone.
         kept = chosen if several and len(chosen) < len(self._names) else []
         menu = QMenu(self)
-        for index, name in enumerate(self._names[:_MOST_NAMES_OFFERED]):
-            action = menu.addAction(literal(f"{index + 1}  {shortened(name, 60)}"))
+        for index, name in enumerate(self._names[:_MAX_NAMES_OFFERED]):
+            action = menu.addAction(menu_text(f"{index + 1}  {shortened(name, 60)}"))
             action.setCheckable(True)
             action.setChecked(index in chosen)
             text = format_range(sorted({index}.symmetric_difference(kept)))
@@ -176,7 +176,7 @@ class ListEditor(OptionEditor):
         editor = self._editor_for(value)
         editor.edited.connect(self.edited)
         remove = small_button("✕", _("Remove"))
-        line = boxed(row(editor, remove))
+        line = as_widget(row(editor, remove))
         remove.clicked.connect(lambda: self._remove(editor, line))
         self._editors.append(editor)
         self._rows.addWidget(line)
@@ -216,7 +216,7 @@ class OptionForm(QDialog):
         self.command = named(QLineEdit(maxLength=2**31 - 1), _("Command line"))
         self.command.setPlaceholderText(_("Paste a Weka command line"))
         self.command.textEdited.connect(self._read_command)
-        self._scroll = scrolling()
+        self._scroll = scroll_area()
         self.notice = Notice()
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
@@ -231,12 +231,12 @@ class OptionForm(QDialog):
         fields = self._scroll.widget()
         assert fields
         height = 190 + max(0, fields.heightForWidth(_WIDTH - 24))
-        resize_within_screen(self, _WIDTH, min(_TALLEST, height))
+        resize_within_screen(self, _WIDTH, min(_MAX_HEIGHT, height))
         self.command.setFocus()
         self.command.selectAll()
 
     def _show(self, scheme: Scheme, *, typed: bool = False) -> None:
-        self._settle(scheme, typed=typed)
+        self._set_scheme(scheme, typed=typed)
         self.setWindowTitle(full_name(scheme))
         self._about.setText(f"{_(scheme.summary)} {_(scheme.help)}")
         fields, self.editors = QWidget(), {}
@@ -273,27 +273,27 @@ class OptionForm(QDialog):
         kind = type(self._scheme)
         try:
             values = {s.field: self.editors[s.option.name].value() for s in settings_of(kind)}
-            self._settle(kind(**values))
+            self._set_scheme(kind(**values))
         except PukekoError as error:
-            self._fault: PukekoError | None = error
+            self._error: PukekoError | None = error
 
     def _read_command(self, line: str) -> None:
         try:
             self._show(parse_pasted(line, *self._families), typed=True)
         except PukekoError as error:
-            self._fault = error
+            self._error = error
 
-    def _settle(self, scheme: Scheme, *, typed: bool = False) -> None:
-        self._scheme, self._fault = scheme, None
+    def _set_scheme(self, scheme: Scheme, *, typed: bool = False) -> None:
+        self._scheme, self._error = scheme, None
         self.notice.hide()
         if not typed:
-            with quiet(self.command):
+            with signals_blocked(self.command):
                 self.command.setText(format_scheme(scheme))
                 self.command.setCursorPosition(0)
 
     def _finish(self) -> None:
-        if self._fault:
-            self.notice.complain(self._fault)
+        if self._error:
+            self.notice.show_error(self._error)
         else:
             self.accept()
             self.chosen.emit(self._scheme)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidg
 from algorithms.core.messages import Translatable
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import Theme
-from workbench.widgets.controls import combo, label, tip
+from workbench.widgets.controls import combo, label, tooltip
 
 _LONGEST_TIP = 2000
 
@@ -24,7 +24,7 @@ def theme_of(widget: QWidget) -> Theme:
 
 def short_tip(text: str) -> str:
     """For a cell or a node, whose text may be empty or pages long."""
-    return tip(text[:_LONGEST_TIP]) if text else ""
+    return tooltip(text[:_LONGEST_TIP]) if text else ""
 
 
 def paragraph(words: Translatable = "", role: str = "") -> QLabel:

@@ -30,7 +30,7 @@ from algorithms.views.table import BLANK, Rows, Table
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import WRONG, colour
 from workbench.drawing.report.views import page_html, steps_html
-from workbench.widgets.controls import column, combo, label, quiet, row
+from workbench.widgets.controls import column, combo, label, row, signals_blocked
 from workbench.widgets.views.background import RENDER_POOL
 from workbench.widgets.views.base import SavableWidget, ViewWidget, Writer
 from workbench.widgets.views.controls import paragraph, tool_button
@@ -87,7 +87,7 @@ class StepsWidget(SavableWidget):
         self.place = min(0, len(self.steps) - 1)
         if _MODE in kept:
             self.place = min(self.practice.open_step, len(self.steps) - 1) if len(kept) > 1 else 0
-            with quiet(self.practising):
+            with signals_blocked(self.practising):
                 self.practising.setChecked(True)
         self.practising.setEnabled(self.practice.questions > 0)
         self._restart()
@@ -204,7 +204,7 @@ class StepsWidget(SavableWidget):
 
     def _show(self) -> None:
         place, is_shown = self.place, 0 <= self.place < len(self._shown)
-        with quiet(self.choice):
+        with signals_blocked(self.choice):
             self.choice.setCurrentIndex(place)
         self.list.setCurrentIndex(self._titles.index(place))
         self.back_button.setEnabled(place > 0)

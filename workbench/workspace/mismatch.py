@@ -12,19 +12,21 @@ from workbench.workspace.document import DataHistory, Run
 _STEPS_NAMED = 4
 
 
-def other_data(run: Run, table: DataHistory | None) -> Message | None:
+def mismatch_note(run: Run, table: DataHistory | None) -> Message | None:
     """What the result is of, unless that is the open data with its class."""
     request = run.result.request
     if isinstance(request, AnalyseRequest):
-        return _other_subject(request, table)
+        return _experiment_mismatch_note(request, table)
     if isinstance(request, ReuseRequest):
         name = run.source.name if run.source else request.data_name
         return Message("This result is of a model that was trained earlier, on {name}.", name=name)
-    return other_rows(run, table) or (table and _other_class(request, table)) or None
+    return (
+        data_mismatch_note(run, table) or (table and _class_mismatch_note(request, table)) or None
+    )
 
 
-def other_rows(run: Run, table: DataHistory | None) -> Message | None:
-    """`other_data`, whichever the class is."""
+def data_mismatch_note(run: Run, table: DataHistory | None) -> Message | None:
+    """`mismatch_note`, whichever the class is."""
     request = run.result.request
     name = run.source.name if run.source else request.data_name
     if table is None or table.source.name != name:
@@ -47,7 +49,7 @@ def other_rows(run: Run, table: DataHistory | None) -> Message | None:
     )
 
 
-def _other_class(request: Request, table: DataHistory) -> Message | None:
+def _class_mismatch_note(request: Request, table: DataHistory) -> Message | None:
     used = request.class_used
     chosen = table.data.with_default_class() if request.needs_class else table.data
     if used in (None, class_name(chosen)):
@@ -59,7 +61,7 @@ def _other_class(request: Request, table: DataHistory) -> Message | None:
     )
 
 
-def _other_subject(request: AnalyseRequest, table: DataHistory | None) -> Message | None:
+def _experiment_mismatch_note(request: AnalyseRequest, table: DataHistory | None) -> Message | None:
     """An experiment names its files itself; only the table without one was the open data."""
     for subject in request.outcome.experiment.tables:
         if not subject.path and not (
