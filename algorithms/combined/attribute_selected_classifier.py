@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.meta.filtered import FilteredModel
-from algorithms.classifiers.meta.members import (
+from algorithms.classifiers.ensembles import (
     ANY_TABLE,
     BaseLearner,
     by_name,
@@ -14,6 +13,7 @@ from algorithms.classifiers.meta.members import (
     inner_steps,
     unweighted,
 )
+from algorithms.classifiers.meta.filtered import FilteredModel
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset

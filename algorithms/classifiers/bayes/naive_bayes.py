@@ -181,7 +181,7 @@ class NaiveBayes(Classifier):
         if tallies:
             classes = frozen(np.bincount(tallies[0].classes, tallies[0].weights, data.class_count))
         else:
-            from algorithms.classifiers.rules.zero_r import class_weights
+            from algorithms.classifiers.baseline import class_weights
 
             classes = class_weights(data.take(rows))
         prior = LabelCounts(classes[:, None], float(self.smoothing is Smoothing.WEKA))

@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.baseline import fit_baseline
 from algorithms.classifiers.lazy.searches import LinearNNSearch, NeighbourSearch
 from algorithms.classifiers.lazy.voting import Electorate, Weighting
-from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
@@ -140,7 +140,7 @@ class IBk(Classifier):
     def train(self, data: Dataset) -> ClassifierModel:
         rows = data.labelled().take(slice(-self.window, None))
         if not len(rows):
-            return ZeroR().train(data)
+            return fit_baseline(data)
         space, k, errors = self.measure.train(rows), self.k, np.empty(0)
         if self.choose_k and len(rows) > 1:
             electorate = Electorate(rows, space, self.weighting)

@@ -7,16 +7,22 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.meta import showing
-from algorithms.classifiers.meta.members import (
+from algorithms.classifiers.ensembles import (
     ANY_TABLE,
+    MOST_MEMBERS_SHOWN,
     BagPercent,
     BaseLearner,
     Rounds,
     RunningMean,
     Seed,
     by_name,
+    combining_step,
+    error_of,
+    error_plot,
+    members_view,
+    numbered,
     reseeded,
+    scored_rows,
     unweighted,
 )
 from algorithms.core.arrays import Floats, Indices
@@ -60,17 +66,17 @@ class BaggedModel(ClassifierModel, tag="bagging/1"):
         return "\n\n".join(parts)
 
     def views(self, data: Dataset) -> list[View]:
-        rows = showing.scored_rows(data)
+        rows = scored_rows(data)
         mean, errors = RunningMean(rows), []
         for member in self.members:
             mean.add(member.distributions(rows))
-            errors.append(showing.error_of(mean.value(), rows))
+            errors.append(error_of(mean.value(), rows))
         return [
-            showing.error_plot(
+            error_plot(
                 data,
                 {Message("Training rows"): errors, Message("Out of bag"): self.out_of_bag_errors},
             ),
-            showing.members_view(self.members, showing.numbered(len(self.members))),
+            members_view(self.members, numbered(len(self.members))),
         ]
 
 
@@ -129,10 +135,10 @@ class Bagging(Classifier):
         return self._tested_out_of_bag(model, data, draws) if self.out_of_bag else model
 
     def working(self, data: Dataset, model: BaggedModel, focus: Focus) -> Iterator[Step]:
-        names = showing.numbered(len(model.members))
+        names = numbered(len(model.members))
         if focus.row is None:
             draws, lines = WeightedDraws(data.weights), []
-            for place, name in enumerate(names[: showing.MOST_MEMBERS_SHOWN]):
+            for place, name in enumerate(names[:MOST_MEMBERS_SHOWN]):
                 rows = self._bag(draws, len(data), place)
                 left_out = len(_left_out(rows, len(data)))
                 listed = abbreviated(map(str, rows + 1), _MOST_ROWS_LISTED, " ")
@@ -144,7 +150,7 @@ class Bagging(Classifier):
             )
         for number, row in focus.rows(data):
             sentence = Message("Average the models’ answers for row {number}.", number=number + 1)
-            yield showing.combining_step(sentence, row, model.members, names, model)
+            yield combining_step(sentence, row, model.members, names, model)
 
     def _bag(self, draws: WeightedDraws, rows: int, place: int) -> Indices:
         return draws.draw(max(1, int(rows * (self.percent / 100))), JavaRandom(self.seed + place))
@@ -156,7 +162,7 @@ class Bagging(Classifier):
         for place, member in enumerate(model.members):
             rows = _left_out(self._bag(draws, len(data), place), len(data))
             mean.add(member.distributions(data.take(rows)), rows)
-            errors.append(showing.error_of(mean.value(), data))
+            errors.append(error_of(mean.value(), data))
         summary = out_of_bag_summary(data, mean.value())
         return replace(model, out_of_bag_summary=summary, out_of_bag_errors=np.array(errors))
 

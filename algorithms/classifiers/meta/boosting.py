@@ -8,15 +8,21 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.meta import showing
-from algorithms.classifiers.meta.members import (
+from algorithms.classifiers.ensembles import (
     ANY_NOMINAL_CLASS,
+    MOST_MEMBERS_SHOWN,
     BaseLearner,
     Rounds,
     Seed,
+    answer_of,
     by_name,
+    error_of,
+    error_plot,
+    members_view,
+    numbered,
     resampled,
     reseeded,
+    scored_rows,
     takes_weights,
     unweighted,
 )
@@ -77,20 +83,20 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
         )
 
     def views(self, data: Dataset) -> list[View]:
-        names = showing.numbered(len(self.members))
-        members = showing.members_view(self.members, names)
+        names = numbered(len(self.members))
+        members = members_view(self.members, names)
         if len(self.members) == 1:
             return [members]
-        rows = showing.scored_rows(data)
+        rows = scored_rows(data)
         curves = {
             Message("All so far, on training rows"): np.array(
-                [showing.error_of(votes, rows) for votes in self.running_votes(rows)]
+                [error_of(votes, rows) for votes in self.running_votes(rows)]
             ),
             Message("Each, on its weighted rows"): self.errors,
         }
         headers = (Message("Model"), Message("Weighted error"), Message("Weight of its vote"))
         rounds = Table(Message("Rounds"), headers, (tuple(names), self.errors, tuple(self.says)))
-        return [showing.error_plot(data, {**curves}), members, rounds]
+        return [error_plot(data, {**curves}), members, rounds]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +149,7 @@ class AdaBoostM1(Classifier):
         if focus.row is None:
             rows, last = self._first_rows(data), focus.step
             for place, member in enumerate(model.members):
-                if place > (showing.MOST_MEMBERS_SHOWN if last is None else last):
+                if place > (MOST_MEMBERS_SHOWN if last is None else last):
                     break
                 guesses = likeliest(member.distributions(rows))
                 error = _weighted_error(rows, guesses)
@@ -259,9 +265,9 @@ def _round_step(
 
 
 def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
-    members = model.members[: showing.MOST_MEMBERS_SHOWN]
-    answers = [showing.answer_of(row, member.distributions(row)[0]) for member in members]
-    ballots = zip(showing.numbered(len(members)), answers, model.says, strict=False)
+    members = model.members[:MOST_MEMBERS_SHOWN]
+    answers = [answer_of(row, member.distributions(row)[0]) for member in members]
+    ballots = zip(numbered(len(members)), answers, model.says, strict=False)
     *_, votes = model.running_votes(row)
     shares = model.distributions(row)[0]
     cast = Table.of_rows("", (Message("Model"), Message("Prediction"), "α"), ballots)
@@ -278,5 +284,5 @@ def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
             ),
         ),
         given=(cast,),
-        figures=(NamedValue(Message("Prediction"), showing.answer_of(row, shares)),),
+        figures=(NamedValue(Message("Prediction"), answer_of(row, shares)),),
     )

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.meta.members import (
+from algorithms.classifiers.ensembles import (
     ANY_TABLE,
     BaseLearner,
     OuterModel,

@@ -7,9 +7,18 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.ensembles import (
+    ANY_TABLE,
+    BaseLearners,
+    Folds,
+    Seed,
+    combining_step,
+    learner_names,
+    member_view,
+    need_members,
+    panel_views,
+)
 from algorithms.classifiers.evaluate import held_out_predictions
-from algorithms.classifiers.meta import showing
-from algorithms.classifiers.meta.members import ANY_TABLE, BaseLearners, Folds, Seed, need_members
 from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message
@@ -43,8 +52,8 @@ class StackedModel(ClassifierModel, tag="stacking/1"):
         return f"Stacking\n\nBase classifiers\n\n{members}\n\nMeta classifier\n\n{self.top.text()}"
 
     def views(self, data: Dataset) -> list[View]:
-        top = showing.member_view(self.top, Message("Meta classifier"))
-        return [top, *showing.panel_views(self, self.learners, self.members, data)]
+        top = member_view(self.top, Message("Meta classifier"))
+        return [top, *panel_views(self, self.learners, self.members, data)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,14 +105,14 @@ class Stacking(Classifier):
                 ),
                 picture=Rows("", model.first_answers),
             )
-        names = showing.learner_names(self.classifiers)
+        names = learner_names(self.classifiers)
         for number, row in focus.rows(data):
             sentence = Message(
                 "Give the answers for row {number} to {name}.",
                 number=number + 1,
                 name=self.meta.name,
             )
-            yield showing.combining_step(sentence, row, model.members, names, model)
+            yield combining_step(sentence, row, model.members, names, model)
 
 
 def _answers_as_rows(

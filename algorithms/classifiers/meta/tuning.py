@@ -9,13 +9,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.meta import showing
-from algorithms.classifiers.meta.members import (
+from algorithms.classifiers.ensembles import (
     ANY_TABLE,
+    MOST_MEMBERS_SHOWN,
     BaseLearner,
     Folds,
     OuterModel,
     Seed,
+    error_name,
+    error_of,
     inner_steps,
 )
 from algorithms.classifiers.rules.zero_r import ZeroR
@@ -147,11 +149,11 @@ class TunedModel(OuterModel, tag="cvparameterselection/1"):
             x, y = self.tried[among, 0], self.errors[among]
             lines.append(Line(x, y, dots=True, name=name, colour=place))
         chosen = Guide(x=float(self.tried[self.best, 0]), name=Message("Chosen"))
-        layers = (*lines[: showing.MOST_MEMBERS_SHOWN], chosen)
+        layers = (*lines[:MOST_MEMBERS_SHOWN], chosen)
         return Plot(Message("Error curve"), Axis(self.flags[0]), Axis(self._measure()), layers)
 
     def _measure(self) -> Message:
-        return Message("{error}, cross-validated", error=showing.error_name(self.header))
+        return Message("{error}, cross-validated", error=error_name(self.header))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,7 +240,7 @@ class CVParameterSelection(Classifier):
             progress.report(Message("Trying options"), place / len(learners))
             run = learner.fold_runner(rows)
             answers = parallel_map(lambda fold, run=run: run(*fold), folds)  # type: ignore[misc]
-            yield showing.error_of(np.concatenate(answers), rows)
+            yield error_of(np.concatenate(answers), rows)
 
 
 def _first_least(errors: Floats) -> int:

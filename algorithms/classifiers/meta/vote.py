@@ -7,13 +7,15 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.meta import showing
-from algorithms.classifiers.meta.members import (
+from algorithms.classifiers.ensembles import (
     ANY_TABLE,
     BaseLearners,
     RunningMean,
+    combining_step,
+    learner_names,
     need_members,
     normalised,
+    panel_views,
 )
 from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core.arrays import Floats
@@ -76,7 +78,7 @@ class VotingModel(ClassifierModel, tag="vote/1"):
         )
 
     def views(self, data: Dataset) -> list[View]:
-        return showing.panel_views(self, self.learners, self.members, data)
+        return panel_views(self, self.learners, self.members, data)
 
     def _reduced(self, answers: Floats) -> Floats:
         """NaN marks a member that gave no answer."""
@@ -127,14 +129,14 @@ class Vote(Classifier):
         )
 
     def working(self, data: Dataset, model: VotingModel, focus: Focus) -> Iterator[Step]:
-        names = showing.learner_names(self.classifiers)
+        names = learner_names(self.classifiers)
         for number, row in focus.rows(data):
             sentence = Message(
                 "Combine the answers for row {number} by the rule “{rule}”.",
                 number=number + 1,
                 rule=Message(self.rule.label),
             )
-            yield showing.combining_step(sentence, row, model.members, names, model)
+            yield combining_step(sentence, row, model.members, names, model)
 
 
 def _majority(answers: Floats, average: Floats) -> Floats:

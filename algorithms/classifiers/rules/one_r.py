@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
-from algorithms.classifiers.rules.zero_r import ZeroR
+from algorithms.classifiers.baseline import fit_baseline
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable, rounded, shortest
 from algorithms.core.kernels import kernel
@@ -117,7 +117,7 @@ class OneR(Classifier):
 
     def train(self, data: Dataset) -> ClassifierModel:
         if not data.inputs:
-            return ZeroR().train(data)
+            return fit_baseline(data)
         return _fewest_errors(self._rules(data, TableCounter(data).tallies()))
 
     def fold_runner(self, data: Dataset) -> FoldRunner:

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
+from algorithms.classifiers import ensembles as showing
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
-from algorithms.classifiers.meta import showing
-from algorithms.classifiers.meta.members import BagPercent, Rounds, RunningMean
+from algorithms.classifiers.ensembles import BagPercent, Rounds, RunningMean
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
 from algorithms.classifiers.trees.engine.tree_arrays import cells_of
