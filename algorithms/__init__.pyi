@@ -195,8 +195,8 @@ from algorithms.outliers.by_attribute import QuartileFences as QuartileFences
 from algorithms.outliers.by_attribute import ZScore as ZScore
 from algorithms.outliers.by_neighbours import LOF as LOF
 from algorithms.outliers.by_neighbours import NeighbourDistance as NeighbourDistance
-from algorithms.outliers.isolation import IsolationForest as IsolationForest
-from algorithms.outliers.removal import RemoveOutliers as RemoveOutliers
+from algorithms.outliers.isolation_forest import IsolationForest as IsolationForest
+from algorithms.outliers.remove_outliers import RemoveOutliers as RemoveOutliers
 from algorithms.runs.base import Request as Request
 from algorithms.runs.base import Result as Result
 from algorithms.runs.predictor import Predictor as Predictor

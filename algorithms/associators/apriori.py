@@ -386,7 +386,8 @@ class Apriori(Associator):
         return Step(
             Message(
                 "Weka lowers the support until it has {wanted} rules or reaches its lower bound. "
-                "It stops at {support}, in cycle {cycles}, and rounds each count to a whole number.",
+                "It stops at {support}, in cycle {cycles}, and rounds each count to a whole "
+                "number.",
                 wanted=self.rule_count,
                 support=model.support,
                 cycles=model.cycles,

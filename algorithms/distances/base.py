@@ -5,30 +5,53 @@ on whole arrays. That adds in attribute order, as Weka does, and needs no compil
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices
-from algorithms.core.messages import N_, Message
-from algorithms.data.attribute import Kind
+from algorithms.core.formats import abbreviated, readable
+from algorithms.core.messages import N_, Message, Translatable
+from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.data.ranges import parse_range
+from algorithms.distances.views import row_names, triangle_table
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus, Model, Scheme
-from algorithms.views.step import Step
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Cell, Table
 
 LARGEST_VALUE = 1e150  # its square still fits a double
 _CACHED_CELLS = 32_768
+_PRESENT = frozenset(
+    {"1", "t", "true", "y", "yes", "p", "pos", "positive", "present", "是", "有", "真", "阳性"}
+)
+_ABSENT = frozenset(
+    {"0", "f", "false", "n", "no", "neg", "negative", "absent", "否", "无", "假", "阴性"}
+)
+_MAX_ROWS_WORKED = 6
+_MAX_TERMS_SHOWN = 10
+MAX_ATTRIBUTES_WORKED = 50
+
+
+@dataclass(frozen=True, eq=False)
+class PairWorking:
+    """One distance, worked out."""
+
+    formulas: tuple[Translatable, ...]  # with the numbers put in
+    heading: Translatable
+    terms: Floats | tuple[Cell, ...]  # each attribute's part
 
 
 @dataclass(frozen=True, eq=False)
 class Space(Model, ABC):
+    """A distance fitted to one table: it turns rows into points, and compares points."""
+
     columns: tuple[int, ...]  # the attributes that count
     nominal: Flags  # for each of them: whether its values are only equal or different
 
@@ -64,6 +87,14 @@ class Space(Model, ABC):
 
         Both arrays are points; their axes after the first are broadcast together.
         """
+
+    @abstractmethod
+    def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
+        """How two single points come to be at this distance."""
+
+    def yes_labels(self) -> dict[int, int]:
+        """The label for “yes” of each column that the working counts as binary."""
+        return {}
 
     def distances(self, compared: Floats) -> Floats:
         return compared
@@ -106,6 +137,8 @@ class Space(Model, ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Distance(Scheme, ABC):
+    """A way to measure how unlike two rows are."""
+
     family = "distance"
     accepts = Accepts(inputs=ANYTHING, min_inputs=1)
     focuses = ("row",)
@@ -132,9 +165,28 @@ class Distance(Scheme, ABC):
         """Learn from checked data."""
 
     def working(self, data: Dataset, model: Space, focus: Focus) -> Iterator[Step]:
-        from algorithms.distances.working import distance_steps
-
-        return distance_steps(model, data, focus)
+        """Every pair of the first few rows; or a chosen row with each of those."""
+        first, names = range(min(len(data), _MAX_ROWS_WORKED)), row_names(data)
+        if focus.row is not None and not 0 <= focus.row < len(data):
+            return
+        for row in first if focus.row is None else [focus.row]:
+            for other in range(row) if focus.row is None else (i for i in first if i != row):
+                left, right = data.take([row]), data.take([other])
+                pair = (names[row], names[other])
+                formulas, table = pair_working(model, left, right, pair)
+                yield Step(
+                    Message("Compare row {one} with row {other}.", one=pair[0], other=pair[1]),
+                    formulas=formulas,
+                    tables=(table, *_binary_counts(model, left, right, pair)),
+                    given=(table.blanked(3),),
+                    figures=(
+                        NamedValue(f"d({pair[0]}, {pair[1]})", _distance(model, left, right)),
+                    ),
+                )
+        if focus.row is None and len(first) > 1:
+            points = model.points(data.take(first))
+            table = triangle_table("", names[: len(first)], model.table(points, points))
+            yield Step(Message("Write the distances in a matrix."), tables=(table,))
 
     def counted_columns(self, data: Dataset) -> tuple[int, ...]:
         """As in Weka, strings, dates and the class never count."""
@@ -179,3 +231,54 @@ def known_ranges(values: Floats) -> tuple[Floats, Floats]:
 def pair_zeros(left: Floats, right: Floats) -> Floats:
     """A zero for each pair that `Space.compared` makes of these points."""
     return np.zeros(np.broadcast_shapes(left.shape[1:], right.shape[1:]))
+
+
+def present_label(attribute: Attribute) -> int | None:
+    """The index of the label for “yes”, if the labels are a yes and at most a no."""
+    words = [label.strip().lower() for label in attribute.labels]
+    present = [place for place, word in enumerate(words) if word in _PRESENT]
+    if len(present) == 1 and all(word in _PRESENT or word in _ABSENT for word in words):
+        return present[0]
+    return None
+
+
+def pair_working(
+    space: Space, left: Dataset, right: Dataset, names: Sequence[Translatable] = ("x", "y")
+) -> tuple[tuple[Translatable, ...], Table]:
+    """The formulas and the table for two single rows."""
+    found = space.pair_terms(space.points(left), space.points(right), _distance(space, left, right))
+    texts = (
+        tuple(row.attributes[i].text(row.columns[i][0]) for i in space.columns)
+        for row in (left, right)
+    )
+    listed = tuple(cells[:MAX_ATTRIBUTES_WORKED] for cells in (space.names, *texts, found.terms))
+    return found.formulas, Table("", (Message("Attribute"), *names, found.heading), listed)
+
+
+def terms_text(terms: Iterable[float], suffix: str = "", joint: str = " + ") -> str:
+    """Numbers written out as a sum, cut short if they are many."""
+    texts = (readable(term) + suffix for term in terms)
+    return abbreviated(texts, _MAX_TERMS_SHOWN, joint) or "0"
+
+
+def _distance(space: Space, left: Dataset, right: Dataset) -> float:
+    return float(space.table(space.points(left), space.points(right))[0, 0])
+
+
+def _binary_counts(
+    space: Space, left: Dataset, right: Dataset, names: Sequence[str]
+) -> Iterator[Table]:
+    """The textbook's q, r, s and t, over the yes-or-no attributes known in both rows."""
+    counts = np.zeros((2, 2), dtype=np.int32)
+    for column, label in space.yes_labels().items():
+        one, other = left.columns[column][0], right.columns[column][0]
+        if not np.isnan(one + other):
+            counts[int(one != label), int(other != label)] += 1
+    if counts.any():
+        (q, r), (s, t) = counts.tolist()
+        rows = [
+            (f"{names[0]}: 1", f"q = {q}", f"r = {r}"),
+            (f"{names[0]}: 0", f"s = {s}", f"t = {t}"),
+        ]
+        headers = ("", f"{names[1]}: 1", f"{names[1]}: 0")
+        yield Table.of_rows(Message("Binary attributes"), headers, rows)

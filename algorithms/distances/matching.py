@@ -7,18 +7,21 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices
+from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
     Distance,
+    PairWorking,
     Space,
     columns_in,
     known_ranges,
     measurable,
     nominal_flags,
     pair_zeros,
+    present_label,
+    terms_text,
 )
-from algorithms.distances.presence import present_label
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 
@@ -54,9 +57,30 @@ class MatchingSpace(Space, tag="simplematchingdistance/1"):
         comparable = (~np.isnan(left + right)).any(axis=0)
         return np.where(comparable, total / np.maximum(counted, 1), 1.0)
 
+    def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
+        terms = [(float(gap[0]), bool(counts[0])) for gap, counts in self.terms(one, other)]
+        gaps = [gap for gap, counts in terms if counts]
+        mean = f"({terms_text(gaps)}) / {len(gaps)} = " if gaps else ""
+        formulas = (
+            f"d = {mean}{readable(distance)}",
+            Message("Similarity = 1 − {distance} = {value}", distance=distance, value=1 - distance),
+        )
+        cells = tuple(gap if counts else Message("left out") for gap, counts in terms)
+        return PairWorking(formulas, Message("Difference"), cells)
+
+    def yes_labels(self) -> dict[int, int]:
+        labels = (present_label(self.header.attributes[column]) for column in self.columns)
+        chosen = (
+            own if own >= 0 else label
+            for own, label in zip(self.present.tolist(), labels, strict=True)
+        )
+        return {i: yes for i, yes in zip(self.columns, chosen, strict=True) if yes is not None}
+
 
 @dataclass(frozen=True, kw_only=True)
 class SimpleMatchingDistance(Distance):
+    """One minus the simple matching coefficient (Sokal and Michener, 1958)."""
+
     summary = N_("The share of attributes on which two rows differ.")
     help = N_(
         "This is the textbook's measure for nominal and symmetric binary attributes. Numbers "
@@ -78,6 +102,8 @@ class SimpleMatchingDistance(Distance):
 
 @dataclass(frozen=True, kw_only=True)
 class MixedDissimilarity(Distance):
+    """Gower's (1971) dissimilarity, with ordinal attributes as ranks."""
+
     summary = N_(
         "The textbook's dissimilarity for binary, nominal, ordinal and numeric attributes."
     )

@@ -5,23 +5,36 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
-from algorithms.core.messages import N_
+from algorithms.core.formats import readable
+from algorithms.core.kernels import kernel
+from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
-from algorithms.distances import sweep
 from algorithms.distances.base import (
+    MAX_ATTRIBUTES_WORKED,
     Distance,
+    PairWorking,
     Space,
     known_ranges,
     measurable,
     nominal_flags,
     pair_zeros,
+    terms_text,
 )
 from algorithms.schemes.options import Option
+from algorithms.schemes.scheme import Focus
+from algorithms.views.step import Step
+from algorithms.views.table import Table
+
+NUMBER, NUMBER_OR_MISSING, LABEL = range(3)  # the kinds of attribute
+RUN_LENGTH = 512  # points compared at once, so that their sums stay in the nearest cache
+# The order; and each attribute's kind, lower end and upper end.
+MetricParameters: TypeAlias = tuple[float, Indices, Floats, Floats]
+_PAYS_FROM = 50_000_000  # differences to take
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,11 +100,11 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
 
     def differences(self, left: Floats, right: Floats) -> Iterator[Floats]:
         """Each attribute's difference in turn, with its sign."""
-        gappy = has_missing(left) | has_missing(right)
+        any_missing = has_missing(left) | has_missing(right)
         for place, (one, other, low, high) in enumerate(zip(left, right, *self.ends, strict=True)):
             if self.nominal[place]:
                 yield (one != other).astype(np.float64)
-            elif gappy[place]:
+            elif any_missing[place]:
                 known, gaps = np.fmax(one, other), one - other
                 farthest = np.where(
                     np.isnan(known), high - low, np.maximum(high - known, known - low)
@@ -117,24 +130,31 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
             return compared
         return np.sqrt(compared) if self.order == 2 else compared ** (1 / self.order)
 
-    def ruler(self, *points: Floats) -> sweep.Ruler | None:
-        """What the compiled sweep needs to compare these points, if it knows the order."""
+    def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
+        gaps = np.abs([gap[0] for gap in self.differences(one, other)])
+        formula = f"d = {_formula_text(self.order, gaps)} = {readable(distance)}"
+        return PairWorking((formula,), Message("Difference"), gaps)
+
+    def ruler(self, *points: Floats) -> MetricParameters | None:
+        """What `compare_run` needs to compare these points, if it knows the order."""
         if self.order not in (1, 2, math.inf):
             return None
-        gappy = np.any([has_missing(some) for some in points], axis=0)
-        kinds = np.where(self.nominal, sweep.LABEL, np.where(gappy, sweep.GAPPY, sweep.NUMBER))
+        any_missing = np.any([has_missing(some) for some in points], axis=0)
+        kinds = np.where(self.nominal, LABEL, np.where(any_missing, NUMBER_OR_MISSING, NUMBER))
         lows, highs = (frozen(end[:, 0]) for end in self.ends)
         return float(self.order), frozen_indices(kinds), lows, highs
 
     def compared_table(self, left: Floats, right: Floats, *, large: bool = False) -> Floats:
-        large = large or sweep.pays(left.size * right.shape[1])
-        if large and (ruler := self.ruler(left, right)):
-            return sweep.compared_table(ruler, left, right)
+        large = large or worth_compiling(left.size * right.shape[1])
+        if large and (metric := self.ruler(left, right)):
+            return _compiled_table(metric, left, right)
         return super().compared_table(left, right)
 
 
 @dataclass(frozen=True, kw_only=True)
 class NormalizableDistance(Distance):
+    """A Minkowski distance, with Weka's scaling and its rule for missing values."""
+
     help = N_(
         "Numbers are scaled to run from 0 to 1. Two labels differ by 0 or 1. "
         "A missing value is as far away as it could be."
@@ -162,9 +182,17 @@ class NormalizableDistance(Distance):
             highs[:, None],
         )
 
+    def working(self, data: Dataset, model: MinkowskiSpace, focus: Focus) -> Iterator[Step]:
+        row = focus.row or 0
+        if 0 <= row < len(data) and (scaling := scaling_step(model, data.take([row]))):
+            yield scaling
+        yield from super().working(data, model, focus)
+
 
 @dataclass(frozen=True, kw_only=True)
 class EuclideanDistance(NormalizableDistance):
+    """The Minkowski distance of order 2."""
+
     summary = N_("The straight line: the root of the sum of squared differences.")
 
     @property
@@ -174,6 +202,8 @@ class EuclideanDistance(NormalizableDistance):
 
 @dataclass(frozen=True, kw_only=True)
 class ManhattanDistance(NormalizableDistance):
+    """The Minkowski distance of order 1."""
+
     summary = N_("City blocks: the sum of the differences.")
 
     @property
@@ -183,6 +213,8 @@ class ManhattanDistance(NormalizableDistance):
 
 @dataclass(frozen=True, kw_only=True)
 class ChebyshevDistance(NormalizableDistance):
+    """The Minkowski distance of infinite order."""
+
     summary = N_("The largest difference in any one attribute.")
 
     @property
@@ -192,6 +224,8 @@ class ChebyshevDistance(NormalizableDistance):
 
 @dataclass(frozen=True, kw_only=True)
 class MinkowskiDistance(NormalizableDistance):
+    """The Minkowski distance of any order."""
+
     summary = N_("The p-th root of the sum of the differences' p-th powers.")
 
     order: Annotated[
@@ -213,3 +247,112 @@ class MinkowskiDistance(NormalizableDistance):
 
 def has_missing(points: Floats) -> Flags:
     return np.asarray(np.isnan(points.min(axis=tuple(range(1, points.ndim)), initial=0.0)))
+
+
+def scaling_step(space: MinkowskiSpace, row: Dataset) -> Step | None:
+    numbers = np.flatnonzero(~space.nominal & (space.widths[:, 0] > 0))[:MAX_ATTRIBUTES_WORKED]
+    if not space.normalise or not len(numbers):
+        return None
+    figures = (space.lows, space.highs, space.values(row), space.points(row))
+    return Step(
+        Message("Scale each number so that its attribute runs from 0 to 1."),
+        formulas=("u = (x − min) / (max − min)",),
+        tables=(
+            Table(
+                "",
+                (Message("Attribute"), "min", "max", "x", "u"),
+                (tuple(space.names[i] for i in numbers), *(x[numbers, 0] for x in figures)),
+            ),
+        ),
+    )
+
+
+def worth_compiling(differences: int) -> bool:
+    """Whether this much work is worth loading a compiled kernel for."""
+    return differences >= _PAYS_FROM
+
+
+@kernel
+def compare_run(
+    metric: MetricParameters, left: Floats, row: int, right: Floats, start: int, totals: Floats
+) -> None:
+    """`MinkowskiSpace.compared` of point `row` of `left` and those of `right` from `start` on.
+
+    Points are attributes by rows; `totals` gets a figure for each right point. The inner loops run
+    along those, so they vectorise while each sum keeps its attribute order.
+    """
+    order, kinds, lows, highs = metric
+    count = len(totals)
+    for other in range(count):
+        totals[other] = 0.0
+    place = 0
+    while place < len(kinds):
+        value, others = left[place, row], right[place, start:]
+        if place + 3 < len(kinds) and _four_numbers(kinds, place):
+            _add_four_differences(order, left, row, right, start, place, totals)
+            place += 3
+        elif kinds[place] == NUMBER:
+            for other in range(count):
+                totals[other] = _add_difference(order, totals[other], value - others[other])
+        elif kinds[place] == LABEL:
+            for other in range(count):
+                totals[other] = _add_difference(
+                    order, totals[other], 1.0 * (value != others[other])
+                )
+        else:
+            low, high = lows[place], highs[place]
+            for other in range(count):
+                gap = value - others[other]
+                known = others[other] if math.isnan(value) else value
+                farthest = high - low if math.isnan(known) else max(high - known, known - low)
+                totals[other] = _add_difference(
+                    order, totals[other], farthest if math.isnan(gap) else gap
+                )
+        place += 1
+
+
+def _formula_text(order: float, gaps: Floats) -> str:
+    if order == math.inf:
+        return f"max({terms_text(gaps, joint=', ')})"
+    if order in (1, 2):
+        return terms_text(gaps) if order == 1 else f"√({terms_text(gaps, '²')})"
+    return f"({terms_text(gaps, f'^{readable(order)}')})^(1/{readable(order)})"
+
+
+def _compiled_table(metric: MetricParameters, left: Floats, right: Floats) -> Floats:
+    table = np.empty((left.shape[1], right.shape[1]))
+    _fill_table(metric, frozen(left), frozen(right), table)
+    return table
+
+
+@kernel(plain_below=0, lean=True)
+def _fill_table(metric: MetricParameters, left: Floats, right: Floats, table: Floats) -> None:
+    for start in range(0, right.shape[1], RUN_LENGTH):
+        for row in range(left.shape[1]):
+            compare_run(metric, left, row, right, start, table[row, start : start + RUN_LENGTH])
+
+
+@kernel(inline=True)
+def _add_difference(order: float, total: float, gap: float) -> float:
+    if order == 2:
+        return total + gap * gap
+    return total + abs(gap) if order == 1 else max(total, abs(gap))
+
+
+@kernel(inline=True)
+def _four_numbers(kinds: Indices, place: int) -> bool:
+    return bool(kinds[place] + kinds[place + 1] + kinds[place + 2] + kinds[place + 3] == NUMBER)
+
+
+@kernel(inline=True)
+def _add_four_differences(
+    order: float, left: Floats, row: int, right: Floats, start: int, place: int, totals: Floats
+) -> None:
+    """The commonest case, with a quarter of the loads and stores of the sums."""
+    a, b, c, d = left[place, row], left[place + 1, row], left[place + 2, row], left[place + 3, row]
+    first, second = right[place, start:], right[place + 1, start:]
+    third, fourth = right[place + 2, start:], right[place + 3, start:]
+    for other in range(len(totals)):
+        w, x, y, z = a - first[other], b - second[other], c - third[other], d - fourth[other]
+        total = _add_difference(order, _add_difference(order, totals[other], w), x)
+        totals[other] = _add_difference(order, _add_difference(order, total, y), z)

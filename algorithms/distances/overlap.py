@@ -1,15 +1,24 @@
 """Cosine and Jaccard: distances that ignore what both rows lack."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen_indices
-from algorithms.core.messages import N_
+from algorithms.core.formats import readable
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.distances.base import Distance, Space, nominal_flags, pair_zeros
-from algorithms.distances.presence import present_label
+from algorithms.distances.base import (
+    Distance,
+    PairWorking,
+    Space,
+    nominal_flags,
+    pair_zeros,
+    present_label,
+    terms_text,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +41,20 @@ class OverlapSpace(Space):
             total += term
         return total
 
+    def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
+        products = np.array([term[0] for term in self.terms(one, other)], dtype=np.float64)
+        own, others = (float(self.products(x, x)[0]) for x in (one, other))
+        similarity = readable(1 - distance)
+        first: Translatable = Message("A row with nothing in it is like only another such row.")
+        if own * others:
+            first = f"{self.similarity_text(products, own, others)} = {similarity}"
+        formulas = first, f"d = 1 − {similarity} = {readable(distance)}"
+        return PairWorking(formulas, Message("Product"), products)
+
+    @abstractmethod
+    def similarity_text(self, products: Floats, own: float, others: float) -> str:
+        """The formula, given two rows' products with each other and each with itself."""
+
 
 @dataclass(frozen=True, eq=False)
 class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
@@ -41,6 +64,9 @@ class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
         cosines = self.products(left, right) / np.where(lengths > 0, lengths, np.inf)
         # Rounded, so that rows pointing the same way are at exactly 0.
         return np.where(own + other > 0, np.round(1 - np.clip(cosines, -1, 1), 14), 0.0)
+
+    def similarity_text(self, products: Floats, own: float, others: float) -> str:
+        return f"cos = ({terms_text(products)}) / (√{readable(own)} × √{readable(others)})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +80,20 @@ class JaccardSpace(OverlapSpace, tag="jaccarddistance/1"):
         either = self.products(left, left) + self.products(right, right) - shared
         return (either - shared) / np.maximum(either, 1)
 
+    def similarity_text(self, products: Floats, own: float, others: float) -> str:
+        shared = float(products.sum())
+        q, r, s = map(readable, (shared, own - shared, others - shared))
+        return f"J = q / (q + r + s) = {q} / ({q} + {r} + {s})"
+
+    def yes_labels(self) -> dict[int, int]:
+        pairs = zip(self.columns, self.present.tolist(), strict=True)
+        return {column: yes for column, yes in pairs if yes >= 0}
+
 
 @dataclass(frozen=True, kw_only=True)
 class CosineDistance(Distance):
+    """One minus the cosine similarity."""
+
     summary = N_("One minus the cosine of the angle between two rows.")
     help = N_(
         "Numbers are used unscaled. Yes is 1, and no or a missing value is 0. "
@@ -69,6 +106,8 @@ class CosineDistance(Distance):
 
 @dataclass(frozen=True, kw_only=True)
 class JaccardDistance(Distance):
+    """One minus the Jaccard coefficient."""
+
     summary = N_("One minus the share of the items in either row that are in both.")
     help = N_(
         "A yes, a number other than 0, and any other label are items. "

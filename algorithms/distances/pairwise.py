@@ -9,10 +9,15 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
-from algorithms.distances import sweep
 from algorithms.distances.base import Space
-from algorithms.distances.minkowski import MinkowskiSpace
-from algorithms.distances.sweep import RUN, Ruler, compare_run
+from algorithms.distances.minkowski import (
+    RUN_LENGTH,
+    MetricParameters,
+    MinkowskiSpace,
+    compare_run,
+    worth_compiling,
+)
+from algorithms.schemes.accepts import Offer, Refusal
 
 _PAIRS_IN_A_BLOCK = 500_000
 _ROWS_IN_A_BLOCK = 64
@@ -25,17 +30,18 @@ def row_offset(count: int, row: int) -> int:
 
 
 def condensed(space: Space, points: Floats) -> Floats:
+    """The upper triangle, row by row, as SciPy's `pdist` lays it out."""
     count, points = points.shape[1], frozen(points)
     pairs = np.empty(count * (count - 1) // 2)
-    ruler = None
-    if isinstance(space, MinkowskiSpace) and sweep.pays(len(pairs) * len(points)):
-        ruler = space.ruler(points)
+    metric = None
+    if isinstance(space, MinkowskiSpace) and worth_compiling(len(pairs) * len(points)):
+        metric = space.ruler(points)
     step = max(_ROWS_IN_A_BLOCK, _PAIRS_IN_A_BLOCK // count)
 
     def fill(first: int) -> None:
         stop = min(first + step, count)
-        if ruler:
-            _fill_rows(ruler, points, first, stop, np.empty(RUN), pairs)
+        if metric:
+            _fill_rows(metric, points, first, stop, np.empty(RUN_LENGTH), pairs)
             return
         table = space.table(points[:, first:stop], points[:, first:])
         if not np.isfinite(table).all():
@@ -60,16 +66,38 @@ def square(pairs: Floats, count: int) -> Floats:
     return matrix
 
 
+def check_row_count(scheme: str, rows: int, limit: int) -> None:
+    """Refuse more rows than a matrix of all their distances can hold."""
+    if rows <= limit:
+        return
+    percent = max(1, 10_000 * limit // rows) / 100
+    raise Refusal(
+        Message(
+            "{scheme} holds the distance of every pair of rows, and here takes up to {limit} rows. "
+            "The data has {rows}.",
+            scheme=scheme,
+            limit=limit,
+            rows=rows,
+        ),
+        [
+            Offer(
+                Message("Keep a random {percent}% of the rows", percent=percent),
+                f"Resample -no-replacement -Z {percent}",
+            )
+        ],
+    )
+
+
 @kernel(plain_below=0, lean=True)
 def _fill_rows(
-    ruler: Ruler, points: Floats, first: int, stop: int, totals: Floats, pairs: Floats
+    metric: MetricParameters, points: Floats, first: int, stop: int, totals: Floats, pairs: Floats
 ) -> None:
     count = points.shape[1]
-    for run in range(first, count, RUN):
-        end = min(run + RUN, count)
+    for run in range(first, count, RUN_LENGTH):
+        end = min(run + RUN_LENGTH, count)
         for row in range(first, min(stop, end - 1)):
             start = max(run, row + 1)
-            compare_run(ruler, points, row, points, start, totals[: end - start])
+            compare_run(metric, points, row, points, start, totals[: end - start])
             target = pairs[row_offset(count, row) + start :]
             for other in range(end - start):
-                target[other] = math.sqrt(totals[other]) if ruler[0] == 2 else totals[other]
+                target[other] = math.sqrt(totals[other]) if metric[0] == 2 else totals[other]

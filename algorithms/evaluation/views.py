@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.identifiers import naming_columns
-from algorithms.distances.tables import attribute_cells
+from algorithms.distances.views import attribute_cells
 from algorithms.evaluation.predictions import Predictions
 from algorithms.evaluation.scores import Evaluation
 from algorithms.stats.informative_axes import informative_axes

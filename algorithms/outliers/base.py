@@ -1,4 +1,4 @@
-"""An outlier detector gives each row a score, and marks the highest."""
+"""What outlier detectors share: a score for each row, the highest marked, and their views."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,18 +10,23 @@ import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen_indices
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, counted
+from algorithms.core.messages import N_, Message, Translatable, counted
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
+from algorithms.data.identifiers import naming_columns
+from algorithms.distances.views import attribute_cells
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus, Model, Scheme
-from algorithms.views.plot import Axis, Guide, Line, Plot
+from algorithms.stats.informative_axes import informative_axes
+from algorithms.views.base import Groups
+from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter
 from algorithms.views.step import NamedValue, Step
-from algorithms.views.table import Table
+from algorithms.views.table import Cells, Table
 
-_MOST_POINTS_DRAWN = 2_000
-_MOST_ROWS_WORKED = 20
+_MAX_RANKS_DRAWN = 2_000
+_MAX_ROWS_WORKED = 20
+_MAX_RANKING_ATTRIBUTES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +69,7 @@ class OutlierScores(Model, tag="zscore.scores/1"):
 
     def score_plot(self) -> Plot:
         # Every one of the highest, and ever fewer of the rest.
-        ranks = np.unique(np.geomspace(1, len(self.scores), _MOST_POINTS_DRAWN).round())
+        ranks = np.unique(np.geomspace(1, len(self.scores), _MAX_RANKS_DRAWN).round())
         scores = self.scores[self.ranking[ranks.astype(np.intp) - 1]]
         limit = Guide(y=self.threshold, name=Message("Threshold"))
         if self.scheme.top:
@@ -116,7 +121,7 @@ class OutlierDetector(Scheme, ABC):
             yield from self.row_steps(data, model, row)
         if focus.row is not None:
             return
-        listed = model.ranking[:_MOST_ROWS_WORKED]
+        listed = model.ranking[:_MAX_ROWS_WORKED]
         headers = (Message("Row"), Message(self.measure))
         marked = tuple(range(min(model.count, len(listed))))
         question = Message("Mark the rows that score above {limit}.", limit=model.threshold)
@@ -151,3 +156,34 @@ class NumericDetector(OutlierDetector):
 
 def numeric_columns(data: Dataset) -> list[int]:
     return [column for column in data.inputs if data.attributes[column].is_numeric]
+
+
+def ranking_table(model: OutlierScores, data: Dataset, most: int | None = None) -> Table:
+    """`data` has the scored rows, with any attributes."""
+    rows = model.ranking[:most]
+    verdicts = (Message("No"), Message("Yes"))
+    figures: dict[Translatable, Cells] = {
+        Message("Row"): rows + 1,
+        Message("Score"): model.scores[rows],
+        Message("Outlier"): Groups("", model.outliers[rows].astype(np.int32), verdicts),
+    }
+    if len(model.causes):
+        figures[Message("Most unusual in")] = Groups("", model.causes[rows], model.header.names, "")
+    order = dict.fromkeys([*naming_columns(data), *range(len(data.attributes))])
+    shown = data.select(list(order)[:_MAX_RANKING_ATTRIBUTES]).take(rows)
+    cells = (attribute_cells(shown, column) for column in range(len(shown.attributes)))
+    headers, columns = (*figures, *shown.names), (*figures.values(), *cells)
+    return Table(Message("Ranking"), headers, columns, opens_rows=True)
+
+
+def outlier_plot(model: OutlierScores, data: Dataset) -> Scatter:
+    """It opens on the scored attributes in which the outliers stand out most."""
+    codes = model.outliers.astype(np.int32)
+    scored = [data.index_of(name) for name in model.header.names]
+    # The outliers are few, so an even sample of all the rows would miss them.
+    some = np.concatenate(
+        [model.ranking[: min(model.count, 1_000)], np.flatnonzero(codes == 0)[:2_000]]
+    )
+    x, y = informative_axes(data.take(some), codes[some], scored)
+    groups = Groups(Message("Row"), codes, (Message("Ordinary"), Message("Outlier")))
+    return Scatter(Message("Outliers"), data, x, y, groups, groups)

@@ -17,11 +17,11 @@ from algorithms.stats.describe import KnownValues, quartiles
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
-_MOST_ATTRIBUTES_LISTED = 50
+_MAX_ATTRIBUTES_WORKED = 50
 
 
 @dataclass(frozen=True)
-class Band:
+class UsualRange:
     """An attribute's usual values, and the unit in which a distance from them is measured."""
 
     low: float
@@ -39,11 +39,11 @@ class Band:
             )
 
 
-def quartile_band(values: Floats) -> Band:
+def quartile_range(values: Floats) -> UsualRange:
     """The quartiles of the finite values, as a spreadsheet's QUARTILE gives them."""
     known = values[np.isfinite(values)]
     low, _, high = quartiles(known) if len(known) else (0.0, 0.0, 0.0)
-    return Band(low, high, high - low)
+    return UsualRange(low, high, high - low)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,39 +55,39 @@ class AttributeDetector(NumericDetector):
     def limit(self) -> float: ...
 
     @abstractmethod
-    def band(self, data: Dataset, column: int) -> Band: ...
+    def usual_range(self, data: Dataset, column: int) -> UsualRange: ...
 
     @abstractmethod
-    def band_figures(self, band: Band) -> dict[Translatable, float]: ...
+    def range_figures(self, usual: UsualRange) -> dict[Translatable, float]: ...
 
     @abstractmethod
-    def formula(self, band: Band, value: float, spell: Callable[[float], str]) -> str: ...
+    def formula(self, usual: UsualRange, value: float, spell: Callable[[float], str]) -> str: ...
 
     def train(self, data: Dataset) -> OutlierScores:
         scores, causes = np.zeros(len(data)), np.full(len(data), -1, dtype=np.int32)
         for column in numeric_columns(data):
-            own = self.band(data, column).scores(data.columns[column])
+            own = self.usual_range(data, column).scores(data.columns[column])
             causes[own > scores] = column
             np.maximum(scores, own, out=scores)
         return OutlierScores(data.header, self, scores, self.limit, causes)
 
     def row_steps(self, data: Dataset, model: OutlierScores, row: int) -> Iterator[Step]:
         cause, score = int(model.causes[row]), float(model.scores[row])
-        columns = sorted({*numeric_columns(data)[:_MOST_ATTRIBUTES_LISTED], cause} - {-1})
-        bands = {column: self.band(data, column) for column in columns}
+        columns = sorted({*numeric_columns(data)[:_MAX_ATTRIBUTES_WORKED], cause} - {-1})
+        ranges = {column: self.usual_range(data, column) for column in columns}
         figures = {
             data.names[i]: {
                 figure: data.attributes[i].figure(value)
-                for figure, value in self.band_figures(band).items()
+                for figure, value in self.range_figures(usual).items()
             }
-            for i, band in bands.items()
+            for i, usual in ranges.items()
         }
         name, first = next(iter(figures.items()))
         lines: list[tuple[Cell, ...]] = [(name, *found.values()) for name, found in figures.items()]
-        usual = Table.of_rows("", (Message("Attribute"), *first), lines)
+        usual_table = Table.of_rows("", (Message("Attribute"), *first), lines)
         yield Step(
             Message("Find the usual values of each attribute."),
-            tables=(usual,),
+            tables=(usual_table,),
             figures=tuple(
                 NamedValue(Message("{figure} of {name}", figure=figure, name=name), value)
                 for figure, value in first.items()
@@ -95,12 +95,12 @@ class AttributeDetector(NumericDetector):
         )
         values = {column: data.columns[column][row : row + 1] for column in columns}
         scored = [
-            (data.names[i], data.attributes[i].figure(values[i][0]), bands[i].scores(values[i])[0])
+            (data.names[i], data.attributes[i].figure(values[i][0]), ranges[i].scores(values[i])[0])
             for i in columns
         ]
         measure = Message(self.measure)
         spell = data.attributes[cause].figure_text
-        formula = f"{self.formula(bands[cause], values[cause][0], spell)} = " if cause >= 0 else ""
+        formula = f"{self.formula(ranges[cause], values[cause][0], spell)} = " if cause >= 0 else ""
         table = Table.of_rows(
             "",
             (Message("Attribute"), Message("Value"), measure),
@@ -113,13 +113,15 @@ class AttributeDetector(NumericDetector):
                 Message("{measure} = {value}", measure=measure, value=formula + readable(score)),
             ),
             tables=(table,),
-            given=(usual, table.blanked(2)),
+            given=(usual_table, table.blanked(2)),
             figures=(NamedValue(measure, score),),
         )
 
 
 @dataclass(frozen=True, kw_only=True)
 class ZScore(AttributeDetector):
+    """Scores a row by the largest absolute z-score among its numbers."""
+
     summary = N_("Mark rows with a number that lies many standard deviations from its mean.")
     help = N_("The deviation is the sample's. A row scores as its most unusual number does.")
     measure = N_("Deviations from the mean")
@@ -133,19 +135,21 @@ class ZScore(AttributeDetector):
     def limit(self) -> float:
         return self.threshold
 
-    def band(self, data: Dataset, column: int) -> Band:
+    def usual_range(self, data: Dataset, column: int) -> UsualRange:
         known = KnownValues.of(data, column)
-        return Band(known.mean, known.mean, known.deviation)
+        return UsualRange(known.mean, known.mean, known.deviation)
 
-    def band_figures(self, band: Band) -> dict[Translatable, float]:
-        return {Message("Mean"): band.low, Message("Standard deviation"): band.unit}
+    def range_figures(self, usual: UsualRange) -> dict[Translatable, float]:
+        return {Message("Mean"): usual.low, Message("Standard deviation"): usual.unit}
 
-    def formula(self, band: Band, value: float, spell: Callable[[float], str]) -> str:
-        return f"|{spell(value)} − {spell(band.low)}| / {spell(band.unit)}"
+    def formula(self, usual: UsualRange, value: float, spell: Callable[[float], str]) -> str:
+        return f"|{spell(value)} − {spell(usual.low)}| / {spell(usual.unit)}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class QuartileFences(AttributeDetector):
+    """Tukey's (1977) fences, on each numeric attribute."""
+
     summary = N_("Mark rows with a number beyond the whiskers of its box plot.")
     help = N_(
         "The fences stand a multiple of the interquartile range (IQR) below the first quartile and "
@@ -164,18 +168,18 @@ class QuartileFences(AttributeDetector):
     def limit(self) -> float:
         return self.factor
 
-    def band(self, data: Dataset, column: int) -> Band:
-        return quartile_band(data.columns[column])
+    def usual_range(self, data: Dataset, column: int) -> UsualRange:
+        return quartile_range(data.columns[column])
 
-    def band_figures(self, band: Band) -> dict[Translatable, float]:
+    def range_figures(self, usual: UsualRange) -> dict[Translatable, float]:
         return {
-            "Q1": band.low,
-            "Q3": band.high,
-            "IQR": band.unit,
-            Message("Lower fence"): band.low - self.factor * band.unit,
-            Message("Upper fence"): band.high + self.factor * band.unit,
+            "Q1": usual.low,
+            "Q3": usual.high,
+            "IQR": usual.unit,
+            Message("Lower fence"): usual.low - self.factor * usual.unit,
+            Message("Upper fence"): usual.high + self.factor * usual.unit,
         }
 
-    def formula(self, band: Band, value: float, spell: Callable[[float], str]) -> str:
-        larger, smaller = (value, band.high) if value > band.high else (band.low, value)
-        return f"({spell(larger)} − {spell(smaller)}) / {spell(band.unit)}"
+    def formula(self, usual: UsualRange, value: float, spell: Callable[[float], str]) -> str:
+        larger, smaller = (value, usual.high) if value > usual.high else (usual.low, value)
+        return f"({spell(larger)} − {spell(smaller)}) / {spell(usual.unit)}"

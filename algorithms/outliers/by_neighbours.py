@@ -10,23 +10,26 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.distances.base import Distance, Space
-from algorithms.distances.distinct import Distinct
+from algorithms.distances.base import Distance, Space, terms_text
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.distances.nearest import check_neighbour_count, nearest
-from algorithms.distances.search import Pairs, Search
-from algorithms.distances.tables import row_table
-from algorithms.distances.working import spelled
+from algorithms.distances.neighbours import (
+    DistinctRows,
+    NeighbourPairs,
+    NeighbourSearch,
+    check_neighbour_count,
+    nearest,
+)
+from algorithms.distances.views import row_table
 from algorithms.outliers.base import OutlierDetector, OutlierScores
-from algorithms.outliers.by_attribute import quartile_band
+from algorithms.outliers.by_attribute import quartile_range
 from algorithms.schemes.options import Option
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
-_MOST_NEIGHBOURS_LISTED = 50
-_FENCE = 1.5
+_MAX_NEIGHBOURS_LISTED = 50
+_FENCE_IQRS = 1.5
 
-Neighbours = Annotated[
+NeighbourCount = Annotated[
     int, Option("-K", "KNN", N_("The number of neighbours"), at_least=1, common=True)
 ]
 
@@ -44,11 +47,13 @@ class NeighbourDetector(OutlierDetector):
 
 @dataclass(frozen=True, kw_only=True)
 class NeighbourDistance(NeighbourDetector):
+    """The distance to the k-th nearest neighbour (Ramaswamy, Rastogi and Shim, 2000)."""
+
     summary = N_("Mark rows that are far from their k-th nearest neighbour.")
     help = N_("It finds rows that are far from all others, if the clusters are equally dense.")
     measure = N_("Distance to the k-th neighbour")
 
-    k: Neighbours = 5
+    k: NeighbourCount = 5
     threshold: Annotated[
         float | None,
         Option(
@@ -62,8 +67,10 @@ class NeighbourDistance(NeighbourDetector):
 
     def train(self, data: Dataset) -> OutlierScores:
         scores = nearest(self.distance.train(data), data, self.k)[1][:, -1].copy()
-        band = quartile_band(scores)
-        fence = (band.high + _FENCE * band.unit) * (1 + 1e-12)  # equal gaps differ in a last bit
+        quartiles = quartile_range(scores)
+        fence = (quartiles.high + _FENCE_IQRS * quartiles.unit) * (
+            1 + 1e-12
+        )  # equal gaps differ in a last bit
         return OutlierScores(
             data.header, self, scores, fence if self.threshold is None else self.threshold
         )
@@ -84,46 +91,50 @@ class NeighbourDistance(NeighbourDetector):
 
 
 @dataclass(frozen=True, eq=False)
-class _Densities:
-    """Breunig and others (2000), on distinct points, so that no density is infinite."""
+class _LocalDensities:
+    """LOF's figures, for each distinct point, so that no density is infinite."""
 
-    distinct: Distinct
-    pairs: Pairs  # each point with its k nearest others, and all tied with them
+    distinct: DistinctRows
+    pairs: NeighbourPairs  # each point with its k nearest others, and all tied with them
     distances: Floats
     k_distances: Floats
-    reaches: Floats  # of each pair
+    reachabilities: Floats  # of each pair
     densities: Floats
     factors: Floats
 
     @classmethod
-    def of(cls, space: Space, data: Dataset, k: int) -> "_Densities":
+    def of(cls, space: Space, data: Dataset, k: int) -> "_LocalDensities":
         values = space.values(data)
-        distinct = Distinct.of(values)
+        distinct = DistinctRows.of(values)
         values, count = distinct.pick(values), len(distinct.firsts)
         check_neighbour_count(min(k, count) * count)
 
-        def others(pairs: Pairs, block: slice) -> tuple[Indices, Indices, Floats]:
+        def others(pairs: NeighbourPairs, block: slice) -> tuple[Indices, Indices, Floats]:
             check_neighbour_count(len(pairs.points) * count // (block.stop - block.start))
             pairs = pairs.take(pairs.points != pairs.queries + block.start)
             pairs = pairs.take(pairs.closer(np.ones_like(pairs.points)) < k)
             return pairs.queries + block.start, pairs.points, pairs.compared
 
-        found = Search(space, values, np.ones(count, dtype=np.int32), values).map(k + 1, others)
-        pairs = Pairs(*map(np.concatenate, zip(*found, strict=True)))
+        found = NeighbourSearch(space, values, np.ones(count, dtype=np.int32), values).map(
+            k + 1, others
+        )
+        pairs = NeighbourPairs(*map(np.concatenate, zip(*found, strict=True)))
         distances, k_distances = space.distances(pairs.compared), np.zeros(count)
         np.maximum.at(k_distances, pairs.queries, distances)
-        reaches = np.maximum(distances, k_distances[pairs.points])
+        reachabilities = np.maximum(distances, k_distances[pairs.points])
         sizes = np.maximum(np.bincount(pairs.queries, minlength=count), 1)
-        spreads = np.bincount(pairs.queries, reaches, count) / sizes
+        spreads = np.bincount(pairs.queries, reachabilities, count) / sizes
         # Distinct points can still be at distance 0, as parallel rows are under the cosine.
         densities = 1 / np.maximum(spreads, spreads[spreads > 0].min() if spreads.any() else 1.0)
         around = np.bincount(pairs.queries, densities[pairs.points], count) / sizes
         factors = around / densities if count > 1 else np.ones(1)
-        return cls(distinct, pairs, distances, k_distances, reaches, densities, factors)
+        return cls(distinct, pairs, distances, k_distances, reachabilities, densities, factors)
 
 
 @dataclass(frozen=True, kw_only=True)
 class LOF(NeighbourDetector):
+    """The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000)."""
+
     summary = N_("Mark rows that lie in a sparser place than their neighbours do.")
     help = N_(
         "The local outlier factor is the neighbours' density over the row's own: about 1 inside a "
@@ -131,44 +142,44 @@ class LOF(NeighbourDetector):
     )
     measure = N_("Local outlier factor")
 
-    k: Neighbours = 20
+    k: NeighbourCount = 20
     threshold: Annotated[
         float,
         Option("-F", "threshold", N_("The factor that makes an outlier"), above=0, common=True),
     ] = 1.5
 
     def train(self, data: Dataset) -> OutlierScores:
-        found = _Densities.of(self.distance.train(data), data, self.k)
+        found = _LocalDensities.of(self.distance.train(data), data, self.k)
         return OutlierScores(
             data.header, self, found.factors[found.distinct.of_row], self.threshold
         )
 
     def row_steps(self, data: Dataset, model: OutlierScores, row: int) -> Iterator[Step]:
-        found = _Densities.of(self.distance.train(data), data, self.k)
+        found = _LocalDensities.of(self.distance.train(data), data, self.k)
         point = found.distinct.of_row[row]
         own = found.pairs.queries == point
-        near, reaches = found.pairs.points[own], found.reaches[own]
+        near, reachabilities = found.pairs.points[own], found.reachabilities[own]
         rows, density = found.distinct.firsts[near], float(found.densities[point])
         if not len(near):
             return
         figures: dict[Translatable, Cells] = {
             Message("Distance"): found.distances[own],
             Message("k-distance"): found.k_distances[near],
-            Message("Reachability"): reaches,
+            Message("Reachability"): reachabilities,
         }
         table = _neighbour_table(data, rows, figures)
         yield Step(
             Message("Find the density around row {row}, from its neighbours.", row=row + 1),
             formulas=(
                 Message("Reachability = max(the distance, the neighbour's k-distance)"),
-                f"lrd = {len(near)} / ({spelled(reaches)}) = {readable(density)}",
+                f"lrd = {len(near)} / ({terms_text(reachabilities)}) = {readable(density)}",
             ),
             tables=(table,),
             given=(table.blanked(-1),),
             figures=(NamedValue(Message("Local reachability density"), density),),
         )
         around, factor = found.densities[near], float(found.factors[point])
-        mean = f"({spelled(around)}) / {len(near)}"
+        mean = f"({terms_text(around)}) / {len(near)}"
         table = _neighbour_table(data, rows, {"lrd": around})
         yield Step(
             Message("Divide the neighbours' mean density by the row's own."),
@@ -180,6 +191,6 @@ class LOF(NeighbourDetector):
 
 
 def _neighbour_table(data: Dataset, rows: Indices, figures: dict[Translatable, Cells]) -> Table:
-    listed = rows[:_MOST_NEIGHBOURS_LISTED]
+    listed = rows[:_MAX_NEIGHBOURS_LISTED]
     shown = {name: np.asarray(cells)[: len(listed)] for name, cells in figures.items()}
     return row_table(Message("Neighbours"), data.take(listed), listed + 1, shown)

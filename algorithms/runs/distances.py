@@ -8,8 +8,8 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance, Space
-from algorithms.distances.limits import check_row_count
-from algorithms.distances.tables import heat_map, matrix_table, row_names, triangle_table
+from algorithms.distances.pairwise import check_row_count
+from algorithms.distances.views import heat_map, matrix_table, row_names, triangle_table
 from algorithms.runs.base import IgnoringRequest, Result
 from algorithms.views.printing import table_text
 from algorithms.views.step import NamedValue

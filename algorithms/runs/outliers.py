@@ -6,9 +6,8 @@ from algorithms.core import progress
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range
-from algorithms.outliers.base import OutlierDetector, OutlierScores
-from algorithms.outliers.pictures import outlier_plot, ranking_table
-from algorithms.outliers.removal import RemoveOutliers
+from algorithms.outliers.base import OutlierDetector, OutlierScores, outlier_plot, ranking_table
+from algorithms.outliers.remove_outliers import RemoveOutliers
 from algorithms.runs.base import IgnoringRequest, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import format_scheme

@@ -208,7 +208,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.filters.edits:AddRows",
             "algorithms.filters.edits:SetCells",
             "algorithms.filters.edits:SortRows",
-            "algorithms.outliers.removal:RemoveOutliers",
+            "algorithms.outliers.remove_outliers:RemoveOutliers",
         ],
     ),
     (
@@ -244,7 +244,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.outliers.by_attribute:QuartileFences",
             "algorithms.outliers.by_neighbours:NeighbourDistance",
             "algorithms.outliers.by_neighbours:LOF",
-            "algorithms.outliers.isolation:IsolationForest",
+            "algorithms.outliers.isolation_forest:IsolationForest",
         ],
     ),
     (

@@ -10,7 +10,7 @@ from algorithms import PukekoError, load_sample, parse_scheme
 from algorithms.core.kernels import forced
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.distances import pairwise, sweep
+from algorithms.distances import minkowski, pairwise
 from algorithms.runs.distances import MAX_ROWS, DistanceRequest
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.scheme import Focus
@@ -81,7 +81,7 @@ def test_the_compiled_sweep_has_the_same_bits(name, monkeypatch):
     space = parse_scheme(name).fit(data)
     points = space.points(data)
     plain = space.table(points, points)
-    monkeypatch.setattr(sweep, "_PAYS_FROM", 0)
+    monkeypatch.setattr(minkowski, "_PAYS_FROM", 0)
     assert (space.table(points, points) == plain).all()
     assert (pairwise.condensed(space, points) == plain[np.triu_indices(600, 1)]).all()
 

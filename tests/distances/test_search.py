@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import PukekoError, parse_scheme
-from algorithms.distances import screen, search, sweep
-from algorithms.distances.nearest import nearest
+from algorithms.distances import float32_prefilter, minkowski, neighbours
+from algorithms.distances.neighbours import nearest
 from tests.distances.slow import numbers
 from tests.tables import random_table
 
 DISTANCES = ["EuclideanDistance", "ChebyshevDistance -D", "CosineDistance", "MixedDissimilarity"]
-SCREENED = ["EuclideanDistance", "ManhattanDistance", "ChebyshevDistance"]
+MINKOWSKI = ["EuclideanDistance", "ManhattanDistance", "ChebyshevDistance"]
 
 
 @given(st.integers(0, 999), st.sampled_from(DISTANCES), st.integers(1, 35))
@@ -45,43 +45,41 @@ def found(line, training, test, k):
     space = parse_scheme(line).fit(training)
     values, queries = space.values(training), space.values(test)
     sizes = np.ones(len(training), dtype=np.int32)
-    blocks = search.Search(space, values, sizes, queries, space.widened_by(queries)).map(
-        k, lambda pairs, block: [pairs.queries + block.start, pairs.points, pairs.compared]
-    )
+    blocks = neighbours.NeighbourSearch(
+        space, values, sizes, queries, space.widened_by(queries)
+    ).map(k, lambda pairs, block: [pairs.queries + block.start, pairs.points, pairs.compared])
     return np.hstack(blocks)
 
 
 def count_shortlisted(monkeypatch):
-    counts, measure = [], search.Search._measure
+    counts, measure = [], neighbours.NeighbourSearch._measure
 
     def counting(self, queries, points):
         counts.append(len(np.unique(queries)))
         return measure(self, queries, points)
 
-    monkeypatch.setattr(sweep, "_PAYS_FROM", 0)
-    monkeypatch.setattr(search.Search, "_measure", counting)
+    monkeypatch.setattr(minkowski, "_PAYS_FROM", 0)
+    monkeypatch.setattr(neighbours.NeighbourSearch, "_measure", counting)
     return counts
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("line", [*SCREENED, *(f"{name} -D" for name in SCREENED)])
+@pytest.mark.parametrize("line", ["EuclideanDistance", "EuclideanDistance -D"])
 @pytest.mark.parametrize(
     "shape", [{"nominal": 0}, {"nominal": 3}, {"nominal": 2, "missing": 0.1}, {"nominal": 130}]
 )
-def test_a_rough_search_misses_no_neighbour(seed, line, shape, monkeypatch):
+def test_the_prefilter_misses_no_neighbour(seed, line, shape, monkeypatch):
     tables = awkward(seed, numeric=6, **shape)
     expected = found(line, *tables, 1 + 2 * seed)
     counts = count_shortlisted(monkeypatch)
     assert np.array_equal(found(line, *tables, 1 + 2 * seed), expected)
-    # Whole numbers are not used where ranges keep widening, or where labels leave only ties.
-    compares_all = seed == 0 or shape["nominal"] > (80 if line.startswith("Manhattan") else 0)
-    assert sum(counts) > 100 or (compares_all and not line.startswith("Euclidean"))
+    assert sum(counts) > 100
 
 
 @pytest.mark.parametrize("fitted_rows", [20, 1200])
 def test_rows_outside_the_fitted_ranges_are_still_exact(fitted_rows, monkeypatch):
     training, test = awkward(1, numeric=6, nominal=1, missing=0.05)
-    space = parse_scheme("ManhattanDistance").fit(training.take(slice(fitted_rows)))
+    space = parse_scheme("EuclideanDistance").fit(training.take(slice(fitted_rows)))
     expected = space.table(space.points(test), space.points(training)).argsort(kind="stable")
     count_shortlisted(monkeypatch)
     assert np.array_equal(nearest(space, training, 3, test)[0], expected[:, :3])
@@ -93,12 +91,12 @@ def test_the_tree_misses_no_neighbour(seed, line, monkeypatch):
     tables = awkward(seed, numeric=3, nominal=0)
     expected = found(line, *tables, 1 + 2 * seed)
     counts = count_shortlisted(monkeypatch)
-    monkeypatch.setattr(screen, "suits", lambda *_: False)
+    monkeypatch.setattr(float32_prefilter, "suits", lambda *_: False)
     assert np.array_equal(found(line, *tables, 1 + 2 * seed), expected)
     assert sum(counts) >= 200
 
 
-@pytest.mark.parametrize("name", SCREENED)
+@pytest.mark.parametrize("name", MINKOWSKI)
 @pytest.mark.parametrize("scale", [1e-120, 1e-30, 1e18, 1e100])
 def test_numbers_beyond_single_precision_are_still_exact(name, scale, monkeypatch):
     rows = np.random.default_rng(0).normal(size=(1300, 5)) * scale
@@ -112,4 +110,4 @@ def test_work_past_the_limit_is_refused_at_once():
     space = parse_scheme("ManhattanDistance").fit(numbers(np.eye(30)))
     values = np.broadcast_to(np.zeros((30, 1)), (30, 2_000_000))
     with pytest.raises(PukekoError, match="too long"):
-        search.Search(space, values, np.ones(2_000_000), values).map(1, print)
+        neighbours.NeighbourSearch(space, values, np.ones(2_000_000), values).map(1, print)

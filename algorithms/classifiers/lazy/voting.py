@@ -9,8 +9,7 @@ from algorithms.core.messages import N_
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Space
-from algorithms.distances.distinct import Distinct
-from algorithms.distances.search import Pairs, Search
+from algorithms.distances.neighbours import DistinctRows, NeighbourPairs, NeighbourSearch
 
 INVERSE_OFFSET = 0.001
 
@@ -38,7 +37,9 @@ class Electorate:
         self.data, self.space, self.weighting = data, space, weighting
         self.nominal = data.class_attribute.is_nominal
         values = space.values(data)
-        self.distinct = Distinct.of(np.vstack([values, data.target]) if self.nominal else values)
+        self.distinct = DistinctRows.of(
+            np.vstack([values, data.target]) if self.nominal else values
+        )
         self.values = self.distinct.pick(values)
         self._amounts = data.weights * (0 if self.nominal else data.target)
         self._classes = (data.target[self.distinct.firsts] * self.nominal).astype(np.int32)
@@ -48,18 +49,18 @@ class Electorate:
     def predict(self, queries: Dataset, k: int) -> Floats:
         values = self.space.values(queries)
 
-        def vote(pairs: Pairs, block: slice) -> Floats:
+        def vote(pairs: NeighbourPairs, block: slice) -> Floats:
             return self.outcome(self.totals(self.ballots(pairs), block.stop - block.start))
 
         reach = self.space.widened_by(values)
-        search = Search(self.space, self.values, self.distinct.sizes, values, reach)
+        search = NeighbourSearch(self.space, self.values, self.distinct.sizes, values, reach)
         return np.concatenate([np.empty((0, self.data.class_count)), *search.map(k, vote)])
 
     def held_out_errors(self, most: int, *, squared: bool) -> Floats:
         """The error of predicting each row from the others, summed, for each k up to `most`."""
         own, target = self.distinct.of_row, self.data.target
 
-        def errors(pairs: Pairs, block: slice) -> Floats:
+        def errors(pairs: NeighbourPairs, block: slice) -> Floats:
             rows = pairs.queries + block.start
             is_own = pairs.points == own[rows]
             closer = pairs.closer(self.distinct.sizes[pairs.points] - is_own)
@@ -78,7 +79,7 @@ class Electorate:
                     summed[k] = np.nansum(np.abs(answers[:, 0] - target[block]) ** (1 + squared))
             return summed
 
-        search = Search(self.space, self.values, self.distinct.sizes, self.values[:, own])
+        search = NeighbourSearch(self.space, self.values, self.distinct.sizes, self.values[:, own])
         return np.asarray(np.sum(search.map(most + 1, errors), axis=0))
 
     def closeness(self, compared: Floats) -> Floats:
@@ -98,7 +99,10 @@ class Electorate:
         return np.asarray(np.sqrt(distances * distances / max(1, len(self.data.inputs))))
 
     def ballots(
-        self, pairs: Pairs, less_weight: Floats | float = 0.0, less_amount: Floats | float = 0.0
+        self,
+        pairs: NeighbourPairs,
+        less_weight: Floats | float = 0.0,
+        less_amount: Floats | float = 0.0,
     ) -> Ballots:
         closeness = self.closeness(pairs.compared)
         return Ballots(

@@ -11,11 +11,10 @@ from algorithms.core.arrays import Floats, Indices, frozen_indices
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.dataset import Dataset
-from algorithms.distances.base import Space
-from algorithms.distances.minkowski import MinkowskiSpace
-from algorithms.distances.search import Pairs
-from algorithms.distances.tables import row_table
-from algorithms.distances.working import pair_working, scaling_step
+from algorithms.distances.base import Space, pair_working
+from algorithms.distances.minkowski import MinkowskiSpace, scaling_step
+from algorithms.distances.neighbours import NeighbourPairs
+from algorithms.distances.views import row_table
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import typical_value
 from algorithms.stats.informative_axes import informative_axes
@@ -125,7 +124,7 @@ class _Query:
         electorate, voters = self._model.electorate, self._voters
         points = electorate.distinct.of_row[voters]
         points, places = np.unique(points, return_index=True)
-        pairs = Pairs(np.zeros_like(points), points, self._compared[voters[places]])
+        pairs = NeighbourPairs(np.zeros_like(points), points, self._compared[voters[places]])
         totals = electorate.totals(electorate.ballots(pairs), 1)
         answers = electorate.outcome(totals)[0]
         listed = voters[:_MOST_ROWS_LISTED]

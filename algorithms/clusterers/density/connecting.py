@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.clusterers.base import NOISE
 from algorithms.core.arrays import Flags, Floats, Indices, flagged
 from algorithms.distances.base import Space
-from algorithms.distances.nearest import nearest_values
+from algorithms.distances.neighbours import nearest_values
 
 # With fewer, the links between neighbours leave many more groups to be compared.
 _FEWEST_NEIGHBOURS = 10

@@ -15,7 +15,7 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance, Space
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.distances.nearest import nearest_values
+from algorithms.distances.neighbours import nearest_values
 from algorithms.schemes.accepts import ANYTHING, Accepts, Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option

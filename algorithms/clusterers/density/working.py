@@ -10,7 +10,7 @@ from algorithms.clusterers.density.dbscan import DenseClusters
 from algorithms.core.arrays import Floats, Indices, flagged, frozen_indices
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.distances.tables import row_table
+from algorithms.distances.views import row_table
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups

@@ -13,9 +13,9 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance, Space
-from algorithms.distances.limits import check_row_count
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.distances.nearest import nearest
+from algorithms.distances.neighbours import nearest
+from algorithms.distances.pairwise import check_row_count
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
 from algorithms.schemes.command_line import format_scheme, join_line
 from algorithms.schemes.options import Option

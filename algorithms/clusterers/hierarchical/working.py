@@ -16,10 +16,10 @@ from algorithms.clusterers.hierarchical.splitting import Divider, Move
 from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
+from algorithms.distances.base import terms_text
 from algorithms.distances.matching import MatchingSpace
 from algorithms.distances.pairwise import distance_matrix
-from algorithms.distances.tables import row_names, triangle_table
-from algorithms.distances.working import spelled
+from algorithms.distances.views import row_names, triangle_table
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
@@ -240,17 +240,17 @@ def _link_formula(model: Hierarchy, link: Link, one: Indices, other: Indices, al
     across, within = table[: len(one), len(one) :].ravel(), np.triu_indices(len(table), 1)
     if link in (Link.SINGLE, Link.COMPLETE):
         extreme = "min" if (link is Link.SINGLE) != alike else "max"
-        return f"{extreme}({spelled(across, joint=', ')}) = "
+        return f"{extreme}({terms_text(across, joint=', ')}) = "
     if link in (Link.AVERAGE, Link.MEAN):
         terms = across if link is Link.AVERAGE else table[within]
-        return f"({spelled(terms)}) / {len(terms)} = "
+        return f"({terms_text(terms)}) / {len(terms)} = "
     if link is Link.ADJCOMPLETE:
         inside = table[within][(within[0] < len(one)) == (within[1] < len(one))]
         return f"{readable(across.max())} − {readable(inside.max())} = "
     if link is Link.WARD:
         parts = (table, table[: len(one), : len(one)], table[len(one) :, len(one) :])
         errors = ((np.triu(part, 1) ** 2).sum() / len(part) for part in parts)
-        return f"{spelled(errors, joint=' − ')} = "
+        return f"{terms_text(errors, joint=' − ')} = "
     return ""
 
 

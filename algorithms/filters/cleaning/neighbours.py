@@ -11,7 +11,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.distances.nearest import nearest
+from algorithms.distances.neighbours import nearest
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.choosing import AttributeRange, chosen
 from algorithms.filters.cleaning.filling import ReplaceMissingValues, filled

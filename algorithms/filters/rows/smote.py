@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.data.ranges import parse_position
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.distances.nearest import nearest
+from algorithms.distances.neighbours import nearest
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.choosing import Seed
 from algorithms.filters.cleaning.filling import ReplaceMissingValues

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from sklearn import cluster
 
 from algorithms import DBSCAN, EuclideanDistance, load_sample, parse_scheme
-from algorithms.distances import screen, sweep
+from algorithms.distances import float32_prefilter as screen
+from algorithms.distances import minkowski as sweep
 from algorithms.runs.cluster import ClusterRequest
 from algorithms.schemes.scheme import Focus
 from tests.distances.slow import figures, numbers

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from algorithms.distances.base import Distance
-from algorithms.distances.tables import row_names, triangle_table
+from algorithms.distances.views import row_names, triangle_table
 from algorithms.runs.distances import DistanceRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text

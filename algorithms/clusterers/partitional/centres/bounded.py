@@ -17,7 +17,7 @@ from algorithms.clusterers.partitional.centres.tallies import add_cell
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map, row_blocks
-from algorithms.distances.sweep import GAPPY, NUMBER, Ruler, compare_run
+from algorithms.distances.minkowski import NUMBER, NUMBER_OR_MISSING, MetricParameters, compare_run
 
 _PAYS_FROM = 150_000  # cells
 _TILE = 128  # rows measured together
@@ -42,7 +42,7 @@ class BoundedLloyd(Lloyd):
         self._slots = tuple(
             frozen_indices(a[cloud.counted]) for a in (tallier.starts, tallier.labels)
         )
-        self._follows = not (data.is_weighted or GAPPY in ruler[1])
+        self._follows = not (data.is_weighted or NUMBER_OR_MISSING in ruler[1])
         ends = np.maximum(np.abs(space.lows), np.abs(space.highs))
         if space.normalise:
             ends = ends / np.where(space.widths > 0, space.widths, np.inf)
@@ -174,7 +174,7 @@ def _ranked(cloud: Cloud, centres: Floats, *, rooted: bool) -> tuple[Indices, Fl
     return nearest, lengths
 
 
-def _ruler_for(cloud: Cloud, centres: Floats) -> Ruler:
+def _ruler_for(cloud: Cloud, centres: Floats) -> MetricParameters:
     gaps = np.array([np.nan if cloud.data.missing_counts[i] else 0.0 for i in cloud.counted])
     ruler = cloud.space.ruler(gaps[:, None], cloud.encode(centres))
     if ruler is None:
@@ -189,7 +189,7 @@ def _scratch(centres: Floats) -> tuple[Indices, Floats, Floats]:
 
 @kernel(lean=True)
 def _rank_tile(
-    ruler: Ruler,
+    ruler: MetricParameters,
     rows: Floats,
     centres: Floats,
     scratch: tuple[Indices, Floats, Floats],
@@ -217,7 +217,7 @@ def _rank_tile(
 
 @kernel(lean=True)
 def _reassign(
-    ruler: Ruler,
+    ruler: MetricParameters,
     rows: Floats,
     centres: Floats,
     slots: tuple[Indices, ...],
@@ -259,7 +259,7 @@ def _reassign(
 
 @kernel(lean=True)
 def _measure(
-    ruler: Ruler,
+    ruler: MetricParameters,
     rows: Floats,
     centres: Floats,
     scratch: tuple[Indices, Floats, Floats],

@@ -15,40 +15,40 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.kernels import kernel
 from algorithms.distances.minkowski import MinkowskiSpace, has_missing
 
-Singles: TypeAlias = NDArray[np.float32]
+Float32s: TypeAlias = NDArray[np.float32]
 
-# A slab of points by a batch of queries stays in the processor's cache. Only the least product in
-# each group of a slab is kept, and the few groups that matter are multiplied again.
+# A block of points by a batch of queries stays in the processor's cache. Only the least product
+# in each group of a block is kept, and the few groups that matter are multiplied again.
 _GROUP = 32
-_SLAB = _GROUP * _GROUP
+_BLOCK = _GROUP * _GROUP
 _BATCH = 128
 _SMALL_PRODUCT = 1_000_000  # BLAS has a faster path for these, on the caller's own thread
-_MOST_FEATURE_CELLS = 200_000_000
+_MAX_FEATURE_CELLS = 200_000_000
 _FAR = 1e30
 
 
 def suits(space: MinkowskiSpace, points: int, k: int) -> bool:
-    """Labels cost a feature each, and k must be small beside the number of groups."""
+    """Whether it is quicker here: the distance is Euclidean, k is small and labels are few."""
     features = sum(len(space.header.attributes[column].labels) or 1 for column in space.columns)
     return (
         space.order == 2
         and 2 * k * _GROUP <= points
         and features <= 16 * len(space.columns)
-        and features * points <= _MOST_FEATURE_CELLS
+        and features * points <= _MAX_FEATURE_CELLS
     )
 
 
-class Screen:
-    """`reach` is `space` as widened by the queries, or `space` itself."""
+class Prefilter:
+    """`widened` is `space` as widened by the queries, or `space` itself."""
 
     def __init__(
-        self, space: MinkowskiSpace, values: Floats, reach: MinkowskiSpace, queries: Floats
+        self, space: MinkowskiSpace, values: Floats, widened: MinkowskiSpace, queries: Floats
     ) -> None:
         self._count = values.shape[1]
-        embedding = _Embedding(space, values, reach, queries)
+        embedding = _Embedding(space, values, widened, queries)
         with np.errstate(over="ignore", invalid="ignore"):
             features, weights = zip(*embedding.terms(), strict=True)
-            padded = -(-self._count // _SLAB) * _SLAB
+            padded = -(-self._count // _BLOCK) * _BLOCK
             table = np.zeros((len(features), padded), dtype=np.float32)
             for line, feature in zip(table, features, strict=True):
                 line[: self._count] = feature
@@ -59,8 +59,10 @@ class Screen:
         self._margins = np.where(size < _FAR / 4, 2 * error, np.inf)
         table[-1, self._count :] = _FAR  # the last feature's weight is 1
         small = _SMALL_PRODUCT // (_BATCH * len(features))
-        tile = next((rows for rows in (64, 32, 16, 8) if rows <= small), _SLAB)
-        self._slabs = np.ascontiguousarray(table.T).reshape(-1, _SLAB // tile, tile, len(features))
+        tile = next((rows for rows in (64, 32, 16, 8) if rows <= small), _BLOCK)
+        self._blocks = np.ascontiguousarray(table.T).reshape(
+            -1, _BLOCK // tile, tile, len(features)
+        )
         by_group = table.reshape(len(features), -1, _GROUP, _GROUP).transpose(1, 3, 0, 2)
         self._groups = np.ascontiguousarray(by_group).reshape(-1, len(features), _GROUP)
 
@@ -68,19 +70,21 @@ class Screen:
         """Pairs of a query and a point. A query with too many candidates is left out."""
         found = np.empty((len(queries), 4 * k + 60), dtype=np.int32)
         counts = np.zeros(len(queries), dtype=np.int32)
-        products = np.empty((*self._slabs.shape[1:3], _BATCH), dtype=np.float32)
-        least = np.empty((len(self._slabs), _GROUP * _BATCH), dtype=np.float32)
+        products = np.empty((*self._blocks.shape[1:3], _BATCH), dtype=np.float32)
+        least = np.empty((len(self._blocks), _GROUP * _BATCH), dtype=np.float32)
         by_group = products.reshape(_GROUP, -1)
         for start in range(0, len(queries), _BATCH):
             part = slice(start, start + _BATCH)
             batch = queries[part]
             weights = self._weights.take(np.resize(batch, _BATCH), axis=1)
             with np.errstate(all="ignore"):
-                for slab, minima in zip(self._slabs, least, strict=True):
-                    np.matmul(slab, weights, out=products)
+                for block, minima in zip(self._blocks, least, strict=True):
+                    np.matmul(block, weights, out=products)
                     np.minimum.reduce(by_group, axis=0, out=minima)
             margins, minima = self._margins[batch], least.reshape(-1, _BATCH)
-            _collect(self._groups, weights, minima, margins, k, found[part], counts[part])
+            _collect_candidates(
+                self._groups, weights, minima, margins, k, found[part], counts[part]
+            )
         return np.repeat(queries, counts), found[np.arange(found.shape[1]) < counts[:, None]]
 
 
@@ -88,36 +92,36 @@ class _Embedding:
     """Each attribute's squared difference, as features of the points and weights of the queries."""
 
     def __init__(
-        self, space: MinkowskiSpace, values: Floats, reach: MinkowskiSpace, queries: Floats
+        self, space: MinkowskiSpace, values: Floats, widened: MinkowskiSpace, queries: Floats
     ) -> None:
-        self._space, self._reach = space, reach
-        self._points, self._queries = space.encode(values), reach.encode(queries)
+        self._space, self._widened = space, widened
+        self._points, self._queries = space.encode(values), widened.encode(queries)
         self._norms = np.zeros(values.shape[1])
         self.slack = np.zeros(queries.shape[1])  # what the features leave out, at most
 
     def terms(self) -> Iterator[tuple[Floats, Floats]]:
-        space, reach = self._space, self._reach
+        space, widened = self._space, self._widened
         lows, highs = space.ends
         # Centring keeps the products small, and so their rounding errors.
         middles = np.where(space.lows <= space.highs, space.lows + space.widths / 2, 0.0)
         own_middles = space.encode(middles)
-        offsets = self._queries - reach.encode(np.broadcast_to(middles, reach.lows.shape))
-        shrinks = np.broadcast_to(space.shrinks(reach), offsets.shape)
-        gappy = has_missing(self._points)
+        offsets = self._queries - widened.encode(np.broadcast_to(middles, widened.lows.shape))
+        shrinks = np.broadcast_to(space.shrinks(widened), offsets.shape)
+        any_missing = has_missing(self._points)
         for place, (points, queries) in enumerate(zip(self._points, self._queries, strict=True)):
             if space.nominal[place]:
                 labels = len(space.header.attributes[space.columns[place]].labels)
                 # With none missing, a point without any other label has the first.
-                first = np.where(gappy[place], 0.0, queries == 0)
-                for label in range(0 if gappy[place] else 1, labels):
+                first = np.where(any_missing[place], 0.0, queries == 0)
+                for label in range(0 if any_missing[place] else 1, labels):
                     yield points == label, first - (queries == label)
                 continue
             centred, unknown = points - own_middles[place], np.isnan(queries)
             offset, shrink = (np.where(unknown, 0.0, x[place]) for x in (offsets, shrinks))
-            if gappy[place]:
+            if any_missing[place]:
                 missing = np.isnan(points)
                 centred[missing] = 0.0
-                low, high = (end[place] for end in reach.ends)
+                low, high = (end[place] for end in widened.ends)
                 farthest = np.maximum(high - queries, queries - low)
                 yield missing, np.where(unknown, 0.0, farthest**2 - offset**2)
             yield centred, -2 * offset * shrink
@@ -130,24 +134,28 @@ class _Embedding:
                 low, high = lows[place], highs[place]
                 farthest = np.maximum(high - points, points - low)
                 yield np.where(np.isnan(points), high - low, farthest) ** 2, unknown
-                grown = reach.widths[place] ** 2 - space.widths[place] ** 2
-                moved = (reach.widths[place] > space.widths[place]) * (space.widths[place] == 0)
+                grown = widened.widths[place] ** 2 - space.widths[place] ** 2
+                moved = (widened.widths[place] > space.widths[place]) * (space.widths[place] == 0)
                 moved = 2 * (1 - shrinks[place]) + moved if space.normalise else grown
                 self.slack += unknown * moved
         yield self._norms, np.ones(len(self.slack))
 
 
 @kernel(plain_below=0)
-def _collect(
-    groups: Singles,
-    weights: Singles,
-    minima: Singles,
+def _collect_candidates(
+    groups: Float32s,
+    weights: Float32s,
+    minima: Float32s,
     margins: Floats,
     k: int,
     found: Indices,
     counts: Indices,
 ) -> None:
-    """The k-th least of the groups' minima bounds the k-th least product from above."""
+    """Fill `found` (queries by room) with each query's candidates, and `counts` with how many.
+
+    `groups` is groups by features by members, `weights` features by queries, and `minima` groups by
+    queries. The k-th least of a query's minima bounds its k-th least product from above.
+    """
     ranked = np.full((k, _BATCH), np.inf, dtype=np.float32)
     moving = np.empty(_BATCH, dtype=np.float32)
     for group in range(len(minima)):
@@ -179,6 +187,6 @@ def _collect(
                     if counts[query] == found.shape[1]:
                         counts[query], bounds[query] = 0, -np.inf
                     else:
-                        first = group // _GROUP * _SLAB + group % _GROUP
+                        first = group // _GROUP * _BLOCK + group % _GROUP
                         found[query, counts[query]] = first + member * _GROUP
                         counts[query] += 1

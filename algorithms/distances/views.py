@@ -14,8 +14,8 @@ from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Heat, Plot
 from algorithms.views.table import Cells, Table
 
-_MOST_ATTRIBUTES_LISTED = 8
-_MOST_TICKS = 60
+_MAX_ATTRIBUTES_LISTED = 8
+_MAX_TICKS = 60
 
 
 def row_names(data: Dataset) -> list[str]:
@@ -34,7 +34,7 @@ def row_table(
     **more: Any,
 ) -> Table:
     """Each row's number, its first few values, its class and some figures about it."""
-    shown = list(rows.inputs[:_MOST_ATTRIBUTES_LISTED])
+    shown = list(rows.inputs[:_MAX_ATTRIBUTES_LISTED])
     shown += [] if rows.class_index is None else [rows.class_index]
     return Table(
         title,
@@ -70,5 +70,5 @@ def triangle_table(
 
 
 def heat_map(title: Translatable, names: Sequence[Translatable], matrix: Floats) -> Plot:
-    axis = Axis(Message("Row"), tuple(names) if len(names) <= _MOST_TICKS else ())
+    axis = Axis(Message("Row"), tuple(names) if len(names) <= _MAX_TICKS else ())
     return Plot(title, axis, axis, (Heat(matrix, name=Message("Distance")),))

@@ -1,4 +1,4 @@
-"""The isolation forest (Liu, Ting and Zhou, 2008), grown by scikit-learn."""
+"""IsolationForest, grown by scikit-learn."""
 
 import math
 from collections.abc import Iterator
@@ -22,6 +22,8 @@ _ROWS_IN_A_BLOCK = 20_000
 
 @dataclass(frozen=True, kw_only=True)
 class IsolationForest(NumericDetector):
+    """The isolation forest (Liu, Ting and Zhou, 2008)."""
+
     summary = N_("Mark rows that a few random cuts are enough to isolate.")
     help = N_(
         "Each tree cuts random numeric attributes at random values. Scores run from 0 to 1: "

@@ -15,6 +15,8 @@ from algorithms.schemes.options import Option, Role
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveOutliers(RowFilter):
+    """Removes the training rows that `detector` marks."""
+
     summary = N_("Remove the rows that an outlier detector marks.")
     help = N_("Only training rows are removed. The class is left out unless useClass is on.")
 
