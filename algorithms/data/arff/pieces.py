@@ -1,5 +1,6 @@
 """What one block of rows gives, kept small until the blocks are joined."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -7,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats
-from algorithms.data.arff.tokens import unquoted
+from algorithms.data.arff.tokens import Cell
 from algorithms.data.attribute import Attribute, Kind
-from algorithms.data.columns import Texts, numbered
+from algorithms.data.columns import numbered
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,13 @@ class Scattered:
     values: Floats
 
 
-Piece: TypeAlias = Texts | Floats | Coded | Scattered  # Texts are a string attribute's tokens
+@dataclass(frozen=True)
+class Strings:
+    distinct: Sequence[Cell]
+    codes: NDArray[np.integer[Any]]
+
+
+Piece: TypeAlias = Strings | Floats | Coded | Scattered
 
 
 @dataclass(frozen=True)
@@ -40,10 +47,11 @@ def joined(attribute: Attribute, column: int, parts: list[Part]) -> tuple[Attrib
     """Takes the column's pieces out of `parts`, so that each is freed once it is copied."""
     if attribute.kind is Kind.STRING:
         pieces = [part.pieces.pop(column) for part in parts]
-        tokens = Texts.joined([piece for piece in pieces if isinstance(piece, Texts)])
-        pairs = zip(tokens.distinct, unquoted(tokens.distinct), strict=True)
-        labels, places = numbered([None if token == "?" else text for token, text in pairs])
-        return replace(attribute, labels=labels), tokens.spread(places)
+        strings = [piece for piece in pieces if isinstance(piece, Strings)]
+        labels, places = numbered([cell for each in strings for cell in each.distinct])
+        by_part = np.split(np.array(places, float), np.cumsum([len(x.distinct) for x in strings]))
+        columns = [own.take(each.codes) for own, each in zip(by_part, strings, strict=False)]
+        return replace(attribute, labels=labels), np.concatenate(columns)
     values, start = np.zeros(sum(len(part.weights) for part in parts)), 0
     for part in parts:
         piece, cells = part.pieces.pop(column, None), values[start : start + len(part.weights)]

@@ -11,12 +11,11 @@ from algorithms.core.parallel import parallel_map
 from algorithms.data import blocks, limits
 from algorithms.data.arff import tokens
 from algorithms.data.arff.header import Header, read_header
-from algorithms.data.arff.pieces import Part, Piece, Scattered, joined
+from algorithms.data.arff.pieces import Part, Piece, Scattered, Strings, joined
 from algorithms.data.arff.regular import read_regular
-from algorithms.data.arff.rows import Rows, split_rows
+from algorithms.data.arff.rows import Rows, read_rows
 from algorithms.data.arff.values import Converter
 from algorithms.data.attribute import Attribute, Kind
-from algorithms.data.columns import Texts
 from algorithms.data.dataset import Dataset
 from algorithms.data.faults import LineFault
 
@@ -95,7 +94,7 @@ class _BlockReader:
             raise LineFault(line, fault.fault) from None
 
     def _read_any(self, block: str) -> Part:
-        rows = split_rows(block, len(self.converters))
+        rows = read_rows(block, len(self.converters))
         dense = list(zip(*rows.dense.values(), strict=True)) or [()] * len(self.converters)
         dense_rows = np.fromiter(rows.dense, np.int32)
         pieces, faults = {}, []
@@ -112,16 +111,17 @@ class _BlockReader:
         weights[list(rows.weights)] = list(rows.weights.values())
         return Part(pieces, weights, len(rows.dense) < len(rows.lines))
 
-    def _piece(self, place: int, cells: list[str], where: Indices, rows: Rows) -> Piece:
+    def _piece(self, place: int, cells: list[tokens.Cell], where: Indices, rows: Rows) -> Piece:
         converter = self.converters[place]
         if converter.attribute.kind is Kind.STRING:
             # A sparse row's omitted string is the empty one.
-            texts = np.full(len(rows.lines), "''", dtype=object)
+            texts = np.full(len(rows.lines), "", dtype=object)
             texts[where] = cells
-            return Texts.of(texts.tolist())
-        column = Texts.of(cells)
-        values, faulty = converter.values(column.distinct)
+            return Strings(texts.tolist(), np.arange(len(texts)))
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        codes = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
+        values, faulty = converter.values(list(places))
         if faulty.any():
-            first = column.first_row(faulty)
-            raise LineFault(rows.lines[where[first]], converter.fault(cells[first]))
-        return Scattered(where, column.spread(values))
+            first = faulty.take(codes).argmax()
+            raise LineFault(rows.lines[where[first]], converter.fault(str(cells[first])))
+        return Scattered(where, values.take(codes))

@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.data.arff import tokens
-from algorithms.data.arff.pieces import Coded, Part, Piece, Scattered
+from algorithms.data.arff.pieces import Coded, Part, Piece, Scattered, Strings
 from algorithms.data.arff.values import Converter
 from algorithms.data.attribute import Kind
 from algorithms.data.blocks import read_block
@@ -49,8 +49,8 @@ def _piece(column: Texts, converter: Converter) -> Piece | None:
     if not all(map(tokens.is_value, distinct)):
         return None
     if converter.attribute.kind is Kind.STRING:
-        return Texts(distinct, column.codes)
-    values, faulty = converter.values(distinct)
+        return Strings(tokens.decoded(distinct), column.codes)
+    values, faulty = converter.values(tokens.decoded(distinct))
     return None if faulty.any() else Coded(values, column.codes)
 
 
@@ -85,7 +85,7 @@ def _sparse(block: str, converters: Sequence[Converter]) -> Part | None:
     order = np.flatnonzero(listed)
     order = order[columns[order].astype(np.min_scalar_type(len(converters))).argsort(kind="stable")]
     rows, columns = (np.cumsum(~listed, dtype=np.int32) - 1)[order], columns[order]
-    values = _sparse_values(cells.distinct, cells.codes[order], columns, converters)
+    values = _sparse_values(tokens.decoded(cells.distinct), cells.codes[order], columns, converters)
     if values is None:
         return None
     starts = np.flatnonzero(np.diff(columns, prepend=-1, append=-1)).tolist()
@@ -97,7 +97,10 @@ def _sparse(block: str, converters: Sequence[Converter]) -> Part | None:
 
 
 def _sparse_values(
-    texts: list[str], codes: np.ndarray, columns: np.ndarray, converters: Sequence[Converter]
+    texts: list[tokens.Cell],
+    codes: np.ndarray,
+    columns: np.ndarray,
+    converters: Sequence[Converter],
 ) -> Floats | None:
     """Attributes of one type and one list of labels are converted together."""
     kinds: dict[object, int] = {}

@@ -1,58 +1,61 @@
-"""The lines below `@data`, split into a token for each cell."""
+"""The lines below `@data`, tidied for liac-arff and decoded by it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from algorithms.core.messages import Message
 from algorithms.data.arff.header import weight_of
-from algorithms.data.arff.tokens import split
+from algorithms.data.arff.tokens import TIDY, Cell, decoded_rows, split, tidied
 from algorithms.data.faults import LineFault
-
-_NEEDS_CARE = re.compile(r"""[\x00-\x20{}%'"]""")
 
 
 @dataclass
 class Rows:
-    """Dense rows whole; of sparse rows, only the listed cells, by column."""
+    """Dense rows whole; of sparse rows, only the listed cells, by column and then by row."""
 
     lines: list[int] = field(default_factory=list)
     weights: dict[int, float] = field(default_factory=dict)
-    dense: dict[int, list[str]] = field(default_factory=dict)
-    listed: dict[int, dict[int, str]] = field(default_factory=dict)
+    dense: dict[int, list[Cell]] = field(default_factory=dict)
+    listed: dict[int, dict[int, Cell]] = field(default_factory=dict)
 
 
-def split_rows(block: str, width: int) -> Rows:
+def read_rows(block: str, width: int) -> Rows:
     """Lines are counted from 1 within the block."""
-    rows = Rows()
+    rows, dense, sparse = Rows(), dict[int, str](), dict[int, str]()
+    is_tidy = re.compile(rf"(?:{TIDY}, ?){{{width - 1}}}+{TIDY}").fullmatch
     for number, line in enumerate(block.split("\n"), 1):
-        cells = line.split(",")
-        if len(cells) == width and "" not in cells and not _NEEDS_CARE.search(line):
-            rows.dense[len(rows.lines)] = cells
-        elif not _add_carefully(rows, split(line), width, number):
+        row = len(rows.lines)
+        if is_tidy(line):
+            dense[row] = line
+        elif cells := [token for token in split(line) if token != ","]:
+            if len(cells) > 3 and (cells[-3], cells[-1]) == ("{", "}"):
+                rows.weights[row], cells, line = weight_of(cells[-2], number), cells[:-3], ""
+            is_sparse = (cells[0], cells[-1]) == ("{", "}")
+            cells = cells[1:-1] if is_sparse else cells
+            if "{" in cells or "}" in cells:
+                fault = Message("A brace is out of place. Put a value with braces in quotes.")
+                raise LineFault(number, fault)
+            if is_sparse:
+                sparse[row] = "{" + ",".join(_sparse_pairs(cells, width, number)) + "}"
+            else:
+                cells = (
+                    cells if len(cells) == width else _with_gaps(split(line), cells, width, number)
+                )
+                dense[row] = ",".join(map(tidied, cells))
+        else:
             continue
         rows.lines.append(number)
-    return rows
-
-
-def _add_carefully(rows: Rows, tokens: list[str], width: int, line: int) -> bool:
-    row, cells = len(rows.lines), [token for token in tokens if token != ","]
-    if not cells:
-        return False
-    if len(cells) > 3 and (cells[-3], cells[-1]) == ("{", "}"):
-        rows.weights[row] = weight_of(cells[-2], line)
-        cells, tokens = cells[:-3], []
-    sparse = (cells[0], cells[-1]) == ("{", "}")
-    cells = cells[1:-1] if sparse else cells
-    if "{" in cells or "}" in cells:
-        raise LineFault(
-            line, Message("A brace is out of place. Put a value with braces in quotes.")
-        )
+    if dense:
+        rows.dense = dict(zip(dense, decoded_rows(dense.values(), width), strict=True))
     if sparse:
-        _add_sparse(rows, cells, width, line)
-    else:
-        rows.dense[row] = cells if len(cells) == width else _with_gaps(tokens, cells, width, line)
-    return True
+        for row, listed in zip(
+            sparse, decoded_rows(sparse.values(), width, sparse=True), strict=True
+        ):
+            for column, cell in listed.items():
+                rows.listed.setdefault(column, {})[row] = cell
+    return rows
 
 
 def _with_gaps(tokens: list[str], cells: list[str], width: int, line: int) -> list[str]:
@@ -77,17 +80,18 @@ def _with_gaps(tokens: list[str], cells: list[str], width: int, line: int) -> li
     raise LineFault(line, fault)
 
 
-def _add_sparse(rows: Rows, cells: list[str], width: int, line: int) -> None:
+def _sparse_pairs(cells: list[str], width: int, line: int) -> Iterator[str]:
     if len(cells) % 2:
         raise LineFault(line, Message("A sparse row needs pairs of a position and a value."))
-    row = len(rows.lines)
+    seen = set()
     for position, token in zip(cells[::2], cells[1::2], strict=True):
         column = int(position) if position.isdecimal() and len(position) < 10 else width
-        if column >= width or row in (listed := rows.listed.setdefault(column, {})):
+        if column >= width or column in seen:
             fault = Message(
                 "“{text}” is repeated, or is not a position from 0 to {last}.",
                 text=position,
                 last=width - 1,
             )
             raise LineFault(line, fault)
-        listed[row] = token
+        seen.add(column)
+        yield f"{column} {tidied(token)}"

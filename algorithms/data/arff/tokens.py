@@ -1,8 +1,15 @@
-"""A line of ARFF as tokens, which keep their quotes until liac-arff decodes them."""
+"""ARFF's words and quotes. liac-arff decodes them, once they are respelled in its own dialect.
+
+Given a whole file, liac-arff refuses some that Weka reads, and truncates `integer` values. So it
+is given tidied rows under a header of strings, and the types are converted afterwards.
+"""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any, TypeAlias
+
+import arff
 
 FULL_WIDTH = "，｛｝\u3000？％‘“、；"
 
@@ -15,7 +22,11 @@ _QUOTED_OR_NOT = re.compile(rf"""({_QUOTED})|[‘“]([^’”‘“]*+)[’”]
 _TO_ASCII = str.maketrans("，｛｝\u3000？％、；", ",{} ?%,,")
 _CLOSED = re.compile(r"""'((?:[^'\\]++|\\.)*+)|"((?:[^"\\]++|\\.)*+)""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)|(['\"])")
-_ONE_COLUMN = ("@relation tokens", "@attribute token string", "@data")
+# A value that liac-arff reads as Weka does. Its bare words go through csv, which limits their size.
+TIDY = r"""(?:[^\s\x00-\x20,{}%'"]{1,9999}+|'[^'\\]*+'|"[^"\\]*+")"""
+_TIDY = re.compile(TIDY)
+
+Cell: TypeAlias = str | None  # None is missing
 
 
 def split(line: str) -> list[str]:
@@ -43,27 +54,33 @@ def with_ascii_punctuation(line: str) -> str:
     return _QUOTED_OR_NOT.sub(respell, line)
 
 
-def unquoted(tokens: Collection[str]) -> list[str]:
-    """The text that each token stands for."""
-    texts = list(tokens)
-    escaped = []
-    for place, token in enumerate(texts):
-        if token[0] in "'\"":
-            if "\\" in token:
-                escaped.append(place)
-            else:
-                texts[place] = token[1:].removesuffix(token[0])
+def decoded_rows(lines: Iterable[str], width: int, *, sparse: bool = False) -> Iterator[Any]:
+    """For each line of tidy values, a list of cells; or if sparse, the cells by their position."""
+    header = ("@relation rows", *(f"@attribute {place} string" for place in range(width)), "@data")
+    layout = arff.LOD_GEN if sparse else arff.DENSE_GEN
+    rows: Iterator[Any] = arff.ArffDecoder().decode(chain(header, lines), return_type=layout)[
+        "data"
+    ]
+    return rows
+
+
+def decoded(tokens: Sequence[str]) -> list[Cell]:
+    """Tokens from a header or from a large plain block, where few have anything to decode."""
+    escaped = [token for token in tokens if "\\" in token]
+    cells: dict[str, Cell] = {"?": None}
     if escaped:
-        import arff
-
-        lines = chain(_ONE_COLUMN, (_tidied(texts[place]) for place in escaped))
-        for place, [text] in zip(escaped, arff.ArffDecoder().decode(lines)["data"], strict=True):
-            texts[place] = text
-    return texts
+        rows = decoded_rows(map(tidied, escaped), 1)
+        cells.update(zip(escaped, chain.from_iterable(rows), strict=True))
+    return [cells.get(t, t[1:].removesuffix(t[0]) if t[0] in "'\"" else t) for t in tokens]
 
 
-def _tidied(token: str) -> str:
-    """Close the quote, and respell the escapes that Weka takes but liac-arff refuses."""
+def unquoted(tokens: Sequence[str]) -> list[str]:
+    """The text of each token, where none can be missing."""
+    return ["?" if cell is None else cell for cell in decoded(tokens)]
+
+
+def tidied(token: str) -> str:
+    """Close the quote, and respell the escapes and blanks that Weka takes but liac-arff refuses."""
 
     def respell(match: re.Match[str]) -> str:
         escaped = match[1] or match[2]
@@ -71,5 +88,8 @@ def _tidied(token: str) -> str:
             return f"\\{int(escaped, 8):03o}"
         return f"\\{escaped}" if escaped in "\\'\"ntrbf" else escaped
 
-    inside = _CLOSED.match(token)
-    return "'" + _ESCAPE.sub(respell, inside[inside.lastindex or 0] if inside else "") + "'"
+    if _TIDY.fullmatch(token):
+        return token
+    if inside := _CLOSED.match(token):
+        return "'" + _ESCAPE.sub(respell, inside[inside.lastindex or 0]) + "'"
+    return "'" + token.replace("\\", "\\\\") + "'"

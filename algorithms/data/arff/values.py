@@ -1,4 +1,4 @@
-"""Tokens to the numbers that a Dataset holds."""
+"""Cells as the numbers that a Dataset holds."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from algorithms.core.arrays import Flags, Floats
 from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
 from algorithms.data.arff.dates import DEFAULT_PATTERN, date_pattern
-from algorithms.data.arff.tokens import unquoted
+from algorithms.data.arff.tokens import Cell
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.columns import plain_numbers
 
@@ -28,11 +28,12 @@ class Converter:
         """Equal for converters that give the same values."""
         return self.attribute.kind, self.attribute.labels, self._pattern
 
-    def values(self, tokens: Sequence[str]) -> tuple[Floats, Flags]:
-        """The value of each token, and which of them the attribute cannot take."""
-        texts, missing = unquoted(tokens), {"?"}
+    def values(self, cells: Sequence[Cell]) -> tuple[Floats, Flags]:
+        """The value of each cell, and which of them the attribute cannot take."""
+        texts = ["?" if cell is None else cell for cell in cells]
+        missing: set[Cell] = {None}
         if self.attribute.kind is Kind.NUMERIC:
-            values, missing = _numbers(texts), {"?", "NaN", "nan"}
+            values, missing = _numbers(texts), {None, "NaN", "nan"}
         elif self.attribute.kind is Kind.DATE and (pattern := date_pattern(self._pattern)):
             values = pattern.parse(texts)
             # Text after a date makes it long, so the longest is the one to look at.
@@ -40,11 +41,11 @@ class Converter:
                 self.cut_short = longest
         else:
             values = np.array([self._places.get(text, math.nan) for text in texts])
-        absent = np.fromiter(map(missing.__contains__, tokens), bool, len(tokens))
+        absent = np.fromiter(map(missing.__contains__, cells), bool, len(cells))
         return np.where(absent, math.nan, values), np.isnan(values) & ~absent
 
-    def fault(self, token: str) -> Message:
-        name, text = self.attribute.name, unquoted([token])[0][:200]
+    def fault(self, cell: str) -> Message:
+        name, text = self.attribute.name, cell[:200]
         if self.attribute.kind is Kind.NUMERIC:
             return Message("“{text}” is not a number, but {name} is numeric.", text=text, name=name)
         if self.attribute.kind is Kind.DATE:
