@@ -9,6 +9,8 @@ from algorithms.core.stored import Stored
 
 @dataclass(frozen=True, eq=False)
 class View(Stored):
+    """Something to show, as plain data. The window and reports know how to draw each kind."""
+
     title: Translatable
 
 

@@ -25,7 +25,7 @@ class Tree(View, tag="view.tree/1"):
     classes: tuple[str, ...] = ()
     notes: tuple[Translatable, ...] = ()  # a further line in each node: "CU 0.373"
     details: tuple[Table | None, ...] = ()  # shown when a node is clicked
-    lit: tuple[int, ...] = ()  # nodes to stress: a row's path, the node being worked on
+    lit: tuple[int, ...] = ()  # nodes to highlight: a row's path, the node being worked on
     opens_rows: bool = True
 
     def __post_init__(self) -> None:

@@ -14,19 +14,23 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.views.plot import Axis, Bars, Plot, drawable, span_of
 
-_MOST_LABELS = 200
-_MOST_CLASSES = 48
-_MOST_BINS = 40
-_LEAST_SHARE = 0.2  # of a shared axis; with less, a histogram would shrink to a bar or two
+_MAX_LABELS = 200
+_MAX_CLASSES = 48
+_MAX_BINS = 40
+_MIN_SHARE = 0.2  # of a shared axis; with less, a histogram would shrink to a bar or two
 _DAY = 86_400_000
 
 
 def histogram(
     data: Dataset, column: int, class_index: int | None, binned_for: Floats | None = None
 ) -> Plot:
-    """Bars are as tall as their rows' weight. Missing and infinite values are left out.
+    """One attribute as bars of its rows' weight. Missing and infinite values are left out.
 
-    A number's bins are chosen for its own values, or for `binned_for`, which includes them.
+    Args:
+        data: the table.
+        column: the attribute's index.
+        class_index: the nominal attribute that the bars are stacked by, or None.
+        binned_for: values to choose the bins for, which include the attribute's own.
     """
     attribute, values = data.attributes[column], data.columns[column]
     if attribute.is_numeric:
@@ -48,11 +52,10 @@ def comparable_histograms(sides: Sequence[tuple[Dataset, int]]) -> list[Plot]:
     """A column of each table, on one scale of rows, and in the same bins unless rescaled."""
     columns = [data.columns[column] for data, column in sides]
     kinds = {(data.attributes[i].kind, data.attributes[i].is_time) for data, i in sides}
-    spans = [np.ptp(span_of([drawable(values)], 0)) for values in columns]
+    spans = [np.ptp(span_of([values], 0)) for values in columns]
     together = np.concatenate(columns)
-    alike = len(kinds) == 1 and min(spans) >= _LEAST_SHARE * np.ptp(
-        span_of([drawable(together)], 0)
-    )
+    whole = np.ptp(span_of([together], 0))
+    alike = len(kinds) == 1 and min(spans) >= _MIN_SHARE * whole
     plots = [histogram(data, i, data.class_index, together if alike else None) for data, i in sides]
     tallest = max(
         np.sum([bars.lengths for bars in plot.layers if isinstance(bars, Bars)], 0).max(initial=0)
@@ -65,7 +68,7 @@ def comparable_histograms(sides: Sequence[tuple[Dataset, int]]) -> list[Plot]:
 def _classes(data: Dataset, class_index: int | None) -> tuple[Any, tuple[Translatable, ...]]:
     if class_index is not None:
         target = data.attributes[class_index]
-        if target.is_nominal and len(target.labels) <= _MOST_CLASSES:
+        if target.is_nominal and len(target.labels) <= _MAX_CLASSES:
             return data.codes(class_index), target.labels
     return 0, ("",)
 
@@ -74,9 +77,9 @@ def _label_bins(attribute: Attribute, values: Floats) -> tuple[Any, Floats, floa
     bins = np.fmax(values + 1, 0).astype(np.intp)
     labels: tuple[Translatable, ...] = attribute.labels
     title: Translatable = attribute.name
-    if len(labels) > _MOST_LABELS:
+    if len(labels) > _MAX_LABELS:
         counts = np.bincount(bins, minlength=len(labels) + 1)[1:]
-        common = np.argsort(-counts, kind="stable")[:_MOST_BINS]
+        common = np.argsort(-counts, kind="stable")[:_MAX_BINS]
         places = np.zeros(len(labels) + 1, dtype=np.intp)
         places[common + 1] = np.arange(1, len(common) + 1)
         title = Message(
@@ -96,13 +99,13 @@ def _number_bins(
     values = own if binned_for is None else drawable(binned_for)
     low, high = span_of([values], 0)
     is_date = attribute.kind is Kind.DATE
-    least = (high - low) / min(math.sqrt(len(values)) * 1.5 + 2, _MOST_BINS)
+    least = (high - low) / min(math.sqrt(len(values)) * 1.5 + 2, _MAX_BINS)
     in_days = is_date and high - low > 2 * _DAY
     width = max(_round_width(least / _DAY), 1) * _DAY if in_days else _round_width(least)
     if attribute.is_time:
         width = times.round_step(least * 0.75)
     start = math.floor(low / width) * width
-    if not (values - np.floor(values) > 0).any() and 0 < high - low <= _MOST_BINS:
+    if not (values - np.floor(values) > 0).any() and 0 < high - low <= _MAX_BINS:
         start, width = math.ceil(low) - 0.5, 1.0
     # The nudge keeps 0.3 in the bin that starts at 0.3, which binary fractions would not.
     bins, last = (

@@ -21,6 +21,8 @@ _SMALLEST = 1e-280
 
 @dataclass(frozen=True, eq=False)
 class Axis(Stored, tag="view.axis/1"):
+    """An axis's title, and how its values are written."""
+
     label: Translatable = ""
     ticks: tuple[Translatable, ...] = ()  # names for the positions 0, 1, 2, ...
     limits: tuple[float, float] | None = None
@@ -36,12 +38,16 @@ class Axis(Stored, tag="view.axis/1"):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Layer(Stored):
+    """One set of marks in a Plot."""
+
     name: Translatable = ""  # in the legend
     colour: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Points(Layer, tag="view.points/1"):
+    """A marker at each (x, y). The other arrays and tuples have one item a point."""
+
     x: Floats
     y: Floats
     groups: Groups | None = None
@@ -53,6 +59,8 @@ class Points(Layer, tag="view.points/1"):
 
 @dataclass(frozen=True, eq=False)
 class Line(Layer, tag="view.line/1"):
+    """A line through (x, y), in order. `errors` are the half-lengths of error bars."""
+
     x: Floats
     y: Floats
     dots: bool = False
@@ -109,6 +117,8 @@ class Regions(Layer, tag="view.regions/1"):
 
 @dataclass(frozen=True, eq=False)
 class Plot(View, tag="view.plot/1"):
+    """Layers drawn in order on one pair of axes."""
+
     x: Axis
     y: Axis
     layers: tuple[Layer, ...]

@@ -23,7 +23,7 @@ _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?(%?)")
 _UNSIGNED = r"(?<![\w.])\d+(?::\d\d)*\.?\d*(?:e[+-]?\d+)?"
 # What stands alone after an equals sign.
 _RESULT = re.compile(r"[=≈→]\s*([^\s=≈→;；，。]+?)(?=\s*(?:$|[=≈→;；，。]|[.,]\s))")
-_CARRIED = 1e-3  # the relative error that rounding the earlier figures leaves
+_CARRIED_ERROR = 1e-3  # the relative error that rounding the earlier figures leaves
 _HALF_SECOND = 500
 _RESIDUE = 1e-15  # what binary arithmetic leaves of a zero
 
@@ -36,7 +36,7 @@ class Mark(Enum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Feedback:
     mark: Mark
     advice: Message
 
@@ -49,9 +49,9 @@ def mark(figure: NamedValue, typed: str) -> Mark:
     if not math.isfinite(figure.value):
         words = {"?", "nan"} if math.isnan(figure.value) else {"inf", "infinity", "∞"}
         signed = {f"-{word}" for word in words} if figure.value < 0 else words
-        return Mark.RIGHT if _plain(typed) in signed else Mark.WRONG
+        return Mark.RIGHT if _normalised(typed) in signed else Mark.WRONG
     in_percent = "%" in str(figure.name)
-    marks = [_mark_number(figure.value, parts, in_percent) for parts in _readings(typed)]
+    marks = [_mark_number(figure.value, parts, in_percent) for parts in _parsings(typed)]
     return min(marks, key=lambda each: each.value, default=Mark.UNREADABLE)
 
 
@@ -61,19 +61,19 @@ def hint(step: Step, known: Collection[int] = ()) -> list[str]:
     A formula that uses such a figure waits for it, and those after the last figure only conclude.
     """
     lines: list[str] = []
-    shown, secrets, waiting = 0, list[NamedValue](), dict(enumerate(step.figures))
+    shown, hidden, waiting = 0, list[NamedValue](), dict(enumerate(step.figures))
     for formula in map(str, step.formulas):
         place, start = _result_in(formula, waiting)
         figure = waiting.pop(place, None)
-        is_secret = figure is not None and place not in known
-        line = formula[:start] + BLANK if is_secret else formula
-        bare = is_secret and "=" not in formula[:start].rstrip(" =") and not _has_sum(line)
+        is_hidden = figure is not None and place not in known
+        line = formula[:start] + BLANK if is_hidden else formula
+        bare = is_hidden and "=" not in formula[:start].rstrip(" =") and not _has_arithmetic(line)
         numbers = re.findall(_UNSIGNED, line.partition("=")[2] if line.count("=") > 1 else line)
-        if not bare and not any(_spells(secret, x) for secret in secrets for x in numbers):
+        if not bare and not any(_gives_away(value, x) for value in hidden for x in numbers):
             lines.append(line)
         if figure:
             shown = len(lines)
-            secrets += [figure] * is_secret
+            hidden += [figure] * is_hidden
     return lines[:shown] or [str(formula) for formula in step.formulas if _is_general(formula)]
 
 
@@ -115,7 +115,7 @@ class Practice:
         return kept | {str(step + 1): state for state, steps in states.items() for step in steps}
 
     def resume(self, answers: Mapping[str, str]) -> None:
-        """Take up what `answers` gave. They are marked anew, so a file cannot just claim a tick."""
+        """Restore what `answers` gave. They are marked anew, so a file cannot just claim a tick."""
         for place, step in enumerate(self.steps):
             texts = [answers.get(f"{place + 1}.{i + 1}", "") for i in range(len(step.figures))]
             self.typed |= {(place, i): text for i, text in enumerate(texts) if text}
@@ -156,7 +156,7 @@ class Practice:
         )
         return [*done, asked]
 
-    def sheet(self) -> list[Step]:
+    def worksheet(self) -> list[Step]:
         """`shown` for paper, with a line for each answer in place of its box."""
         steps, place = self.shown(), self.open_step
         if place < len(steps):
@@ -167,16 +167,16 @@ class Practice:
             steps[place] = replace(steps[place], formulas=(*steps[place].formulas, *lines))
         return steps
 
-    def check(self, step: int, answers: Sequence[str]) -> list[Verdict]:
+    def check(self, step: int, answers: Sequence[str]) -> list[Feedback]:
         self.typed |= {(step, place): text for place, text in enumerate(answers)}
         figures = self.steps[step].figures
-        verdicts = [self._judge(step, *pair) for pair in zip(figures, answers, strict=True)]
+        feedbacks = [self._feedback(step, *pair) for pair in zip(figures, answers, strict=True)]
         self.wrong.discard(step)
-        if all(verdict.mark is Mark.RIGHT for verdict in verdicts):
+        if all(feedback.mark is Mark.RIGHT for feedback in feedbacks):
             self.solved.add(step)
-        elif any(verdict.mark is Mark.WRONG for verdict in verdicts):
+        elif any(feedback.mark is Mark.WRONG for feedback in feedbacks):
             self.wrong.add(step)
-        return verdicts
+        return feedbacks
 
     def score(self) -> Message:
         right = Message(
@@ -186,16 +186,16 @@ class Practice:
             return right
         return Message("{right}; step {number} went wrong", right=right, number=min(self.wrong) + 1)
 
-    def _judge(self, step: int, figure: NamedValue, typed: str) -> Verdict:
+    def _feedback(self, step: int, figure: NamedValue, typed: str) -> Feedback:
         if not typed.strip():
-            return Verdict(Mark.UNREADABLE, Message("Type an answer."))
+            return Feedback(Mark.UNREADABLE, Message("Type an answer."))
         given = mark(figure, typed)
         advice = {
             Mark.RIGHT: Message("Right."),
             Mark.ROUGH: Message("Close. Give more digits."),
             Mark.UNREADABLE: Message("Type a number, such as 0.643, 9/14 or 64.3%."),
         }.get(given)
-        return Verdict(given, advice or self._diagnose(step, figure, typed))
+        return Feedback(given, advice or self._diagnose(step, figure, typed))
 
     def _diagnose(self, step: int, figure: NamedValue, typed: str) -> Message:
         for other in self.steps[step].figures:
@@ -213,17 +213,17 @@ def _result_in(formula: str, figures: Mapping[int, NamedValue]) -> tuple[int, in
     """The place of the figure that a formula arrives at, or -1, and where that result begins."""
     results = list(_RESULT.finditer(formula))
     for place, figure in figures.items():
-        spelling = [found for found in results if mark(figure, found[1]) is Mark.RIGHT]
-        if spelling:
-            return place, spelling[0].start(1)
+        matching = [found for found in results if mark(figure, found[1]) is Mark.RIGHT]
+        if matching:
+            return place, matching[0].start(1)
     return -1, len(formula)
 
 
-def _spells(figure: NamedValue, number: str) -> bool:
+def _gives_away(figure: NamedValue, number: str) -> bool:
     return Mark.RIGHT in (mark(figure, number), mark(figure, f"-{number}"))
 
 
-def _has_sum(line: str) -> bool:
+def _has_arithmetic(line: str) -> bool:
     return bool(re.search(r"\d\)* ?[+−×/] ?\(*-?\d", line))
 
 
@@ -239,7 +239,7 @@ def _without_notes(step: Step) -> Step:
     return step
 
 
-def _plain(typed: str) -> str:
+def _normalised(typed: str) -> str:
     """Full-width signs, as a Chinese keyboard types them, become the usual ones."""
     text = unicodedata.normalize("NFKC", typed).casefold()
     return "".join(text.split()).translate(str.maketrans("−。、÷⁄", "-.,//"))
@@ -247,12 +247,12 @@ def _plain(typed: str) -> str:
 
 def _label(text: str) -> list[str]:
     """A set's members may come in any order, with or without braces."""
-    return sorted(_plain(text).strip("{}").split(","))
+    return sorted(_normalised(text).strip("{}").split(","))
 
 
-def _readings(typed: str) -> Iterator[re.Match[str]]:
+def _parsings(typed: str) -> Iterator[re.Match[str]]:
     """A comma may be a decimal point, or may part the thousands."""
-    text = _plain(typed)
+    text = _normalised(typed)
     spellings = [text.replace(",", "."), re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)]
     return filter(None, map(_TYPED.fullmatch, spellings))
 
@@ -270,12 +270,12 @@ def _mark_number(value: float, parts: re.Match[str], in_percent: bool) -> Mark:
         return Mark.WRONG
     if parts[2]:
         # A fraction of whole numbers carries no rounding.
-        slack = _CARRIED if "." in parts[0] else 1e-5
+        slack = _CARRIED_ERROR if "." in parts[0] else 1e-5
         return Mark.RIGHT if gap <= slack * abs(value) else Mark.WRONG
     _sign, digits, exponent = Decimal(parts[1]).as_tuple()
     unit = float(f"1e{exponent}") * scale * (1 + 1e-9)
     # From three digits on, the last may be cut short or carry an earlier rounding.
-    if len(digits) >= 3 and int(exponent) < 0 and gap <= max(unit, _CARRIED * abs(value)):
+    if len(digits) >= 3 and int(exponent) < 0 and gap <= max(unit, _CARRIED_ERROR * abs(value)):
         return Mark.RIGHT
     if gap <= unit / 2:
         return Mark.RIGHT if len(digits) >= 2 else Mark.ROUGH if digits[0] else Mark.WRONG

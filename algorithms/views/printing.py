@@ -7,7 +7,7 @@ from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 _INDENT = "    "
-_LONG = 50
+_MAX_RIGHT_ALIGNED_WIDTH = 50
 
 
 def display_width(text: str) -> int:
@@ -28,7 +28,10 @@ def pad_right(text: str, width: int) -> str:
 def grid_lines(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
     """Cells in columns: the first and long texts aligned left, the others right."""
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
-    pads = [pad_left if i and width <= _LONG else pad_right for i, width in enumerate(widths)]
+    pads = [
+        pad_left if i and width <= _MAX_RIGHT_ALIGNED_WIDTH else pad_right
+        for i, width in enumerate(widths)
+    ]
     return [
         (" " * gap).join(pad(text, n) for pad, text, n in zip(pads, row, widths, strict=True))
         for row in rows
@@ -46,6 +49,11 @@ def table_text(table: Table) -> str:
 
 
 def working_text(steps: Iterable[Step]) -> Iterator[str]:
+    """The working as plain text: a heading, then one string a step.
+
+    Args:
+        steps: the steps, in order.
+    """
     yield "\n=== Working ===\n"
     for number, step in enumerate(steps, 1):
         parts = ["\n".join(map(str, step.formulas)), *map(table_text, step.tables)]

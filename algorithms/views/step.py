@@ -18,11 +18,9 @@ class NamedValue(Stored, tag="view.named-value/1"):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step(View, tag="view.step/1"):
-    """The title is the step's sentence."""
+    """One step of the working. The title is its sentence, and `figures` are what it arrives at."""
 
-    formulas: tuple[
-        Translatable, ...
-    ] = ()  # with the numbers put in: "Gain = 0.9403 − 0.6935 = 0.2467"
+    formulas: tuple[Translatable, ...] = ()  # with their numbers: "Gain = 0.94 − 0.69 = 0.25"
     tables: tuple[Table, ...] = ()
     picture: View | None = None
     figures: tuple[NamedValue, ...] = ()

@@ -20,12 +20,12 @@ BLANK = "…"
 
 @dataclass(frozen=True, eq=False)
 class Table(View, tag="view.table/1"):
-    """Held by column, so that a long one is arrays and not a million objects."""
+    """Cells held by column, so that a long table is arrays and not a million objects."""
 
     headers: tuple[Translatable, ...]
     columns: tuple[Cells, ...]
     decimals: int = 4
-    marked: tuple[int, ...] = ()  # rows to stress, such as the winning split
+    marked: tuple[int, ...] = ()  # rows to highlight, such as the winning split
     opens_rows: bool = False  # whether `Model.rows_behind` knows the data behind each row
 
     @classmethod
@@ -57,7 +57,7 @@ class Table(View, tag="view.table/1"):
         return readable(value, self.decimals) if isinstance(value, float) else str(value)
 
     def blanked(self, *columns: int, rows: Sequence[int] | None = None) -> "Table":
-        """For a question: no row stressed, and these columns left to fill in, or `rows` of them."""
+        """For a question: no row marked, and these columns left to fill in, or `rows` of them."""
         cells = list(self.columns)
         for column in columns:
             cells[column] = tuple(

@@ -48,7 +48,7 @@ def act(widget, chance):
 
 def is_idle(widget):
     QApplication.processEvents()
-    return not any(errand.is_busy for errand in widget.findChildren(BackgroundTask))
+    return not any(task.is_busy for task in widget.findChildren(BackgroundTask))
 
 
 @pytest.mark.parametrize("seed", [0])

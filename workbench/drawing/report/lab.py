@@ -41,12 +41,14 @@ from workbench.drawing.report.views import (
 MAX_STEPS = 80
 _MAX_WORKING_LINES = 400  # more than any of the course's examples needs
 _TITLE = Message("Lab report")
-_ROWS_SHOWN = 20
-_LONGEST_COMMAND = 600
+_MAX_DATA_ROWS = 20
+_MAX_COMMAND_LENGTH = 600
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
+    """One result in a report, with the writer's note on it."""
+
     result: Result
     note: str = ""
     source: str = ""  # the file's name, never its folder
@@ -54,6 +56,8 @@ class Section:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
+    """What `write_report` writes. The `with_` fields choose the parts of each section."""
+
     sections: Sequence[Section]
     title: Translatable = _TITLE
     author: str = ""
@@ -92,16 +96,14 @@ def _parts(report: Report) -> Iterator[str]:
             else:
                 yield from _data(section, report.with_data)
             yield from _options(result)
-        yield from _findings(result, report)
+        yield from _results(result, report)
 
 
 def _name(result: Result) -> Translatable:
     request = result.request
-    return (
-        request.title
-        if isinstance(request, AnalyseRequest)
-        else preset_name(request.scheme) or request.scheme.name
-    )
+    if isinstance(request, AnalyseRequest):
+        return request.title
+    return preset_name(request.scheme) or request.scheme.name
 
 
 def _experiment(experiment: Experiment) -> Iterator[str]:
@@ -109,18 +111,13 @@ def _experiment(experiment: Experiment) -> Iterator[str]:
     yield from (tagged("p", _size(table.name, table.data)) for table in experiment.tables)
     yield tagged("h3", Message("Options"))
     for number, scheme in enumerate(experiment.schemes, 1):
-        line = one_line(describe_scheme(scheme), _LONGEST_COMMAND)
+        line = one_line(describe_scheme(scheme), _MAX_COMMAND_LENGTH)
         yield tagged("p", f"({number}) {line}", "command")
 
 
 def _summary(sections: Sequence[Section]) -> Table:
     rows = [
-        (
-            number,
-            _name(result),
-            one_line(result.request.data_name, 40),
-            result.headline,
-        )
+        (number, _name(result), one_line(result.request.data_name, 40), result.headline)
         for number, result in enumerate((section.result for section in sections), 1)
     ]
     return Table.of_rows("", ("", Message("Scheme"), Message("Data"), Message("Result")), rows)
@@ -131,23 +128,18 @@ def _data(section: Section, in_full: bool) -> Iterator[str]:
     data, opened = request.data, request.history[0].before if request.history else request.data
     yield tagged("p", _size(section.source or one_line(opened.relation, 80), opened))
     if request.history:
-        steps = [
-            (
-                number,
-                one_line(describe_scheme(step.scheme, brief=True)),
-                len(step.after),
-                len(step.after.columns),
-            )
-            for number, step in enumerate(request.history, 1)
-        ]
+        steps = []
+        for number, step in enumerate(request.history, 1):
+            command = one_line(describe_scheme(step.scheme, brief=True))
+            steps.append((number, command, len(step.after), len(step.after.columns)))
         headers = ("", Message("Filter"), Message("Rows"), Message("Attributes"))
         yield view_html(Table.of_rows(Message("Steps taken"), headers, steps))
     if in_full and len(data):
         yield view_html(_attributes(data))
-        title = Message("All rows") if len(data) <= _ROWS_SHOWN else Message("The first rows")
-        yield view_html(
-            Rows(title, data.take(slice(_ROWS_SHOWN if len(data) <= _ROWS_SHOWN else 5)))
-        )
+        if len(data) <= _MAX_DATA_ROWS:
+            yield view_html(Rows(Message("All rows"), data))
+        else:
+            yield view_html(Rows(Message("The first rows"), data.take(slice(5))))
 
 
 def _size(name: str, data: Dataset) -> Message:
@@ -167,11 +159,9 @@ def _attributes(data: Dataset) -> Table:
             extent = " … ".join(attribute.text(float(f"{end:.13g}")) for end in ends)
         else:
             extent = one_line(", ".join(attribute.labels[:30]), 70)
-        name = (
-            Message("{name} (class)", name=attribute.name)
-            if column == data.class_index
-            else attribute.name
-        )
+        name: Translatable = attribute.name
+        if column == data.class_index:
+            name = Message("{name} (class)", name=name)
         rows.append((name, Message(attribute.kind_label), extent, data.missing_counts[column]))
     headers = (Message("Attribute"), Message("Type"), Message("Values"), Message("Missing"))
     return Table.of_rows(Message("Attributes"), headers, rows)
@@ -180,7 +170,7 @@ def _attributes(data: Dataset) -> Table:
 def _options(result: Result) -> Iterator[str]:
     scheme = without_folders(result.request.scheme)
     yield tagged("h3", Message("Options"))
-    yield tagged("p", one_line(format_scheme(scheme), _LONGEST_COMMAND), "command")
+    yield tagged("p", one_line(format_scheme(scheme), _MAX_COMMAND_LENGTH), "command")
     values = (
         (setting.option.name, getattr(scheme, setting.field))
         for setting in settings_of(type(scheme))
@@ -197,7 +187,7 @@ def _option_text(value: object) -> Translatable:
     return Message(value.label) if isinstance(value, Choice) else value_text(value)
 
 
-def _findings(result: Result, report: Report) -> Iterator[str]:
+def _results(result: Result, report: Report) -> Iterator[str]:
     if result.figures:
         yield tagged("h3", Message("Figures"))
         rows = [(figure.name, figure.value) for figure in result.figures]
@@ -221,7 +211,7 @@ def _working(result: Result) -> Iterator[str]:
     count = min(bisect(list(accumulate(map(_lines, steps))), _MAX_WORKING_LINES) + 1, MAX_STEPS)
     if steps:
         yield tagged("h3", Message("Working"))
-        yield steps_html(steps[:count], room=BRIEF_STEP)
+        yield steps_html(steps[:count], limits=BRIEF_STEP)
     if len(steps) > count:
         yield tagged("p", Message("The first {count} steps are shown.", count=count), "aside")
 

@@ -21,8 +21,8 @@ from workbench.drawing.report.pictures import PAGE, SIZE, initial_drawing
 
 MAX_COLUMNS = 12  # in one table; more continue below it
 MAX_COLUMNS_IN_ALL = 45
-MAX_PARTS = 4  # of alternatives
-MAX_LINES = 1500
+MAX_ALTERNATIVES = 4
+MAX_TEXT_LINES = 1500
 MAX_STEP_PICTURES = 12
 _PNG_SIZE_AT = 16
 _PAIR_GAP = 12
@@ -50,11 +50,11 @@ def tagged(tag: str, words: Translatable, kind: str = "") -> str:
     return opening + (text if tag == "pre" else text.replace("\n", "<br>")) + f"</{tag}>"
 
 
-def view_html(view: View, room: ViewLimits = RESULT) -> str:
-    return "\n".join(_parts(view, room))
+def view_html(view: View, limits: ViewLimits = RESULT) -> str:
+    return "\n".join(_parts(view, limits))
 
 
-def steps_html(steps: Sequence[Step], first_number: int = 1, room: ViewLimits = STEP) -> str:
+def steps_html(steps: Sequence[Step], first_number: int = 1, limits: ViewLimits = STEP) -> str:
     """A picture is shown when it changes; of many changes, some evenly spaced and the last."""
     pictures = [None, *(step.picture for step in steps)]
     changes = [i for i, step in enumerate(steps) if step.picture not in (None, pictures[i])]
@@ -64,9 +64,9 @@ def steps_html(steps: Sequence[Step], first_number: int = 1, room: ViewLimits = 
         progress.report(Message("Writing the working"), place / len(steps))
         parts.append(tagged("p", f"{place + first_number}. {step.title}", "step"))
         parts += [tagged("p", formula, "formula") for formula in step.formulas]
-        parts += [view_html(table, room) for table in step.tables]
+        parts += [view_html(table, limits) for table in step.tables]
         if place in pictured and step.picture is not None:
-            parts.append(view_html(step.picture, room))
+            parts.append(view_html(step.picture, limits))
     return "\n".join(parts)
 
 
@@ -82,7 +82,7 @@ def page_html(title: Translatable, parts: Iterable[str]) -> str:
     return "\n".join([*head, tagged("h1", title), *parts, "</body></html>\n"])
 
 
-def _parts(view: View, room: ViewLimits) -> Iterator[str]:
+def _parts(view: View, limits: ViewLimits) -> Iterator[str]:
     match view:
         case Step():
             yield steps_html([view])
@@ -90,35 +90,34 @@ def _parts(view: View, room: ViewLimits) -> Iterator[str]:
             lines = view.body.splitlines()
             yield _caption(view)
             # The end of Weka's text has the scores, so a long one loses its middle.
-            if (extra := len(lines) - MAX_LINES) > 0:
-                lines[MAX_LINES // 2 : -MAX_LINES // 2] = [
-                    _("[{count} lines left out]", count=extra)
-                ]
+            if (extra := len(lines) - MAX_TEXT_LINES) > 0:
+                note = _("[{count} lines left out]", count=extra)
+                lines[MAX_TEXT_LINES // 2 : -MAX_TEXT_LINES // 2] = [note]
             yield tagged("pre", "\n".join(lines))
         case Table() | Rows():
             yield _caption(view)
             grid = Grid.of_table(view) if isinstance(view, Table) else _rounded_data(view)
-            yield from _tables(grid, room)
+            yield from _tables(grid, limits)
         case Panels():
-            yield from _several(view.views, room)
+            yield from _several(view.views, limits)
         case Alternatives():
             others = [other for place, other in enumerate(view.views) if place != view.first]
-            shown = [*view.views[view.first : view.first + 1], *others][:MAX_PARTS]
+            shown = [*view.views[view.first : view.first + 1], *others][:MAX_ALTERNATIVES]
             titled = [replace(each, title=f"{view.title}: {each.title}") for each in shown]
-            yield from _several(titled, room)
-            yield from _left_out(MAX_PARTS, len(view.views), _("{shown} of {count} shown"))
+            yield from _several(titled, limits)
+            yield from _left_out(MAX_ALTERNATIVES, len(view.views), _("{shown} of {count} shown"))
         case _:
-            if image := _image(view, room.size):
+            if image := _image(view, limits.size):
                 yield from (_caption(view), f"<p>{image}</p>")
 
 
-def _several(views: Sequence[View], room: ViewLimits) -> Iterator[str]:
+def _several(views: Sequence[View], limits: ViewLimits) -> Iterator[str]:
     """Plain plots go two to a line."""
     if len(views) < 2 or not all(isinstance(view, Plot | ThresholdCurves) for view in views):
         for view in views:
-            yield from _parts(view, room)
+            yield from _parts(view, limits)
         return
-    size = (PAGE[0] // 2 - _PAIR_GAP, room.size[1] * 3 // 4)
+    size = (PAGE[0] // 2 - _PAIR_GAP, limits.size[1] * 3 // 4)
     for start in range(0, len(views), 2):
         pair = views[start : start + 2]
         yield tagged("p", "  |  ".join(str(view.title) for view in pair), "caption")
@@ -143,17 +142,17 @@ def _left_out(shown: int, count: int, template: str) -> Iterator[str]:
         yield tagged("p", template.format(shown=shown, count=count), "aside")
 
 
-def rows_shown(length: int, marked: Collection[int], room: ViewLimits) -> Sequence[int]:
+def rows_shown(length: int, marked: Collection[int], limits: ViewLimits) -> Sequence[int]:
     """Of a long table: the rows round a lone marked one, or the first and the marked ones."""
-    if length <= room.whole_rows:
+    if length <= limits.whole_rows:
         return range(length)
-    count = room.some_rows
+    count = limits.some_rows
     start = min(max(min(marked) - count // 2, 0), length - count) if len(marked) == 1 else 0
     return sorted({*range(start, start + count), *sorted(marked)[:count]})
 
 
-def _tables(grid: Grid, room: ViewLimits) -> Iterator[str]:
-    rows = rows_shown(grid.length, grid.marked, room)
+def _tables(grid: Grid, limits: ViewLimits) -> Iterator[str]:
+    rows = rows_shown(grid.length, grid.marked, limits)
     for kept in _column_parts(grid, rows):
         headers, columns = ([*whole[:1], *whole[kept]] for whole in (grid.headers, grid.columns))
         yield table_html(replace(grid, headers=headers, columns=columns), rows)

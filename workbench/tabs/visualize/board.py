@@ -85,7 +85,7 @@ class Board(QWidget):
         if target is not None and self.data.class_attribute.is_numeric:
             self.plot.colour_choice.setCurrentIndex(target + 1)
         if earlier:
-            self.plot.carry_on_from(earlier.plot)
+            self.plot.restore_state(earlier.plot)
         tips = _("Keep only the selected rows"), _("Remove the selected rows")
         self.keep_button = tool_button(_("Keep"), tips[0], partial(self._pick, True))
         self.remove_button = tool_button(_("Remove"), tips[1], partial(self._pick, False))

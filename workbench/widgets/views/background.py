@@ -10,14 +10,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 # matplotlib is safe on one thread only.
-RENDER_POOL = ThreadPoolExecutor(1, "painter")
-WORK_POOL = ThreadPoolExecutor(2, "clerk")
+RENDER_POOL = ThreadPoolExecutor(1, "render")
+WORK_POOL = ThreadPoolExecutor(2, "work")
 
 # The window waits this long for the interpreter after every call into Qt, not the usual 5 ms.
 _SWITCH_INTERVAL = 0.0002
 
 
 class _Dispatcher(QObject):
+    """Makes on the window's thread the calls that other threads send it."""
+
     arrived = Signal(object)
 
     def __init__(self) -> None:

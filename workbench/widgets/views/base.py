@@ -7,19 +7,19 @@ from typing import IO, TypeAlias
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QWidget
 
 from algorithms.core.files import PathLike, replacing
 from algorithms.core.messages import N_, PukekoError, Translatable, _
 from workbench.drawing.rendering import PICTURE_FORMATS
-from workbench.widgets.controls import ShortLabel
+from workbench.widgets.controls import ShortLabel, as_widget, column, named, row
 from workbench.widgets.dialogs import file_to_save
 from workbench.widgets.views.background import WORK_POOL, BackgroundTask
 from workbench.widgets.views.controls import tool_button
 
 Writer: TypeAlias = Callable[[IO[bytes]], object]
 
-_FORM_NAMES = {
+_FORMAT_NAMES = {
     "png": N_("PNG picture"),
     "svg": N_("SVG drawing"),
     "pdf": N_("PDF document"),
@@ -40,15 +40,14 @@ class ViewWidget(QWidget):
         self.title = str(title)
         self.setAccessibleName(self.title)
         self.controls = QHBoxLayout()
-        self.stack = QVBoxLayout(self)
-        self.stack.setContentsMargins(0, 0, 0, 0)
+        self.stack = column(self.controls)
         self.stack.setSpacing(4)
-        self.stack.addLayout(self.controls)
+        self.setLayout(self.stack)
 
-    def carry_on_from(self, earlier: "ViewWidget") -> None:
+    def restore_state(self, earlier: "ViewWidget") -> None:
         """Take the place of the last step's picture, keeping what the reader chose there."""
 
-    def adopt(self, inner: "ViewWidget") -> None:
+    def forward_signals(self, inner: "ViewWidget") -> None:
         """Pass on the signals of a view shown inside this one."""
         inner.item_chosen.connect(self.item_chosen)
         inner.working_wanted.connect(self.working_wanted)
@@ -61,58 +60,54 @@ class SavableWidget(ViewWidget):
 
     saved = Signal(str)
 
-    forms: tuple[str, ...] = PICTURE_FORMATS
+    formats: tuple[str, ...] = PICTURE_FORMATS
     pool = WORK_POOL
 
     def __init__(self, title: Translatable, content: QWidget) -> None:
         super().__init__(title)
-        content.setAccessibleName(self.title)
         self.hint = ShortLabel("muted")
         self.copy_button = tool_button(_("Copy"), _("Copy to the clipboard"), self.copy)
-        kinds = _("Save as {kinds}", kinds=", ".join(self.forms).upper())
+        kinds = _("Save as {kinds}", kinds=", ".join(self.formats).upper())
         self.save_button = tool_button(_("Save…"), kinds, self.save)
         self.buttons = QHBoxLayout()
-        self.footer = QWidget()
-        row = QHBoxLayout(self.footer)
-        row.setContentsMargins(2, 0, 0, 0)
-        row.setSpacing(4)
-        row.addWidget(self.hint, 1)
-        row.addLayout(self.buttons)
-        row.addWidget(self.copy_button)
-        row.addWidget(self.save_button)
-        self.stack.addWidget(content, 1)
+        line = row(self.hint, self.buttons, self.copy_button, self.save_button)
+        line.setContentsMargins(2, 0, 0, 0)
+        line.setSpacing(4)
+        line.setStretch(0, 1)
+        self.footer = as_widget(line)
+        self.stack.addWidget(named(content, title), 1)
         self.stack.addWidget(self.footer)
 
     def copy(self) -> None:
         raise NotImplementedError
 
-    def writer(self, form: str) -> Writer:
+    def writer(self, file_format: str) -> Writer:
         """What writes the view as it is now. It runs on `pool`, so it touches no widget."""
         raise NotImplementedError
 
     def save(self) -> None:
-        kinds = {f".{form}": _(_FORM_NAMES[form]) for form in self.forms}
+        kinds = {f".{file_format}": _(_FORMAT_NAMES[file_format]) for file_format in self.formats}
         if path := file_to_save(self, _("Save"), self.title, kinds):
             self.save_to(path)
 
     def save_to(self, path: PathLike) -> None:
-        """Write in the background, in the form that the suffix names; `saved` follows."""
-        form = Path(path).suffix[1:].lower()
-        writer = self.writer(form if form in self.forms else self.forms[0])
+        """Write in the background, in the format that the suffix names; `saved` follows."""
+        file_format = Path(path).suffix[1:].lower()
+        writer = self.writer(file_format if file_format in self.formats else self.formats[0])
         self.hint.setText(_("Saving…"))
-        self.in_background(partial(write_file, Path(path), writer), self._report_saved)
+        self.in_background(partial(_write_file, Path(path), writer), self._report_saved)
 
     def in_background(self, work: Callable[[], object], done: Callable[..., None]) -> None:
-        errand = BackgroundTask(self, self.pool, outlives=True)
-        errand.done.connect(done)
-        errand.failed.connect(self.complain)
-        for ended in (errand.done, errand.failed):
-            ended.connect(errand.deleteLater)
-        errand.start(work)
+        task = BackgroundTask(self, self.pool, outlives=True)
+        task.done.connect(done)
+        task.failed.connect(self.show_error)
+        for ended in (task.done, task.failed):
+            ended.connect(task.deleteLater)
+        task.start(work)
 
-    def copy_texts(self, spell: Callable[[], tuple[str, str]]) -> None:
-        """`spell` gives the same thing as plain text and as HTML."""
-        self.in_background(spell, self._put_texts)
+    def copy_texts(self, make_texts: Callable[[], tuple[str, str]]) -> None:
+        """`make_texts` gives the same thing as plain text and as HTML."""
+        self.in_background(make_texts, self._put_texts)
 
     def _put_texts(self, texts: tuple[str, str]) -> None:
         content = QMimeData()
@@ -121,8 +116,14 @@ class SavableWidget(ViewWidget):
         QGuiApplication.clipboard().setMimeData(content)
         self.hint.setText(_("Copied"))
 
-    def complain(self, error: BaseException) -> None:
-        warn(self, error)
+    def show_error(self, error: BaseException) -> None:
+        """Show a fault that the user can act on; any other goes to the window's own handler."""
+        if not isinstance(error, PukekoError):
+            raise error
+        box = QMessageBox(QMessageBox.Icon.Warning, "Pukeko", str(error), parent=self)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
         self.hint.setText(str(error))
 
     def _report_saved(self, path: Path) -> None:
@@ -130,17 +131,7 @@ class SavableWidget(ViewWidget):
         self.saved.emit(str(path))
 
 
-def warn(parent: QWidget, error: BaseException) -> None:
-    """Show a fault that the user can act on; any other goes to the window's own handler."""
-    if not isinstance(error, PukekoError):
-        raise error
-    box = QMessageBox(QMessageBox.Icon.Warning, "Pukeko", str(error), parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
-
-
-def write_file(path: Path, writer: Writer) -> Path:
+def _write_file(path: Path, writer: Writer) -> Path:
     with replacing(path) as file:
         writer(file)
     return path

@@ -15,7 +15,7 @@ from workbench.widgets.views.table import copy_grid
 
 
 class ConfusionWidget(FigureWidget):
-    forms = (*PICTURE_FORMATS, "csv")
+    formats = (*PICTURE_FORMATS, "csv")
 
     def __init__(self, view: Confusion) -> None:
         super().__init__(view.title)
@@ -33,10 +33,10 @@ class ConfusionWidget(FigureWidget):
         self.canvas.clicked.connect(self._open_cell)
         self.canvas.show_drawing(partial(draw_confusion, view))
 
-    def writer(self, form: str) -> Writer:
-        if form == "csv":
+    def writer(self, file_format: str) -> Writer:
+        if file_format == "csv":
             return partial(write_csv, grid=self._grid, rows=range(self._grid.length))
-        return super().writer(form)
+        return super().writer(file_format)
 
     def _copy_table(self) -> None:
         copy_grid(self, self._grid, range(self._grid.length))

@@ -9,17 +9,15 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidg
 from algorithms.core.messages import Translatable
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import Theme
-from workbench.widgets.controls import combo, label, tooltip
+from workbench.widgets.controls import combo, label, named, small_button, tooltip
 
 _LONGEST_TIP = 2000
 
 
 def theme_of(widget: QWidget) -> Theme:
     colour, active = widget.palette().color, QPalette.ColorGroup.Active
-    paper, ink = (
-        colour(active, role) for role in (QPalette.ColorRole.Base, QPalette.ColorRole.Text)
-    )
-    return Theme(paper.name(), ink.name())
+    roles = QPalette.ColorRole.Base, QPalette.ColorRole.Text
+    return Theme(*(colour(active, role).name() for role in roles))
 
 
 def short_tip(text: str) -> str:
@@ -36,10 +34,8 @@ def paragraph(words: Translatable = "", role: str = "") -> QLabel:
 
 
 def tool_button(text: str, meaning: str, act: Callable[[], object]) -> QToolButton:
-    button = QToolButton()
-    button.setText(text)
+    button = small_button(text, text if len(text) > 1 else meaning)
     button.setToolTip(meaning)
-    button.setAccessibleName(text if len(text) > 1 else meaning)
     button.setMinimumWidth(button.sizeHint().height())
     button.clicked.connect(lambda: act())
     return button
@@ -54,6 +50,10 @@ def add_choice(
     box.setMaximumWidth(320)
     box.addItems([one_line(item, 80) for item in items])
     box.setCurrentIndex(first)
-    row.addWidget(label(name))
-    row.addWidget(box, 3)
+    add_labelled(row, name, box, 3)
     return box
+
+
+def add_labelled(row: QHBoxLayout, name: Translatable, field: QWidget, stretch: int = 0) -> None:
+    row.addWidget(label(name))
+    row.addWidget(named(field, name), stretch)

@@ -16,11 +16,10 @@ from workbench.drawing.labels import count_text, one_line
 from workbench.drawing.palette import colour
 from workbench.drawing.plot import draw_plot
 from workbench.drawing.rendering import Drawing
-from workbench.widgets.controls import label
-from workbench.widgets.views.controls import add_choice, paragraph, theme_of
+from workbench.widgets.views.controls import add_choice, add_labelled, paragraph, theme_of
 from workbench.widgets.views.figure import Canvas, FigureWidget
 
-_MAX_READINGS = 4
+_MAX_CURVES_DESCRIBED = 4
 
 
 class _MarkedCanvas(Canvas):
@@ -55,12 +54,9 @@ class CurvesWidget(FigureWidget):
         super().__init__(view.title, _MarkedCanvas())
         self.view, self.threshold = view, 0.5
         self.kind = add_choice(self.controls, _("Curve"), ["ROC", _("Precision-recall")])
-        self.box = QDoubleSpinBox(decimals=4, maximum=1.0, singleStep=0.05)
-        self.box.setValue(self.threshold)
-        self.box.setAccessibleName(_("Threshold"))
+        self.box = QDoubleSpinBox(decimals=4, maximum=1.0, singleStep=0.05, value=self.threshold)
         self.controls.addStretch(1)
-        self.controls.addWidget(label(_("Threshold")))
-        self.controls.addWidget(self.box)
+        add_labelled(self.controls, _("Threshold"), self.box)
         self.reading = paragraph()
         self.stack.insertWidget(2, self.reading)
         self.hint.setText(_("Drag along the curve to move the threshold"))
@@ -92,21 +88,21 @@ class CurvesWidget(FigureWidget):
 
     def _mark(self, threshold: float) -> None:
         self.threshold = threshold
-        outcomes = [(curve, OperatingPoint.at(curve, threshold)) for curve in self.view.curves]
-        self.canvas.marks = [(o.place(self._is_roc), colour(curve.colour)) for curve, o in outcomes]
+        points = [(curve, OperatingPoint.at(curve, threshold)) for curve in self.view.curves]
+        self.canvas.marks = [(o.place(self._is_roc), colour(curve.colour)) for curve, o in points]
         self.canvas.update()
-        lines = (_reading(*pair, len(outcomes) > 1) for pair in outcomes[:_MAX_READINGS])
+        lines = (_counts_text(*pair, len(points) > 1) for pair in points[:_MAX_CURVES_DESCRIBED])
         self.reading.setText("\n".join(lines))
 
 
-def _reading(curve: Curve, outcome: OperatingPoint, is_named: bool) -> str:
+def _counts_text(curve: Curve, point: OperatingPoint, is_named: bool) -> str:
     text = _(
         "TP {tp}   FP {fp}   FN {fn}   TN {tn}   precision {precision}   recall {recall}",
-        tp=count_text(outcome.true_positives),
-        fp=count_text(outcome.false_positives),
-        fn=count_text(outcome.false_negatives),
-        tn=count_text(outcome.true_negatives),
-        precision=readable(outcome.precision, 3),
-        recall=readable(outcome.recall, 3),
+        tp=count_text(point.true_positives),
+        fp=count_text(point.false_positives),
+        fn=count_text(point.false_negatives),
+        tn=count_text(point.true_negatives),
+        precision=readable(point.precision, 3),
+        recall=readable(point.recall, 3),
     )
     return f"{one_line(curve.name, 24)}:  {text}" if is_named else text

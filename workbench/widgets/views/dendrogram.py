@@ -12,12 +12,11 @@ from algorithms.views.hierarchy import Dendrogram
 from workbench.drawing.dendrogram import DendrogramLayout, draw_dendrogram, naming_column
 from workbench.drawing.geometry import AxesTransform, Hit
 from workbench.drawing.rendering import Drawing
-from workbench.widgets.controls import label
-from workbench.widgets.views.controls import add_choice, theme_of, tool_button
+from workbench.widgets.views.controls import add_choice, add_labelled, theme_of, tool_button
 from workbench.widgets.views.figure import Canvas, FigureWidget
 
-_GRIP = 9
-_MAX_NAMED_IN_FILES = 300
+_GRIP = 9  # pixels within which the pointer takes hold of the cut
+_MAX_SAVED_LEAF_NAMES = 300
 
 
 class _CutCanvas(Canvas):
@@ -75,14 +74,13 @@ class DendrogramWidget(FigureWidget):
         self.labels = add_choice(self.controls, _("Leaves"), names, naming_column(view.data) + 1)
         self.clusters = QSpinBox(minimum=self.merges.fewest, maximum=self.merges.leaves)
         self.clusters.setValue(view.clusters)
-        self.clusters.setAccessibleName(_("Clusters"))
         tip = _("Run again with this number of clusters")
         self.use_button = tool_button(
             _("Use this cut"), tip, lambda: self.cut_chosen.emit(self.clusters.value())
         )
         self.controls.addStretch(1)
-        for widget in (label(_("Clusters")), self.clusters, self.use_button):
-            self.controls.addWidget(widget)
+        add_labelled(self.controls, _("Clusters"), self.clusters)
+        self.controls.addWidget(self.use_button)
         self.labels.currentIndexChanged.connect(self._redraw)
         self.clusters.valueChanged.connect(self._recut)
         self.canvas.cut_moved.connect(self._move_cut)
@@ -96,7 +94,7 @@ class DendrogramWidget(FigureWidget):
     def saved_size(self) -> tuple[int, int]:
         """Tall enough to name every leaf, within reason."""
         width, height = super().saved_size()
-        named = self.canvas.zoom is None and self.merges.leaves <= _MAX_NAMED_IN_FILES
+        named = self.canvas.zoom is None and self.merges.leaves <= _MAX_SAVED_LEAF_NAMES
         return width, max(height, (self.merges.leaves * 14 + 100) * named)
 
     def _drawing(self, cut: bool) -> Drawing:

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
 from algorithms.views.base import Alternatives, Panels, Text, View
 from algorithms.views.hierarchy import Dendrogram, Tree
 from algorithms.views.plot import Plot, Scatter, ThresholdCurves
 from algorithms.views.table import Confusion, Rows, Table
-from workbench.widgets.controls import ShortLabel
+from workbench.widgets.controls import ShortLabel, as_widget, scroll_area
 from workbench.widgets.views.base import ViewWidget
 from workbench.widgets.views.confusion import ConfusionWidget
 from workbench.widgets.views.controls import add_choice
@@ -23,67 +23,55 @@ from workbench.widgets.views.table import RowsWidget, TableWidget
 from workbench.widgets.views.text import TextWidget
 from workbench.widgets.views.tree import TreeWidget
 
-Maker: TypeAlias = Callable[[View], ViewWidget]
-
-_LEAST_PANEL = (260, 220)
-_BEST_SHAPE = 1.3  # a panel's width over its height
+_MIN_PANEL_SIZE = (260, 220)
+_BEST_ASPECT = 1.3  # a panel's width over its height
 
 
 def view_widget(view: View) -> ViewWidget:
-    match view:
-        case Text():
-            return TextWidget(view)
-        case Table():
-            return TableWidget(view)
-        case Rows():
-            return RowsWidget(view)
-        case Plot():
-            return PlotWidget(view)
-        case Tree():
-            return TreeWidget(view)
-        case Scatter():
-            return ScatterWidget(view)
-        case Dendrogram():
-            return DendrogramWidget(view)
-        case Confusion():
-            return ConfusionWidget(view)
-        case ThresholdCurves():
-            return CurvesWidget(view)
-        case Alternatives():
-            return AlternativesWidget(view, view_widget)
-        case Panels():
-            return PanelsWidget(view, view_widget)
-    return ViewWidget(view.title)
+    widgets: dict[type[View], Callable[[Any], ViewWidget]] = {
+        Text: TextWidget,
+        Table: TableWidget,
+        Rows: RowsWidget,
+        Plot: PlotWidget,
+        Tree: TreeWidget,
+        Scatter: ScatterWidget,
+        Dendrogram: DendrogramWidget,
+        Confusion: ConfusionWidget,
+        ThresholdCurves: CurvesWidget,
+        Alternatives: AlternativesWidget,
+        Panels: PanelsWidget,
+    }
+    make = next((make for kind, make in widgets.items() if isinstance(view, kind)), None)
+    return make(view) if make else ViewWidget(view.title)
 
 
 class AlternativesWidget(ViewWidget):
     """Each view is built when it is first chosen."""
 
-    def __init__(self, view: Alternatives, make: Maker) -> None:
+    def __init__(self, view: Alternatives) -> None:
         super().__init__(view.title)
-        self._views, self._make = view.views, make
+        self._views = view.views
         self._built: dict[int, ViewWidget] = {}
-        self.choice = add_choice(
-            self.controls, view.prompt, (v.title for v in view.views), view.first
-        )
+        titles = (each.title for each in view.views)
+        self.choice = add_choice(self.controls, view.prompt, titles, view.first)
         self.controls.addStretch(1)
         self.pages = QStackedWidget()
         self.stack.addWidget(self.pages, 1)
         self.choice.currentIndexChanged.connect(self._show)
         self._show(self.choice.currentIndex())
 
-    def carry_on_from(self, earlier: ViewWidget) -> None:
+    def restore_state(self, earlier: ViewWidget) -> None:
         if isinstance(earlier, AlternativesWidget) and self._views and earlier._views:
             self.choice.setCurrentIndex(max(self.choice.findText(earlier.choice.currentText()), 0))
             shown = self._built[self.choice.currentIndex()]
-            shown.carry_on_from(earlier._built[earlier.choice.currentIndex()])
+            shown.restore_state(earlier._built[earlier.choice.currentIndex()])
 
     def _show(self, place: int) -> None:
         if place < 0:
             return
         if place not in self._built:
-            self._built[place] = self._make(self._views[place])
-            self.adopt(self._built[place])
+            self._built[place] = view_widget(self._views[place])
+            self.forward_signals(self._built[place])
             self.pages.addWidget(self._built[place])
         self.pages.setCurrentWidget(self._built[place])
 
@@ -91,35 +79,33 @@ class AlternativesWidget(ViewWidget):
 class PanelsWidget(ViewWidget):
     """In as many columns as suit the room; it scrolls when the panels would be too small."""
 
-    def __init__(self, view: Panels, make: Maker) -> None:
+    def __init__(self, view: Panels) -> None:
         super().__init__(view.title)
-        self.panels = list(map(make, view.views))
+        self.panels = list(map(view_widget, view.views))
         for panel in self.panels:
-            self.adopt(panel)
+            self.forward_signals(panel)
             panel.stack.insertWidget(0, heading := ShortLabel("heading"))
             heading.setText(panel.title)
-        sheet = QWidget()
-        self._grid = QGridLayout(sheet)
+        self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setWidget(sheet)
+        area = scroll_area()
+        area.setWidget(as_widget(self._grid))
         self.stack.addWidget(area)
         self._columns = 0
         self._arrange(1)
 
-    def carry_on_from(self, earlier: ViewWidget) -> None:
+    def restore_state(self, earlier: ViewWidget) -> None:
         if isinstance(earlier, PanelsWidget):
             for panel, before in zip(self.panels, earlier.panels, strict=False):
-                panel.carry_on_from(before)
+                panel.restore_state(before)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         def misfit(columns: int) -> float:
             rows = max(math.ceil(len(self.panels) / columns), 1)
-            tall = max(self.height() / rows, _LEAST_PANEL[1])
-            return abs(math.log(max(self.width(), 1) / columns / tall / _BEST_SHAPE))
+            tall = max(self.height() / rows, _MIN_PANEL_SIZE[1])
+            return abs(math.log(max(self.width(), 1) / columns / tall / _BEST_ASPECT))
 
-        least = max([_LEAST_PANEL[0], *(p.minimumSizeHint().width() for p in self.panels)])
+        least = max([_MIN_PANEL_SIZE[0], *(p.minimumSizeHint().width() for p in self.panels)])
         most = max(min(self.width() // least, len(self.panels)), 1)
         self._arrange(min(range(1, most + 1), key=misfit))
 
@@ -130,7 +116,7 @@ class PanelsWidget(ViewWidget):
         rows = math.ceil(len(self.panels) / columns)
         for place, panel in enumerate(self.panels):
             # One row takes the height that there is, or its axes would be scrolled away.
-            panel.setMinimumHeight(_LEAST_PANEL[1] * (rows > 1))
+            panel.setMinimumHeight(_MIN_PANEL_SIZE[1] * (rows > 1))
             self._grid.removeWidget(panel)
             self._grid.addWidget(panel, *divmod(place, columns))
             self._grid.setColumnStretch(place, int(place < columns))

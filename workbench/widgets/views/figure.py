@@ -39,11 +39,11 @@ _ARROWS = {
     Qt.Key.Key_Down: (0.0, -0.15),
 }
 
-_LEAST_SAVED = (480, 320)
+_MIN_SAVED_SIZE = (480, 320)
 
 
 class Canvas(QWidget):
-    """While a new frame is drawn, the last one stands in, stretched to the new zoom."""
+    """While a new frame is drawn, the last one is shown, stretched to the new zoom."""
 
     drawn = Signal()
     failed = Signal(object)
@@ -58,14 +58,14 @@ class Canvas(QWidget):
         self.draw: Drawing | None = None
         self._image = QImage()
         self._is_stale = False
-        self._edition = self._shown_edition = 0
+        self._version = self._shown_version = 0  # counts the changes of axes
         self._hit: Hit | None = None
         self._pressed: QPointF | None = None
         self._last = QPointF()
         self._has_dragged = False
-        self._painting = BackgroundTask(self, RENDER_POOL)
-        self._painting.done.connect(self._show_frame)
-        self._painting.failed.connect(self.failed)
+        self._rendering = BackgroundTask(self, RENDER_POOL)
+        self._rendering.done.connect(self._show_frame)
+        self._rendering.failed.connect(self.failed)
         self.setMouseTracking(True)
         self.setMinimumSize(120, 90)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -74,24 +74,24 @@ class Canvas(QWidget):
     @property
     def is_settled(self) -> bool:
         """Whether the frame on show is the one last asked for."""
-        return self.frame is not None and not (self._is_stale or self._painting.is_busy)
+        return self.frame is not None and not (self._is_stale or self._rendering.is_busy)
 
     @property
     def mapping(self) -> AxesTransform | None:
         """None until a frame with the present axes has arrived."""
-        if self.frame is None or self._shown_edition != self._edition:
+        if self.frame is None or self._shown_version != self._version:
             return None
         return AxesTransform(self.frame.mapping.box, self.zoom or self.frame.home)
 
     def show_drawing(self, draw: Drawing, *, same_axes: bool = False) -> None:
         self.draw = draw
         if not same_axes:
-            self._edition += 1
+            self._version += 1
             self.zoom = None
             self.zoomed.emit()
         self._redraw()
 
-    def stand_in(self, earlier: "Canvas") -> None:
+    def show_image_of(self, earlier: "Canvas") -> None:
         """Show another's image until the first frame comes, so that nothing flickers."""
         self._image = earlier._image
 
@@ -118,7 +118,7 @@ class Canvas(QWidget):
             moved = now - last
             self.magnify(1, shift=(-moved.x() / mapping.box[2], moved.y() / mapping.box[3]))
 
-    def drop(self) -> None:
+    def end_drag(self) -> None:
         """A drag has ended."""
 
     def paint_over(self, painter: QPainter, mapping: AxesTransform) -> None:
@@ -138,8 +138,8 @@ class Canvas(QWidget):
         if self._is_stale and self.draw:
             self._is_stale = False
             size, ratio = (self.width(), self.height()), self.devicePixelRatioF()
-            work = partial(render, self.draw, size, theme, ratio, self.zoom)
-            self._painting.start(partial(_numbered, self._edition, work))
+            work, version = partial(render, self.draw, size, theme, ratio, self.zoom), self._version
+            self._rendering.start(lambda: (version, work()))
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.paper)
             painter.drawImage(0, 0, self._image)
@@ -187,7 +187,7 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
         if pressed is not None and self._has_dragged:
-            self.drop()
+            self.end_drag()
         elif pressed is not None and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self._hit_at(event.position()))
 
@@ -217,8 +217,8 @@ class Canvas(QWidget):
         self._is_stale = True
         self.update()
 
-    def _show_frame(self, numbered: tuple[int, Frame]) -> None:
-        self._shown_edition, self.frame = numbered
+    def _show_frame(self, versioned: tuple[int, Frame]) -> None:
+        self._shown_version, self.frame = versioned
         height, width, _channels = self.frame.pixels.shape
         self._image = QImage(self.frame.pixels.data, width, height, QImage.Format.Format_RGBA8888)
         self._image = self._image.convertToFormat(QImage.Format.Format_RGB32)
@@ -240,7 +240,7 @@ class Canvas(QWidget):
 class PictureWidget(SavableWidget):
     pool = RENDER_POOL
 
-    def export(self, form: str) -> Callable[[], bytes]:
+    def export(self, file_format: str) -> Callable[[], bytes]:
         """What makes the file's content, away from the window's thread."""
         raise NotImplementedError
 
@@ -248,8 +248,8 @@ class PictureWidget(SavableWidget):
         png = self.export("png")
         self.in_background(lambda: QImage.fromData(png()), self._put_on_clipboard)
 
-    def writer(self, form: str) -> Writer:
-        content = self.export(form)
+    def writer(self, file_format: str) -> Writer:
+        content = self.export(file_format)
         return lambda file: file.write(content())
 
     def open_rows(self, take: Callable[[], Dataset], title: str) -> None:
@@ -268,22 +268,24 @@ class FigureWidget(PictureWidget):
         self.buttons.addWidget(self.fit_button)
         self.fit_button.hide()
         self.canvas.zoomed.connect(self._offer_fit)
-        self.canvas.failed.connect(self.complain)
+        self.canvas.failed.connect(self.show_error)
 
-    def carry_on_from(self, earlier: ViewWidget) -> None:
+    def restore_state(self, earlier: ViewWidget) -> None:
         if isinstance(earlier, FigureWidget):
-            self.canvas.stand_in(earlier.canvas)
+            self.canvas.show_image_of(earlier.canvas)
 
     def saved_drawing(self) -> Drawing:
         assert self.canvas.draw is not None
         return self.canvas.draw
 
     def saved_size(self) -> tuple[int, int]:
-        return max(self.canvas.width(), _LEAST_SAVED[0]), max(self.canvas.height(), _LEAST_SAVED[1])
+        return max(self.canvas.width(), _MIN_SAVED_SIZE[0]), max(
+            self.canvas.height(), _MIN_SAVED_SIZE[1]
+        )
 
-    def export(self, form: str) -> Callable[[], bytes]:
+    def export(self, file_format: str) -> Callable[[], bytes]:
         return partial(
-            figure_bytes, self.saved_drawing(), self.saved_size(), form, self.canvas.zoom
+            figure_bytes, self.saved_drawing(), self.saved_size(), file_format, self.canvas.zoom
         )
 
     def _offer_fit(self) -> None:
@@ -306,12 +308,8 @@ class PlotWidget(FigureWidget):
 def warm_up() -> None:
     """Load matplotlib and its fonts in the background, before the first picture needs them."""
     RENDER_POOL.submit(
-        render, partial(draw_plot, Plot("", Axis("x"), Axis("y"), ())), _LEAST_SAVED, LIGHT
+        render, partial(draw_plot, Plot("", Axis("x"), Axis("y"), ())), _MIN_SAVED_SIZE, LIGHT
     )
     # A full collection stops every thread; with the libraries' objects set aside it is brief.
     gc.freeze()
     RENDER_POOL.submit(gc.freeze)
-
-
-def _numbered(edition: int, work: Callable[[], Frame]) -> tuple[int, Frame]:
-    return edition, work()

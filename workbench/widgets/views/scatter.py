@@ -13,7 +13,7 @@ from algorithms.core.messages import Translatable, _
 from algorithms.views.plot import Scatter
 from workbench.drawing.geometry import AxesTransform, AxisLimits, Hit
 from workbench.drawing.scatter import BY_SHAPE, PLAIN, ScatterSettings, draw_scatter, rows_inside
-from workbench.widgets.controls import label
+from workbench.widgets.controls import label, named
 from workbench.widgets.views.base import ViewWidget
 from workbench.widgets.views.controls import add_choice, theme_of, tool_button
 from workbench.widgets.views.figure import Canvas, FigureWidget
@@ -24,7 +24,7 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 class SelectingCanvas(Canvas):
     """The left button drags a box; the others pan."""
 
-    boxed = Signal(object)  # a Window
+    boxed = Signal(object)  # the AxisLimits of the box
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class SelectingCanvas(Canvas):
         else:
             super().drag(start, last, now, event)
 
-    def drop(self) -> None:
+    def end_drag(self) -> None:
         band, self._band = self._band, None
         self.update()
         if band is not None and (mapping := self.mapping):
@@ -70,15 +70,13 @@ class ScatterWidget(FigureWidget):
         self._colours, titles = zip(*_colourings(view), strict=True)
         first = self._colours.index(None if view.colours else PLAIN)
         self.colour_choice = add_choice(self.controls, _("Colour"), titles, first)
-        self.jitter = QSlider(Qt.Orientation.Horizontal)
+        self.jitter = named(QSlider(Qt.Orientation.Horizontal), _("Jitter"))
         self.jitter.setRange(0, 10)
         self.jitter.setPageStep(2)
-        self.jitter.setAccessibleName(_("Jitter"))
         self.jitter.setFixedWidth(60)
-        self._jitter_label = label(_("Jitter"))
         tip = _("Open the selected rows")
         self.rows_button = tool_button(_("Show rows"), tip, self._open_selected)
-        for place, widget in enumerate((self.rows_button, self._jitter_label, self.jitter)):
+        for place, widget in enumerate((self.rows_button, label(_("Jitter")), self.jitter)):
             self.buttons.insertWidget(place, widget)
         for choice in (self.x_choice, self.y_choice, self.colour_choice):
             choice.currentIndexChanged.connect(self._follow_controls)
@@ -87,8 +85,8 @@ class ScatterWidget(FigureWidget):
         canvas.clicked.connect(self._select_point)
         self.select(None)
 
-    def carry_on_from(self, earlier: ViewWidget) -> None:
-        super().carry_on_from(earlier)
+    def restore_state(self, earlier: ViewWidget) -> None:
+        super().restore_state(earlier)
         if isinstance(earlier, ScatterWidget) and earlier.view.data.names == self.view.data.names:
             if (earlier.view.x, earlier.view.y) == (self.view.x, self.view.y):
                 self.x_choice.setCurrentIndex(earlier.settings.x)
@@ -120,10 +118,9 @@ class ScatterWidget(FigureWidget):
         self._select_more(np.arange(len(self.view.data)) == (hit.item if hit else -1))
 
     def _select_more(self, rows: Flags) -> None:
-        adding = QApplication.keyboardModifiers() & _ADDING
-        self.select(
-            rows | self.settings.selected if adding and self.settings.selected is not None else rows
-        )
+        if QApplication.keyboardModifiers() & _ADDING and self.settings.selected is not None:
+            rows = rows | self.settings.selected
+        self.select(rows)
 
     def _open_selected(self) -> None:
         if self.settings.selected is not None:

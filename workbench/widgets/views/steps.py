@@ -10,12 +10,10 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QResizeEvent, QSho
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
-    QHBoxLayout,
     QLineEdit,
     QListView,
     QScrollArea,
     QSplitter,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -30,7 +28,7 @@ from algorithms.views.table import BLANK, Rows, Table
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import WRONG, colour
 from workbench.drawing.report.views import page_html, steps_html
-from workbench.widgets.controls import column, combo, label, row, signals_blocked
+from workbench.widgets.controls import STRETCH, column, combo, label, named, row, signals_blocked
 from workbench.widgets.views.background import RENDER_POOL
 from workbench.widgets.views.base import SavableWidget, ViewWidget, Writer
 from workbench.widgets.views.controls import paragraph, tool_button
@@ -39,15 +37,16 @@ from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.table import small_table
 
 PLAY_MILLISECONDS = 1600
-_SIDE_BY_SIDE, _WITH_LIST = 640, 1100  # widths
+_SIDE_BY_SIDE, _WITH_LIST = 640, 1100  # the widths from which these layouts fit
 _MODE = "practice"  # kept among the answers, so that coming back does not show the figures
 
 _RIGHT = colour(2)
-_MAX_BOXES_ABOVE = 5
+_SIGNS = {Mark.RIGHT: ("✓ ", _RIGHT), Mark.WRONG: ("✗ ", WRONG)}
+_MAX_BOXES_ABOVE_TABLES = 5
 
 
 class StepsWidget(SavableWidget):
-    forms = ("html", "txt")
+    formats = ("html", "txt")
     pool = RENDER_POOL
     answered = Signal(str, object)  # the working's name, and what a workspace should keep of it
     asking_changed = Signal()
@@ -63,16 +62,16 @@ class StepsWidget(SavableWidget):
         self.practice = Practice(self.steps)
         self.page: WorkedPage | QuestionPage | LockedPage | None = None
         self.picture: ViewWidget | None = None
-        self._pictured: View | None = None
+        self._picture_view: View | None = None
         self._titles = QStringListModel(self)
         self._timer = QTimer(self, interval=PLAY_MILLISECONDS)
         self._timer.timeout.connect(self.forward)
         self._make_controls()
-        self._paper = QScrollArea(widgetResizable=True)
-        self._paper.setMinimumSize(240, 110)
-        self._paper.setBackgroundRole(QPalette.ColorRole.Base)
+        self._page_area = QScrollArea(widgetResizable=True)
+        self._page_area.setMinimumSize(240, 110)
+        self._page_area.setBackgroundRole(QPalette.ColorRole.Base)
         self._split.addWidget(self.list)
-        self._split.addWidget(self._paper)
+        self._split.addWidget(self._page_area)
         self.copy_button.setText(_("Copy step"))
         self.save_button.setText(_("Save steps…"))
         self.show_steps(())
@@ -104,16 +103,18 @@ class StepsWidget(SavableWidget):
         self.go_to(self.place - 1)
 
     def copy(self) -> None:
-        steps, number = self._on_paper()[self.place : self.place + 1], self.place + 1
+        steps, number = self._printable_steps()[self.place : self.place + 1], self.place + 1
         self.copy_texts(lambda: ("".join(list(working_text(steps))[1:]), steps_html(steps, number)))
 
-    def writer(self, form: str) -> Writer:
-        steps, title = self._on_paper(), self.title
-        if form == "txt":
-            return lambda file: file.write("\n".join(working_text(steps)).encode(errors="replace"))
-        return lambda file: file.write(
-            page_html(title, [steps_html(steps)]).encode(errors="replace")
-        )
+    def writer(self, file_format: str) -> Writer:
+        steps, title = self._printable_steps(), self.title
+
+        def text() -> str:
+            if file_format == "txt":
+                return "\n".join(working_text(steps))
+            return page_html(title, [steps_html(steps)])
+
+        return lambda file: file.write(text().encode(errors="replace"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= max(_SIDE_BY_SIDE, 1.25 * self.height())
@@ -135,8 +136,7 @@ class StepsWidget(SavableWidget):
         self.choice = combo(_("Steps"))
         self.choice.setModel(self._titles)
         self.choice.activated.connect(self.go_to)
-        self.list = QListView(uniformItemSizes=True)
-        self.list.setAccessibleName(_("Steps"))
+        self.list = named(QListView(uniformItemSizes=True), _("Steps"))
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self._titles)
@@ -165,15 +165,15 @@ class StepsWidget(SavableWidget):
     def _open_step(self) -> int:
         return self.practice.open_step if self.practising.isChecked() else len(self.steps)
 
-    def _on_paper(self) -> list[Step]:
-        return self.practice.sheet() if self.practising.isChecked() else self.steps
+    def _printable_steps(self) -> list[Step]:
+        return self.practice.worksheet() if self.practising.isChecked() else self.steps
 
     def _restart(self) -> None:
         self.play_button.setChecked(False)
         self.place = min(self.place, self._open_step)
         self._list_steps()
         self._show()
-        self._tell_answers()
+        self._emit_answers()
 
     def _start_again(self) -> None:
         self.practice = Practice(self.steps)
@@ -183,7 +183,7 @@ class StepsWidget(SavableWidget):
         self.practice.reveal(range(self.place))
         self._restart()
 
-    def _tell_answers(self) -> None:
+    def _emit_answers(self) -> None:
         answers = self.practice.answers()
         self.again_button.setVisible(self.practising.isChecked())
         self.again_button.setEnabled(bool(answers))
@@ -216,36 +216,36 @@ class StepsWidget(SavableWidget):
             self.play_button.setChecked(False)
         self._show_page()
         self._show_picture(self._shown[place].picture if is_shown else None)
-        self._say_progress()
+        self._show_progress()
 
     def _show_page(self) -> None:
         if self.page:
             # It may be in the middle of sending the click that replaces it.
-            self._paper.takeWidget().deleteLater()
+            self._page_area.takeWidget().deleteLater()
         self.page, open_step = None, self._open_step
         if self.place > open_step:
             self.page = LockedPage(open_step + 1, lambda: self.go_to(open_step), self._skip)
         elif self.place == open_step:
             self.page = QuestionPage(self.practice, self._data)
             self.page.marked.connect(self._after_marking)
-            self.page.typed.connect(self._tell_answers)
+            self.page.typed.connect(self._emit_answers)
         elif self.place >= 0:
             was_solved = self.practising.isChecked() and self.place in self.practice.solved
             self.page = WorkedPage(self.steps[self.place], was_solved=was_solved)
         if self.page:
             self.page.setParent(self)
-            self._paper.setWidget(self.page)
+            self._page_area.setWidget(self.page)
             self.page.setBackgroundRole(QPalette.ColorRole.Base)
         if isinstance(self.page, QuestionPage) and not self.list.hasFocus():
             self.page.answers[0].setFocus()
 
     def _show_picture(self, view: View | None) -> None:
-        if view is self._pictured:
+        if view is self._picture_view:
             return
-        earlier, self._pictured = self.picture, view
+        earlier, self._picture_view = self.picture, view
         self.picture = None if view is None else _step_picture(view)
         if self.picture and earlier:
-            self.picture.carry_on_from(earlier)
+            self.picture.restore_state(earlier)
             self._split.replaceWidget(2, self.picture)
         elif self.picture:
             self._split.addWidget(self.picture)
@@ -254,7 +254,7 @@ class StepsWidget(SavableWidget):
             earlier.setParent(self)
             earlier.deleteLater()
         if self.picture:
-            self.adopt(self.picture)
+            self.forward_signals(self.picture)
 
     def _share_room(self) -> None:
         if self._split.orientation() == Qt.Orientation.Vertical:
@@ -262,18 +262,18 @@ class StepsWidget(SavableWidget):
         else:
             self._split.setSizes([2000, 4000, 4200])
 
-    def _say_progress(self) -> None:
+    def _show_progress(self) -> None:
         where = _("Step {number} of {count}", number=self.place + 1, count=len(self.steps))
         score = f" · {self.practice.score()}" if self.practising.isChecked() else ""
         self.hint.setText(where + score if self.steps else "")
 
     def _after_marking(self) -> None:
         self._list_steps()
-        self._tell_answers()
+        self._emit_answers()
         if self.place == self._open_step:
             self.choice.setCurrentIndex(self.place)
             self.list.setCurrentIndex(self._titles.index(self.place))
-            self._say_progress()
+            self._show_progress()
         else:
             self._show()
             self.next_button.setFocus()
@@ -288,22 +288,20 @@ class StepsWidget(SavableWidget):
         self._timer.start()
 
 
-class _Page(QWidget):
+class _StepPage(QWidget):
     def __init__(self, sentence: Translatable) -> None:
         super().__init__()
-        self.lines = QVBoxLayout(self)
-        self.lines.setContentsMargins(10, 8, 10, 8)
         self.sentence = paragraph(sentence, "heading")
         self.formulas = paragraph()
         self.formulas.setIndent(14)
         self.formulas.hide()
-        self.lines.addWidget(self.sentence)
-        self.lines.addWidget(self.formulas)
+        self.lines = column(self.sentence, self.formulas)
+        self.lines.setContentsMargins(10, 8, 10, 8)
+        self.setLayout(self.lines)
 
     def show_formulas(self, formulas: Iterable[Translatable]) -> None:
-        lines = (
-            f'<p style="margin:3px 0;white-space:pre-wrap">{escape(str(f))}</p>' for f in formulas
-        )
+        paragraph_html = '<p style="margin:3px 0;white-space:pre-wrap">{}</p>'
+        lines = (paragraph_html.format(escape(str(formula))) for formula in formulas)
         self.formulas.setTextFormat(Qt.TextFormat.RichText)
         self.formulas.setText("".join(lines))
         self.formulas.setVisible(bool(self.formulas.text()))
@@ -316,7 +314,7 @@ class _Page(QWidget):
         self.lines.addStretch(1)
 
 
-class WorkedPage(_Page):
+class WorkedPage(_StepPage):
     def __init__(self, step: Step, *, was_solved: bool = False) -> None:
         super().__init__(step.title)
         if was_solved:
@@ -327,7 +325,7 @@ class WorkedPage(_Page):
         self.end_with(step.tables)
 
 
-class LockedPage(_Page):
+class LockedPage(_StepPage):
     """A step beyond the open question, whose answer it would tell."""
 
     def __init__(self, number: int, go_back: Callable[[], None], skip: Callable[[], None]) -> None:
@@ -336,13 +334,11 @@ class LockedPage(_Page):
         self.skip_button = tool_button(
             _("Skip to here"), _("Show the answers of the steps before this one"), skip
         )
-        buttons = row(self.back_button, self.skip_button)
-        buttons.addStretch()
-        self.lines.addLayout(buttons)
+        self.lines.addLayout(row(self.back_button, self.skip_button, STRETCH))
         self.end_with(())
 
 
-class QuestionPage(_Page):
+class QuestionPage(_StepPage):
     marked = Signal()
     typed = Signal()
 
@@ -361,12 +357,11 @@ class QuestionPage(_Page):
             box.setAccessibleName(str(figure.name))
             box.setFixedWidth(130)
             box.setPlaceholderText("?")  # a dark theme gives an empty box no visible edge
-            box.returnPressed.connect(self._go_on)
+            box.returnPressed.connect(self._next_box_or_check)
             box.textEdited.connect(partial(self._remember, line))
-            for side, widget in enumerate(
-                (label(one_line(figure.name, 36)), box, self.advice[line])
-            ):
-                form.addWidget(widget, line, side)
+            form.addWidget(label(one_line(figure.name, 36)), line, 0)
+            form.addWidget(box, line, 1)
+            form.addWidget(self.advice[line], line, 2)
         self.check_button = tool_button(_("Check"), _("Mark these answers"), self._check)
         self.hint_button = tool_button(
             _("Hint"), _("Show the formulas without their results"), self._hint
@@ -375,15 +370,10 @@ class QuestionPage(_Page):
             _("Show the answer"), _("Show this step as it is worked"), self._reveal
         )
         self.hint_button.setEnabled(bool(practice.hint(place)) and not asked.formulas)
-        buttons = QHBoxLayout()
-        for button in (self.check_button, self.hint_button, self.reveal_button):
-            buttons.addWidget(button)
-        buttons.addStretch()
-        if len(self.answers) > _MAX_BOXES_ABOVE:
+        buttons = row(self.check_button, self.hint_button, self.reveal_button, STRETCH)
+        if len(self.answers) > _MAX_BOXES_ABOVE_TABLES:
             # Or the tables would be out of sight while the boxes are filled in.
-            boxes, tables = column(form, buttons), column()
-            boxes.addStretch()
-            sides = row(boxes)
+            tables, sides = column(), row(column(form, buttons, STRETCH))
             sides.addLayout(tables, 1)
             self.lines.addLayout(sides)
             form.setColumnMinimumWidth(2, 160)  # room for the advice
@@ -401,7 +391,7 @@ class QuestionPage(_Page):
         self._practice.typed[self._place, line] = text
         self.typed.emit()
 
-    def _go_on(self) -> None:
+    def _next_box_or_check(self) -> None:
         """Enter moves to the next empty box, and marks the step when there is none."""
         empty = [box for box in self.answers if not box.text() and not box.hasFocus()]
         if empty:
@@ -410,12 +400,10 @@ class QuestionPage(_Page):
             self._check()
 
     def _check(self) -> None:
-        verdicts = self._practice.check(self._place, [box.text() for box in self.answers])
-        for advice, verdict in zip(self.advice, verdicts, strict=True):
-            sign, shade = {Mark.RIGHT: ("✓ ", _RIGHT), Mark.WRONG: ("✗ ", WRONG)}.get(
-                verdict.mark, ("", "")
-            )
-            advice.setText(f"{sign}{verdict.advice}")
+        feedbacks = self._practice.check(self._place, [box.text() for box in self.answers])
+        for advice, feedback in zip(self.advice, feedbacks, strict=True):
+            sign, shade = _SIGNS.get(feedback.mark, ("", ""))
+            advice.setText(f"{sign}{feedback.advice}")
             advice.setStyleSheet(shade and f"color: {shade}")
         if self.formulas.text():
             self._hint()  # a right answer may free the next formula

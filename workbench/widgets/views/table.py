@@ -28,33 +28,35 @@ from algorithms.data.dataset import Dataset
 from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid, tab_separated, table_html, write_csv
 from workbench.drawing.labels import one_line
+from workbench.widgets.controls import named
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.base import SavableWidget, Writer
 from workbench.widgets.views.controls import short_tip, tool_button
 
 MAX_CELLS_COPIED = 500_000
-_FILTERED_FROM = 10
+_MIN_ROWS_FOR_FILTER = 10
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 # Qt asks for seven roles of every cell, and looking an enum up is most of the cost.
-_TEXT, _TIP, _ALIGN, _SHADE, _FONT = (
-    int(getattr(Qt.ItemDataRole, f"{name}Role"))
-    for name in ("Display", "ToolTip", "TextAlignment", "Background", "Font")
-)
+_ROLE = Qt.ItemDataRole
+_TEXT, _TIP, _ALIGN = map(int, (_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole))
+_SHADE, _FONT = int(_ROLE.BackgroundRole), int(_ROLE.FontRole)
 _SIDES = [
     int(side | Qt.AlignmentFlag.AlignVCenter)
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 ]
-_STRESS = QColor(43, 123, 192, 56)
+_HIGHLIGHT = QColor(43, 123, 192, 56)
 _ROOT = QModelIndex()
 _ROWS_MEASURED = 30
 _COLUMNS_MEASURED = 60
-_WIDEST, _STEP = 300, 20
+_MAX_COLUMN_WIDTH, _WIDTH_STEP = 300, 20
 _MAX_ROWS_INLINE = 16
 
 
 class GridModel(QAbstractTableModel):
+    """Formats only the cells in view. `rows` are those shown, in their order."""
+
     def __init__(self, grid: Grid, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.grid = grid
@@ -80,7 +82,7 @@ class GridModel(QAbstractTableModel):
         if role == _ALIGN:
             return _SIDES[self.grid.columns[index.column()].is_numeric]
         if role in (_SHADE, _FONT) and self.rows[index.row()] in self.grid.marked:
-            return _STRESS if role == _SHADE else self._bold
+            return _HIGHLIGHT if role == _SHADE else self._bold
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
@@ -100,15 +102,15 @@ class DatasetModel(GridModel):
 
 
 class GridView(QTableView):
+    """Read-only. Columns fit their texts until the reader resizes one."""
+
     def __init__(self, model: GridModel) -> None:
-        super().__init__()
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
         model.setParent(self)
         self.setModel(model)
         self.setAlternatingRowColors(True)
         self.setStyleSheet("QTableView::item, QHeaderView::section { padding: 0 4px }")
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setCornerButtonEnabled(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         across, down = self.horizontalHeader(), self.verticalHeader()
@@ -124,13 +126,13 @@ class GridView(QTableView):
         self.wanted = self._measured(model.grid)
         self._is_automatic = True
         self._share_width(0)
-        across.sectionResized.connect(self._take_over)
+        across.sectionResized.connect(self._keep_widths)
 
     def _share_width(self, room: int) -> None:
         """Long texts are cut short, but no shorter than the room makes them."""
-        widest = _WIDEST
-        while widest < max(self.wanted, default=0) and self._total(widest + _STEP) <= room:
-            widest += _STEP
+        widest = _MAX_COLUMN_WIDTH
+        while widest < max(self.wanted, default=0) and self._total(widest + _WIDTH_STEP) <= room:
+            widest += _WIDTH_STEP
         for place, wanted in enumerate(self.wanted):
             self.setColumnWidth(place, min(wanted, widest))
         self._is_automatic = True
@@ -145,11 +147,10 @@ class GridView(QTableView):
         if not self.model().rowCount():
             with QPainter(self.viewport()) as painter:
                 painter.setPen(self.palette().placeholderText().color())
-                painter.drawText(
-                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, _("Nothing to show")
-                )
+                area = self.viewport().rect()
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, _("Nothing to show"))
 
-    def _take_over(self) -> None:
+    def _keep_widths(self) -> None:
         self._is_automatic = False
 
     def _total(self, widest: int) -> int:
@@ -168,9 +169,8 @@ class GridView(QTableView):
     def fit_rows(self, most: int) -> None:
         """Be as tall as the rows, up to `most` of them."""
         rows = min(self.model().rowCount(), most) * self.verticalHeader().defaultSectionSize()
-        self._rows_height = (
-            rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
-        )
+        header = self.horizontalHeader().sizeHint().height()
+        self._rows_height = rows + header + 2 * self.frameWidth()
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self._fit_height()
 
@@ -180,28 +180,27 @@ class GridView(QTableView):
 
 
 class GridWidget(SavableWidget):
-    forms = ("csv",)
+    formats = ("csv",)
 
     def __init__(self, title: Translatable, model: GridModel) -> None:
         self.model, self.table = model, GridView(model)
         super().__init__(title, self.table)
-        self.filter = QLineEdit(clearButtonEnabled=True)
+        self.filter = named(QLineEdit(clearButtonEnabled=True), _("Filter the rows"))
         self.filter.setPlaceholderText(_filter_prompt(model.grid))
-        self.filter.setAccessibleName(_("Filter the rows"))
-        self.filter.textChanged.connect(self._arrange)
+        self.filter.textChanged.connect(self._select_rows)
         self.controls.addWidget(self.filter)
-        if model.grid.length < _FILTERED_FROM:
+        if model.grid.length < _MIN_ROWS_FOR_FILTER:
             self.filter.hide()
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
-        header.sortIndicatorChanged.connect(self._arrange)
+        header.sortIndicatorChanged.connect(self._select_rows)
         shortcut = QShortcut(QKeySequence.StandardKey.Copy, self.table, self.copy)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self._arranging = BackgroundTask(self)
-        self._arranging.done.connect(self._show_rows)
-        self._arranging.failed.connect(self.complain)
+        self._selecting = BackgroundTask(self)
+        self._selecting.done.connect(self._show_rows)
+        self._selecting.failed.connect(self.show_error)
         self._count()
 
     def copy(self) -> None:
@@ -217,19 +216,19 @@ class GridWidget(SavableWidget):
                 "The clipboard takes up to {limit} cells. Select fewer rows, or use Save.",
                 limit=MAX_CELLS_COPIED,
             )
-            self.complain(PukekoError(message))
+            self.show_error(PukekoError(message))
             return
         rows = [row for start, end in spans for row in shown[start:end]]
         copy_grid(self, grid, rows)
 
-    def writer(self, form: str) -> Writer:
+    def writer(self, file_format: str) -> Writer:
         return partial(write_csv, grid=self.model.grid, rows=self.model.rows)
 
-    def _arrange(self) -> None:
+    def _select_rows(self) -> None:
         header = self.table.horizontalHeader()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         order = (header.sortIndicatorSection(), descending)
-        self._arranging.start(partial(self.model.grid.select, self.filter.text(), *order))
+        self._selecting.start(partial(self.model.grid.select, self.filter.text(), *order))
 
     def _show_rows(self, rows: Sequence[int]) -> None:
         self.model.show_rows(rows)
@@ -237,7 +236,7 @@ class GridWidget(SavableWidget):
 
     def _count(self) -> None:
         shown, length = len(self.model.rows), self.model.grid.length
-        if length < _FILTERED_FROM:
+        if length < _MIN_ROWS_FOR_FILTER:
             return
         some = Message("{shown} of {count} rows", shown=shown, count=length)
         every = counted(length, "{count} row", "{count} rows")
@@ -271,7 +270,6 @@ class RowsWidget(GridWidget):
 
 def copy_grid(widget: SavableWidget, grid: Grid, rows: Sequence[int]) -> None:
     """As text and as HTML, so that Word and Excel both paste a table."""
-
     widget.copy_texts(
         lambda: (tab_separated(grid, rows), table_html(grid, rows, for_spreadsheet=True))
     )
@@ -280,8 +278,7 @@ def copy_grid(widget: SavableWidget, grid: Grid, rows: Sequence[int]) -> None:
 def small_table(table: Table | Rows) -> GridView:
     """For a table inside a page that scrolls."""
     grid = Grid.of_data(table.data) if isinstance(table, Rows) else Grid.of_table(table)
-    view = GridView(GridModel(grid))
-    view.setAccessibleName(str(table.title))
+    view = named(GridView(GridModel(grid)), table.title)
     view.fit_rows(_MAX_ROWS_INLINE)
     bar = view.verticalScrollBar().sizeHint().width() * (grid.length > _MAX_ROWS_INLINE)
     view.verticalHeader().setVisible(isinstance(table, Rows))

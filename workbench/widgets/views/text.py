@@ -6,14 +6,15 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from algorithms.core.messages import _
 from algorithms.views.base import Text
+from workbench.widgets.controls import named
 from workbench.widgets.views.base import SavableWidget, Writer
 
-_LETTERS_A_TURN = 60_000
-_LETTER_PIXELS = 11
+_CHUNK_LENGTH = 60_000
+_FONT_PIXELS = 11
 
 
 class TextWidget(SavableWidget):
-    forms = ("txt",)
+    formats = ("txt",)
 
     def __init__(self, view: Text) -> None:
         self.editor = QPlainTextEdit(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
@@ -21,47 +22,48 @@ class TextWidget(SavableWidget):
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         # In points, which Ctrl and the wheel can change; Weka's 76 columns then fit the pane.
-        font.setPointSizeF(_LETTER_PIXELS * 72 / self.logicalDpiY())
+        font.setPointSizeF(_FONT_PIXELS * 72 / self.logicalDpiY())
         self.editor.setFont(font)
-        self.search = QLineEdit(placeholderText=_("Find"), clearButtonEnabled=True)
-        self.search.setAccessibleName(_("Find"))
+        self.search = named(
+            QLineEdit(placeholderText=_("Find"), clearButtonEnabled=True), _("Find")
+        )
         self.search.setMaximumWidth(150)
         self.search.returnPressed.connect(self._find)
         self.buttons.addWidget(self.search)
         shortcut = QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self._feeder = QTimer(self)
-        self._feeder.timeout.connect(self._feed)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._append_chunk)
         self.show_text(view.body)
 
     def show_text(self, body: str) -> None:
         """A long text arrives in pieces, between which the window answers."""
-        self.body, self._fed, self._follows_end = body, 0, False
+        self.body, self._appended, self._follows_end = body, 0, False
         self.editor.clear()
-        self._feeder.start()
-        self._feed()
+        self._timer.start()
+        self._append_chunk()
         self.editor.moveCursor(QTextCursor.MoveOperation.Start)
 
     def show_end(self) -> None:
         """Open on the last lines, where the scores are."""
         self._follows_end = True
-        self._feeder.start()
+        self._timer.start()
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self.body)
         self.hint.setText(_("Copied"))
 
-    def writer(self, form: str) -> Writer:
+    def writer(self, file_format: str) -> Writer:
         body = self.body
         return lambda file: file.write(body.encode(errors="replace"))
 
-    def _feed(self) -> None:
+    def _append_chunk(self) -> None:
         cursor = QTextCursor(self.editor.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        cursor.insertText(self.body[self._fed : self._fed + _LETTERS_A_TURN])
-        self._fed += _LETTERS_A_TURN
-        if self._fed >= len(self.body):
-            self._feeder.stop()
+        cursor.insertText(self.body[self._appended : self._appended + _CHUNK_LENGTH])
+        self._appended += _CHUNK_LENGTH
+        if self._appended >= len(self.body):
+            self._timer.stop()
             if self._follows_end:
                 self.editor.moveCursor(QTextCursor.MoveOperation.End)
                 self.editor.moveCursor(QTextCursor.MoveOperation.StartOfLine)

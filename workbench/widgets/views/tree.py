@@ -18,12 +18,9 @@ from PySide6.QtWidgets import (
     QFrame,
     QGraphicsScene,
     QGraphicsView,
-    QHBoxLayout,
     QLabel,
-    QScrollArea,
     QSplitter,
     QToolTip,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -43,17 +40,19 @@ from workbench.drawing.tree import (
     long_counts,
     rule,
 )
+from workbench.widgets.controls import STRETCH, as_widget, column, label, named, row, scroll_area
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.controls import paragraph, short_tip, theme_of, tool_button
 from workbench.widgets.views.figure import ZOOM_STEP, PictureWidget
 from workbench.widgets.views.table import small_table
 from workbench.widgets.views.tree_painting import SMALLEST_TEXT, TreeItem, magnification_of, measure
 
-MAX_SAVED = 3000
-_MAX_KEYS = 12
+_MAX_SAVED_NODES = 3000
+_MAX_LEGEND_KEYS = 12
 
-MAX_SHOWN = 20_000
-_LARGEST_FIT, _LARGEST_ZOOM = 1.25, 4.0
+_MAX_EXPANDED_NODES = 20_000
+_MAX_FIT_SCALE, _MAX_SCALE = 1.25, 4.0
+# Scales: the least that can be read, the one to zoom in to, and the most that stretching gives.
 _READABLE, _CLOSE, _MAX_STRETCHED = 0.6, 0.85, 0.65
 
 
@@ -62,8 +61,7 @@ class TreeWidget(PictureWidget):
         self.view, self.surface = view, TreeView(view)
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         super().__init__(view.title, self._split)
-        surface = self.surface
-        surface.setAccessibleName(self.title)
+        surface = named(self.surface, self.title)
         self.controls.addWidget(_legend(view.classes), 1)
         self.expand_button = tool_button(_("Expand all"), _("Open every node"), surface.expand_all)
         self.collapse_button = tool_button(
@@ -82,46 +80,37 @@ class TreeWidget(PictureWidget):
         self._split.addWidget(surface)
         self._split.addWidget(self._make_panel())
         self._split.setStretchFactor(0, 1)
-        surface.arranged.connect(self._count)
+        surface.arranged.connect(self._show_node_count)
         surface.chosen.connect(self._describe)
         surface.activated.connect(self._open_rows)
-        surface.failed.connect(self.complain)
+        surface.failed.connect(self.show_error)
 
-    def export(self, form: str) -> Callable[[], bytes]:
+    def export(self, file_format: str) -> Callable[[], bytes]:
         """Every open node, whatever the zoom."""
         item = self.surface.item
-        if item is None or len(item.diagram.nodes) > MAX_SAVED:
-            return _refuse
+        if item is None or len(item.diagram.nodes) > _MAX_SAVED_NODES:
+            return _too_large_to_save
         draw = partial(draw_tree, self.view, item.diagram.opened, item.diagram.sideways)
-        return partial(figure_bytes, draw, (0, 0), form)
+        return partial(figure_bytes, draw, (0, 0), file_format)
 
     def _make_panel(self) -> QWidget:
         self.rule, self.counts = paragraph(role="heading"), paragraph()
-        self.rows_button = tool_button(
-            _("Show rows"),
-            _("Open the rows that reach this node"),
-            lambda: self._open_rows(self._node),
-        )
+        tip = _("Open the rows that reach this node")
+        self.rows_button = tool_button(_("Show rows"), tip, lambda: self._open_rows(self._node))
+        tip = _("Show the working for this node")
         self.working_button = tool_button(
-            _("Working"),
-            _("Show the working for this node"),
-            lambda: self.working_wanted.emit(self._node),
+            _("Working"), tip, lambda: self.working_wanted.emit(self._node)
         )
         self._node = -1
         self._details: QWidget | None = None
-        top = QHBoxLayout()
+        top = row()
         top.addWidget(self.rule, 1)
         for button in (self.rows_button, self.working_button):
             top.addWidget(button, 0, Qt.AlignmentFlag.AlignTop)
-        inside = QWidget()
-        self._lines = QVBoxLayout(inside)
+        self._lines = column(top, self.counts, STRETCH)
         self._lines.setContentsMargins(4, 2, 4, 2)
-        self._lines.addLayout(top)
-        self._lines.addWidget(self.counts)
-        self._lines.addStretch()
-        self.panel = QScrollArea(widgetResizable=True)
-        self.panel.setFrameShape(QFrame.Shape.NoFrame)
-        self.panel.setWidget(inside)
+        self.panel = scroll_area()
+        self.panel.setWidget(as_widget(self._lines))
         self.panel.hide()
         return self.panel
 
@@ -150,7 +139,7 @@ class TreeWidget(PictureWidget):
             tall = 200 if self.view.details else 72
             self._split.setSizes([self._split.height() - tall, tall])
 
-    def _count(self) -> None:
+    def _show_node_count(self) -> None:
         assert self.surface.item
         diagram = self.surface.item.diagram
         shown, nodes = len(diagram.nodes), len(self.view.parents)
@@ -178,9 +167,9 @@ class TreeView(QGraphicsView):
         self._is_automatic = self._is_fitted = True
         self._anchor = -1  # the node that stays still while the tree moves round it
         self._pressed = QPoint()
-        self._arranging = BackgroundTask(self)
-        self._arranging.done.connect(self._show)
-        self._arranging.failed.connect(self.failed)
+        self._layout_task = BackgroundTask(self)
+        self._layout_task.done.connect(self._show)
+        self._layout_task.failed.connect(self.failed)
         self.setScene(QGraphicsScene(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(120, 90)
@@ -204,7 +193,7 @@ class TreeView(QGraphicsView):
     def fit(self) -> None:
         if self.item:
             self._is_fitted = True
-            self._set_scale(min(self.item.diagram.scale_to_fit(self._room()), _LARGEST_FIT))
+            self._set_scale(min(self.item.diagram.scale_to_fit(self._room()), _MAX_FIT_SCALE))
 
     def magnify(self, factor: float, about: QPoint | None = None) -> None:
         if not self.item:
@@ -213,13 +202,15 @@ class TreeView(QGraphicsView):
         about = about or self.viewport().rect().center()
         pivot = self.mapToScene(about)
         least = min(self.item.diagram.scale_to_fit(self._room()), 0.5)
-        self._set_scale(min(max(self.magnification * factor, least), _LARGEST_ZOOM))
-        self._hold(pivot, about)
+        self._set_scale(min(max(self.magnification * factor, least), _MAX_SCALE))
+        self._scroll_to(pivot, about)
 
     def expand_all(self) -> None:
         if self.item:
             self._is_fitted = True
-            self._rearrange(expanded_up_to(self.item.diagram.node_labels.index, MAX_SHOWN), None)
+            self._rearrange(
+                expanded_up_to(self.item.diagram.node_labels.index, _MAX_EXPANDED_NODES), None
+            )
 
     def collapse(self) -> None:
         if self.item:
@@ -318,7 +309,7 @@ class TreeView(QGraphicsView):
             self._room(),
             self.item and self.item.diagram.node_labels,
         )
-        self._arranging.start(
+        self._layout_task.start(
             lambda: initial_diagram(node_labels or NodeLabels(tree, measure), room)
         )
 
@@ -326,12 +317,10 @@ class TreeView(QGraphicsView):
         assert self.item
         self._is_automatic = False
         node_labels = self.item.diagram.node_labels
-        work: Callable[[], TreeDiagram] = partial(
-            best_orientation, node_labels, opened, self._room()
-        )
-        self._arranging.start(
-            work if sideways is None else partial(TreeDiagram, node_labels, opened, sideways)
-        )
+        if sideways is None:
+            self._layout_task.start(partial(best_orientation, node_labels, opened, self._room()))
+        else:
+            self._layout_task.start(partial(TreeDiagram, node_labels, opened, sideways))
 
     def _show(self, diagram: TreeDiagram) -> None:
         anchor, self._anchor = self._anchor, -1
@@ -345,7 +334,7 @@ class TreeView(QGraphicsView):
         if self._is_fitted and (self.is_legible or not (held or self._is_automatic)):
             self.fit()
         elif held and anchor in diagram.places:
-            self._hold(QRectF(*diagram.box(anchor)).center(), held)
+            self._scroll_to(QRectF(*diagram.box(anchor)).center(), held)
         elif self._is_automatic:
             self._set_scale(_CLOSE)
             self.centerOn(QRectF(*diagram.box(max(self.tree.lit, default=0))).center())
@@ -361,7 +350,7 @@ class TreeView(QGraphicsView):
         across, down = (max(scale, min(room / size, stretch)) for room, size in sides)
         self.setTransform(QTransform.fromScale(across, down))
 
-    def _hold(self, point: QPointF, place: QPoint) -> None:
+    def _scroll_to(self, point: QPointF, place: QPoint) -> None:
         """Scroll so that a point of the scene lies at a place in the view."""
         offset = QPointF(self.viewport().rect().center() - place)
         self.centerOn(point + self.transform().inverted()[0].map(offset))
@@ -371,22 +360,26 @@ class TreeView(QGraphicsView):
             self.ensureVisible(QRectF(*self.item.diagram.box(node)), 16, 16)
 
 
-def _refuse() -> bytes:
+def _too_large_to_save() -> bytes:
     raise PukekoError(
-        Message("A saved tree can have {limit} open nodes. Close some first.", limit=MAX_SAVED)
+        Message(
+            "A saved tree can have {limit} open nodes. Close some first.", limit=_MAX_SAVED_NODES
+        )
     )
 
 
 def _legend(classes: tuple[str, ...]) -> QLabel:
     keys = [
         f'<nobr><span style="color:{colour(code)}">■</span>&nbsp;{name}</nobr>'
-        for code, name in enumerate(escape(one_line(name, 24)) for name in classes[:_MAX_KEYS])
+        for code, name in enumerate(
+            escape(one_line(name, 24)) for name in classes[:_MAX_LEGEND_KEYS]
+        )
     ]
-    if len(classes) > _MAX_KEYS:
-        keys.append(escape(_("+{count} more", count=len(classes) - _MAX_KEYS)))
-    legend = QLabel(
-        " &nbsp; ".join(keys), textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=4
-    )
+    if len(classes) > _MAX_LEGEND_KEYS:
+        keys.append(escape(_("+{count} more", count=len(classes) - _MAX_LEGEND_KEYS)))
+    legend = label(" &nbsp; ".join(keys), wrap=True)
+    legend.setTextFormat(Qt.TextFormat.RichText)
+    legend.setIndent(4)
     legend.setMinimumWidth(40)
     return legend
 

@@ -14,12 +14,12 @@ from workbench.drawing.labels import one_line
 from workbench.drawing.palette import LIGHT, Theme, colour
 from workbench.drawing.tree import Block, Branch, Caption, Shape, TreeDiagram
 
-_MAX_IN_FULL = 400
+_MAX_FULL_NODES = 400
 SMALLEST_TEXT = 0.5  # the zoom below which letters are only smudges
 
 _MAX_BLOCKS = 2500
-_MAX_DETAILED = 400  # nodes that get smooth branches and their class mix
-_MAX_NAMED = 60
+_MAX_DETAILED_BLOCKS = 400  # nodes that get smooth branches and their class mix
+_MAX_NAMED_BLOCKS = 60
 _NAME_SIZE = 11
 
 
@@ -37,10 +37,13 @@ class TreeItem(QGraphicsItem):
     ) -> None:
         area = option.exposedRect
         places = self.diagram.within((area.x(), area.y(), area.width(), area.height())).tolist()
-        if len(places) > _MAX_IN_FULL or magnification_of(painter.worldTransform()) < SMALLEST_TEXT:
-            paint_outline(painter, self.diagram, places, self.theme)
+        if (
+            len(places) > _MAX_FULL_NODES
+            or magnification_of(painter.worldTransform()) < SMALLEST_TEXT
+        ):
+            _paint_overview(painter, self.diagram, places, self.theme)
         else:
-            _paint(painter, self.diagram.shapes(places, self.theme, self.chosen))
+            _paint_shapes(painter, self.diagram.shapes(places, self.theme, self.chosen))
 
 
 def measure(text: str, size: float, bold: bool) -> float:
@@ -51,21 +54,25 @@ def magnification_of(transform: QTransform) -> float:
     return min(transform.m11(), transform.m22())
 
 
-def paint_outline(painter: QPainter, diagram: TreeDiagram, places: list[int], theme: Theme) -> None:
+def _paint_overview(
+    painter: QPainter, diagram: TreeDiagram, places: list[int], theme: Theme
+) -> None:
     """Drawn in the screen's pixels, so that names keep their size and shape at any zoom."""
     view = painter.worldTransform()
     boxes = diagram.boxes * ([view.m11(), view.m22()] * 2) + [view.dx(), view.dy(), 0, 0]
     # The upper levels whole, and some of the rest.
     whole = _MAX_BLOCKS // 2
     places = places[:whole] + places[whole :: len(places) // whole + 1]
-    is_detailed = len(diagram.nodes) <= _MAX_DETAILED
+    is_detailed = len(diagram.nodes) <= _MAX_DETAILED_BLOCKS
     painter.save()
     painter.resetTransform()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_detailed)
-    _branches(painter, diagram, boxes, places, theme)
+    _paint_branches(painter, diagram, boxes, places, theme)
     for place in places:
-        _block(painter, diagram, diagram.nodes[place], QRectF(*boxes[place]), theme, is_detailed)
-    _names(painter, diagram, boxes, view.dy(), theme)
+        _paint_block(
+            painter, diagram, diagram.nodes[place], QRectF(*boxes[place]), theme, is_detailed
+        )
+    _paint_names(painter, diagram, boxes, view.dy(), theme)
     painter.restore()
 
 
@@ -80,15 +87,14 @@ def _font(size: float, bold: bool, _thread: int) -> tuple[QFont, QFontMetricsF]:
     return font, QFontMetricsF(font)
 
 
-def _paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
+def _paint_shapes(painter: QPainter, shapes: Iterable[Shape]) -> None:
     for shape in shapes:
         match shape:
             case Caption((x, y), text, ink, size, bold):
                 painter.setFont(_font(size, bold, threading.get_ident())[0])
                 painter.setPen(QColor(ink))
-                painter.drawText(
-                    QRectF(x - 200, y - 20, 400, 40), Qt.AlignmentFlag.AlignCenter, text
-                )
+                area = QRectF(x - 200, y - 20, 400, 40)
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
             case Block(box, fill, "", _, 0):
                 painter.fillRect(QRectF(*box), QColor(fill))
             case Block(box, fill, outline, thickness, radius):
@@ -102,7 +108,7 @@ def _paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
                 painter.strokePath(path, QPen(QColor(ink), thickness))
 
 
-def _branches(
+def _paint_branches(
     painter: QPainter, diagram: TreeDiagram, boxes: Any, places: list[int], theme: Theme
 ) -> None:
     places = [place for place in places if diagram.parents[place] >= 0]
@@ -113,10 +119,10 @@ def _branches(
     painter.drawLines([QLineF(*line) for line in lines.tolist()])
 
 
-def _block(
+def _paint_block(
     painter: QPainter, diagram: TreeDiagram, node: int, box: QRectF, theme: Theme, is_detailed: bool
 ) -> None:
-    """A leaf has its class's colour. An open fork is grey, over a strip of its class mix."""
+    """A leaf has its class's colour. An open inner node is grey, over a strip of its class mix."""
     node_labels = diagram.node_labels
     box.setSize(box.size().expandedTo(QSizeF(1, 1)))
     if not (diagram.opened[node] and node_labels.index.child_counts[node]):
@@ -131,17 +137,21 @@ def _block(
             left += wide
 
 
-def _names(painter: QPainter, diagram: TreeDiagram, boxes: Any, top: float, theme: Theme) -> None:
-    """Each above its block, unless it would touch another block or a larger fork's name."""
+def _paint_names(
+    painter: QPainter, diagram: TreeDiagram, boxes: Any, top: float, theme: Theme
+) -> None:
+    """Each above its block, unless it would touch another block or a larger node's name."""
     node_labels, nodes = diagram.node_labels, np.array(diagram.nodes, dtype=np.intp)
-    forks = np.flatnonzero(node_labels.index.child_counts[nodes])
+    inner_nodes = np.flatnonzero(node_labels.index.child_counts[nodes])
     font = QFont()
     font.setPixelSize(_NAME_SIZE)
     painter.setFont(font)
     painter.setPen(QColor(theme.ink))
     taken, tall, backing = boxes, _NAME_SIZE + 2, QColor(theme.paper)
     backing.setAlphaF(0.8)
-    for place in forks[np.argsort(-node_labels.totals[nodes[forks]], kind="stable")][:_MAX_NAMED]:
+    for place in inner_nodes[np.argsort(-node_labels.totals[nodes[inner_nodes]], kind="stable")][
+        :_MAX_NAMED_BLOCKS
+    ]:
         name = one_line(node_labels.tree.labels[nodes[place]], 24)
         wide = painter.fontMetrics().horizontalAdvance(name) + 4
         left = max(boxes[place, 0] + (boxes[place, 2] - wide) / 2, boxes[:, 0].min())
