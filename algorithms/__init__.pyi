@@ -115,44 +115,47 @@ from algorithms.experiments.outcome import Outcome as Outcome
 from algorithms.experiments.outcome import run_experiment as run_experiment
 from algorithms.experiments.plan import Experiment as Experiment
 from algorithms.experiments.plan import Measure as Measure
-from algorithms.filters.attributes.binary import NominalToBinary as NominalToBinary
-from algorithms.filters.attributes.binary import (
-    SupervisedNominalToBinary as SupervisedNominalToBinary,
-)
-from algorithms.filters.attributes.converting import NominalToString as NominalToString
-from algorithms.filters.attributes.converting import NumericToBinary as NumericToBinary
-from algorithms.filters.attributes.converting import NumericToNominal as NumericToNominal
-from algorithms.filters.attributes.converting import StringToNominal as StringToNominal
+from algorithms.filters.attributes.conversions import NominalToString as NominalToString
+from algorithms.filters.attributes.conversions import NumericToBinary as NumericToBinary
+from algorithms.filters.attributes.conversions import NumericToNominal as NumericToNominal
+from algorithms.filters.attributes.conversions import StringToNominal as StringToNominal
+from algorithms.filters.attributes.labels import Generalize as Generalize
 from algorithms.filters.attributes.labels import MergeManyValues as MergeManyValues
 from algorithms.filters.attributes.labels import RenameNominalValues as RenameNominalValues
 from algorithms.filters.attributes.labels import SortLabels as SortLabels
+from algorithms.filters.attributes.nominal_to_binary import NominalToBinary as NominalToBinary
+from algorithms.filters.attributes.nominal_to_binary import (
+    SupervisedNominalToBinary as SupervisedNominalToBinary,
+)
+from algorithms.filters.attributes.remove import Remove as Remove
+from algorithms.filters.attributes.remove import RemoveUseless as RemoveUseless
+from algorithms.filters.attributes.remove import Reorder as Reorder
 from algorithms.filters.attributes.roles import MakeIdentifier as MakeIdentifier
 from algorithms.filters.attributes.roles import MakeInput as MakeInput
-from algorithms.filters.attributes.selecting import Remove as Remove
-from algorithms.filters.attributes.selecting import RemoveUseless as RemoveUseless
-from algorithms.filters.attributes.selecting import Reorder as Reorder
+from algorithms.filters.base import AllFilter as AllFilter
 from algorithms.filters.base import Applied as Applied
 from algorithms.filters.base import Filter as Filter
 from algorithms.filters.base import FittedFilter as FittedFilter
+from algorithms.filters.base import MultiFilter as MultiFilter
 from algorithms.filters.base import applied as applied
-from algorithms.filters.binning.supervised import SupervisedDiscretize as SupervisedDiscretize
-from algorithms.filters.binning.typed import DiscretizeByCuts as DiscretizeByCuts
-from algorithms.filters.binning.unsupervised import Discretize as Discretize
-from algorithms.filters.chain import AllFilter as AllFilter
-from algorithms.filters.chain import MultiFilter as MultiFilter
-from algorithms.filters.cleaning.filling import ReplaceMissingValues as ReplaceMissingValues
-from algorithms.filters.cleaning.filling import ReplaceMissingWithMedian as ReplaceMissingWithMedian
-from algorithms.filters.cleaning.filling import (
-    ReplaceMissingWithUserConstant as ReplaceMissingWithUserConstant,
-)
-from algorithms.filters.cleaning.neighbours import (
+from algorithms.filters.cleaning.estimates import (
     ReplaceMissingByNeighbours as ReplaceMissingByNeighbours,
 )
-from algorithms.filters.cleaning.regression import (
+from algorithms.filters.cleaning.estimates import (
     ReplaceMissingByRegression as ReplaceMissingByRegression,
 )
-from algorithms.filters.cleaning.regression import SmoothByRegression as SmoothByRegression
-from algorithms.filters.cleaning.smoothing import SmoothByBins as SmoothByBins
+from algorithms.filters.cleaning.estimates import SmoothByRegression as SmoothByRegression
+from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues as ReplaceMissingValues
+from algorithms.filters.cleaning.replace_missing import (
+    ReplaceMissingWithMedian as ReplaceMissingWithMedian,
+)
+from algorithms.filters.cleaning.replace_missing import (
+    ReplaceMissingWithUserConstant as ReplaceMissingWithUserConstant,
+)
+from algorithms.filters.cleaning.smooth_by_bins import SmoothByBins as SmoothByBins
+from algorithms.filters.discretize.supervised import SupervisedDiscretize as SupervisedDiscretize
+from algorithms.filters.discretize.unsupervised import Discretize as Discretize
+from algorithms.filters.discretize.unsupervised import DiscretizeByCuts as DiscretizeByCuts
 from algorithms.filters.edits import AddAttribute as AddAttribute
 from algorithms.filters.edits import AddRows as AddRows
 from algorithms.filters.edits import ChangeType as ChangeType
@@ -160,37 +163,40 @@ from algorithms.filters.edits import DeleteRows as DeleteRows
 from algorithms.filters.edits import RenameAttribute as RenameAttribute
 from algorithms.filters.edits import SetCells as SetCells
 from algorithms.filters.edits import SortRows as SortRows
-from algorithms.filters.integration.appending import Append as Append
+from algorithms.filters.history import NO_CLASS as NO_CLASS
+from algorithms.filters.history import prepare as prepare
 from algorithms.filters.integration.duplicates import FindDuplicates as FindDuplicates
 from algorithms.filters.integration.duplicates import RemoveDuplicates as RemoveDuplicates
-from algorithms.filters.integration.joining import Join as Join
+from algorithms.filters.integration.join_append import Append as Append
+from algorithms.filters.integration.join_append import Join as Join
 from algorithms.filters.losses import step_losses as step_losses
-from algorithms.filters.preparing import NO_CLASS as NO_CLASS
-from algorithms.filters.preparing import prepare as prepare
-from algorithms.filters.reduction.components import PrincipalComponents as PrincipalComponents
-from algorithms.filters.reduction.redundancy import RemoveCorrelated as RemoveCorrelated
+from algorithms.filters.reduction.principal_components import (
+    PrincipalComponents as PrincipalComponents,
+)
+from algorithms.filters.reduction.remove_correlated import RemoveCorrelated as RemoveCorrelated
 from algorithms.filters.rows.conditions import RemoveIncompleteRows as RemoveIncompleteRows
 from algorithms.filters.rows.conditions import RemoveWithValues as RemoveWithValues
 from algorithms.filters.rows.conditions import SubsetByExpression as SubsetByExpression
 from algorithms.filters.rows.sampling import Randomize as Randomize
 from algorithms.filters.rows.sampling import RemovePercentage as RemovePercentage
+from algorithms.filters.rows.sampling import RemoveWeights as RemoveWeights
 from algorithms.filters.rows.sampling import Resample as Resample
 from algorithms.filters.rows.sampling import SupervisedResample as SupervisedResample
 from algorithms.filters.rows.smote import SMOTE as SMOTE
-from algorithms.filters.rows.weights import RemoveWeights as RemoveWeights
-from algorithms.filters.text.vectors import StringToWordVector as StringToWordVector
-from algorithms.filters.transforming.aggregation import Aggregate as Aggregate
-from algorithms.filters.transforming.baskets import MakeBaskets as MakeBaskets
-from algorithms.filters.transforming.derived import AddExpression as AddExpression
-from algorithms.filters.transforming.derived import AddID as AddID
-from algorithms.filters.transforming.derived import Logarithm as Logarithm
-from algorithms.filters.transforming.derived import MathExpression as MathExpression
-from algorithms.filters.transforming.derived import NumericTransform as NumericTransform
-from algorithms.filters.transforming.hierarchy import Generalize as Generalize
-from algorithms.filters.transforming.scaling import Center as Center
-from algorithms.filters.transforming.scaling import DecimalScaling as DecimalScaling
-from algorithms.filters.transforming.scaling import Normalize as Normalize
-from algorithms.filters.transforming.scaling import Standardize as Standardize
+from algorithms.filters.transformation.aggregate import Aggregate as Aggregate
+from algorithms.filters.transformation.aggregate import MakeBaskets as MakeBaskets
+from algorithms.filters.transformation.derived import AddExpression as AddExpression
+from algorithms.filters.transformation.derived import AddID as AddID
+from algorithms.filters.transformation.derived import Logarithm as Logarithm
+from algorithms.filters.transformation.derived import MathExpression as MathExpression
+from algorithms.filters.transformation.derived import NumericTransform as NumericTransform
+from algorithms.filters.transformation.scaling import Center as Center
+from algorithms.filters.transformation.scaling import DecimalScaling as DecimalScaling
+from algorithms.filters.transformation.scaling import Normalize as Normalize
+from algorithms.filters.transformation.scaling import Standardize as Standardize
+from algorithms.filters.transformation.string_to_word_vector import (
+    StringToWordVector as StringToWordVector,
+)
 from algorithms.outliers.by_attribute import QuartileFences as QuartileFences
 from algorithms.outliers.by_attribute import ZScore as ZScore
 from algorithms.outliers.by_neighbours import LOF as LOF

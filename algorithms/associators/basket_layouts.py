@@ -7,7 +7,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range
 from algorithms.data.tables.baskets import named_columns
-from algorithms.filters.transforming.baskets import item_codes, items_in
+from algorithms.filters.transformation.aggregate import item_codes, items_in
 from algorithms.schemes.accepts import Offer
 
 _SAMPLE_ROWS = 2_000

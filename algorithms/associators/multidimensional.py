@@ -14,7 +14,7 @@ from algorithms.core.arrays import Flags
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.filters.choosing import listed_for_learner
+from algorithms.filters.options import listed_for_learner
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.views.step import Step

@@ -19,7 +19,7 @@ from algorithms.filters.history import replay, with_class_named
 
 def flattering_steps(history: Sequence[Applied]) -> Sequence[Applied]:
     """The steps from the first flattering one on."""
-    first = next((i for i, step in enumerate(history) if step.scheme.flatters), len(history))
+    first = next((i for i, step in enumerate(history) if step.scheme.leaks_target), len(history))
     return history[first:]
 
 

@@ -13,7 +13,7 @@ from algorithms.core.messages import N_
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.choosing import ClassToo, chosen, unused_name
+from algorithms.filters.options import ClassToo, chosen, unused_name
 from algorithms.schemes.accepts import ANYTHING, Accepts
 from algorithms.schemes.options import Option, Role
 
@@ -77,7 +77,7 @@ class AddCluster(Filter):
     class_too: ClassToo = False
 
     @property
-    def flatters(self) -> bool:
+    def leaks_target(self) -> bool:
         return self.class_too
 
     def check(self, data: Dataset) -> None:

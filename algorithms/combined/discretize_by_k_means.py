@@ -13,11 +13,17 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range
-from algorithms.filters.binning.bins import BinCount, Discretizer, midpoint
-from algorithms.filters.binning.working import binnings, bins_step, cut_figures
-from algorithms.filters.choosing import ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns
-from algorithms.filters.showing import MOST_ROWS, listed_values
+from algorithms.filters.discretize.bins import (
+    BinCount,
+    Discretizer,
+    binnings,
+    bins_step,
+    cut_figures,
+    midpoint,
+)
+from algorithms.filters.options import ClassToo, chosen
+from algorithms.filters.working import MOST_ROWS, listed_values
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues

@@ -26,8 +26,8 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
-from algorithms.filters.binning.cuts import equal_frequency_cuts, equal_width_cuts
-from algorithms.filters.choosing import listed_for_learner
+from algorithms.filters.discretize.bins import equal_frequency_cuts, equal_width_cuts
+from algorithms.filters.options import listed_for_learner
 from algorithms.schemes.accepts import Accepts
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues

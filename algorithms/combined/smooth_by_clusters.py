@@ -13,9 +13,9 @@ from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.choosing import AttributeRange, Seed, chosen
-from algorithms.filters.group_figures import GroupCells, GroupFigure
-from algorithms.filters.pictures import spread_rows
+from algorithms.filters.grouping import GroupCells, GroupFigure
+from algorithms.filters.options import AttributeRange, Seed, chosen
+from algorithms.filters.working import spread_rows
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option
 from algorithms.views.base import View

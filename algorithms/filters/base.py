@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar, TypeAlias
 
 import numpy as np
 
 from algorithms.core import convergence
 from algorithms.core.arrays import Indices
-from algorithms.core.messages import Message
+from algorithms.core.messages import N_, Message
 from algorithms.core.rewriting import rewritten
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Kind
@@ -19,6 +19,7 @@ from algorithms.data.identifiers import with_identifiers_from
 from algorithms.data.matching import conform
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
 from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Model, Scheme
 
 Names: TypeAlias = frozenset[str]
@@ -106,7 +107,7 @@ class Filter(Scheme, ABC):
     adds_cells: ClassVar[bool] = False
 
     @property
-    def flatters(self) -> bool:
+    def leaks_target(self) -> bool:
         """Whether it reads the class or copies rows, and so flatters a later cross-validation."""
         return bool(self.accepts.target)
 
@@ -153,3 +154,71 @@ def applied(scheme: Filter, table: Tabular) -> Applied:
         return Applied(scheme, fitted, before, after, tuple(notes), kept)
 
     return scheme.trained(table, step)
+
+
+@dataclass(frozen=True, eq=False)
+class FilterChain(FittedFilter, tag="multifilter/1"):
+    filters: tuple[FittedFilter, ...]
+
+    def transform(self, data: Dataset) -> Dataset:
+        for fitted in self.filters:
+            data = fitted.transform(data.with_class(fitted.header.class_index))
+        return data
+
+    def transform_training(self, data: Dataset) -> Dataset:
+        for fitted in self.filters:
+            data = fitted.transform_training(data.with_class(fitted.header.class_index))
+        return data
+
+    def second_batch(self, rows: Dataset) -> Dataset:
+        for fitted in self.filters:
+            rows = fitted.second_batch(rows)
+        return rows
+
+    def unread(self, later: Names) -> Names:
+        for fitted in reversed(self.filters):
+            later = fitted.unread(later)
+        return later
+
+    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+        filters = []
+        for fitted in reversed(self.filters):
+            filters.append(fitted.for_later_rows(later))
+            later = fitted.unread(later)
+        return FilterChain(blanked(self.header, later), tuple(reversed(filters)))
+
+
+def chained(schemes: Iterable[Filter], data: Dataset) -> tuple[FilterChain, Dataset]:
+    """Fit each filter on what the one before gives. Returns the last one's rows too."""
+    header, filters = data.header, []
+    for scheme in schemes:
+        step = applied(scheme, data)
+        filters.append(step.fitted)
+        data = step.after
+    return FilterChain(header, tuple(filters)), data
+
+
+@dataclass(frozen=True, kw_only=True)
+class MultiFilter(Filter):
+    summary = N_("Apply several filters, one after another.")
+    help = N_("Use it where one filter is asked for, as in FilteredClassifier.")
+
+    filters: Annotated[
+        tuple[Filter, ...], Option("-F", "filters", N_("A filter and its options"), common=True)
+    ] = ()
+
+    @property
+    def leaks_target(self) -> bool:
+        return any(scheme.leaks_target for scheme in self.filters)
+
+    def train(self, data: Dataset) -> FittedFilter:
+        return chained(self.filters, data)[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AllFilter(Filter):
+    summary = N_("Let everything through unchanged.")
+    help = N_("Use it where a filter is asked for and none is wanted.")
+
+    def train(self, data: Dataset) -> FittedFilter:
+        return FilterChain(data.header, ())

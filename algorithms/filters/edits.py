@@ -20,12 +20,12 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.data.ranges import format_range, parse_position
-from algorithms.filters.attributes import converting
+from algorithms.filters.attributes import conversions
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.cells import block_cells, block_text, cell_values, row_numbers, rows_text
-from algorithms.filters.choosing import AttributeRange, Inverted, OneAttribute, listed, position
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, assembled, inserted
 from algorithms.filters.grouping import sorted_rows
+from algorithms.filters.options import AttributeRange, Inverted, OneAttribute, listed, position
 from algorithms.filters.rows.base import RowFilter
 from algorithms.schemes.options import Option
 
@@ -379,14 +379,14 @@ class ChangeType(Filter):
     def _change(self, data: Dataset, column: int) -> ColumnChange:
         kind, from_number = self.kind.attribute("").kind, data.attributes[column].is_numeric
         if kind is Kind.STRING:
-            return converting.CellsAsStrings(column)
+            return conversions.CellsAsStrings(column)
         if kind is Kind.NOMINAL and from_number:
-            return converting.NumbersAsLabels.spelled(data, column, every_digit=True)
+            return conversions.NumbersAsLabels.spelled(data, column, every_digit=True)
         if kind is Kind.NOMINAL:
-            return converting.TextsAsLabels.as_met(data, column)
+            return conversions.TextsAsLabels.as_met(data, column)
         to_time = self.kind is NewKind.TIME
         if from_number:
             return NumberKind(column, kind, to_time)
         labels = data.attributes[column].labels
         are_times = to_time or 2 * sum(map(times.is_time, labels)) > len(labels)
-        return converting.TextsAsNumbers(column, kind, self.lenient, are_times)
+        return conversions.TextsAsNumbers(column, kind, self.lenient, are_times)

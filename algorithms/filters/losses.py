@@ -7,14 +7,13 @@ import numpy as np
 from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Applied, FittedFilter
-from algorithms.filters.chain import FilterChain
-from algorithms.filters.integration.joining import JoinedColumns, JoinKind
+from algorithms.filters.base import Applied, FilterChain, FittedFilter
+from algorithms.filters.integration.join_append import JoinedColumns, JoinKind
 from algorithms.filters.rows.base import ChosenRows
 from algorithms.filters.rows.conditions import RemoveWithValues, SubsetByExpression
 from algorithms.filters.rows.sampling import SupervisedResample
-from algorithms.filters.transforming.derived import CalculatedColumn
-from algorithms.filters.transforming.expressions import Calculator
+from algorithms.filters.transformation.derived import CalculatedColumn
+from algorithms.filters.transformation.expressions import Calculator
 
 _NAMES_SHOWN = 3
 

@@ -37,7 +37,7 @@ class RemoveOutliers(RowFilter):
     ] = False
 
     @property
-    def flatters(self) -> bool:
+    def leaks_target(self) -> bool:
         return True  # it removes the hardest rows from the test folds too
 
     def check(self, data: Dataset) -> None:

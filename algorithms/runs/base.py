@@ -15,8 +15,7 @@ from algorithms.data.identifiers import left_out_notes
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.modes import Mode, SuppliedSet
 from algorithms.filters.base import Applied
-from algorithms.filters.history import Preparation
-from algorithms.filters.preparing import class_name
+from algorithms.filters.history import Preparation, class_name
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.fixes import fixing

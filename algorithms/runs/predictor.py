@@ -24,8 +24,7 @@ from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.predictions import prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.filters.base import Applied
-from algorithms.filters.history import Preparation, Stage
-from algorithms.filters.preparing import FilterStep, prepare
+from algorithms.filters.history import FilterStep, Preparation, Stage, prepare
 from algorithms.runs.base import Request
 from algorithms.runs.redaction import WithheldLabels, private_labels, trimmed, withhold
 from algorithms.schemes.command_line import without_folders

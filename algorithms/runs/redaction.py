@@ -26,9 +26,8 @@ from algorithms.core.rewriting import contents, rewritten
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.filters.attributes.converting import CellsAsStrings
-from algorithms.filters.base import Applied, FittedFilter, Names, blanked
-from algorithms.filters.chain import FilterChain
+from algorithms.filters.attributes.conversions import CellsAsStrings
+from algorithms.filters.base import Applied, FilterChain, FittedFilter, Names, blanked
 from algorithms.filters.rows.base import ChosenRows
 from algorithms.schemes.scheme import Model, Scheme
 

@@ -7,7 +7,7 @@ from algorithms.core import progress
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation, Mode, TrainingSet
-from algorithms.filters.preparing import class_name
+from algorithms.filters.history import class_name
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import describe_scheme, format_scheme

@@ -57,7 +57,7 @@ class AttributeSelection(Filter):
     ] = field(default_factory=BestFirst)
 
     @property
-    def flatters(self) -> bool:
+    def leaks_target(self) -> bool:
         return bool(self.evaluator.accepts.target)
 
     def check(self, data: Dataset) -> None:

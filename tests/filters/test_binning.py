@@ -11,8 +11,8 @@ from algorithms.combined.discretize_by_k_means import DiscretizeByKMeans
 from algorithms.core import kernels
 from algorithms.core.messages import PukekoError
 from algorithms.data.samples import load_sample
-from algorithms.filters.binning.bins import bins_of
-from algorithms.filters.binning.supervised import SupervisedDiscretize
+from algorithms.filters.discretize.bins import bins_of
+from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.stats.describe import KnownValues
 from tests.filters.making import cells, run, table, with_days, worked

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from algorithms.core.messages import PukekoError
-from algorithms.filters.transforming.derived import AddExpression
-from algorithms.filters.transforming.expressions import Calculator
+from algorithms.filters.transformation.derived import AddExpression
+from algorithms.filters.transformation.expressions import Calculator
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.command_line import parse_scheme
 from tests.filters.making import cells, run, table, with_days

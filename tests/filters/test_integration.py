@@ -9,9 +9,8 @@ from algorithms.data.samples import load_sample
 from algorithms.data.saving import save
 from algorithms.filters.base import applied
 from algorithms.filters.history import replay
-from algorithms.filters.integration.appending import Append
-from algorithms.filters.integration.joining import Join
-from algorithms.filters.integration.matches import pairs_text, read_pairs, settled_matches
+from algorithms.filters.integration.column_matches import pairs_text, read_pairs, settled_matches
+from algorithms.filters.integration.join_append import Append, Join
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.command_line import parse_scheme
 from tests.filters.making import cells, lines_of, run, table

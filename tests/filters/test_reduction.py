@@ -6,7 +6,7 @@ from scipy.stats import chi2_contingency
 from sklearn.decomposition import PCA
 
 from algorithms.data.samples import load_sample
-from algorithms.filters.reduction.components import PrincipalComponents
+from algorithms.filters.reduction.principal_components import PrincipalComponents
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.stats.contingency import CrossCounts

@@ -20,7 +20,7 @@ from algorithms import (
 )
 from algorithms.evaluation.modes import SuppliedSet
 from algorithms.experiments.plan import Experiment
-from algorithms.filters.preparing import prepare
+from algorithms.filters.history import prepare
 from algorithms.schemes.accepts import Refusal
 from algorithms.views.hierarchy import Dendrogram
 from algorithms.views.table import Table

@@ -71,8 +71,8 @@ def test_the_report_counts_each_class_and_lists_what_went():
 
 def test_filters_that_copy_rows_or_read_the_class_say_so():
     flattering = ["Resample", "SupervisedResample", "SMOTE", "SupervisedDiscretize", "TFIDF"]
-    assert all(parse_scheme(line).flatters for line in [*flattering, "MultiFilter -F SMOTE"])
-    assert not any(parse_scheme(x).flatters for x in ("Resample -no-replacement", "Normalize"))
+    assert all(parse_scheme(line).leaks_target for line in [*flattering, "MultiFilter -F SMOTE"])
+    assert not any(parse_scheme(x).leaks_target for x in ("Resample -no-replacement", "Normalize"))
 
 
 def test_an_enormous_sample_is_refused_before_it_is_drawn():

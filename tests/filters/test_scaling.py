@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from algorithms.data.attribute import Kind
 from algorithms.data.samples import load_sample
-from algorithms.filters.transforming.scaling import Normalize
+from algorithms.filters.transformation.scaling import Normalize
 from algorithms.stats.describe import KnownValues
 from tests.filters.making import cells, run, table, with_days, worked
 from tests.tables import random_table

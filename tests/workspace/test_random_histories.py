@@ -44,7 +44,7 @@ from algorithms.filters.edits import (
     SetCells,
     SortRows,
 )
-from algorithms.filters.preparing import class_name
+from algorithms.filters.history import class_name
 from algorithms.schemes.command_line import join_line
 from workbench.cli.main import main
 from workbench.workspace import reproduce

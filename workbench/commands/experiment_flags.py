@@ -9,7 +9,7 @@ from algorithms.core.messages import Message, PukekoError, _
 from algorithms.evaluation.modes import PercentageSplit
 from algorithms.experiments.plan import Experiment, Measure
 from algorithms.experiments.request import AnalyseRequest
-from algorithms.filters.preparing import prepare
+from algorithms.filters.history import prepare
 from workbench.commands.flags import class_choice, class_tokens
 from workbench.commands.reading_flags import CommandParser
 

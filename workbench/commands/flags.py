@@ -13,7 +13,7 @@ from algorithms.data.ranges import format_range, parse_range
 from algorithms.data.reading import AUTOMATIC, ReadChoices
 from algorithms.evaluation.modes import CrossValidation, PercentageSplit
 from algorithms.filters.base import Applied, Filter
-from algorithms.filters.preparing import NO_CLASS, ClassChoice, FilterStep, Prepared, prepare
+from algorithms.filters.history import NO_CLASS, ClassChoice, FilterStep, Prepared, prepare
 from algorithms.runs.base import Request
 from algorithms.schemes.command_line import join_line, parse_tokens, scheme_tokens, split_line
 from algorithms.schemes.options import Option, Setting

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGroupBox, QLayout, QWidget
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range
+from algorithms.filters.attributes.remove import Remove
 from algorithms.filters.attributes.roles import role_offer, unmarked_identifiers, unmarked_note
-from algorithms.filters.attributes.selecting import Remove
 from algorithms.filters.base import Applied
 from algorithms.schemes.accepts import Offer
 from algorithms.views.base import Panels, View

@@ -18,7 +18,7 @@ from algorithms.evaluation.modes import (
     TrainingSet,
 )
 from algorithms.filters.base import Applied
-from algorithms.filters.preparing import with_chosen_class
+from algorithms.filters.history import with_chosen_class
 from algorithms.runs.base import Result
 
 MODE_KEYS: dict[type[Mode], str] = {

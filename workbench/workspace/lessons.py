@@ -17,7 +17,7 @@ from algorithms.data.decoding import text_of
 from algorithms.data.loading import load, load_pasted
 from algorithms.data.samples import sample_path, samples
 from algorithms.filters.base import Filter
-from algorithms.filters.preparing import class_name, prepare
+from algorithms.filters.history import class_name, prepare
 from algorithms.runs.classify import ClassifyRequest
 from algorithms.runs.requests import request_for
 from algorithms.schemes.command_line import parse_scheme, with_files

@@ -28,7 +28,7 @@ from algorithms.data.samples import samples
 from algorithms.evaluation.modes import PercentageSplit
 from algorithms.experiments.plan import Measure, Repetition, attempt
 from algorithms.experiments.request import AnalyseRequest
-from algorithms.filters.preparing import NO_CLASS, class_name
+from algorithms.filters.history import NO_CLASS, class_name
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest
 from algorithms.schemes.command_line import files_of, format_scheme

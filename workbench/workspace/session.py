@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied, Filter
-from algorithms.filters.preparing import Prepared, class_name, prepare
+from algorithms.filters.history import Prepared, class_name, prepare
 from algorithms.runs.base import Request, Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, parse_scheme

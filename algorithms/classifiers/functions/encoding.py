@@ -10,8 +10,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.chain import chained
+from algorithms.filters.base import Filter, FittedFilter, chained
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.stats.least_squares import Columns

@@ -27,10 +27,10 @@ from algorithms.core.formats import rounded, significant
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.attributes.binary import SupervisedNominalToBinary
-from algorithms.filters.attributes.selecting import RemoveUseless
+from algorithms.filters.attributes.nominal_to_binary import SupervisedNominalToBinary
+from algorithms.filters.attributes.remove import RemoveUseless
 from algorithms.filters.base import FittedFilter
-from algorithms.filters.cleaning.filling import ReplaceMissingValues
+from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.schemes.accepts import NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.stats.least_squares import TIE, fit_linear

@@ -7,7 +7,7 @@ from algorithms.core.messages import N_, Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.data.roles import likely_identifiers
 from algorithms.filters.base import Applied, Filter, FittedFilter, Names
-from algorithms.filters.choosing import AttributeRange, listed
+from algorithms.filters.options import AttributeRange, listed
 from algorithms.schemes.accepts import Offer
 
 _MOST_OFFERS = 3

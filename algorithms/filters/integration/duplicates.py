@@ -13,16 +13,16 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import FittedFilter
-from algorithms.filters.choosing import (
+from algorithms.filters.columns import for_each, inserted, looked_up
+from algorithms.filters.grouping import first_rows, groups_of
+from algorithms.filters.integration.column_matches import plain_text
+from algorithms.filters.options import (
     AddedRange,
     AttributeRange,
     listed,
     listed_in_use,
     unused_name,
 )
-from algorithms.filters.columns import for_each, inserted, looked_up
-from algorithms.filters.grouping import first_rows, groups_of
-from algorithms.filters.integration.matches import plain_text
 from algorithms.filters.rows.base import ChosenRows, RowFilter
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.options import Option

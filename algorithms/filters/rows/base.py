@@ -8,8 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Indices, flagged
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter, FittedFilter, Names, blanked
-from algorithms.filters.chain import FilterChain
+from algorithms.filters.base import Filter, FilterChain, FittedFilter, Names, blanked
 from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 from algorithms.views.table import Cell, Rows, Table

@@ -9,19 +9,17 @@ from algorithms.core.arrays import Indices, flagged
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.labels import Relabelling
-from algorithms.filters.base import FittedFilter
-from algorithms.filters.chain import FilterChain
-from algorithms.filters.choosing import (
+from algorithms.filters.base import FilterChain, FittedFilter
+from algorithms.filters.columns import ChangedColumns, looked_up
+from algorithms.filters.options import (
     AttributeRange,
     OneAttribute,
     listed_among,
     listed_in_use,
     position_of_kind,
 )
-from algorithms.filters.columns import ChangedColumns, looked_up
 from algorithms.filters.rows.base import ChosenRows, RowFilter
-from algorithms.filters.transforming.expressions import Calculator
-from algorithms.filters.transforming.parsing import postfix
+from algorithms.filters.transformation.expressions import Calculator, postfix
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option
 

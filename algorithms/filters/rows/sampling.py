@@ -13,7 +13,8 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
-from algorithms.filters.choosing import Seed
+from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.options import Seed
 from algorithms.filters.rows.base import RowFilter
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, Accepts
 from algorithms.schemes.options import Option
@@ -106,7 +107,7 @@ class Resample(Sampler):
     )
 
     @property
-    def flatters(self) -> bool:
+    def leaks_target(self) -> bool:
         return not self.no_replacement
 
     def rows(self, data: Dataset) -> Indices:
@@ -156,3 +157,22 @@ def _draw_to_the_end(state: State, rows: Indices, left: int) -> None:
     for last in range(len(rows) - 1, left - 1, -1):
         other = next_below(state, last + 1)
         rows[last], rows[other] = rows[other], rows[last]
+
+
+@dataclass(frozen=True, eq=False)
+class EqualWeights(FittedFilter, tag="equal-weights/1"):
+    def transform(self, data: Dataset) -> Dataset:
+        return data.with_weights(np.ones(len(data)))
+
+    @property
+    def reads(self) -> tuple[int, ...]:
+        return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveWeights(Filter):
+    summary = N_("Give every row a weight of 1.")
+    help = N_("Use it before a scheme that cannot take weighted rows.")
+
+    def train(self, data: Dataset) -> FittedFilter:
+        return EqualWeights(data.header)

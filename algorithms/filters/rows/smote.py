@@ -15,9 +15,9 @@ from algorithms.data.ranges import parse_position
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.distances.neighbours import nearest
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.choosing import Seed
-from algorithms.filters.cleaning.filling import ReplaceMissingValues
+from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.filters.columns import for_each
+from algorithms.filters.options import Seed
 from algorithms.filters.rows.base import row_counts
 from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal
 from algorithms.schemes.options import Option

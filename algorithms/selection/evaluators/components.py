@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.formats import aligned
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
-from algorithms.filters.reduction.components import (
+from algorithms.filters.reduction.principal_components import (
     CenterOnly,
     FittedComponents,
     MostNames,

@@ -10,9 +10,9 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.data.dataset import Dataset
-from algorithms.filters.binning.bins import bin_labels, bins_of
-from algorithms.filters.binning.supervised import SupervisedDiscretize
 from algorithms.filters.columns import for_each
+from algorithms.filters.discretize.bins import bin_labels, bins_of
+from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.stats.entropy import LN2, x_log_x
 

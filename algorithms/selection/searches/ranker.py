@@ -10,7 +10,7 @@ from algorithms.core.formats import aligned
 from algorithms.core.messages import N_
 from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
-from algorithms.filters.choosing import listed_for_learner
+from algorithms.filters.options import listed_for_learner
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import AttributeEvaluator, Evaluator, SearchMethod

@@ -10,7 +10,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import aligned
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.choosing import listed_for_learner
+from algorithms.filters.options import listed_for_learner
 from algorithms.schemes.options import Option, Role
 from algorithms.selection.base import Evaluator, Subset, SubsetEvaluator
 from algorithms.selection.model import ChosenAttributes, Expansion

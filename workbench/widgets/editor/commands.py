@@ -17,7 +17,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range
 from algorithms.data.tables.cells import guarded
-from algorithms.filters.attributes.selecting import Remove
+from algorithms.filters.attributes.remove import Remove
 from algorithms.filters.base import Filter
 from algorithms.filters.edits import (
     AddRows,

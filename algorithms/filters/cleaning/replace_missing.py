@@ -12,8 +12,8 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.cells import cell_values
-from algorithms.filters.choosing import AddedRange, AttributeRange, ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
+from algorithms.filters.options import AddedRange, AttributeRange, ClassToo, chosen
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues, typical_value

@@ -17,7 +17,6 @@ from algorithms.data.limits import check_labels
 from algorithms.data.spelling import spell_numbers
 from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import cell_values, typed_number
-from algorithms.filters.choosing import AttributeRange, ClassToo, Inverted, chosen
 from algorithms.filters.columns import (
     ChangedColumns,
     ColumnChange,
@@ -26,6 +25,7 @@ from algorithms.filters.columns import (
     as_number,
     looked_up,
 )
+from algorithms.filters.options import AttributeRange, ClassToo, Inverted, chosen
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING
 from algorithms.schemes.options import Option, Role
 from algorithms.views.table import Cell

@@ -7,19 +7,21 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, frozen, ordered_sum
 from algorithms.core.formats import abbreviated, exact, readable, rounded
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
-from algorithms.filters.choosing import AttributeRange, Inverted, SpreadWeight
-from algorithms.filters.columns import ColumnChange, NewColumn, as_nominal
-from algorithms.filters.pictures import cut_histogram
+from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_nominal
+from algorithms.filters.options import AttributeRange, Inverted, SpreadWeight
+from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, cut_histogram, listed_values
 from algorithms.schemes.options import Option
+from algorithms.stats.describe import KnownValues
 from algorithms.views.base import View
-from algorithms.views.table import Cell
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Cell, Table
 
 MAX_BINS = 10_000
 
@@ -174,3 +176,116 @@ def _spelled_intervals(ends: list[str]) -> tuple[str, ...]:
 
 def cut_facts(attribute: Attribute, cuts: Floats) -> dict[Translatable, Cell]:
     return {Message("Bins"): len(cuts) + 1, Message("Cut points"): spelled_cuts(attribute, cuts)}
+
+
+def bin_width(known: KnownValues, bins: int) -> float:
+    low, high = known.extent
+    return (high - low) / bins if math.isfinite(high - low) else high / bins - low / bins
+
+
+def equal_width_cuts(known: KnownValues, bins: int) -> Floats:
+    width = bin_width(known, bins)
+    if not width > 0:
+        return np.empty(0)
+    low, steps = known.extent[0], np.arange(1, bins)
+    if math.isinf(width * bins):
+        return np.unique((low / 2 + width / 2 * steps) * 2)
+    return np.unique(low + width * steps)
+
+
+def width_entropies(known: KnownValues, most_bins: int) -> Floats:
+    """The leave-one-out entropy with 1, 2, ... bins; infinite where a bin weighs less than 2."""
+    entropies = np.full(most_bins, np.inf)
+    if not bin_width(known, most_bins) > 0:
+        return entropies
+    values, weights = known.ascending
+    below = np.append(0.0, np.cumsum(weights))
+    for bins in range(1, min(most_bins, int(known.weight // 2)) + 1):
+        ends = np.searchsorted(values, equal_width_cuts(known, bins), side="right")
+        sizes = np.diff(below[ends], prepend=0.0, append=below[-1])
+        if sizes.min() >= 2:
+            entropies[bins - 1] = -sizes @ (np.log(sizes - 1) - math.log(bin_width(known, bins)))
+    return entropies
+
+
+def equal_frequency_cuts(known: KnownValues, bins: int, bin_weight: float = 0.0) -> Floats:
+    """A positive `bin_weight` decides the number of bins instead."""
+    values, weights = known.ascending
+    total = ordered_sum(weights)
+    most = int(min(total / bin_weight, MAX_BINS - 1)) if bin_weight > 0 else bins - 1
+    cuts = np.empty(most)
+    first_target = bin_weight if bin_weight > 0 else total / bins
+    return cuts[: _share_out(frozen(values), frozen(weights), total, first_target, cuts)]
+
+
+@kernel(plain_below=30_000)
+def _share_out(values: Floats, weights: Floats, left: float, target: float, cuts: Floats) -> int:
+    """Cut whenever a bin has its share, then share what is left among the bins still to come."""
+    made, held = 0, 0.0
+    uncut, held_at_uncut = -1, 0.0  # the last boundary passed
+    for row in range(len(values) - 1):
+        held += weights[row]
+        left -= weights[row]
+        if values[row] == values[row + 1] or made == len(cuts):
+            continue
+        if held < target:
+            uncut, held_at_uncut = row, held
+            continue
+        if uncut >= 0 and target - held_at_uncut < held - target:
+            cuts[made] = midpoint(values[uncut], values[uncut + 1])
+            held -= held_at_uncut
+            uncut, held_at_uncut = row, held
+        else:
+            cuts[made] = midpoint(values[row], values[row + 1])
+            held, uncut = 0.0, -1
+        made += 1
+        target = (left + held) / (len(cuts) + 1 - made)
+    if made < len(cuts) and uncut >= 0:
+        cuts[made] = midpoint(values[uncut], values[uncut + 1])
+        made += 1
+    return made
+
+
+_CUTS_ASKED = 4
+
+
+def binnings(fitted: ChangedColumns) -> list[Binning]:
+    return [change for change in fitted.changes[:MOST_COLUMNS] if isinstance(change, Binning)]
+
+
+def cut_figures(attribute: Attribute, cuts: Floats) -> tuple[NamedValue, ...]:
+    asked = enumerate(map(attribute.figure, cuts[:_CUTS_ASKED]), 1)
+    return tuple(NamedValue(Message("Cut {number}", number=number), cut) for number, cut in asked)
+
+
+def bins_step(data: Dataset, binning: Binning) -> Step:
+    attribute, values = data.attributes[binning.column], data.columns[binning.column]
+    bins = bins_of(values, binning.cuts)
+    counts = np.bincount(
+        np.fmax(bins + 1, 0).astype(np.intp), data.weights, len(binning.labels) + 1
+    )
+    lines = [
+        (
+            label,
+            float(counts[number + 1]),
+            listed_values(attribute, np.sort(values[bins == number])),
+        )
+        for number, label in enumerate(binning.labels[:MOST_ROWS])
+    ]
+    name = attribute.name
+    if len(binning.cuts):
+        cuts = spelled_cuts(attribute, binning.cuts)
+        title = Message("Put each value of {name} in its bin. Cuts: {cuts}.", name=name, cuts=cuts)
+    else:
+        title = Message("{name} is not cut: all its values share one bin.", name=name)
+    table = Table.of_rows("", (Message("Bin"), Message("Rows"), Message("Values")), lines)
+    return Step(
+        title,
+        tables=(table,),
+        picture=binning.picture(data),
+        given=(table.blanked(1, 2),),
+        figures=tuple(
+            NamedValue(Message("Rows in bin {number}", number=number), line[1])
+            for number, line in enumerate(lines[:_CUTS_ASKED], 1)
+        ),
+    )

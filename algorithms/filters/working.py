@@ -1,12 +1,18 @@
 """How much of a large table the working shows, and how it writes sums."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from algorithms.core.arrays import Floats
+import numpy as np
+
+from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import abbreviated, bracketed, readable
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
+from algorithms.data.dataset import Dataset
 from algorithms.stats.describe import KnownValues
+from algorithms.views.histogram import histogram
+from algorithms.views.plot import Guide, Plot
 
 MOST_COLUMNS = 12
 MOST_ROWS = 30
@@ -38,3 +44,18 @@ def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
 def listed_values(attribute: Attribute, values: Floats) -> str:
     texts = map(attribute.figure_text, values[:MOST_ROWS].tolist())
     return abbreviated(texts, MOST_ROWS, total=len(values))
+
+
+_MOST_GUIDES = 100
+
+
+def spread_rows(count: int, most: int) -> Indices:
+    """At most `most` row numbers, evenly spaced."""
+    return np.linspace(0, count - 1, min(count, most)).astype(np.int32)
+
+
+def cut_histogram(data: Dataset, column: int, cuts: Floats) -> Plot:
+    """An attribute's values, coloured by class, with a line at each cut."""
+    plot = histogram(data, column, data.class_index)
+    guides = (Guide(x=cut) for cut in cuts[np.isfinite(cuts)][:_MOST_GUIDES].tolist())
+    return replace(plot, layers=(*plot.layers, *guides))

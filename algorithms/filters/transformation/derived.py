@@ -14,10 +14,9 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range, parse_position
 from algorithms.filters.base import Filter, FittedFilter, Names
-from algorithms.filters.choosing import AttributeRange, ClassToo, Inverted, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number, inserted
-from algorithms.filters.transforming.expressions import FUNCTIONS, Calculator, Numbers
-from algorithms.filters.transforming.parsing import postfix
+from algorithms.filters.options import AttributeRange, ClassToo, Inverted, chosen
+from algorithms.filters.transformation.expressions import FUNCTIONS, Calculator, Numbers, postfix
 from algorithms.schemes.accepts import NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues

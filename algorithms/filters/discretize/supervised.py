@@ -4,23 +4,33 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats, Indices
+from algorithms.core.formats import bracketed, readable
 from algorithms.core.kernels import kernel
-from algorithms.core.messages import N_
+from algorithms.core.messages import N_, Message
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.filters.binning.bins import Discretizer, midpoint
-from algorithms.filters.choosing import chosen
 from algorithms.filters.columns import ChangedColumns
+from algorithms.filters.discretize.bins import Discretizer, binnings, bins_step, midpoint
+from algorithms.filters.options import chosen
+from algorithms.filters.working import MOST_ROWS, spread_rows
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.contingency import ColumnCounter
 from algorithms.stats.entropy import LN2, entropy, x_log_x
-from algorithms.views.step import Step
+from algorithms.views.plot import Axis, Guide, Line, Plot
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Table
+
+_MOST_TRIALS = 15
+_MOST_CURVE_POINTS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,9 +149,12 @@ class SupervisedDiscretize(Discretizer):
                 pending += [upper, lower]
 
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:
-        from algorithms.filters.binning.working import supervised_steps
-
-        return supervised_steps(self, data, model)
+        for binning in binnings(model):
+            attribute = data.attributes[binning.column]
+            for trial in islice(self.trials(data, binning.column), _MOST_TRIALS):
+                yield _candidates_step(attribute, trial)
+                yield _verdict_step(attribute.figure(trial.cut), trial)
+            yield bins_step(data, binning)
 
 
 def _code_length(counts: Floats, classes: int) -> float:
@@ -175,3 +188,94 @@ def _cut_entropies(
             information -= x_log_x(weight)
             total += weight
         out[pair] = -information / (total * LN2)
+
+
+def _candidates_step(attribute: Attribute, trial: CutTrial) -> Step:
+    whole = trial.lower + trial.upper
+    before, after = entropy(whole), float(trial.entropies[trial.best])
+    places = np.flatnonzero(trial.entropies < np.inf)
+    listed = np.sort(places[np.argsort(trial.entropies[places], kind="stable")[:MOST_ROWS]])
+    drawn = np.union1d(places[spread_rows(len(places), _MOST_CURVE_POINTS)], listed)
+
+    def cuts_and_gains(chosen: NDArray[np.intp]) -> tuple[Floats, Floats]:
+        cuts = np.array([trial.cut_above(place) for place in chosen.tolist()])
+        return cuts, before - trial.entropies[chosen]
+
+    cuts, gains = cuts_and_gains(listed)
+    sides = (
+        f"{readable(part.sum())}/{readable(whole.sum())} × {readable(entropy(part))}"
+        for part in (trial.lower, trial.upper)
+    )
+    name = attribute.name
+    low, high, cut = map(attribute.figure, (trial.values[0], trial.values[-1], trial.cut))
+    table = Table(
+        "",
+        (Message("Cut point"), Message("Entropy"), Message("Gain")),
+        (tuple(map(attribute.figure, cuts)), trial.entropies[listed], gains),
+        marked=(int(np.searchsorted(listed, trial.best)),),
+    )
+    return Step(
+        Message(
+            "Try each midpoint of {name} from {low} to {high}. The best is {cut}.",
+            name=name,
+            low=low,
+            high=high,
+            cut=cut,
+        ),
+        formulas=(
+            f"H({', '.join(map(readable, whole[whole > 0][:MOST_ROWS]))}) = {readable(before)}",
+            Message("entropy after the cut = {sum} = {after}", sum=" + ".join(sides), after=after),
+            Message(
+                "gain = {before} − {after} = {gain}", before=before, after=after, gain=trial.gain
+            ),
+        ),
+        tables=(table,),
+        picture=Plot(
+            "",
+            Axis.of(attribute),
+            Axis(Message("Gain")),
+            (
+                Line(*cuts_and_gains(drawn), dots=len(drawn) <= MOST_ROWS, colour=0),
+                Guide(x=trial.cut),
+            ),
+        ),
+        given=(table.blanked(2),),
+        figures=(NamedValue(Message("Cut point"), cut), NamedValue(Message("Gain"), trial.gain)),
+        question=Message(
+            "Which midpoint of {name} from {low} to {high} gains most?",
+            name=name,
+            low=low,
+            high=high,
+        ),
+    )
+
+
+def _verdict_step(cut: float | str, trial: CutTrial) -> Step:
+    if trial.accepted:
+        title = Message("The cut at {cut} pays for its description, so keep it.", cut=cut)
+    else:
+        title = Message("The cut at {cut} does not pay for its description, so stop.", cut=cut)
+    question = Message("Does the cut at {cut} pay for its description?", cut=cut)
+    if trial.kononenko:
+        before, after = trial.code_lengths
+        lengths = Message(
+            "bits without the cut = {before}; with it = {after}", before=before, after=after
+        )
+        return Step(title, formulas=(lengths,), question=question)
+    return Step(
+        title,
+        formulas=(
+            f"Δ = log₂(3ᵏ − 2) − (k·H − k₁·H₁ − k₂·H₂) = {readable(trial.delta)}",
+            Message(
+                "gain needed = (log₂ {choices} + Δ)/{rows} = ({bits} + {delta})/{rows} = {needed}",
+                choices=trial.choices,
+                bits=math.log2(trial.choices),
+                delta=bracketed(trial.delta),
+                rows=float(trial.lower.sum() + trial.upper.sum()),
+                needed=trial.threshold,
+            ),
+            f"{readable(trial.gain)} {'>' if trial.accepted else '≤'} {readable(trial.threshold)}",
+        ),
+        figures=(NamedValue(Message("Gain needed"), trial.threshold),),
+        question=question,
+    )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Annotated, TypeAlias
 from urllib.parse import unquote
@@ -13,11 +13,13 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.core.stored import Stored
-from algorithms.data.attribute import Kind
+from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
+from algorithms.filters.attributes.conversions import CellsAsStrings, TextsAsNumbers
 from algorithms.filters.base import Names
-from algorithms.filters.pictures import spread_rows
+from algorithms.filters.columns import NewColumn, looked_up
+from algorithms.filters.working import spread_rows
 from algorithms.schemes.options import Option, Role
 from algorithms.views.table import Cell, Table
 
@@ -207,3 +209,33 @@ def _each_once(matches: list[ColumnMatch]) -> list[ColumnMatch]:
             lefts.add(match.first)
             rights.add(match.second)
     return kept
+
+
+def in_terms_of(
+    attribute: Attribute, data: Dataset, column: int, *, lenient: bool = False
+) -> NewColumn:
+    """`attribute`, with the labels that it lacks at its end, and the column's cells under it.
+
+    A text where a number is wanted is a fault, or if lenient a missing value.
+    """
+    source, values = data.attributes[column], data.columns[column]
+    if attribute.is_numeric and source.is_numeric:
+        if attribute.kind_label != source.kind_label and not np.isnan(values).all():
+            raise PukekoError(
+                Message(
+                    "{first} and {second} cannot be matched: only one of them holds dates.",
+                    first=attribute.name,
+                    second=source.name,
+                )
+            )
+        return attribute, values
+    if attribute.is_numeric:
+        change = TextsAsNumbers(column, attribute.kind, lenient, attribute.is_time)
+        return attribute, change.outputs(data)[0][1]
+    if source.is_numeric:
+        [(source, values)] = CellsAsStrings(column).outputs(data)
+    codes = {label: code for code, label in enumerate(attribute.labels)}
+    new = [label for label in dict.fromkeys(source.labels) if label not in codes]
+    codes |= {label: code for code, label in enumerate(new, len(attribute.labels))}
+    renumbered = looked_up(Dataset((source,), (values,)), 0, [codes[x] for x in source.labels])
+    return replace(attribute, labels=(*attribute.labels, *new)), renumbered

@@ -9,8 +9,8 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_position
 from algorithms.filters.base import Filter
-from algorithms.filters.choosing import listed
 from algorithms.filters.columns import KeptColumns, for_each
+from algorithms.filters.options import listed
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import label_weights
 from algorithms.views.table import Table

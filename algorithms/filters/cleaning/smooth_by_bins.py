@@ -11,12 +11,22 @@ from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
-from algorithms.filters.binning.bins import BinCount, bins_of, cut_facts
-from algorithms.filters.binning.cuts import equal_frequency_cuts, equal_width_cuts
-from algorithms.filters.choosing import AttributeRange, ClassToo, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
-from algorithms.filters.pictures import cut_histogram
-from algorithms.filters.showing import MOST_COLUMNS, MOST_ROWS, listed_values, mean_formula
+from algorithms.filters.discretize.bins import (
+    BinCount,
+    bins_of,
+    cut_facts,
+    equal_frequency_cuts,
+    equal_width_cuts,
+)
+from algorithms.filters.options import AttributeRange, ClassToo, chosen
+from algorithms.filters.working import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    cut_histogram,
+    listed_values,
+    mean_formula,
+)
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus

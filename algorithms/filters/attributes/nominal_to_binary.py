@@ -12,8 +12,8 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter
-from algorithms.filters.choosing import AttributeRange, Inverted, SpreadWeight, chosen
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
+from algorithms.filters.options import AttributeRange, Inverted, SpreadWeight, chosen
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import label_weights

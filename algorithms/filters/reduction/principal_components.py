@@ -7,24 +7,26 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import aligned
+from algorithms.core.formats import aligned, bracketed, readable
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import beside_identifiers
-from algorithms.filters.attributes.binary import NominalToBinary
-from algorithms.filters.attributes.selecting import is_constant
-from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.chain import FilterChain, chained
-from algorithms.filters.choosing import unused_name
-from algorithms.filters.cleaning.filling import ReplaceMissingValues
+from algorithms.filters.attributes.nominal_to_binary import NominalToBinary
+from algorithms.filters.attributes.remove import is_constant
+from algorithms.filters.base import Filter, FilterChain, FittedFilter, chained
+from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.filters.columns import assembled
-from algorithms.filters.transforming.scaling import Center, Standardize
+from algorithms.filters.options import unused_name
+from algorithms.filters.transformation.scaling import Center, Standardize
+from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, spread_rows, summed
 from algorithms.schemes.accepts import Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.views.base import View
-from algorithms.views.step import Step
+from algorithms.views.base import Groups, View
+from algorithms.views.plot import Axis, Bars, Line, Plot, Scatter
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Table
 
 MAX_INPUTS = 4_000  # with a column for each label; the work grows with the cube
 
@@ -92,9 +94,11 @@ class FittedComponents(FittedFilter, tag="principalcomponents/1"):
         return assembled(data, [*columns, (data.class_attribute, data.target)], len(columns))
 
     def views(self, data: Dataset) -> list[View]:
-        from algorithms.filters.reduction.showing import component_views
-
-        return component_views(self, data)
+        views: list[View] = [scree_plot(self), variance_table(self)]
+        views.append(loading_table(self, len(self.inputs), _MOST_LOADINGS))
+        if len(self.names) > 1:
+            views.append(_score_plot(self, data.take(spread_rows(len(data), _MOST_POINTS))))
+        return views
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,9 +175,14 @@ class PrincipalComponents(Filter):
         return min(enough, self.most_components) if self.most_components > 0 else enough
 
     def working(self, data: Dataset, model: FittedComponents, focus: Focus) -> Iterator[Step]:
-        from algorithms.filters.reduction.showing import component_steps
-
-        return component_steps(self, data.without_identifiers(), model, focus)
+        data = data.without_identifiers()
+        if focus.row is None:
+            yield _input_step(self, data, model)
+            yield _matrix_step(self, model)
+            yield _eigenvalue_step(model)
+            yield _keeping_step(self, model)
+        for number, row in focus.rows(data):
+            yield _score_step(model, number, row)
 
 
 def covariances(centred: Dataset, columns: tuple[int, ...]) -> Floats:
@@ -220,3 +229,146 @@ def _by_size(vector: Floats) -> list[int]:
 def _blocks(rows: int, columns: int) -> list[slice]:
     height = max(_BLOCK_CELLS // max(columns, 1), 4_096)
     return [slice(start, start + height) for start in range(0, rows, height)]
+
+
+_MOST_BARS = 40
+_MOST_POINTS = 20_000
+_MOST_LOADINGS = 100
+
+
+def scree_plot(fitted: FittedComponents) -> Plot:
+    shares, kept = fitted.shares[:_MOST_BARS] * 100, len(fitted.names)
+    places = np.arange(len(shares), dtype=np.float64)
+    bars = [Bars(places[:kept], shares[:kept], name=Message("Kept"), colour=0)]
+    if kept < len(shares):
+        bars.append(Bars(places[kept:], shares[kept:], name=Message("Dropped"), colour=1))
+    return Plot(
+        Message("Scree plot"),
+        Axis(Message("Principal component"), tuple(str(i + 1) for i in range(len(shares)))),
+        Axis(Message("Share of the variance (%)"), limits=(0.0, 105.0)),
+        (*bars, Line(places, np.cumsum(shares), dots=True, name=Message("Running total"))),
+    )
+
+
+def variance_table(fitted: FittedComponents, most: int | None = None) -> Table:
+    shares = fitted.shares[:most]
+    return Table(
+        Message("Variance"),
+        (
+            Message("Principal component"),
+            Message("Eigenvalue"),
+            Message("Share"),
+            Message("Running total"),
+        ),
+        (_short_names(len(shares)), fitted.eigenvalues[:most], shares, np.cumsum(shares)),
+        marked=tuple(range(min(len(fitted.names), len(shares)))),
+    )
+
+
+def loading_table(fitted: FittedComponents, most_inputs: int, most_components: int) -> Table:
+    vectors = fitted.vectors[: min(len(fitted.names), most_components), :most_inputs]
+    return Table(
+        Message("Eigenvectors"),
+        (Message("Attribute"), *_short_names(len(vectors))),
+        (fitted.input_names[:most_inputs], *vectors),
+    )
+
+
+def _short_names(count: int) -> tuple[str, ...]:
+    return tuple(f"PC{number + 1}" for number in range(count))
+
+
+def _score_plot(fitted: FittedComponents, data: Dataset) -> Scatter:
+    scores = fitted.transform(data).without_identifiers().columns
+    pairs = zip(map(Attribute, _short_names(len(fitted.names))), scores, strict=False)
+    colours = None
+    if data.class_index is not None and (target := data.class_attribute).is_nominal:
+        colours = Groups(target.name, data.codes(data.class_index), target.labels)
+    named = [(data.attributes[column], data.columns[column]) for column in data.identifiers]
+    shown = assembled(data, [*pairs, *named], None)
+    return Scatter(Message("Component scores"), shown, 0, 1, colours)
+
+
+def _input_step(scheme: PrincipalComponents, data: Dataset, fitted: FittedComponents) -> Step:
+    encoded = fitted.encoder.transform(data.take(slice(MOST_ROWS)))
+    shown = fitted.inputs[:MOST_COLUMNS]
+    table = Table(
+        "",
+        (Message("Row"), *fitted.input_names[:MOST_COLUMNS]),
+        (tuple(range(1, len(encoded) + 1)), *(encoded.columns[i] for i in shown)),
+    )
+    if scheme.center_only:
+        title, formula = Message("Subtract each attribute's mean."), Message("z = x − mean")
+    else:
+        title = Message("Standardise each attribute, so that its units do not matter.")
+        formula = Message("z = (x − mean)/deviation")
+    return Step(title, formulas=(formula,), tables=(table,))
+
+
+def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
+    names = fitted.input_names[:MOST_COLUMNS]
+    corner = np.ascontiguousarray(fitted.matrix[: len(names), : len(names)])
+    figures = [NamedValue(f"C({names[0]}, {names[1]})", float(corner[0, 1]))] if names[1:] else []
+    return Step(
+        Message("Compute the covariance matrix.")
+        if scheme.center_only
+        else Message("Compute the correlation matrix."),
+        formulas=("C = ZᵀZ/(n − 1)",),
+        tables=(Table("", ("", *names), (names, *corner)),),
+        figures=tuple(figures),
+    )
+
+
+def _eigenvalue_step(fitted: FittedComponents) -> Step:
+    values = fitted.eigenvalues.tolist()
+    total = readable(sum(values))
+    table = variance_table(fitted, MOST_ROWS)
+    return Step(
+        Message("Find its eigenvalues. Each is the variance along one component."),
+        formulas=(
+            "C·v = λ·v",
+            f"Σλ = {summed(map(readable, values), len(values))} = {total}",
+            f"λ₁/Σλ = {readable(values[0])}/{total} = {readable(fitted.shares[0])}",
+        ),
+        tables=(table,),
+        picture=scree_plot(fitted),
+        given=(table.blanked(2, 3),),
+        figures=(NamedValue(Message("Share of the first component"), float(fitted.shares[0])),),
+    )
+
+
+def _keeping_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
+    kept = len(fitted.names)
+    covered = float(fitted.shares[:kept].sum())
+    shares = summed(map(readable, fitted.shares[:kept].tolist()), kept)
+    return Step(
+        Message(
+            "Keep the first {count}, with {covered} of the variance; {wanted} was asked for.",
+            count=kept,
+            covered=covered,
+            wanted=scheme.variance,
+        ),
+        formulas=(f"{shares} = {readable(covered)}",),
+        tables=(loading_table(fitted, MOST_ROWS, MOST_COLUMNS),),
+        picture=scree_plot(fitted),
+        given=(variance_table(fitted, MOST_ROWS).blanked(3),),
+        figures=(NamedValue(Message("Components kept"), float(kept)),),
+        question=Message(
+            "How many components cover {wanted} of the variance?", wanted=scheme.variance
+        ),
+    )
+
+
+def _score_step(fitted: FittedComponents, number: int, row: Dataset) -> Step:
+    inputs = fitted.encoder.transform(row).stacked(fitted.inputs)[:, 0].tolist()
+    scores = [float(column[0]) for column in fitted.transform(row).columns]
+    names = _short_names(min(len(fitted.names), MOST_COLUMNS))
+    formulas = []
+    for name, vector, score in zip(names, fitted.vectors, scores, strict=False):
+        terms = (f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(vector, inputs, strict=True))
+        formulas.append(f"{name} = {summed(terms, len(inputs))} = {readable(score)}")
+    return Step(
+        Message("Project row {number} on each component that is kept.", number=number + 1),
+        formulas=tuple(formulas),
+        figures=tuple(map(NamedValue, names[:2], scores)),
+    )

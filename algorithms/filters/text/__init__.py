@@ -1,1 +1,0 @@
-"""Turning text into counts of words."""

@@ -1,0 +1,1 @@
+"""New scales, new columns, word vectors, and one row for each group."""

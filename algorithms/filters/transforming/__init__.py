@@ -1,1 +1,0 @@
-"""New scales, new columns and coarser concepts."""
