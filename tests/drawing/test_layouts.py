@@ -11,7 +11,7 @@ from tests.tables import random_table
 from workbench.drawing.dendrogram import DendrogramLayout
 from workbench.drawing.geometry import zoomed
 from workbench.drawing.palette import LIGHT
-from workbench.drawing.tree import Caption, NodeLabels, TreeDiagram, initial_diagram, rule
+from workbench.drawing.tree import Caption, MeasuredTree, TreeDiagram, initial_diagram, rule
 
 
 def measure(text, size, _bold):
@@ -25,7 +25,7 @@ def cards_of(parents, seed=0, **more):
     )
     counts = random.integers(0, 50, (count, 2)).astype(float)
     tree = Tree("", np.array(parents, dtype=np.int32), branches, labels, counts, ("a", "b"), **more)
-    return NodeLabels(tree, measure)
+    return MeasuredTree(tree, measure)
 
 
 def overlap(one, other):
@@ -33,10 +33,10 @@ def overlap(one, other):
 
 
 @given(st.integers(0, 10_000), st.integers(1, 60), st.booleans())
-def test_no_card_or_text_of_a_tree_overlaps_another(seed, count, sideways):
+def test_no_node_or_text_of_a_tree_overlaps_another(seed, count, sideways):
     random = np.random.default_rng(seed)
-    node_labels = cards_of([-1, *(random.integers(node) for node in range(1, count))], seed)
-    diagram = TreeDiagram(node_labels, random.random(count) < 0.9, sideways)
+    measured = cards_of([-1, *(random.integers(node) for node in range(1, count))], seed)
+    diagram = TreeDiagram(measured, random.random(count) < 0.9, sideways)
     assert not any(overlap(*pair) for pair in combinations(diagram.boxes, 2))
     texts = [
         (
@@ -54,11 +54,11 @@ def test_no_card_or_text_of_a_tree_overlaps_another(seed, count, sideways):
 
 
 def test_a_tree_thousands_of_levels_deep_opens_down_to_its_lit_node():
-    node_labels = cards_of([-1, *((node - 1) // 2 * 2 for node in range(1, 6001))], lit=(6000,))
-    diagram = initial_diagram(node_labels, (560, 500))
+    measured = cards_of([-1, *((node - 1) // 2 * 2 for node in range(1, 6001))], lit=(6000,))
+    diagram = initial_diagram(measured, (560, 500))
     left, top, width, height = diagram.box(6000)
     assert diagram.node_at((left + width / 2, top + height / 2)) == (6000, False)
-    assert rule(node_labels.tree, node_labels.index, 6000).startswith("If … and ")
+    assert rule(measured.tree, measured, 6000).startswith("If … and ")
 
 
 def test_a_large_tree_opens_on_what_can_be_read():

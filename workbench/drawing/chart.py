@@ -26,7 +26,7 @@ _EDGE = 10.0
 _LINE = 18.0
 _LEGEND_LINES = 3
 _BAR_ROOM = 78.0
-_MAX_SIDE = 1000  # cells drawn along one side of a matrix
+_MAX_CELLS = 1000  # cells drawn along one side of a matrix
 
 _SLANT: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 _UPRIGHT: dict[str, Any] = {"rotation": 90, "ha": "center", "va": "center"}
@@ -182,7 +182,9 @@ class Chart:
     def visible_cells(self, shape: tuple[int, ...]) -> tuple[range, range]:
         """The rows and the columns of a matrix that are in view, thinned if they are many."""
         rows, columns = (
-            range(max(round(low), 0), min(round(high) + 1, count), int(high - low) // _MAX_SIDE + 1)
+            range(
+                max(round(low), 0), min(round(high) + 1, count), int(high - low) // _MAX_CELLS + 1
+            )
             for count, (low, high) in zip(
                 shape, map(sorted, self.mapping.limits[::-1]), strict=True
             )

@@ -21,7 +21,7 @@ Size: TypeAlias = tuple[int, int]
 PICTURE_FORMATS = ("png", "svg", "pdf")
 EXPORT_RATIO = 2.5
 _MAX_PIXELS = 40e6
-_LONGEST_SIDE = 30_000
+_MAX_SIDE = 30_000
 
 
 def render(
@@ -34,7 +34,7 @@ def render(
     canvas: Any = FigureCanvasAgg(chart.figure)
     canvas.draw()
     pixels = np.array(canvas.buffer_rgba())
-    # Hit tests hold large arrays and point back at the sheet; the cycle would keep them alive.
+    # Hit tests hold large arrays and point back at the chart; the cycle would keep them alive.
     hit_tests, chart.hit_tests = tuple(chart.hit_tests), []
     return Frame(pixels, ratio, chart.mapping, chart.home, hit_tests, chart.min_span)
 
@@ -46,13 +46,12 @@ def figure_bytes(
     file = io.BytesIO()
     chart = _drawn(draw, size, LIGHT, limits)
     sides = (chart.width, chart.height)
-    ratio = min(EXPORT_RATIO, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _LONGEST_SIDE / max(sides))
+    ratio = min(EXPORT_RATIO, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _MAX_SIDE / max(sides))
     chart.figure.savefig(file, format=file_format, dpi=72 * ratio)
     return file.getvalue()
 
 
 def _drawn(draw: Drawing, size: Size, theme: Theme, limits: AxisLimits | None) -> Chart:
-
     chart = Chart(*size, theme, limits)
     with np.errstate(all="ignore"):
         draw(chart)

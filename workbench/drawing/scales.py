@@ -63,7 +63,7 @@ def _clock_ticks(low: float, high: float, most: int) -> tuple[list[float], list[
 
 
 def _calendar_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
-    """Ticks at round dates, spelled without the part that is the same in all."""
+    """Ticks at round dates, written without the part that is the same in all."""
     from matplotlib.dates import AutoDateLocator, num2date
 
     locator: Any = AutoDateLocator(minticks=2, maxticks=12)  # type: ignore[no-untyped-call]
@@ -80,7 +80,7 @@ def _calendar_ticks(low: float, high: float, most: int) -> tuple[list[float], li
 
 
 def _tick_formatter(step: float, largest: float) -> Callable[[float], str]:
-    """Spell ticks with just the digits that tell them apart."""
+    """Write ticks with just the digits that tell them apart."""
     power = math.floor(math.log10(step * 1.001)) if step > 0 else 0
     if 1e-4 <= largest < 1e7:
         spec = f"z.{max(-power, 0)}f"

@@ -68,15 +68,10 @@ def draw_box_plots(data: Dataset, column: int, by: int | None, chart: Chart) -> 
         parts += [(name, colour(i), values[known & (data.columns[by] == i)]) for i, name in labels]
     boxes = [BoxSummary.of(part) if len(part) else None for _name, _shade, part in parts]
     names = [f"{one_line(name, 30)} ({len(part)})" for name, _shade, part in parts]
-    chart.legend(
-        [
-            LegendKey(_("Mean"), chart.theme.ink, "D"),
-            LegendKey(_("Outlier"), chart.theme.ink, "o", True),
-        ]
-    )
-    chart.add_axes(
-        attribute_scale(attribute, values), Scale((len(parts) - 0.5, -0.5), names=names, grid=False)
-    )
+    ink = chart.theme.ink
+    chart.legend([LegendKey(_("Mean"), ink, "D"), LegendKey(_("Outlier"), ink, hollow=True)])
+    down = Scale((len(parts) - 0.5, -0.5), names=names, grid=False)
+    chart.add_axes(attribute_scale(attribute, values), down)
     to_text = value_formatter(attribute)
     spacing = chart.mapping.box[3] / len(parts)
     for place, (box, (_name, shade, _part)) in enumerate(zip(boxes, parts, strict=True)):

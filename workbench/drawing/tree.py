@@ -83,19 +83,20 @@ class _NodeLabel:
     branch_width: float
 
 
-class NodeLabels:
-    """Each node's texts and sizes, measured when it is first shown."""
+class MeasuredTree(TreeIndex):
+    """A tree with each node's texts and their widths, measured when the node is first shown."""
 
     def __init__(self, tree: Tree, measure: TextMeasure) -> None:
-        self.tree, self.index = tree, TreeIndex(tree.parents)
+        super().__init__(tree.parents)
+        self.tree = tree
         self.totals = np.nan_to_num(tree.counts.sum(axis=1))
         self.lit = frozenset(tree.lit)
         self._measure = cache(measure)
-        self._measured: dict[int, _NodeLabel] = {}
+        self._labels: dict[int, _NodeLabel] = {}
         self._classes = {name: code for code, name in enumerate(tree.classes)}
 
     def __getitem__(self, node: int) -> _NodeLabel:
-        if node not in self._measured:
+        if node not in self._labels:
             tree = self.tree
             label, label_width = self._fitted(str(tree.labels[node]), _LABEL_SIZE, True)
             branch, branch_width = self._fitted(condition(tree.branches[node]), _NOTE_SIZE, False)
@@ -104,15 +105,15 @@ class NodeLabels:
                 *(self._fitted(t, _NOTE_SIZE, False) for t in texts if t), strict=True
             )
             width = max(label_width, *widths, 30) + 2 * _PAD
-            self._measured[node] = _NodeLabel(label, lines, branch, width, branch_width)
-        return self._measured[node]
+            self._labels[node] = _NodeLabel(label, lines, branch, width, branch_width)
+        return self._labels[node]
 
     def shade(self, node: int) -> str:
         """The colour of the class that a node predicts, or else of its commonest."""
         if not self._classes:
             return colour(0)
         label = self.tree.labels[node]
-        if not self.index.child_counts[node] and str(label) in self._classes:
+        if not self.child_counts[node] and str(label) in self._classes:
             return colour(self._classes[str(label)])
         return colour(int(self.tree.counts[node].argmax())) if self.totals[node] else MISSING
 
@@ -127,21 +128,21 @@ class TreeDiagram:
     `nodes` lists those that show. A place is an index into it, and into the arrays here.
     """
 
-    def __init__(self, node_labels: NodeLabels, opened: Flags, sideways: bool) -> None:
-        self.node_labels, self.opened, self.sideways = node_labels, opened.copy(), sideways
-        self.nodes = node_labels.index.shown(opened)
+    def __init__(self, measured: MeasuredTree, opened: Flags, sideways: bool) -> None:
+        self.measured, self.opened, self.sideways = measured, opened.copy(), sideways
+        self.nodes = measured.shown(opened)
         self.places = {node: place for place, node in enumerate(self.nodes)}
-        parents = [self.places.get(p, -1) for p in node_labels.tree.parents[self.nodes].tolist()]
+        parents = [self.places.get(p, -1) for p in measured.parents[self.nodes].tolist()]
         self.parents = np.array(parents, dtype=np.intp)
-        texts = [node_labels[node] for node in self.nodes]
+        texts = [measured[node] for node in self.nodes]
         widths = np.array([text.width for text in texts])
         heights = np.array([_LINE * (len(text.lines) + 1) + 7 for text in texts])
-        heights += _BAR * bool(node_labels.tree.classes)
+        heights += _BAR * bool(measured.tree.classes)
         branch_widths = np.array([text.branch_width + 8 if text.branch else 0 for text in texts])
         breadths = heights if sideways else np.maximum(widths, branch_widths)
         lengths = widths if sideways else heights
         # Between levels: a curve, then a straight run that carries the branch's test.
-        depths = node_labels.index.depths[self.nodes]
+        depths = measured.depths[self.nodes]
         runs = _level_maxima(
             depths, branch_widths + 4 if sideways else np.sign(branch_widths) * (_LINE + 6)
         )
@@ -179,9 +180,7 @@ class TreeDiagram:
         """The node under a point, or -1; and whether the point is on its handle."""
         for place in self.within((*point, 0, 0)).tolist():
             node = self.nodes[place]
-            if self.node_labels.index.child_counts[node] and _holds(
-                self._handle_box(place), point, 2
-            ):
+            if self.measured.child_counts[node] and _holds(self._handle_box(place), point, 2):
                 return node, True
             if _holds(self.box(node), point, 0):
                 return node, False
@@ -191,15 +190,15 @@ class TreeDiagram:
         self, places: list[int], theme: Theme, chosen: int = -1, *, handles: bool = True
     ) -> Iterator[Shape]:
         """Branches first, so that nodes cover their ends."""
-        highlighted = self.node_labels.lit | set(self.node_labels.index.path(chosen))
+        highlighted = self.measured.lit | set(self.measured.path(chosen))
         branches = [place for place in places if self.parents[place] >= 0]
         for place in sorted(branches, key=lambda place: self.nodes[place] in highlighted):
             yield self._branch(place, theme, self.nodes[place] in highlighted)
         for place in places:
             node = self.nodes[place]
             yield from self._branch_label(place, theme)
-            yield from self._node(node, theme, node in self.node_labels.lit or node == chosen)
-            if self.node_labels.index.child_counts[node] and (handles or not self.opened[node]):
+            yield from self._node(node, theme, node in self.measured.lit or node == chosen)
+            if self.measured.child_counts[node] and (handles or not self.opened[node]):
                 yield from self._handle(place, theme)
 
     def _anchor(self, place: int, share: float) -> Point:
@@ -219,14 +218,12 @@ class TreeDiagram:
         middle = (self._ends[parent] + turn) / 2
         path = [(start, above), (middle, above), (middle, below), (turn, below), (end, below)]
         points: Any = tuple(point[::step] for point in path)
-        share = min(
-            self.node_labels.totals[self.nodes[place]] / (self.node_labels.totals[0] or 1), 1
-        )
+        share = min(self.measured.totals[self.nodes[place]] / (self.measured.totals[0] or 1), 1)
         thickness = 1 + 5 * max(share, 0) ** 0.7
         return Branch(points, theme.accent if highlighted else theme.rule, thickness + highlighted)
 
     def _branch_label(self, place: int, theme: Theme) -> Iterator[Shape]:
-        text, (x, y) = self.node_labels[self.nodes[place]], self._anchor(place, 0)
+        text, (x, y) = self.measured[self.nodes[place]], self._anchor(place, 0)
         if text.branch:
             width = text.branch_width + 6
             x, y = (x - width / 2 - 5, y) if self.sideways else (x, y - _LINE / 2 - 5)
@@ -234,12 +231,12 @@ class TreeDiagram:
             yield Caption((x, y), text.branch, theme.ink, _NOTE_SIZE)
 
     def _node(self, node: int, theme: Theme, highlighted: bool) -> Iterator[Shape]:
-        node_labels, (left, top, width, height) = self.node_labels, self.box(node)
-        text, total = node_labels[node], node_labels.totals[node]
-        if node_labels.index.child_counts[node]:
+        measured, (left, top, width, height) = self.measured, self.box(node)
+        text, total = measured[node], measured.totals[node]
+        if measured.child_counts[node]:
             fill, outline = theme.tint(theme.ink, 0.04), theme.tint(theme.ink, 0.4)
         else:
-            shade = node_labels.shade(node)
+            shade = measured.shade(node)
             fill, outline = theme.tint(shade, 0.24 if total else 0.07), shade
         outline = theme.accent if highlighted else outline
         yield Block((left, top, width, height), fill, outline, 2.6 if highlighted else 1, 5)
@@ -247,8 +244,8 @@ class TreeDiagram:
         yield Caption((middle, top + 3 + _LINE / 2), text.label, theme.ink, _LABEL_SIZE, True)
         for line, note in enumerate(text.lines):
             yield Caption((middle, top + 3 + _LINE * (line + 1.5)), note, theme.muted, _NOTE_SIZE)
-        if node_labels.tree.classes and total > 0:
-            start, counts = left + 5, node_labels.tree.counts[node]
+        if measured.tree.classes and total > 0:
+            start, counts = left + 5, measured.tree.counts[node]
             for code in np.flatnonzero(counts > 0).tolist():
                 length = (width - 10) * counts[code] / total
                 if length > 0.2:
@@ -271,36 +268,31 @@ class TreeDiagram:
             yield Block((x - 0.75, y - 3.5, 1.5, 7), ink)
 
 
-def initial_diagram(node_labels: NodeLabels, room: tuple[float, float]) -> TreeDiagram:
+def initial_diagram(measured: MeasuredTree, room: tuple[float, float]) -> TreeDiagram:
     """The whole tree if it can be read in `room`; else its largest branches and `lit` nodes."""
-    index = node_labels.index
-    opened = np.ones(len(index.parents), dtype=bool)
+    opened = np.ones(len(measured.parents), dtype=bool)
     if len(opened) <= _MAX_INITIAL_NODES:
-        whole = best_orientation(node_labels, opened, room)
+        whole = best_orientation(measured, opened, room)
         if whole.scale_to_fit(room) >= _LEGIBLE * 0.85 or not len(opened):
             return whole
     opened[1:] = False
-    for node in node_labels.lit:
-        while (node := int(index.parents[node])) >= 0 and not opened[node]:
+    for node in measured.lit:
+        while (node := int(measured.parents[node])) >= 0 and not opened[node]:
             opened[node] = True
     # No child outweighs its parent, so a parent is tried first.
-    inner_nodes = np.flatnonzero(index.child_counts)
-    order = inner_nodes[np.argsort(-node_labels.totals[inner_nodes], kind="stable")][
-        :_MAX_INITIAL_NODES
-    ]
-    best, misses = best_orientation(node_labels, opened, room), 0
+    inner_nodes = np.flatnonzero(measured.child_counts)
+    order = inner_nodes[np.argsort(-measured.totals[inner_nodes], kind="stable")]
+    best, misses = best_orientation(measured, opened, room), 0
     if best.scale_to_fit(room) < _LEGIBLE:
         return best
-    for node in order.tolist():
+    for node in order[:_MAX_INITIAL_NODES].tolist():
         if node not in best.places or best.opened[node]:
             continue
         wider = best.opened.copy()
         wider[node] = True
-        few = len(best.nodes) + index.child_counts[node] <= _MAX_INITIAL_NODES
-        if (
-            few
-            and (tried := best_orientation(node_labels, wider, room)).scale_to_fit(room) >= _LEGIBLE
-        ):
+        few = len(best.nodes) + measured.child_counts[node] <= _MAX_INITIAL_NODES
+        tried = best_orientation(measured, wider, room) if few else None
+        if tried and tried.scale_to_fit(room) >= _LEGIBLE:
             best = tried
         elif (misses := misses + 1) == _MAX_MISSES:
             break
@@ -308,13 +300,13 @@ def initial_diagram(node_labels: NodeLabels, room: tuple[float, float]) -> TreeD
 
 
 def best_orientation(
-    node_labels: NodeLabels, opened: Flags, room: tuple[float, float]
+    measured: MeasuredTree, opened: Flags, room: tuple[float, float]
 ) -> TreeDiagram:
     """Downwards, as in the textbooks, unless sideways is clearly larger."""
-    down = TreeDiagram(node_labels, opened, False)
+    down = TreeDiagram(measured, opened, False)
     if down.scale_to_fit(room) >= _LEGIBLE:
         return down
-    across = TreeDiagram(node_labels, opened, True)
+    across = TreeDiagram(measured, opened, True)
     return across if across.scale_to_fit(room) > down.scale_to_fit(room) * 1.1 else down
 
 
@@ -333,7 +325,7 @@ def draw_tree(tree: Tree, opened: Flags, sideways: bool, chart: Chart) -> None:
     from matplotlib.patches import BoxStyle
     from matplotlib.path import Path
 
-    diagram = TreeDiagram(NodeLabels(tree, text_width), opened, sideways)
+    diagram = TreeDiagram(MeasuredTree(tree, text_width), opened, sideways)
     width, height = max(diagram.size[0], _MIN_PICTURE_WIDTH), diagram.size[1]
     keys = [LegendKey(name, colour(code), "s") for code, name in enumerate(tree.classes[:60])]
     if (shown := len(diagram.nodes)) < len(tree.parents):
@@ -357,9 +349,8 @@ def draw_tree(tree: Tree, opened: Flags, sideways: bool, chart: Chart) -> None:
         fills.append(fill)
         outlines.append(outline or "none")
         widths.append(thickness)
-    axes.add_collection(
-        PathCollection(paths, facecolors=fills, edgecolors=outlines, linewidths=widths)
-    )
+    shapes = PathCollection(paths, facecolors=fills, edgecolors=outlines, linewidths=widths)
+    axes.add_collection(shapes)
 
 
 def short_counts(tree: Tree, node: int) -> str:

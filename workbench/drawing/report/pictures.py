@@ -16,7 +16,7 @@ from workbench.drawing.fonts import text_width
 from workbench.drawing.plot import draw_plot
 from workbench.drawing.rendering import PICTURE_FORMATS, Drawing, Size, figure_bytes
 from workbench.drawing.scatter import ScatterSettings, draw_scatter
-from workbench.drawing.tree import NodeLabels, draw_tree, initial_diagram
+from workbench.drawing.tree import MeasuredTree, draw_tree, initial_diagram
 
 PAGE = (640, 860)  # the room on a printed page, in pixels
 SIZE = (560, 380)
@@ -43,7 +43,7 @@ def initial_drawing(
             )
             return draw, (size[0], tall if tall <= room[1] else size[1])
         case Tree():
-            diagram = initial_diagram(NodeLabels(view, text_width), room)
+            diagram = initial_diagram(MeasuredTree(view, text_width), room)
             return partial(draw_tree, view, diagram.opened, diagram.sideways), size
     return None
 

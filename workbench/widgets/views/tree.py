@@ -31,7 +31,7 @@ from workbench.drawing.labels import one_line
 from workbench.drawing.palette import colour
 from workbench.drawing.rendering import figure_bytes
 from workbench.drawing.tree import (
-    NodeLabels,
+    MeasuredTree,
     TreeDiagram,
     best_orientation,
     draw_tree,
@@ -123,7 +123,7 @@ class TreeWidget(PictureWidget):
         self.panel.setVisible(node >= 0)
         if node < 0 or not self.surface.item:
             return
-        self.rule.setText(rule(self.view, self.surface.item.diagram.node_labels.index, node))
+        self.rule.setText(rule(self.view, self.surface.item.diagram.measured, node))
         self.counts.setText(long_counts(self.view, node))
         self.surface.setAccessibleDescription(self.rule.text())
         for button in (self.rows_button, self.working_button):
@@ -143,7 +143,7 @@ class TreeWidget(PictureWidget):
         assert self.surface.item
         diagram = self.surface.item.diagram
         shown, nodes = len(diagram.nodes), len(self.view.parents)
-        leaves = int((diagram.node_labels.index.child_counts == 0).sum())
+        leaves = int((diagram.measured.child_counts == 0).sum())
         whole = _("Nodes: {nodes}, leaves: {leaves}", nodes=nodes, leaves=leaves)
         some = _("{shown} of {nodes} nodes shown", shown=shown, nodes=nodes)
         advice = "" if self.surface.is_legible else " · " + _("Click a node to read it")
@@ -208,9 +208,7 @@ class TreeView(QGraphicsView):
     def expand_all(self) -> None:
         if self.item:
             self._is_fitted = True
-            self._rearrange(
-                expanded_up_to(self.item.diagram.node_labels.index, _MAX_EXPANDED_NODES), None
-            )
+            self._rearrange(expanded_up_to(self.item.diagram.measured, _MAX_EXPANDED_NODES), None)
 
     def collapse(self) -> None:
         if self.item:
@@ -275,7 +273,7 @@ class TreeView(QGraphicsView):
     def viewportEvent(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and self.item):
             return super().viewportEvent(event)
-        node, index = self._node_at(event.pos())[0], self.item.diagram.node_labels.index
+        node, index = self._node_at(event.pos())[0], self.item.diagram.measured
         tip = f"{rule(self.tree, index, node)}\n{long_counts(self.tree, node)}" if node >= 0 else ""
         QToolTip.showText(event.globalPos(), short_tip(tip), self)
         return True
@@ -304,23 +302,23 @@ class TreeView(QGraphicsView):
         return self.item.diagram.node_at((point.x(), point.y())) if self.item else (-1, False)
 
     def _arrange_to_fit(self) -> None:
-        tree, room, node_labels = (
+        tree, room, measured = (
             self.tree,
             self._room(),
-            self.item and self.item.diagram.node_labels,
+            self.item and self.item.diagram.measured,
         )
         self._layout_task.start(
-            lambda: initial_diagram(node_labels or NodeLabels(tree, measure), room)
+            lambda: initial_diagram(measured or MeasuredTree(tree, measure), room)
         )
 
     def _rearrange(self, opened: Flags, sideways: bool | None) -> None:
         assert self.item
         self._is_automatic = False
-        node_labels = self.item.diagram.node_labels
+        measured = self.item.diagram.measured
         if sideways is None:
-            self._layout_task.start(partial(best_orientation, node_labels, opened, self._room()))
+            self._layout_task.start(partial(best_orientation, measured, opened, self._room()))
         else:
-            self._layout_task.start(partial(TreeDiagram, node_labels, opened, sideways))
+            self._layout_task.start(partial(TreeDiagram, measured, opened, sideways))
 
     def _show(self, diagram: TreeDiagram) -> None:
         anchor, self._anchor = self._anchor, -1
@@ -388,7 +386,7 @@ def _neighbour(diagram: TreeDiagram, node: int, key: int) -> int:
     """Where an arrow key leads: to the parent, the first child, or along the level."""
     if node < 0:
         return 0 if diagram.nodes else -1
-    index, step = diagram.node_labels.index, 1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1
+    index, step = diagram.measured, 1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1
     if (key in (Qt.Key.Key_Left, Qt.Key.Key_Right)) != diagram.sideways:
         return diagram.nodes[min(max(diagram.places[node] + step, 0), len(diagram.nodes) - 1)]
     if step < 0:

@@ -123,16 +123,16 @@ def _paint_block(
     painter: QPainter, diagram: TreeDiagram, node: int, box: QRectF, theme: Theme, is_detailed: bool
 ) -> None:
     """A leaf has its class's colour. An open inner node is grey, over a strip of its class mix."""
-    node_labels = diagram.node_labels
+    measured = diagram.measured
     box.setSize(box.size().expandedTo(QSizeF(1, 1)))
-    if not (diagram.opened[node] and node_labels.index.child_counts[node]):
-        painter.fillRect(box, QColor(node_labels.shade(node)))
+    if not (diagram.opened[node] and measured.child_counts[node]):
+        painter.fillRect(box, QColor(measured.shade(node)))
         return
     painter.fillRect(box, QColor(theme.rule))
-    if is_detailed and node_labels.tree.classes and node_labels.totals[node] > 0:
+    if is_detailed and measured.tree.classes and measured.totals[node] > 0:
         left, tall = box.left(), box.height() / 3
-        for code, count in enumerate(node_labels.tree.counts[node].tolist()):
-            wide = box.width() * count / node_labels.totals[node]
+        for code, count in enumerate(measured.tree.counts[node].tolist()):
+            wide = box.width() * count / measured.totals[node]
             painter.fillRect(QRectF(left, box.bottom() - tall, wide, tall), QColor(colour(code)))
             left += wide
 
@@ -141,18 +141,18 @@ def _paint_names(
     painter: QPainter, diagram: TreeDiagram, boxes: Any, top: float, theme: Theme
 ) -> None:
     """Each above its block, unless it would touch another block or a larger node's name."""
-    node_labels, nodes = diagram.node_labels, np.array(diagram.nodes, dtype=np.intp)
-    inner_nodes = np.flatnonzero(node_labels.index.child_counts[nodes])
+    measured, nodes = diagram.measured, np.array(diagram.nodes, dtype=np.intp)
+    inner_nodes = np.flatnonzero(measured.child_counts[nodes])
     font = QFont()
     font.setPixelSize(_NAME_SIZE)
     painter.setFont(font)
     painter.setPen(QColor(theme.ink))
     taken, tall, backing = boxes, _NAME_SIZE + 2, QColor(theme.paper)
     backing.setAlphaF(0.8)
-    for place in inner_nodes[np.argsort(-node_labels.totals[nodes[inner_nodes]], kind="stable")][
+    for place in inner_nodes[np.argsort(-measured.totals[nodes[inner_nodes]], kind="stable")][
         :_MAX_NAMED_BLOCKS
     ]:
-        name = one_line(node_labels.tree.labels[nodes[place]], 24)
+        name = one_line(measured.tree.labels[nodes[place]], 24)
         wide = painter.fontMetrics().horizontalAdvance(name) + 4
         left = max(boxes[place, 0] + (boxes[place, 2] - wide) / 2, boxes[:, 0].min())
         spot = np.array([left, max(boxes[place, 1] - tall - 1, top), wide, tall])
