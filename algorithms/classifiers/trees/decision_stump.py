@@ -42,6 +42,8 @@ class Stump(TreeModel, tag="decisionstump/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionStump(TreeLearner):
+    """A one-level decision tree (Iba and Langley, 1992)."""
+
     summary = N_("Predict from a single test. It is mostly used inside boosting.")
     help = N_(
         "The test is one threshold, or one label against the rest, and missing values have a "

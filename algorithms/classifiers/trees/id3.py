@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.trees.engine.best_gain import SAME_GAIN, GainSettings, grow_by_gain
 from algorithms.classifiers.trees.engine.growth import grow_tree, start_growth
 from algorithms.classifiers.trees.engine.impurity import ENTROPY
 from algorithms.classifiers.trees.engine.pruning import unpruned
@@ -27,8 +27,6 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.step import Step
 
-_SAME_GAIN = 1e-12  # so that the first attribute wins a tie, whatever the rounding
-
 
 @dataclass(frozen=True, eq=False)
 class Id3Tree(PrunedTreeModel, tag="id3/1"):
@@ -41,6 +39,8 @@ class Id3Tree(PrunedTreeModel, tag="id3/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class Id3(PrunableLearner):
+    """The ID3 decision tree (Quinlan, 1986)."""
+
     summary = N_("Grow a decision tree by information gain, on nominal attributes (ID3).")
     help = N_(
         "Each node tests the attribute with the highest information gain, with a branch for each "
@@ -59,7 +59,7 @@ class Id3(PrunableLearner):
     ] = False
 
     def settings(self) -> GainSettings:
-        return GainSettings(ENTROPY, self.limits(), JavaRandom(0).state, tolerance=_SAME_GAIN)
+        return GainSettings(ENTROPY, self.limits(), JavaRandom(0).state, tolerance=SAME_GAIN)
 
     def learn(self, table: SortedTable, rows: Indices) -> Id3Tree:
         growing, held_out = self.split_rows(table, rows)
@@ -74,8 +74,7 @@ class Id3(PrunableLearner):
 
     def working(self, data: Dataset, model: Id3Tree, focus: Focus) -> Iterator[Step]:
         table = self.sorted_table(data)
-        steps = tree_steps.TreeWorking(
-            model, table, self.split_rows(table, table.all_rows), self.settings()
-        ).steps
+        fold, settings = self.split_rows(table, table.all_rows), self.settings()
+        steps = tree_steps.TreeWorking(model, table, fold, settings).steps
         pruning_step = partial(tree_steps.validation_step, model, table, 0)
         return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)

@@ -10,12 +10,14 @@ import numpy as np
 from algorithms.classifiers.trees.c45 import C45Options, leaf_text, threshold_text
 from algorithms.classifiers.trees.engine.gain_ratio import VALUE_GAP, RatioSettings, grow_by_ratio
 from algorithms.classifiers.trees.engine.growth import grow_tree, start_growth
-from algorithms.classifiers.trees.engine.pessimistic_pruning import (
+from algorithms.classifiers.trees.engine.pruning import (
     Confidence,
+    PruningResult,
     collapsed,
+    held_out_fold,
     pruned_by_estimate,
+    unpruned,
 )
-from algorithms.classifiers.trees.engine.pruning import PruningResult, held_out_fold, unpruned
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.learner import (
     PrunableLearner,
@@ -57,6 +59,8 @@ class J48Tree(PrunedTreeModel, tag="j48/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class J48(PrunableLearner, C45Options):
+    """The C4.5 decision tree (Quinlan, 1993), with the changes of its release 8."""
+
     summary = N_("Grow a decision tree by gain ratio and prune it (C4.5).")
     help = N_(
         "Each node tests the attribute with the best gain ratio among those of at least average "
@@ -128,9 +132,8 @@ class J48(PrunableLearner, C45Options):
         if self.holds_out:
             pruning_step = partial(tree_steps.validation_step, model, table, 0)
         rows = table.all_rows
-        steps = tree_steps.TreeWorking(
-            model, table, self.split_rows(table, rows), self.settings(table, rows)
-        ).steps
+        fold, settings = self.split_rows(table, rows), self.settings(table, rows)
+        steps = tree_steps.TreeWorking(model, table, fold, settings).steps
         return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)
 
     def _pruned(

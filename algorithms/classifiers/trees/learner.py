@@ -14,8 +14,9 @@ from algorithms.classifiers.trees.engine.pruning import (
     post_pruned,
     pre_pruned,
 )
+from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays, errors_of_rows
+from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays
 from algorithms.classifiers.trees.model import TreeModel, frequencies, means
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.java_random import JavaRandom
@@ -39,6 +40,8 @@ MinVariance: TypeAlias = Annotated[
 
 @dataclass(frozen=True, kw_only=True)
 class TreeLearner(Classifier, ABC):
+    """A learner that grows from a `SortedTable`, so that its folds share one sorting."""
+
     value_gap: ClassVar[float] = 0.0  # values this close are never cut apart
 
     @abstractmethod
@@ -71,14 +74,11 @@ def tree_model(table: SortedTable, arrays: TreeArrays) -> TreeModel:
 
 def node_errors(table: SortedTable, tree: TreeModel, rows: Indices, power: int = 2) -> Floats:
     """What each node, as a leaf, gets wrong on the rows; a number's errors are in table units."""
-    cells, weights = table.columns.cells, table.data.weights
+    router, weights = Router.of(tree.arrays, table.columns.cells), table.data.weights
     if table.is_nominal:
-        predicted = tree.majorities.astype(np.float64)
-        return errors_of_rows(tree.arrays, cells, rows, weights, table.data.target, predicted, 0)
+        return router.errors(rows, weights, table.data.target, tree.majorities.astype(float), 0)
     predicted = np.nan_to_num(tree.predictions[:, 0] / table.unit - table.origin / table.unit)
-    return errors_of_rows(
-        tree.arrays, cells, rows, weights, table.columns.targets, predicted, power
-    )
+    return router.errors(rows, weights, table.columns.targets, predicted, power)
 
 
 class Validation(Choice):

@@ -17,10 +17,11 @@ from algorithms.classifiers.trees.engine.growth import (
     start_growth,
 )
 from algorithms.classifiers.trees.engine.impurity import M5_SPREAD, WEKA_EPSILON
+from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, TreeArrays, cells_of, leaves_of
+from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, TreeArrays, cells_of
 from algorithms.classifiers.trees.learner import tree_model
-from algorithms.classifiers.trees.model import TreeModel, outline
+from algorithms.classifiers.trees.model import TreeModel, outline, rule_text
 from algorithms.core import progress
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.formats import rounded, significant
@@ -65,7 +66,7 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
 
     def distributions(self, data: Dataset) -> Floats:
         data = self.filtered(data)
-        leaves = leaves_of(self.tree.arrays, cells_of(data))
+        leaves = Router.of(self.tree.arrays, cells_of(data)).leaves()
         total = self.terms[leaves, data.class_index]
         with np.errstate(all="ignore"):
             for column in data.inputs:
@@ -81,11 +82,8 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
 
     def rules(self) -> list[str]:
         """The tree as if-then rules, one for each leaf."""
-        name = self.header.class_attribute.name
-        return [
-            f"IF {' AND '.join(conditions) or 'true'} THEN {name} = {self._equation(leaf)}"
-            for leaf, conditions in self.tree.branch_text.rules()
-        ]
+        rules = self.tree.branch_text.rules()
+        return [rule_text(self.header, tests, self._equation(leaf)) for leaf, tests in rules]
 
     def text(self) -> str:
         names, arrays = self._model_names(), self.tree.arrays
@@ -146,6 +144,8 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class M5P(Classifier):
+    """The M5 model tree (Quinlan, 1992), as M5' (Wang and Witten, 1997) builds it."""
+
     summary = N_("Predict a number from a tree with a linear model in each leaf (M5).")
     help = N_(
         "Tests lower the spread of the class. A subtree is pruned where one linear model does as "
@@ -160,8 +160,7 @@ class M5P(Classifier):
         bool, Option("-U", "useUnsmoothed", N_("Predict from the leaf's own model alone"))
     ] = False
     constant_leaves: Annotated[
-        bool,
-        Option("-R", "buildRegressionTree", N_("Put a constant in each leaf"), common=True),
+        bool, Option("-R", "buildRegressionTree", N_("Put a constant in each leaf"), common=True)
     ] = False
     min_rows: Annotated[
         float,
@@ -258,7 +257,7 @@ def _penalty(rows: int, parameters: float) -> float:
 
 def _rows_by_node(arrays: TreeArrays, cells: Floats) -> tuple[Indices, Indices, Indices]:
     """An order of the rows in which each node's are together, with their start and count."""
-    leaves, places = leaves_of(arrays, cells), np.empty(len(arrays), dtype=np.int32)
+    leaves, places = Router.of(arrays, cells).leaves(), np.empty(len(arrays), dtype=np.int32)
     places[list(arrays.top_down())] = np.arange(len(arrays))
     order = np.argsort(places[leaves], kind="stable").astype(np.int32)
     counts = arrays.leaf_totals(np.bincount(leaves, minlength=len(arrays)).astype(np.float64))

@@ -1,4 +1,4 @@
-"""The model of every tree learner: it predicts, draws itself and reads as rules."""
+"""The model of every tree learner: it predicts, draws itself and reads as text and as rules."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms.classifiers.base import ClassifierModel
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
+from algorithms.classifiers.trees.engine.routing import Router, row_fractions
 from algorithms.classifiers.trees.engine.tree_arrays import (
     AT_MOST,
     BELOW,
@@ -21,9 +22,6 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     WEIGHT,
     TreeArrays,
     cells_of,
-    path_of,
-    predict_rows,
-    row_fractions,
 )
 from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.formats import readable, rounded
@@ -35,7 +33,8 @@ from algorithms.views.hierarchy import Tree
 from algorithms.views.table import Table
 
 MAX_RULES_SHOWN = 2_000
-MAX_UNPRUNED_NODES_DRAWN = 5_000  # of a tree that is drawn as it was before pruning
+MAX_UNPRUNED_NODES_DRAWN = 5_000
+_SIGNS = {AT_MOST: ("<=", ">"), BELOW: ("<", ">="), ONE_LABEL: ("=", "!=")}
 
 
 @dataclass(frozen=True)
@@ -84,14 +83,15 @@ class BranchText:
             if self.arrays.leaves[node]:
                 yield node, list(conditions.values())
             for child in reversed(self.arrays.children(node)):
-                pending.append((child, conditions | {self._slot(child): self.condition(child)}))
+                pending.append((child, conditions | {self._bound(child): self.condition(child)}))
 
     def conditions(self, node: int) -> list[str]:
         """What a row must satisfy to reach a node."""
-        line = self.arrays.path_to(node)[1:]
-        return list({self._slot(step): self.condition(step) for step in line}.values())
+        path = self.arrays.path_to(node)[1:]
+        return list({self._bound(step): self.condition(step) for step in path}.values())
 
-    def _slot(self, node: int) -> object:
+    def _bound(self, node: int) -> object:
+        """A key that is equal for conditions on the same side of the same numeric attribute."""
         parent = self.arrays.parents[node]
         if self.arrays.tests[parent] in (AT_MOST, BELOW):
             return self.arrays.attributes[parent], node - self.arrays.first_child[parent]
@@ -105,16 +105,16 @@ class BranchText:
 
 @dataclass(frozen=True, eq=False)
 class TreeModel(ClassifierModel, tag="j48.tree/1"):
-    """A tree with an answer at every node: class probabilities, or a number."""
+    """A tree with a prediction at every node."""
 
     arrays: TreeArrays
-    predictions: Floats
+    predictions: Floats  # nodes by class probabilities, or one column for a number
     unit: float = field(default=1.0, kw_only=True)  # of a numeric class in `arrays.sums`
 
     def __post_init__(self) -> None:
         self.arrays.check(self.header)
         if self.predictions.shape != (len(self.arrays), self.header.class_count):
-            raise ValueError("each node needs an answer")
+            raise ValueError("each node needs a prediction")
 
     @property
     def size(self) -> int:
@@ -154,10 +154,10 @@ class TreeModel(ClassifierModel, tag="j48.tree/1"):
         return self.predict_rows(cells_of(data), np.arange(len(data), dtype=np.int32))
 
     def predict_rows(self, cells: Floats, rows: Indices) -> Floats:
-        return predict_rows(self.arrays, self.predictions, cells, rows)
+        return Router.of(self.arrays, cells).predict(self.predictions, rows)
 
     def path(self, row: Dataset) -> tuple[int, ...]:
-        return path_of(self.arrays, cells_of(row), 0)
+        return Router.of(self.arrays, cells_of(row)).path(0)
 
     def rows_behind(self, data: Dataset, item: int) -> Indices:
         self.check_node(item)
@@ -183,11 +183,8 @@ class TreeModel(ClassifierModel, tag="j48.tree/1"):
 
     def rules(self) -> list[str]:
         """The tree as if-then rules, one for each leaf."""
-        name = self.header.class_attribute.name
-        return [
-            f"IF {' AND '.join(conditions) or 'true'} THEN {name} = {self.prediction(leaf)}"
-            for leaf, conditions in self.branch_text.rules()
-        ]
+        rules = self.branch_text.rules()
+        return [rule_text(self.header, tests, self.prediction(leaf)) for leaf, tests in rules]
 
     def views(self, data: Dataset) -> list[View]:
         return [self.diagram(), self.rule_table()]
@@ -210,7 +207,7 @@ class TreeModel(ClassifierModel, tag="j48.tree/1"):
             opens_rows=opens_rows,
         )
 
-    def rule_table(self, answer: Callable[[int], str] | None = None) -> Table:
+    def rule_table(self, prediction: Callable[[int], str] | None = None) -> Table:
         target, rules = self.header.class_attribute, self.branch_text.rules()
         shown = list(islice(rules, MAX_RULES_SHOWN))
         leaves = [leaf for leaf, _ in shown]
@@ -227,7 +224,7 @@ class TreeModel(ClassifierModel, tag="j48.tree/1"):
             ),
             (
                 tuple(" AND ".join(conditions) or Message("any row") for _, conditions in shown),
-                tuple(map(answer or self.prediction, leaves)),
+                tuple(map(prediction or self.prediction, leaves)),
                 self.weights[leaves],
                 self.errors[leaves],
             ),
@@ -240,7 +237,7 @@ class PrunedTreeModel(TreeModel):
     """A tree together with the larger one that it was cut from."""
 
     before: TreeModel
-    decisions: Floats  # for each node of `before`
+    decisions: Floats  # see `PruningResult`
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -255,13 +252,13 @@ class PrunedTreeModel(TreeModel):
 
 
 def first_largest(counts: Floats, epsilon: float = WEKA_EPSILON) -> Indices:
-    """The first class in each row that is within `epsilon` of the largest."""
+    """The first column in each row that is within `epsilon` of the largest."""
     leading = counts >= counts.max(axis=1, keepdims=True) - epsilon
     return np.asarray(leading.argmax(axis=1), dtype=np.int32)
 
 
 def frequencies(arrays: TreeArrays, sums: Floats, added: float = 0.0) -> Floats:
-    """Class shares after adding to every count. A node without rows answers as its parent."""
+    """Class shares after adding to every count. A node without rows takes its parent's."""
     counts = sums + added
     shares = divided(counts, counts.sum(axis=1, keepdims=True))
     return arrays.inherited(shares, sums.sum(axis=1) <= 0)
@@ -274,7 +271,9 @@ def means(arrays: TreeArrays, sums: Floats) -> Floats:
     return arrays.inherited(mean, weights[:, 0] <= 0)
 
 
-_SIGNS = {AT_MOST: ("<=", ">"), BELOW: ("<", ">="), ONE_LABEL: ("=", "!=")}
+def rule_text(header: Dataset, conditions: list[str], prediction: str) -> str:
+    name = header.class_attribute.name
+    return f"IF {' AND '.join(conditions) or 'true'} THEN {name} = {prediction}"
 
 
 def cut_text(attribute: Attribute, cut: float) -> str:

@@ -18,12 +18,12 @@ from algorithms.classifiers.trees.engine.growth import (
 )
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, WEKA_EPSILON, node_impurity
 from algorithms.classifiers.trees.engine.partition import TOP
-from algorithms.classifiers.trees.engine.pessimistic_pruning import (
+from algorithms.classifiers.trees.engine.pruning import (
     PRUNING_TOLERANCE,
     Confidence,
     estimated_errors,
+    held_out_fold,
 )
-from algorithms.classifiers.trees.engine.pruning import held_out_fold
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.engine.tree_arrays import (
     AT_MOST,
@@ -34,9 +34,9 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     branch_of,
     cells_of,
 )
-from algorithms.classifiers.trees.model import branch_parts, first_largest
+from algorithms.classifiers.trees.model import branch_parts, first_largest, rule_text
 from algorithms.core import progress
-from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Flags, Floats, Indices, divided, frozen, frozen_indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
@@ -50,7 +50,7 @@ _NO_MEMBERS: Flags = np.zeros(0, dtype=np.bool_)
 
 
 class PartRule(NamedTuple):
-    conditions: Floats
+    conditions: Floats  # conditions by TEST ... SHARE
     counts: Floats  # of each class, among the rows that it covered
 
     def coverage(self, cells: Floats, rows: Indices) -> Floats:
@@ -62,6 +62,8 @@ class PartRule(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PartList(ClassifierModel, tag="part/1"):
+    """Rules tried in order, each covering what the earlier ones left."""
+
     conditions: Floats  # of all the rules, one after another
     ends: Indices  # of each rule's conditions
     counts: Floats  # rules by classes
@@ -89,8 +91,7 @@ class PartList(ClassifierModel, tag="part/1"):
         return self.predict_rows(cells_of(data), np.arange(len(data), dtype=np.int32))
 
     def predict_rows(self, cells: Floats, rows: Indices) -> Floats:
-        totals = self.counts.sum(axis=1, keepdims=True)
-        return self._predict(self.counts / np.where(totals > 0, totals, 1), cells, rows)
+        return self._predict(divided(self.counts, self.counts.sum(axis=1)[:, None]), cells, rows)
 
     def rows_behind(self, data: Dataset, item: int) -> Indices:
         is_rule = (np.arange(len(self.ends)) == item)[:, None]
@@ -98,11 +99,7 @@ class PartList(ClassifierModel, tag="part/1"):
         return np.flatnonzero(fractions).astype(np.int32)
 
     def rules(self) -> list[str]:
-        name = self.header.class_attribute.name
-        return [
-            f"IF {' AND '.join(tests) or 'true'} THEN {name} = {label}"
-            for tests, label, _, _ in self._described
-        ]
+        return [rule_text(self.header, tests, label) for tests, label, _, _ in self._described]
 
     def text(self) -> str:
         rules = "".join(
@@ -133,16 +130,10 @@ class PartList(ClassifierModel, tag="part/1"):
             for test, column, cut, branch, _ in self.conditions.tolist()
         ]
         starts, classes = [0, *self.ends], first_largest(self.counts)
+        rules = zip(starts, self.ends, self.counts, classes, strict=False)
         return [
-            (
-                tests[start:end],
-                labels[best],
-                float(counts.sum()),
-                float(counts.sum() - counts[best]),
-            )
-            for start, end, counts, best in zip(
-                starts, self.ends, self.counts, classes, strict=False
-            )
+            (tests[start:end], labels[best], float(row.sum()), float(row.sum() - row[best]))
+            for start, end, row, best in rules
         ]
 
     def _predict(self, predictions: Floats | Flags, cells: Floats, rows: Indices) -> Floats:
@@ -200,6 +191,8 @@ def _apply_rules(
 
 @dataclass(frozen=True, kw_only=True)
 class PART(C45Options, Classifier):
+    """A decision list from partial C4.5 trees (Frank and Witten, 1998)."""
+
     summary = N_("Learn a list of rules, each from a partly grown C4.5 tree.")
     help = N_(
         "The purest branches are grown first, until a subtree survives pruning. Its heaviest leaf "
@@ -231,6 +224,8 @@ class PART(C45Options, Classifier):
 
 
 class _RuleSearch:
+    """Grows a partial tree on the rows that are left, and reads one rule from it."""
+
     def __init__(
         self, options: PART, table: SortedTable, rows: Indices, settings: RatioSettings
     ) -> None:
@@ -279,12 +274,11 @@ class _RuleSearch:
         if nodes.tests[node] == AT_MOST and not self._options.midpoints:
             column, cut = nodes.attributes[node], nodes.cuts[node]
             nodes.cuts[node] = table.value_at_most(column, cut, self._trained)
-        # The children are not taken from the top of the pile, so none may write below it.
+        # The children are not taken from the top of the row buffer, so none may write below it.
         spans[children, TOP] = spans[[node, *children], TOP].max()
         self._parents |= dict.fromkeys(children, node)
-        heavy = (self._settings.min_weight - self._weight(children) < WEKA_EPSILON) & (
-            self._weight(children) > 0
-        )
+        weights = self._weight(children)
+        heavy = (self._settings.min_weight - weights < WEKA_EPSILON) & (weights > 0)
         return [child for child, enough in zip(children, heavy, strict=True) if enough]
 
     def _children(self, node: int) -> list[int]:

@@ -97,6 +97,8 @@ class RandomTreeOptions(Scheme):
 
 @dataclass(frozen=True, kw_only=True)
 class RandomTree(RandomTreeOptions, TreeLearner):
+    """One tree of a random forest (Breiman, 2001), grown on all the rows."""
+
     summary = N_("Grow an unpruned tree that tries a few random attributes at each node.")
     help = N_("It is the member of a random forest. Alone, it is seldom accurate.")
 

@@ -14,6 +14,7 @@ from algorithms.classifiers.trees.engine.growth import (
 )
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR
 from algorithms.classifiers.trees.engine.pruning import held_out_fold, post_pruned, unpruned
+from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.learner import (
     MinVariance,
@@ -47,6 +48,8 @@ class ReducedErrorTree(PrunedTreeModel, tag="reptree/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class REPTree(TreeLearner):
+    """A tree with reduced-error pruning (Quinlan, 1987) and backfitting."""
+
     summary = N_("Grow a decision or regression tree, and prune it on rows that are set aside.")
     help = N_(
         "Tests are chosen by information gain, or by the fall in squared error for a number. "
@@ -85,8 +88,7 @@ class REPTree(TreeLearner):
         float, Option("-I", "initialCount", N_("Add this to each class count"), at_least=0)
     ] = 0.0
     spread_count: Annotated[
-        bool,
-        Option("-R", "spreadInitialCount", N_("Divide the initial count among the classes")),
+        bool, Option("-R", "spreadInitialCount", N_("Divide the initial count among the classes"))
     ] = False
 
     def learn(self, table: SortedTable, rows: Indices) -> ReducedErrorTree:
@@ -108,7 +110,10 @@ class REPTree(TreeLearner):
         errors = node_errors(table, before, held_out)
         full = before.arrays
         arrays, decisions = post_pruned(full, errors, 0.0) if len(held_out) else unpruned(full)
-        held_out_sums = table.sums(arrays, held_out)
+        cells, classes, targets = table.columns.cells, table.columns.classes, table.columns.targets
+        held_out_sums = Router.of(arrays, cells).sums(
+            held_out, table.data.weights, classes, targets
+        )
         if table.is_nominal:
             added = self.initial_count / (table.width if self.spread_count else 1)
             predictions = frequencies(arrays, arrays.sums + held_out_sums, added)

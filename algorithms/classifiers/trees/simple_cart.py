@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.trees.engine.best_gain import SAME_GAIN, GainSettings, grow_by_gain
 from algorithms.classifiers.trees.engine.growth import Limits, grow_tree, start_growth
 from algorithms.classifiers.trees.engine.impurity import ABSOLUTE_ERROR, GINI, SQUARED_ERROR
 from algorithms.classifiers.trees.engine.pruning import (
@@ -17,8 +17,9 @@ from algorithms.classifiers.trees.engine.pruning import (
     midpoint_alphas,
     unpruned,
 )
+from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import LABEL_SET, node_medians
+from algorithms.classifiers.trees.engine.tree_arrays import LABEL_SET
 from algorithms.classifiers.trees.learner import (
     PrunableLearner,
     Validation,
@@ -40,8 +41,6 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.step import Step
-
-_SAME_GAIN = 1e-12  # so that the first attribute wins a tie, whatever the rounding
 
 
 class CartLoss(Choice):
@@ -77,6 +76,8 @@ class CartTree(PrunedTreeModel, tag="simplecart/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class SimpleCart(PrunableLearner):
+    """CART, with cost-complexity pruning (Breiman, Friedman, Olshen and Stone, 1984)."""
+
     summary = N_("Grow a binary tree by Gini index or by error, and prune it (CART).")
     help = N_(
         "Every test has two branches: a threshold, or a set of labels against the rest. Pruning "
@@ -86,8 +87,7 @@ class SimpleCart(PrunableLearner):
     ignored_flags = {"-H": 0}
 
     min_leaf: Annotated[
-        float,
-        Option("-M", "minNumObj", N_("The fewest rows in a leaf"), at_least=0, common=True),
+        float, Option("-M", "minNumObj", N_("The fewest rows in a leaf"), at_least=0, common=True)
     ] = 2.0
     folds: Annotated[
         int,
@@ -133,7 +133,7 @@ class SimpleCart(PrunableLearner):
         return SQUARED_ERROR if self.loss is CartLoss.SQUARED else ABSOLUTE_ERROR
 
     def power(self, table: SortedTable) -> int:
-        """Of the class's unit, in this tree's errors."""
+        """Whether errors are counted (0), absolute (1) or squared (2)."""
         return {GINI: 0, ABSOLUTE_ERROR: 1, SQUARED_ERROR: 2}[self.measure(table)]
 
     def settings(self, table: SortedTable) -> GainSettings:
@@ -145,8 +145,8 @@ class SimpleCart(PrunableLearner):
             JavaRandom(0).state,
             nominal_test=LABEL_SET,
             min_side=self.min_leaf,
-            min_gain=_SAME_GAIN * table.variance ** (self.power(table) / 2),
-            tolerance=_SAME_GAIN,
+            min_gain=SAME_GAIN * table.variance ** (self.power(table) / 2),
+            tolerance=SAME_GAIN,
         )
 
     def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
@@ -175,9 +175,8 @@ class SimpleCart(PrunableLearner):
     def working(self, data: Dataset, model: CartTree, focus: Focus) -> Iterator[Step]:
         table, curve = self.sorted_table(data), model.curve
         power = self.power(table)
-        steps = tree_steps.TreeWorking(
-            model, table, self.split_rows(table, table.all_rows), self.settings(table)
-        ).steps
+        fold, settings = self.split_rows(table, table.all_rows), self.settings(table)
+        steps = tree_steps.TreeWorking(model, table, fold, settings).steps
         if curve is None:
             pruning_step = partial(tree_steps.validation_step, model, table, power)
             return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)
@@ -190,8 +189,8 @@ class SimpleCart(PrunableLearner):
         arrays = grow_tree(table, start_growth(table, rows), grow_by_gain, self.settings(table))
         if self.measure(table) != ABSOLUTE_ERROR or not len(rows):
             return tree_model(table, arrays)
-        columns = table.columns
-        medians = node_medians(arrays, columns.cells, rows, table.data.weights, columns.targets)
+        router = Router.of(arrays, table.columns.cells)
+        medians = router.medians(rows, table.data.weights, table.columns.targets)
         predictions = table.origin + table.unit * medians[:, None]
         return TreeModel(table.header, arrays, predictions, unit=table.unit)
 
@@ -232,7 +231,7 @@ class SimpleCart(PrunableLearner):
     def _cross_validate(
         self, table: SortedTable, rows: Indices, alphas: Floats
     ) -> tuple[Floats, Floats]:
-        """The error at each price, and its standard error."""
+        """The error at each α, and its standard error."""
 
         def test(fold: Fold) -> Floats:
             tree = self._grow(table, fold.train)

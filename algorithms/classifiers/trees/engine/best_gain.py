@@ -1,4 +1,4 @@
-"""The test that lowers impurity most: the search of every tree but C4.5."""
+"""Choosing the test that lowers impurity most: the search of every learner but J48 and PART."""
 
 from typing import NamedTuple
 
@@ -14,14 +14,13 @@ from algorithms.classifiers.trees.engine.growth import (
     MEMBER_COUNT,
     NO_GAIN,
     PURE,
-    SEARCHES_LEFT,
     SMALL_GAIN,
-    STACK_HEIGHT,
     TOO_FEW,
     UNKNOWN,
     GrowingTree,
     Limits,
     SplitBuffers,
+    has_next_node,
     index_weights,
     limit_reached,
     next_node,
@@ -34,7 +33,7 @@ from algorithms.classifiers.trees.engine.impurity import (
     M5_SPREAD,
     WEKA_EPSILON,
     impurity,
-    majority,
+    training_errors,
     weight_in,
 )
 from algorithms.classifiers.trees.engine.nominal_splits import (
@@ -53,7 +52,7 @@ from algorithms.classifiers.trees.engine.numeric_splits import (
     midpoint,
     sorted_column,
 )
-from algorithms.classifiers.trees.engine.partition import DEPTH, SIZE, START
+from algorithms.classifiers.trees.engine.partition import RowBuffer
 from algorithms.classifiers.trees.engine.sorted_table import NEVER_COMPILE, Columns
 from algorithms.classifiers.trees.engine.tree_arrays import (
     BELOW,
@@ -68,6 +67,7 @@ from algorithms.core.java_random import State, next_below
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
 
+SAME_GAIN = 1e-12  # as `tolerance`: the first attribute wins a tie, whatever the rounding
 _CANCELLED = 1e-14  # of a sum of squares: a squared error this small is only rounding
 
 
@@ -98,39 +98,29 @@ def divisor_of(weight: float, measure: int) -> float:
 
 @kernel(lean=True, plain_below=NEVER_COMPILE)
 def split_gain(
-    branch_sums: Floats,
-    branches: int,
-    buffers: SplitBuffers,
-    settings: GainSettings,
-    columns: Columns,
+    sums: Floats, branches: int, buffers: SplitBuffers, settings: GainSettings, columns: Columns
 ) -> float:
-    """Add the rows of unknown value to the branches, and measure the fall in impurity."""
-    totals, measure, logs, shares = (
-        buffers.totals,
-        settings.measure,
-        columns.logs,
-        buffers.shares[0],
-    )
-    known, whole = 0.0, buffers.prefix_sums
+    """Share the rows of unknown value among the branches' `sums`, and return the test's gain."""
+    totals, shares, measure, known = buffers.totals, buffers.shares[0], settings.measure, 0.0
+    classes, targets, logs = columns.classes, columns.targets, columns.logs
+    whole = buffers.prefix_sums  # free by now, so its first row takes the node's sums
     for branch in range(branches):
-        shares[branch] = weight_in(branch_sums, branch, measure)
+        shares[branch] = weight_in(sums, branch, measure)
         known += shares[branch]
     for branch in range(branches):
         shares[branch] /= known
-    for sum_index in range(branch_sums.shape[1]):
-        whole[0, sum_index] = totals[KNOWN, sum_index]
+    for column in range(sums.shape[1]):
+        whole[0, column] = totals[KNOWN, column]
     for row in buffers.missing_rows[1 : 1 + buffers.missing_rows[0] * (not settings.missing_apart)]:
         weight = buffers.weight_of_row[row]
-        add_row(whole, 0, row, weight, columns.classes, columns.targets)
+        add_row(whole, 0, row, weight, classes, targets)
         for branch in range(branches):
-            add_row(
-                branch_sums, branch, row, shares[branch] * weight, columns.classes, columns.targets
-            )
-    for sum_index in range(branch_sums.shape[1] if measure <= GINI else 0):
-        whole[0, sum_index] = 0.0
+            add_row(sums, branch, row, shares[branch] * weight, classes, targets)
+    for column in range(sums.shape[1] if measure <= GINI else 0):
+        whole[0, column] = 0.0
         for branch in range(branches):
-            whole[0, sum_index] += branch_sums[branch, sum_index]
-    weight, after = weight_in(whole, 0, measure), impurity(branch_sums, 0, branches, measure, logs)
+            whole[0, column] += sums[branch, column]
+    weight, after = weight_in(whole, 0, measure), impurity(sums, 0, branches, measure, logs)
     if settings.missing_apart:
         # Every attribute starts from the same rows, so what is left ranks them as well.
         after += impurity(totals, UNKNOWN, UNKNOWN + 1, measure, logs)
@@ -142,20 +132,15 @@ def split_gain(
 @kernel(lean=True)
 def _try_nominal(
     columns: Columns,
-    growth: GrowingTree,
+    rows: RowBuffer,
     node: int,
     attribute: int,
     buffers: SplitBuffers,
     settings: GainSettings,
 ) -> None:
-    score, labels, logs = (
-        buffers.scores[attribute],
-        int(columns.label_counts[attribute]),
-        columns.logs,
-    )
-    measure, min_weight = settings.measure, settings.min_side
-    count_labels(columns, growth.row_buffer, node, attribute, buffers)
-    if weight_in(buffers.totals, KNOWN, measure) <= 0:
+    score, labels = buffers.scores[attribute], int(columns.label_counts[attribute])
+    count_labels(columns, rows, node, attribute, buffers)
+    if weight_in(buffers.totals, KNOWN, settings.measure) <= 0:
         return
     if settings.nominal_test == EACH_LABEL:
         score[GAIN] = split_gain(buffers.branch_sums, labels, buffers, settings, columns)
@@ -165,11 +150,9 @@ def _try_nominal(
             gain = split_gain(buffers.side_sums, 2, buffers, settings, columns)
             if not label or gain - score[GAIN] > settings.tolerance:
                 score[GAIN], score[CUT] = gain, label
-    elif measure == ABSOLUTE_ERROR:
-        score[GAIN] = best_median_subset(
-            columns, growth.row_buffer, node, attribute, buffers, measure, min_weight
-        )
-    elif best_subset(buffers, labels, measure, min_weight, logs):
+    elif settings.measure == ABSOLUTE_ERROR:
+        score[GAIN] = best_median_subset(columns, rows, node, attribute, buffers, settings.min_side)
+    elif best_subset(buffers, labels, settings.measure, settings.min_side, columns.logs):
         sum_sides(buffers, labels)
         score[GAIN] = split_gain(buffers.side_sums, 2, buffers, settings, columns)
 
@@ -183,15 +166,14 @@ def _try_attribute(
     buffers: SplitBuffers,
     settings: GainSettings,
 ) -> None:
-    """Fill in the findings of one attribute. The node's weights must have been noted."""
+    """Fill in the scores of one attribute, after `index_weights`."""
     score, logs, measure = buffers.scores[attribute], columns.logs, settings.measure
     score[GAIN] = np.nan
     if columns.numeric_index[attribute] < 0:
-        _try_nominal(columns, growth, node, attribute, buffers, settings)
+        _try_nominal(columns, growth.row_buffer, node, attribute, buffers, settings)
         return
-    start, size = growth.row_buffer.spans[node, START], growth.row_buffer.spans[node, SIZE]
-    entries = growth.entries[columns.numeric_index[attribute]][start : start + size]
-    column = sorted_column(columns, entries, attribute, buffers)
+    column = sorted_column(columns, growth, node, attribute, buffers)
+    size = len(column.entries)  # M5 keeps over a fifth of the rows on each side
     min_weight = float(max(1, size // 5) + 1) if measure == M5_SPREAD else settings.min_side
     low, high = allowed_cuts(column, buffers.weight_of_row, min_weight)
     if low > high:
@@ -220,13 +202,13 @@ def _reason_to_stop(growth: GrowingTree, node: int, settings: GainSettings, logs
     sums, measure = growth.nodes.sums, settings.measure
     weight = weight_in(sums, node, measure)
     if measure <= GINI:
-        if weight - sums[node, majority(sums, node)] < WEKA_EPSILON:
+        if training_errors(sums, node) < WEKA_EPSILON:
             return PURE
     else:
         error = impurity(sums, node, node + 1, measure, logs)
         if error <= _CANCELLED * sums[node, SQUARES] or error / weight < settings.min_variance:
             return PURE
-    return limit_reached(settings.limits, weight, growth.row_buffer.spans[node, DEPTH])
+    return limit_reached(settings.limits, growth, node, weight)
 
 
 @kernel(lean=True)
@@ -238,39 +220,31 @@ def _choose(
     if reason != GO_ON and not settings.missing_apart:
         return reason
     index_weights(growth.row_buffer, node, buffers.weight_of_row)
-    attribute_order, count, measure = (
-        buffers.attribute_order,
-        len(buffers.attribute_order),
-        settings.measure,
-    )
+    order, count, measure = buffers.attribute_order, len(buffers.attribute_order), settings.measure
     weight = weight_in(growth.nodes.sums, node, measure)
     total = 1.0 if measure <= GINI or measure == M5_SPREAD else weight
     tolerance = settings.tolerance
     if GINI < measure < M5_SPREAD:
         tolerance *= abs(impurity(growth.nodes.sums, node, node + 1, measure, columns.logs))
-    best, best_gain, wide_enough = NO_GAIN, settings.min_gain, False
+    best, best_gain, heavy_enough = NO_GAIN, settings.min_gain, False
     for step in range(count):
         if settings.subset_size:
             if step >= settings.subset_size and best >= 0:
                 break
             other = step + next_below(settings.random, count - step)
-            attribute_order[step], attribute_order[other] = (
-                attribute_order[other],
-                attribute_order[step],
-            )
-        attribute = int(attribute_order[step])
+            order[step], order[other] = order[other], order[step]
+        attribute = int(order[step])
         _try_attribute(columns, growth, node, attribute, buffers, settings)
         if buffers.scores[attribute, GAIN] - best_gain > (tolerance if best >= 0 else 0.0):
-            best, best_gain, wide = attribute, buffers.scores[attribute, GAIN], 0
-            for branch in range(
-                2 if columns.numeric_index[attribute] >= 0 else columns.label_counts[attribute]
-            ):
+            best, best_gain, heavy = attribute, buffers.scores[attribute, GAIN], 0
+            numeric = columns.numeric_index[attribute] >= 0
+            for branch in range(2 if numeric else columns.label_counts[attribute]):
                 buffers.shares[1, branch] = buffers.shares[0, branch]
-                wide += int(weight_in(buffers.branch_sums, branch, measure) >= settings.min_branch)
-            wide_enough = wide >= 2 or not settings.min_branch
+                heavy += int(weight_in(buffers.branch_sums, branch, measure) >= settings.min_branch)
+            heavy_enough = heavy >= 2 or not settings.min_branch
     if best < 0:
         return NO_GAIN
-    if not wide_enough:
+    if not heavy_enough:
         return TOO_FEW
     return SMALL_GAIN if 0 < settings.limits.gain > best_gain / total else best
 
@@ -279,8 +253,9 @@ def _choose(
 def grow_by_gain(
     columns: Columns, growth: GrowingTree, buffers: SplitBuffers, settings: GainSettings
 ) -> bool:
+    """Search and split the stacked nodes. False means that the tree's arrays are too short."""
     counters, members = growth.counters, growth.nodes.members
-    while counters[STACK_HEIGHT] and counters[SEARCHES_LEFT]:
+    while has_next_node(growth):
         used = counters[MEMBER_COUNT]
         stores = settings.nominal_test == LABEL_SET and not counters[DRY_RUN]
         if stores and used + len(buffers.members) > len(members):
@@ -296,14 +271,15 @@ def grow_by_gain(
         if test == EACH_LABEL:
             branches = labels
         elif test == LABEL_SET:
-            _try_nominal(columns, growth, node, attribute, buffers, settings)
+            _try_nominal(columns, growth.row_buffer, node, attribute, buffers, settings)
             for label in range(labels):
                 members[used + label] = buffers.members[label]
             cut, counters[MEMBER_COUNT] = float(used), used + labels
+        # Where the search kept the branches' shares, the partition uses those very figures.
         searched = settings.nominal_test == EACH_LABEL and settings.measure < ABSOLUTE_ERROR
         shares = buffers.shares[1][: branches * searched]
         if not split_node(columns, growth, node, test, attribute, cut, branches, shares):
             return False
-        if settings.missing_apart:
+        if settings.missing_apart:  # a stump has one test
             break
     return True

@@ -16,15 +16,14 @@ from algorithms.classifiers.trees.engine.growth import (
     NO_GAIN,
     PLAIN_GAIN,
     PURE,
-    SEARCHES_LEFT,
     SMALL_GAIN,
     SPLIT_INFO,
-    STACK_HEIGHT,
     TOO_FEW,
     UNKNOWN,
     GrowingTree,
     Limits,
     SplitBuffers,
+    has_next_node,
     index_weights,
     limit_reached,
     next_node,
@@ -34,7 +33,7 @@ from algorithms.classifiers.trees.engine.impurity import (
     ENTROPY,
     WEKA_EPSILON,
     impurity,
-    majority,
+    training_errors,
     weight_in,
     x_log_x,
 )
@@ -51,7 +50,6 @@ from algorithms.classifiers.trees.engine.numeric_splits import (
     midpoint,
     sorted_column,
 )
-from algorithms.classifiers.trees.engine.partition import DEPTH, SIZE, START
 from algorithms.classifiers.trees.engine.sorted_table import Columns, LabelOffsets
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, EACH_LABEL, ONE_LABEL
 from algorithms.core.arrays import Flags, Floats
@@ -60,13 +58,13 @@ from algorithms.stats.entropy import LN2
 
 VALUE_GAP = 1e-5  # closer values are never cut apart
 AVERAGE_GAIN_TOLERANCE = 1e-3
-_SIDE_SHARE, _SIDE_CAP = 0.1, 25.0
+_SIDE_SHARE, _SIDE_CAP = 0.1, 25.0  # each side of a cut needs this share of a class's mean weight
 
 
 class RatioSettings(NamedTuple):
-    min_weight: float  # weight, in two branches at least
-    binary: bool
-    corrected: bool  # whether a numeric gain pays for the number of cuts tried
+    min_weight: float  # in two branches at least
+    binary: bool  # whether a nominal test is one label against the rest
+    corrected: bool  # the MDL correction: a numeric gain loses log₂(cuts tried) / weight
     any_cut: bool  # whether `min_weight` alone limits the sides of a numeric cut
     averaged: Flags  # the attributes whose gains enter the average
     limits: Limits
@@ -108,20 +106,21 @@ def _enough_branches(branch_sums: Floats, branches: int, min_weight: float) -> b
 @kernel(lean=True, inline=True)
 def _try_nominal(
     buffers: SplitBuffers,
+    attribute: int,
     labels: int,
     weight: float,
-    min_weight: float,
-    binary: bool,
+    settings: RatioSettings,
     logs: Floats,
-    score: Floats,
 ) -> None:
+    load_label_counts(buffers, settings.offsets.starts[attribute], labels)
+    score, binary = buffers.scores[attribute], settings.binary
     totals, unknown = buffers.totals, weight_in(buffers.totals, UNKNOWN, ENTROPY)
     branch_sums, branches = (buffers.side_sums, 2) if binary else (buffers.branch_sums, labels)
     best = 0.0
     for label in range(labels if binary else 1):
         if binary:
             one_against_rest(buffers, label)
-        if _enough_branches(branch_sums, branches, min_weight):
+        if _enough_branches(branch_sums, branches, settings.min_weight):
             gain = _gain(branch_sums, branches, totals, weight, logs)
             split_info = split_information(branch_sums, branches, unknown, logs)
             if math.isnan(score[GAIN]) or gain_ratio(gain, split_info) - best > WEKA_EPSILON:
@@ -131,7 +130,7 @@ def _try_nominal(
 
 
 @kernel(lean=True, inline=True)
-def min_side(known: float, classes: int, settings: RatioSettings) -> float:
+def _min_side(known: float, classes: int, settings: RatioSettings) -> float:
     """The weight that each side of a numeric cut needs."""
     share = _SIDE_SHARE * known / classes
     if settings.any_cut or share - settings.min_weight < WEKA_EPSILON:
@@ -149,23 +148,17 @@ def _try_attribute(
     settings: RatioSettings,
     max_gain: float,
 ) -> None:
-    """Fill in the findings of one attribute. The node's rows must be noted and tallied.
-
-    No gain can be above `max_gain`.
-    """
-    score, logs, row_buffer = buffers.scores[attribute], columns.logs, growth.row_buffer
+    """Fill in the scores of one attribute. `max_gain` is the node's entropy."""
+    score, logs = buffers.scores[attribute], columns.logs
     weight = weight_in(growth.nodes.sums, node, ENTROPY)
     score[GAIN], score[PLAIN_GAIN] = np.nan, np.nan
     if columns.numeric_index[attribute] < 0:
         labels = int(columns.label_counts[attribute])
-        load_label_counts(buffers, settings.offsets.starts[attribute], labels)
-        _try_nominal(buffers, labels, weight, settings.min_weight, settings.binary, logs, score)
+        _try_nominal(buffers, attribute, labels, weight, settings, logs)
         return
-    start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
-    entries = growth.entries[columns.numeric_index[attribute]][start : start + size]
-    column = sorted_column(columns, entries, attribute, buffers)
+    column = sorted_column(columns, growth, node, attribute, buffers)
     unknown = weight_in(buffers.totals, UNKNOWN, ENTROPY)
-    min_weight = min_side(weight - unknown, buffers.totals.shape[1], settings)
+    min_weight = _min_side(weight - unknown, buffers.totals.shape[1], settings)
     if 2 * min_weight - len(column.entries) > WEKA_EPSILON:
         return
     low, high = allowed_cuts(column, buffers.weight_of_row, min_weight)
@@ -204,11 +197,11 @@ def _choose(
     """The attribute to test at a node, or the reason why it stays a leaf."""
     sums, scores = growth.nodes.sums, buffers.scores
     weight = weight_in(sums, node, ENTROPY)
-    if weight - sums[node, majority(sums, node)] < WEKA_EPSILON:
+    if training_errors(sums, node) < WEKA_EPSILON:
         return PURE
     if 2 * settings.min_weight - weight > WEKA_EPSILON:
         return TOO_FEW
-    reason = limit_reached(settings.limits, weight, growth.row_buffer.spans[node, DEPTH])
+    reason = limit_reached(settings.limits, growth, node, weight)
     if reason != GO_ON:
         return reason
     index_weights(growth.row_buffer, node, buffers.weight_of_row)
@@ -230,8 +223,9 @@ def _choose(
 def grow_by_ratio(
     columns: Columns, growth: GrowingTree, buffers: SplitBuffers, settings: RatioSettings
 ) -> bool:
-    counters = growth.counters
-    while counters[STACK_HEIGHT] and counters[SEARCHES_LEFT]:
+    """Search and split the stacked nodes. False means that the tree's arrays are too short."""
+    counters, no_shares = growth.counters, buffers.shares[0][:0]
+    while has_next_node(growth):
         node = next_node(growth)
         attribute = counters[CHOICE] = _choose(columns, growth, node, buffers, settings)
         if attribute < 0 or counters[DRY_RUN]:
@@ -240,8 +234,6 @@ def grow_by_ratio(
         if columns.numeric_index[attribute] < 0:
             test = ONE_LABEL if settings.binary else EACH_LABEL
             branches = 2 if settings.binary else int(columns.label_counts[attribute])
-        if not split_node(
-            columns, growth, node, test, attribute, cut, branches, buffers.label_keys[:0]
-        ):
+        if not split_node(columns, growth, node, test, attribute, cut, branches, no_shares):
             return False
     return True

@@ -1,4 +1,4 @@
-"""A tree while it grows: its nodes, their rows, and the nodes still to be looked at."""
+"""A tree while it grows: its nodes, their rows, the nodes still to search, and when to stop."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON, squared_error
 from algorithms.classifiers.trees.engine.partition import (
+    DEPTH,
     SIZE,
-    START,
     RowBuffer,
     new_row_buffer,
+    node_rows,
     partition_rows,
     partition_sorted,
     plan_partition,
@@ -41,12 +42,23 @@ _Settings = TypeVar("_Settings")
 
 _MIN_BLOCK_SIZE = 16
 _MAX_ROWS_IN_WEKA_ORDER = 5_000
-# A growing kernel stops once it has searched SEARCHES nodes. It splits none if DRY_RUN is set, and
-# leaves its last choice in CHOICE. So one compiled kernel serves the fit, PART and the working.
+
+# The `counters` of a growing tree. A growing kernel stops when SEARCHES_LEFT reaches 0, splits no
+# node if DRY_RUN is set, and leaves its last choice in CHOICE. So one compiled kernel serves the
+# fit, PART and the working.
 NODE_COUNT, STACK_HEIGHT, MEMBER_COUNT, ROWS_NEEDED, SEARCHES_LEFT, DRY_RUN, CHOICE = range(7)
-# What a search finds out about each attribute. GAIN is NaN where it cannot split the node.
+# An attribute's `scores`. GAIN is NaN where it cannot split the node. Only C4.5 fills the last
+# three: the split information, the gain before the MDL correction, and how many cuts it tried.
 GAIN, CUT, SPLIT_INFO, PLAIN_GAIN, CANDIDATES = range(5)
 KNOWN, UNKNOWN = range(2)
+# Why a node stays a leaf. Negative, so that a search can return an attribute or one of these.
+GO_ON, PURE, TOO_FEW, TOO_DEEP, NO_GAIN, SMALL_GAIN = range(-1, -7, -1)
+
+
+class Limits(NamedTuple):
+    rows: float = 0.0  # the weight that a node needs, to be split
+    gain: float = 0.0  # that its best test needs
+    depth: int = -1  # no limit if negative
 
 
 class SplitBuffers(NamedTuple):
@@ -81,24 +93,26 @@ class SplitBuffers(NamedTuple):
 class GrowingTree(NamedTuple):
     nodes: Nodes
     row_buffer: RowBuffer
-    entries: Entries
-    stack: Indices
-    counters: NDArray[np.int64]
+    entries: Entries  # numeric inputs by the buffer's capacity: each span, sorted by that input
+    stack: Indices  # the nodes still to be searched
+    counters: NDArray[np.int64]  # NODE_COUNT ... CHOICE
 
 
 def start_growth(table: SortedTable, rows: Indices, weights: Floats | None = None) -> GrowingTree:
     """A root that holds these rows, each once. They have their own weights unless given others."""
-    columns, capacity = table.columns, 2 * len(rows) + 2
-    count = len(rows) // 4 + int(columns.label_counts.max()) + 4
-    row_buffer = new_row_buffer(
-        columns, rows, table.data.weights[rows] if weights is None else weights, capacity, count
+    weights = table.data.weights[rows] if weights is None else weights
+    capacity, count = 2 * len(rows) + 2, len(rows) // 4 + int(table.columns.label_counts.max()) + 4
+    growth = GrowingTree(
+        nodes=empty_nodes(count, table.width),
+        row_buffer=new_row_buffer(table, rows, weights, capacity, count),
+        entries=np.empty((len(table.entries), capacity), dtype=np.int64),
+        stack=np.zeros(count, dtype=np.int32),
+        counters=np.zeros(7, dtype=np.int64),
     )
-    entries = np.empty((len(table.entries), capacity), dtype=np.int64)
-    copy_chosen(table.entries, table.chosen(rows), entries)
-    nodes = empty_nodes(count, table.width)
-    sum_root(columns, nodes, row_buffer)
-    counters = np.array([1, 1, 0, 0, MAX_TREE_CELLS, 0, 0], dtype=np.int64)
-    return GrowingTree(nodes, row_buffer, entries, np.zeros(count, dtype=np.int32), counters)
+    growth.counters[[NODE_COUNT, STACK_HEIGHT, SEARCHES_LEFT]] = 1, 1, MAX_TREE_CELLS
+    copy_chosen(table.entries, table.chosen(rows), growth.entries)
+    _sum_root(table.columns, growth.nodes.sums, growth.row_buffer)
+    return growth
 
 
 def root_variance(table: SortedTable, growth: GrowingTree) -> float:
@@ -147,7 +161,7 @@ def grow_tree(
     *,
     weka_ties: bool = False,
 ) -> TreeArrays:
-    """Run a growing kernel, which stops and says False whenever it needs more room.
+    """Run a growing kernel, which returns False whenever it needs longer arrays.
 
     Where a learner compares gains exactly, rounding settles ties. `weka_ties` adds the rows of
     a lab-sized table in Weka's order, so that the same test wins.
@@ -170,24 +184,22 @@ def search_only(growth: GrowingTree, node: int, *, dry_run: bool = False) -> Non
 
 
 def enlarged(growth: GrowingTree) -> GrowingTree:
+    """The same tree with more capacity for whichever ran out: rows, nodes or label flags."""
     nodes, row_buffer, entries, stack, counters = growth
     widest = len(row_buffer.cursors)
     if counters[ROWS_NEEDED] >= len(row_buffer.rows):
         capacity = int(counters[ROWS_NEEDED]) * 3 // 2
         check_capacity(capacity)
-        row_buffer = row_buffer._replace(
-            rows=_longer(row_buffer.rows, capacity), weights=_longer(row_buffer.weights, capacity)
-        )
+        rows, weights = _longer(row_buffer.rows, capacity), _longer(row_buffer.weights, capacity)
+        row_buffer = row_buffer._replace(rows=rows, weights=weights)
         entries = np.empty((len(entries), capacity), dtype=np.int64)
         entries[:, : growth.entries.shape[1]] = growth.entries
     elif counters[NODE_COUNT] + widest > len(stack):
         count = 2 * len(stack)
         check_capacity(count * (nodes.sums.shape[1] + 8))
         nodes = Nodes._make([*(_longer(array, count) for array in nodes[:-1]), nodes.members])
-        row_buffer, stack = (
-            row_buffer._replace(spans=_longer(row_buffer.spans, count)),
-            _longer(stack, count),
-        )
+        row_buffer = row_buffer._replace(spans=_longer(row_buffer.spans, count))
+        stack = _longer(stack, count)
     else:
         nodes = nodes._replace(members=_longer(nodes.members, 2 * len(nodes.members) + 8 * widest))
     return GrowingTree(nodes, row_buffer, entries, stack, counters)
@@ -200,19 +212,23 @@ def _longer(array: NDArray[Any], length: int) -> NDArray[Any]:
 
 
 @kernel(lean=True)
-def sum_root(columns: Columns, nodes: Nodes, row_buffer: RowBuffer) -> None:
-    rows, weights, sums = row_buffer.rows, row_buffer.weights, nodes.sums
-    for index in range(row_buffer.spans[0, SIZE]):
+def _sum_root(columns: Columns, sums: Floats, row_buffer: RowBuffer) -> None:
+    rows, weights = node_rows(row_buffer, 0)
+    for index in range(len(rows)):
         add_row(sums, 0, rows[index], weights[index], columns.classes, columns.targets)
 
 
 @kernel(lean=True)
 def index_weights(row_buffer: RowBuffer, node: int, weight_of_row: Floats) -> None:
-    """Lanes hold no weights, so a search first files the node's under their rows."""
-    start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
-    rows, weights = row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
+    """Sorted entries hold no weights, so a search first lists the node's weights by row."""
+    rows, weights = node_rows(row_buffer, node)
     for index in range(len(rows)):
         weight_of_row[int(rows[index]) & ROW_MASK] = weights[index]
+
+
+@kernel(lean=True, inline=True)
+def has_next_node(growth: GrowingTree) -> bool:
+    return bool(growth.counters[STACK_HEIGHT] > 0 and growth.counters[SEARCHES_LEFT] > 0)
 
 
 @kernel(lean=True, inline=True)
@@ -233,9 +249,9 @@ def split_node(
     branches: int,
     shares: Floats,
 ) -> bool:
-    """Give a node its test and stack its children; or stack it again, if room has run out."""
+    """Give a node its test and stack its children; or, out of capacity, stack it again."""
     nodes, row_buffer, entries, stack, counters = growth
-    first = counters[NODE_COUNT]
+    first, height = counters[NODE_COUNT], counters[STACK_HEIGHT]
     if first + branches <= len(stack):
         nodes.tests[node], nodes.attributes[node], nodes.cuts[node] = test, attribute, cut
         nodes.first_child[node], nodes.branches[node] = first, branches
@@ -244,9 +260,7 @@ def split_node(
             partition_rows(columns, nodes, row_buffer, node)
             partition_sorted(entries, nodes, row_buffer, node)
             counters[NODE_COUNT] += branches
-            counters[STACK_HEIGHT] = push_children(
-                nodes, row_buffer, node, stack, counters[STACK_HEIGHT]
-            )
+            counters[STACK_HEIGHT] = push_children(nodes, row_buffer, node, stack, height)
             return True
     nodes.tests[node] = LEAF
     counters[STACK_HEIGHT] += 1
@@ -254,18 +268,8 @@ def split_node(
     return False
 
 
-# Negative, so that a search can answer with either an attribute or one of these.
-GO_ON, PURE, TOO_FEW, TOO_DEEP, NO_GAIN, SMALL_GAIN = range(-1, -7, -1)
-
-
-class Limits(NamedTuple):
-    rows: float = 0.0  # that a node needs, to be split
-    gain: float = 0.0
-    depth: int = -1  # no limit if negative
-
-
-@kernel(lean=True)
-def limit_reached(limits: Limits, weight: float, depth: int) -> int:
+@kernel(lean=True, inline=True)
+def limit_reached(limits: Limits, growth: GrowingTree, node: int, weight: float) -> int:
     if limits.rows - weight > WEKA_EPSILON:
         return TOO_FEW
-    return TOO_DEEP if 0 <= limits.depth <= depth else GO_ON
+    return TOO_DEEP if 0 <= limits.depth <= growth.row_buffer.spans[node, DEPTH] else GO_ON

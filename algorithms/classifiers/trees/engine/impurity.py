@@ -1,4 +1,4 @@
-"""How mixed a set of rows is. Each figure is a total: the impurity times the rows' weight.
+"""Impurity measures. A kernel's figure is a total: the impurity times the rows' weight.
 
 Terms are added in Weka's order, because the last bit settles exact ties.
 """
@@ -12,6 +12,7 @@ from algorithms.core.arrays import Floats, frozen, read_only
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
 
+# The measures. Those up to GINI are for a nominal class.
 ENTROPY, GINI, SQUARED_ERROR, ABSOLUTE_ERROR, M5_SPREAD = range(5)
 WEKA_EPSILON = 1e-6  # Weka counts two figures this close as equal
 
@@ -45,7 +46,7 @@ def x_log_x(x: float, logs: Floats) -> float:
 
 @kernel(lean=True, inline=True)
 def approximate_term(count: float, measure: int, logs: Floats) -> float:
-    """What one class count takes off a side's impurity: quick, and never too low."""
+    """A class weight's square (Gini) or its x ln x, interpolated and so never too low."""
     if measure == GINI:
         return count * count
     position = min(count * _FINE_STEPS, count + _WHOLE_OFFSET)
@@ -58,7 +59,7 @@ def approximate_term(count: float, measure: int, logs: Floats) -> float:
 
 @kernel(lean=True, inline=True)
 def side_lower_bound(weight: float, terms: float, measure: int, logs: Floats) -> float:
-    """A side's impurity, from its rough terms: just below the true figure, and never above."""
+    """Just below a side's impurity, from its weight and the sum of its approximate terms."""
     if measure == GINI:
         return weight - max(terms, 0.0) / weight if weight > 0 else 0.0
     return approximate_term(weight, measure, logs) - terms - _MAX_INTERPOLATION_ERROR
@@ -133,3 +134,9 @@ def majority(sums: Floats, index: int) -> int:
         if sums[index, label] - most > WEKA_EPSILON:
             best, most = label, sums[index, label]
     return best
+
+
+@kernel(lean=True, inline=True)
+def training_errors(sums: Floats, node: int) -> float:
+    """The weight of a node's rows that are not of its majority class."""
+    return weight_in(sums, node, ENTROPY) - float(sums[node, majority(sums, node)])

@@ -1,15 +1,21 @@
-"""The rows of a node, added up under each label of a nominal attribute."""
+"""Splits on a nominal attribute: the sums under each label, and CART's best subset of labels."""
 
 import numpy as np
 
 from algorithms.classifiers.trees.engine.growth import KNOWN, UNKNOWN, SplitBuffers
-from algorithms.classifiers.trees.engine.impurity import GINI, WEKA_EPSILON, impurity, weight_in
+from algorithms.classifiers.trees.engine.impurity import (
+    ABSOLUTE_ERROR,
+    GINI,
+    WEKA_EPSILON,
+    impurity,
+    weight_in,
+)
 from algorithms.classifiers.trees.engine.numeric_splits import (
     SortedColumn,
     allowed_cuts,
     best_median_cut,
 )
-from algorithms.classifiers.trees.engine.partition import SIZE, START, RowBuffer
+from algorithms.classifiers.trees.engine.partition import RowBuffer, node_rows
 from algorithms.classifiers.trees.engine.sorted_table import (
     NEVER_COMPILE,
     RANK_SHIFT,
@@ -21,26 +27,27 @@ from algorithms.classifiers.trees.engine.tree_arrays import SUM, add_row
 from algorithms.core.arrays import Floats
 from algorithms.core.kernels import kernel
 
+_MAX_LABELS_EXHAUSTIVE = 10  # with more, and several classes, only ordered sets are tried
+
 
 @kernel(lean=True)
 def count_labels(
     columns: Columns, row_buffer: RowBuffer, node: int, attribute: int, buffers: SplitBuffers
 ) -> None:
-    """Fill the bench's table and its totals."""
-    branch_sums, totals, values = buffers.branch_sums, buffers.totals, columns.cells[attribute]
+    """Sum a node's rows under each label, filling `branch_sums`, `totals` and `missing_rows`."""
+    sums, totals, values = buffers.branch_sums, buffers.totals, columns.cells[attribute]
     classes, targets, labels = columns.classes, columns.targets, columns.label_counts[attribute]
-    start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
-    rows, weights = row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
-    for column in range(branch_sums.shape[1]):
+    rows, weights = node_rows(row_buffer, node)
+    for column in range(sums.shape[1]):
         totals[UNKNOWN, column] = 0.0
         for label in range(labels):
-            branch_sums[label, column] = 0.0
+            sums[label, column] = 0.0
     missing = 0
     for index in range(len(rows)):
         row = int(rows[index]) & ROW_MASK
         value = values[row]
         if value == value:
-            add_row(branch_sums, int(value), row, weights[index], classes, targets)
+            add_row(sums, int(value), row, weights[index], classes, targets)
         else:
             add_row(totals, UNKNOWN, row, weights[index], classes, targets)
             missing += 1
@@ -53,21 +60,20 @@ def count_labels(
 def count_all_labels(
     columns: Columns, row_buffer: RowBuffer, node: int, offsets: LabelOffsets, contingency: Floats
 ) -> None:
-    """Count the classes under every nominal attribute in one pass, which is thrice as quick."""
-    start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
-    rows, weights = row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
+    """Fill every nominal input's contingency table in one pass, which is thrice as quick."""
+    rows, weights = node_rows(row_buffer, node)
     for index in range(len(contingency)):
         contingency[index] = 0.0
     for index in range(len(rows) if len(contingency) else 0):
         row, weight = int(rows[index]) & ROW_MASK, weights[index]
         of_class = contingency[columns.classes[row] :]
-        for slot in offsets.of_rows[row]:
-            of_class[slot] += weight
+        for offset in offsets.of_rows[row]:
+            of_class[offset] += weight
 
 
 @kernel(lean=True, inline=True)
 def load_label_counts(buffers: SplitBuffers, start: int, labels: int) -> None:
-    """Fill the bench's table and its totals from one attribute's tallies."""
+    """Fill `branch_sums` and `totals` from the contingency table that begins at `start`."""
     contingency, width = buffers.contingency[start:], buffers.branch_sums.shape[1]
     for column in range(width):
         buffers.totals[UNKNOWN, column] = contingency[labels * width + column]
@@ -87,15 +93,11 @@ def _sum_known(buffers: SplitBuffers, labels: int) -> None:
 
 @kernel(lean=True, plain_below=NEVER_COMPILE)
 def one_against_rest(buffers: SplitBuffers, label: int) -> None:
-    """Put a counted label and all the others in the bench's pair."""
-    for column in range(buffers.side_sums.shape[1]):
-        buffers.side_sums[0, column] = buffers.branch_sums[label, column]
-        buffers.side_sums[1, column] = (
-            buffers.totals[KNOWN, column] - buffers.branch_sums[label, column]
-        )
-
-
-_MAX_LABELS_EXHAUSTIVE = 10  # with more, and several classes, only ordered sets are tried
+    """Put one counted label, and all the others, in `side_sums`."""
+    sides, sums = buffers.side_sums, buffers.branch_sums
+    for column in range(sides.shape[1]):
+        sides[0, column] = sums[label, column]
+        sides[1, column] = buffers.totals[KNOWN, column] - sums[label, column]
 
 
 @kernel(lean=True)
@@ -112,11 +114,9 @@ def _list_present_labels(buffers: SplitBuffers, labels: int, measure: int) -> in
 @kernel(lean=True)
 def _sort_labels(buffers: SplitBuffers, count: int, column: int, measure: int) -> None:
     """Shell-sort the listed labels by a column of their sums over their weight."""
-    order, keys = buffers.label_order, buffers.label_keys
+    order, keys, sums = buffers.label_order, buffers.label_keys, buffers.branch_sums
     for label in order[:count]:
-        keys[label] = buffers.branch_sums[label, column] / weight_in(
-            buffers.branch_sums, int(label), measure
-        )
+        keys[label] = sums[label, column] / weight_in(sums, int(label), measure)
     gap = count
     while gap > 1:
         gap = gap // 3 + (gap < 3)
@@ -142,7 +142,7 @@ def _set_members(buffers: SplitBuffers, count: int, size: int, mask: int) -> Non
 
 @kernel(lean=True, plain_below=NEVER_COMPILE)
 def sum_sides(buffers: SplitBuffers, labels: int) -> None:
-    """Put the flagged labels and the others in the bench's pair."""
+    """Put the labels in `members`, and the others, in `side_sums`."""
     side_sums, branch_sums = buffers.side_sums, buffers.branch_sums
     for column in range(side_sums.shape[1]):
         side_sums[0, column], side_sums[1, column] = 0.0, 0.0
@@ -159,11 +159,8 @@ def best_subset(
     With two classes, or a number, the best set is a run of the labels in order of class share
     or mean (Breiman and others, 1984).
     """
-    count, side_sums, branch_sums = (
-        _list_present_labels(buffers, labels, measure),
-        buffers.side_sums,
-        buffers.branch_sums,
-    )
+    count = _list_present_labels(buffers, labels, measure)
+    side_sums, branch_sums = buffers.side_sums, buffers.branch_sums
     several = measure == GINI and side_sums.shape[1] > 2
     exhaustive = several and count <= _MAX_LABELS_EXHAUSTIVE
     lowest = np.inf
@@ -184,10 +181,8 @@ def best_subset(
             for column in range(side_sums.shape[1]):
                 side_sums[0, column] += sign * branch_sums[buffers.label_order[index], column]
                 side_sums[1, column] -= sign * branch_sums[buffers.label_order[index], column]
-            if (
-                min_weight - min(weight_in(side_sums, 0, measure), weight_in(side_sums, 1, measure))
-                < WEKA_EPSILON
-            ):
+            lighter = min(weight_in(side_sums, 0, measure), weight_in(side_sums, 1, measure))
+            if min_weight - lighter < WEKA_EPSILON:
                 after = impurity(side_sums, 0, 2, measure, logs)
                 if after < lowest:
                     best_step, lowest = step, after
@@ -203,24 +198,17 @@ def best_median_subset(
     node: int,
     attribute: int,
     buffers: SplitBuffers,
-    measure: int,
     min_weight: float,
 ) -> float:
     """Flag the run of counted labels, in order of mean, that lowers absolute error most.
 
-    Return the fall, or NaN if no run leaves `min_weight` weight on each side.
+    Return the decrease, or NaN if no run leaves `min_weight` on each side.
     """
-    count = _list_present_labels(buffers, int(columns.label_counts[attribute]), measure)
-    _sort_labels(buffers, count, SUM, measure)
-    values, entries, order, ends = (
-        columns.cells[attribute],
-        buffers.label_entries,
-        buffers.label_order,
-        row_buffer.cursors,
-    )
-    rows = row_buffer.rows[
-        row_buffer.spans[node, START] : row_buffer.spans[node, START] + row_buffer.spans[node, SIZE]
-    ]
+    count = _list_present_labels(buffers, int(columns.label_counts[attribute]), ABSOLUTE_ERROR)
+    _sort_labels(buffers, count, SUM, ABSOLUTE_ERROR)
+    values, rows = columns.cells[attribute], node_rows(row_buffer, node)[0]
+    entries, order, ends = buffers.label_entries, buffers.label_order, row_buffer.cursors
+    # A counting sort by label makes a column that `best_median_cut` can search.
     for label in order[:count]:
         ends[label] = 0
     for row in rows:

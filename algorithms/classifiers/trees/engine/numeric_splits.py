@@ -1,16 +1,14 @@
-"""The best place to cut a numeric attribute, for a nominal class.
+"""The best place to cut a numeric attribute: by entropy or Gini, by squared or by absolute error.
 
-Impurity only rises as rows join a side. So no cut within a stretch of the lane can beat the rows
-before the stretch, plus the rows after it, plus the least that its own rows add to either side.
-Most stretches are passed over unexamined.
+Each search tries cuts `low` to `high`, and returns the best cut, or 0 if none, with its gain.
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from algorithms.classifiers.trees.engine.growth import KNOWN, UNKNOWN, SplitBuffers
+from algorithms.classifiers.trees.engine.growth import KNOWN, UNKNOWN, GrowingTree, SplitBuffers
 from algorithms.classifiers.trees.engine.impurity import (
     M5_SPREAD,
     WEKA_EPSILON,
@@ -20,6 +18,7 @@ from algorithms.classifiers.trees.engine.impurity import (
     side_lower_bound,
     squared_error,
 )
+from algorithms.classifiers.trees.engine.partition import SIZE, START
 from algorithms.classifiers.trees.engine.sorted_table import (
     CLASS_MASK,
     CLASS_SHIFT,
@@ -37,23 +36,28 @@ from algorithms.core.kernels import kernel
 _ROUNDING = 1e-9
 _MARGIN = 16  # tolerances below a gain known to exist, under which cuts are ignored
 
+# The weight and the summed approximate terms of the left side of a cut, then of the right.
+_Sides: TypeAlias = tuple[float, float, float, float]
+
 
 class SortedColumn(NamedTuple):
     """The rows of one node that have a value, in its order. Cut i falls before entry i."""
 
     entries: Entries
-    values: Floats  # by row
-    min_gap: float
+    values: Floats  # by row of the table
+    min_gap: float  # if above 0, entries of one rank may still be this far apart
 
 
 @kernel(lean=True, inline=True)
 def sorted_column(
-    columns: Columns, entries: Entries, attribute: int, buffers: SplitBuffers
+    columns: Columns, growth: GrowingTree, node: int, attribute: int, buffers: SplitBuffers
 ) -> SortedColumn:
-    """Set aside the rows that miss the value, adding them up in the bench's totals."""
+    """A node's rows by one attribute. Those that miss it go to `missing_rows` and `totals`."""
+    start, size = growth.row_buffer.spans[node, START], growth.row_buffer.spans[node, SIZE]
+    entries = growth.entries[columns.numeric_index[attribute]][start : start + size]
     totals, known = buffers.totals, len(entries)
-    for sum_index in range(totals.shape[1]):
-        totals[KNOWN, sum_index], totals[UNKNOWN, sum_index] = 0.0, 0.0
+    for column in range(totals.shape[1]):
+        totals[KNOWN, column], totals[UNKNOWN, column] = 0.0, 0.0
     while known and entries[known - 1] >> RANK_SHIFT == MISSING_RANK:
         known -= 1
     buffers.missing_rows[0] = len(entries) - known
@@ -116,18 +120,17 @@ def midpoint(column: SortedColumn, index: int, strict: bool) -> float:
 
 @kernel(lean=True)
 def fill_prefix_sums(column: SortedColumn, buffers: SplitBuffers) -> None:
-    """Note the class weights before each block of rows, and the lane's totals."""
-    entries, prefix_sums, weight_of_row = column.entries, buffers.prefix_sums, buffers.weight_of_row
-    size, width = buffers.block_size, prefix_sums.shape[1]
-    blocks = (len(entries) + size - 1) // size
-    for label in range(width):
+    """Sum the class weights before each block of rows, and of the whole column in `totals`."""
+    entries, prefix_sums, size = column.entries, buffers.prefix_sums, buffers.block_size
+    blocks, weight_of_row = (len(entries) + size - 1) // size, buffers.weight_of_row
+    for label in range(prefix_sums.shape[1]):
         for block in range(blocks + 1):
             prefix_sums[block, label] = 0.0
     for block in range(blocks):  # each is summed on its own, so that none waits for the last
         sums = prefix_sums[block + 1]
         for entry in entries[block * size : block * size + size]:
             sums[entry >> CLASS_SHIFT & CLASS_MASK] += weight_of_row[entry & ROW_MASK]
-    for label in range(width):
+    for label in range(prefix_sums.shape[1]):
         running = 0.0
         for block in range(blocks + 1):
             running = prefix_sums[block, label] = running + prefix_sums[block, label]
@@ -135,84 +138,53 @@ def fill_prefix_sums(column: SortedColumn, buffers: SplitBuffers) -> None:
 
 
 @kernel(lean=True, inline=True)
-def _set_sides(
-    buffers: SplitBuffers, before: int, after: int, measure: int, logs: Floats
-) -> tuple[float, float, float, float]:
-    """Put the rows before one mark and those after another in the bench's pair.
-
-    Return the weight and the rough terms of the left side, then of the right.
-    """
-    side_sums, side_terms, prefix_sums, totals = (
-        buffers.side_sums,
-        buffers.side_terms,
-        buffers.prefix_sums,
-        buffers.totals,
-    )
+def _set_sides(buffers: SplitBuffers, start: int, stop: int, measure: int, logs: Floats) -> _Sides:
+    """Put the rows before block `start`, and those from block `stop` on, in `side_sums`."""
+    sums, terms, prefix_sums = buffers.side_sums, buffers.side_terms, buffers.prefix_sums
     left, left_terms, right, right_terms = 0.0, 0.0, 0.0, 0.0
-    for label in range(side_sums.shape[1]):
-        below, above = prefix_sums[before, label], totals[KNOWN, label] - prefix_sums[after, label]
+    for label in range(sums.shape[1]):
+        below = prefix_sums[start, label]
+        above = buffers.totals[KNOWN, label] - prefix_sums[stop, label]
         low, high = approximate_term(below, measure, logs), approximate_term(above, measure, logs)
-        side_sums[0, label], side_sums[1, label], side_terms[0, label], side_terms[1, label] = (
-            below,
-            above,
-            low,
-            high,
-        )
+        sums[0, label], sums[1, label], terms[0, label], terms[1, label] = below, above, low, high
         left, left_terms = left + below, left_terms + low
         right, right_terms = right + above, right_terms + high
     return left, left_terms, right, right_terms
 
 
 @kernel(lean=True, inline=True)
-def _cut_lower_bound(sides: tuple[float, float, float, float], measure: int, logs: Floats) -> float:
-    left, left_terms, right, right_terms = sides
-    return side_lower_bound(left, left_terms, measure, logs) + side_lower_bound(
-        right, right_terms, measure, logs
-    )
+def _cut_lower_bound(sides: _Sides, measure: int, logs: Floats) -> float:
+    left = side_lower_bound(sides[0], sides[1], measure, logs)
+    return left + side_lower_bound(sides[2], sides[3], measure, logs)
 
 
 @kernel(lean=True, inline=True)
 def _block_lower_bound(
-    buffers: SplitBuffers, before: int, after: int, measure: int, logs: Floats
+    buffers: SplitBuffers, start: int, stop: int, measure: int, logs: Floats
 ) -> float:
-    """No cut between two marks leaves less impurity than this."""
-    sides = _set_sides(buffers, before, after, measure, logs)
-    min_weight, side_sums, prefix_sums = (
-        _cut_lower_bound(sides, measure, logs),
-        buffers.side_sums,
-        buffers.prefix_sums,
-    )
-    for label in range(side_sums.shape[1]):
-        inside = prefix_sums[after, label] - prefix_sums[before, label]
+    """No cut within blocks `start` to `stop` leaves less impurity than this."""
+    sides = _set_sides(buffers, start, stop, measure, logs)
+    bound, sums = _cut_lower_bound(sides, measure, logs), buffers.side_sums
+    for label in range(sums.shape[1]):
+        inside = buffers.prefix_sums[stop, label] - buffers.prefix_sums[start, label]
         if inside > WEKA_EPSILON:
-            left = (side_sums[0, label] + inside) / (sides[0] + inside)
-            right = (side_sums[1, label] + inside) / (sides[2] + inside)
-            min_weight += inside * min_increase(min(max(left, right), 1.0), measure, logs)
-    return min_weight
+            left = (sums[0, label] + inside) / (sides[0] + inside)
+            right = (sums[1, label] + inside) / (sides[2] + inside)
+            bound += inside * min_increase(min(max(left, right), 1.0), measure, logs)
+    return bound
 
 
 @kernel(lean=True, inline=True)
 def _move_left(
-    entry: int,
-    sides: tuple[float, float, float, float],
-    buffers: SplitBuffers,
-    measure: int,
-    logs: Floats,
-) -> tuple[float, float, float, float]:
-    side_sums, side_terms = buffers.side_sums, buffers.side_terms
+    entry: int, sides: _Sides, buffers: SplitBuffers, measure: int, logs: Floats
+) -> _Sides:
+    sums, terms = buffers.side_sums, buffers.side_terms
     label, weight = entry >> CLASS_SHIFT & CLASS_MASK, buffers.weight_of_row[entry & ROW_MASK]
-    below, above = side_sums[0, label] + weight, side_sums[1, label] - weight
+    below, above = sums[0, label] + weight, sums[1, label] - weight
     low, high = approximate_term(below, measure, logs), approximate_term(above, measure, logs)
-    left_terms, right_terms = (
-        sides[1] + (low - side_terms[0, label]),
-        sides[3] + (high - side_terms[1, label]),
-    )
-    side_sums[0, label], side_sums[1, label], side_terms[0, label], side_terms[1, label] = (
-        below,
-        above,
-        low,
-        high,
-    )
+    left_terms = sides[1] + (low - terms[0, label])
+    right_terms = sides[3] + (high - terms[1, label])
+    sums[0, label], sums[1, label], terms[0, label], terms[1, label] = below, above, low, high
     return sides[0] + weight, left_terms, sides[2] - weight, right_terms
 
 
@@ -228,20 +200,20 @@ def best_class_cut(
     tolerance: float,
     floor: float,
 ) -> tuple[int, float]:
-    """The best cut of a marked lane and its gain, with its two sides in the bench's table.
+    """The best cut for a nominal class, with its sides in `branch_sums`. It needs the prefix sums.
 
-    Gain is the fall in total impurity over `divisor`. Going up the lane, a cut takes the lead
-    only by more than `tolerance`. The cut is 0 if no gain is found above `floor`.
+    Gain is the decrease in total impurity over `divisor`, and must be above `floor`. Going up the
+    column, a cut takes the lead only by more than `tolerance`.
+
+    It is a branch and bound. Total impurity only rises as rows join a side, so no cut within a run
+    of blocks beats the rows before the run, plus the rows after it, plus the least that its own
+    rows add to either side. Most blocks are skipped on that bound.
     """
-    entries, side_sums, cut_gains, size = (
-        column.entries,
-        buffers.side_sums,
-        buffers.cut_gains,
-        buffers.block_size,
-    )
+    entries, size = column.entries, buffers.block_size
+    side_sums, cut_gains = buffers.side_sums, buffers.cut_gains
     first, last = low // size, high // size + 1
     before = impurity(buffers.totals, KNOWN, KNOWN + 1, measure, logs) / divisor
-    reached = floor
+    reached = floor  # a few cuts are sampled first, for a gain that the others must beat
     stride = int(math.sqrt(max(last - first, 0))) + 1
     for block in range(first + stride, last, stride):
         if can_cut(column, block * size):
@@ -253,7 +225,7 @@ def best_class_cut(
     while True:
         best, best_gain, highest, settled = 0, -np.inf, ignored, False
         max_impurity = (before - highest + leeway) * divisor  # impurity, for a cut to matter
-        block, step = first, 1
+        block, step = first, 1  # the step doubles while blocks can be skipped, then halves
         while block < last:
             ahead = min(block + step, last)
             if _block_lower_bound(buffers, block, ahead, measure, logs) > max_impurity:
@@ -298,24 +270,16 @@ def _m5_spread(weight: float, total: float, squares: float) -> float:
 def best_mean_cut(
     column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int, measure: int
 ) -> tuple[int, float]:
-    """The first cut that leaves the least spread about each side's mean, and the fall in it.
+    """The first cut that leaves the least spread about each side's mean.
 
-    The two sides are left in the bench's table, and the lane's sums in its totals.
+    Its sides are left in `branch_sums`, and the column's sums in `totals`.
     """
-    entries, weight_of_row, cut_gains, branch_sums = (
-        column.entries,
-        buffers.weight_of_row,
-        buffers.cut_gains,
-        buffers.branch_sums,
-    )
+    entries, weight_of_row = column.entries, buffers.weight_of_row
+    cut_gains, sums = buffers.cut_gains, buffers.branch_sums
     weight, total, squares = 0.0, 0.0, 0.0
     for entry in entries:
-        value, row_weight = targets[entry & ROW_MASK], weight_of_row[entry & ROW_MASK]
-        weight, total, squares = (
-            weight + row_weight,
-            total + value * row_weight,
-            squares + value * value * row_weight,
-        )
+        value, part = targets[entry & ROW_MASK], weight_of_row[entry & ROW_MASK]
+        weight, total, squares = weight + part, total + value * part, squares + value * value * part
     known = buffers.totals[KNOWN]
     known[WEIGHT], known[SUM], known[SQUARES] = weight, total, squares
     before = squared_error(weight, total, squares)
@@ -335,19 +299,13 @@ def best_mean_cut(
                 cut_gains[index] = before - after
             if after < lowest:
                 best, lowest = index, after
-                branch_sums[0, WEIGHT], branch_sums[0, SUM] = left_weight, left_total
-                branch_sums[1, WEIGHT], branch_sums[1, SUM] = weight, total
-                branch_sums[0, SQUARES], branch_sums[1, SQUARES] = left_squares, squares
-        value, row_weight = (
-            targets[entries[index] & ROW_MASK],
-            weight_of_row[entries[index] & ROW_MASK],
-        )
-        left_weight, weight = left_weight + row_weight, weight - row_weight
-        left_total, total = left_total + value * row_weight, total - value * row_weight
-        left_squares, squares = (
-            left_squares + value * value * row_weight,
-            squares - value * value * row_weight,
-        )
+                sums[0, WEIGHT], sums[0, SUM] = left_weight, left_total
+                sums[1, WEIGHT], sums[1, SUM] = weight, total
+                sums[0, SQUARES], sums[1, SQUARES] = left_squares, squares
+        value, part = targets[entries[index] & ROW_MASK], weight_of_row[entries[index] & ROW_MASK]
+        left_weight, weight = left_weight + part, weight - part
+        left_total, total = left_total + value * part, total - value * part
+        left_squares, squares = left_squares + value * value * part, squares - value * value * part
     return best, before - lowest
 
 
@@ -378,16 +336,12 @@ def _drop_first(heap: Floats, size: int) -> None:
 def _add_deviations(
     column: SortedColumn, buffers: SplitBuffers, targets: Floats, backwards: bool
 ) -> float:
-    """To each cut's figure, add the absolute error about the median of the rows on one side.
+    """Add to `cut_errors` the absolute error of the rows on one side of each cut.
 
-    Values above the median are in one heap. The rest are in another, negated.
+    The running median lies between two heaps: the values above it, and the rest, negated.
     """
-    entries, lower, upper, errors = (
-        column.entries,
-        buffers.heaps[0],
-        buffers.heaps[1],
-        buffers.cut_errors,
-    )
+    entries, errors = column.entries, buffers.cut_errors
+    lower, upper = buffers.heaps[0], buffers.heaps[1]
     lows, highs = 0, 0
     surplus, spread, error = 0.0, 0.0, 0.0  # lower weight less upper; upper sum less lower
     for step in range(len(entries)):
@@ -424,7 +378,7 @@ def _add_deviations(
 def best_median_cut(
     column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int
 ) -> tuple[int, float]:
-    """The first cut that leaves the least absolute error, and the fall in it."""
+    """The first cut that leaves the least absolute error about each side's median."""
     before = 0.0
     for side in range(2):
         before = _add_deviations(column, buffers, targets, side == 1)

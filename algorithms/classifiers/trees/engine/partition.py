@@ -1,7 +1,7 @@
-"""Dealing the rows of a node out to its children, for growing and for pruning.
+"""Partitioning the rows of a node among its children, for growing and for pruning.
 
-A node's rows are a span of one long pile. Its largest child stays where the node was and the
-others go on top, so the pile stays short however deep the tree.
+A node's rows are a span of one long buffer. Its largest child stays where the node was and the
+others go on top, so the buffer stays short however deep the tree.
 """
 
 from typing import NamedTuple
@@ -10,40 +10,49 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
-from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, Columns, Entries
+from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, Columns, Entries, SortedTable
 from algorithms.classifiers.trees.engine.tree_arrays import SHARED, Nodes, add_row, branch_of
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.java_random import JavaRandom, State, next_double
+from algorithms.core.java_random import State, next_double
 from algorithms.core.kernels import kernel
 
-START, SIZE, TOP, DEPTH = range(4)  # of a span; the pile is free from TOP upwards
-_INDEX_MASK = (1 << 40) - 1  # a masked index cannot be negative, which saves a test
+START, SIZE, TOP, DEPTH = range(4)  # of a node's span; from TOP upwards it may overwrite the buffer
+# An index masked by this or by ROW_MASK cannot be negative, so Numba skips its wraparound test.
+_INDEX_MASK = (1 << 40) - 1
 
 
 class RowBuffer(NamedTuple):
-    rows: Indices
-    weights: Floats
-    spans: NDArray[np.int64]  # for each node
-    branch_of_row: Indices  # in the node dealt last
-    cursors: NDArray[np.int64]  # for each branch
+    """The rows of every node that is still to be worked on."""
+
+    rows: Indices  # a row that misses a tested value appears in several spans
+    weights: Floats  # beside `rows`: the part of the row's weight that reaches that node
+    spans: NDArray[np.int64]  # nodes by START, SIZE, TOP and DEPTH
+    branch_of_row: Indices  # rows of the table: the branch taken at the node planned last
+    cursors: NDArray[np.int64]  # branches: where its next row is written
     random_state: State  # if not empty, it draws one branch for each row that would be shared
 
 
 def new_row_buffer(
-    columns: Columns, rows: Indices, weights: Floats, capacity: int, nodes: int
+    table: SortedTable, rows: Indices, weights: Floats, capacity: int, nodes: int
 ) -> RowBuffer:
-    """A pile whose root has these rows, with a weight for each."""
+    """A buffer whose root has these rows, with a weight for each."""
     row_buffer = RowBuffer(
-        np.empty(capacity, dtype=np.int32),
-        np.empty(capacity),
-        np.zeros((nodes, 4), dtype=np.int64),
-        np.empty(columns.cells.shape[1], dtype=np.int32),
-        np.empty(max(3, int(columns.label_counts.max())), dtype=np.int64),
-        JavaRandom(0).state[:0],
+        rows=np.empty(capacity, dtype=np.int32),
+        weights=np.empty(capacity),
+        spans=np.zeros((nodes, 4), dtype=np.int64),
+        branch_of_row=np.empty(len(table.data), dtype=np.int32),
+        cursors=np.empty(table.max_branches, dtype=np.int64),
+        random_state=np.empty(0, dtype=np.int64),
     )
     row_buffer.rows[: len(rows)], row_buffer.weights[: len(rows)] = rows, weights
     row_buffer.spans[0, [SIZE, TOP]] = len(rows)
     return row_buffer
+
+
+@kernel(lean=True, inline=True)
+def node_rows(row_buffer: RowBuffer, node: int) -> tuple[Indices, Floats]:
+    start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
+    return row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
 
 
 @kernel(lean=True)
@@ -65,16 +74,15 @@ def _draw_branches(
 def plan_partition(
     columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int, in_place: bool, given: Floats
 ) -> int:
-    """Find each row's branch, and each child's share and span. Return the pile's new top.
+    """Find each row's branch, and each child's share and span. Return the capacity needed.
 
-    The shares are those `given`, unless that is empty.
+    Unless `in_place`, every child goes on top. The shares are those `given`, if it is not empty.
     """
     spans, shares, branch_of_row = row_buffer.spans, nodes.shares, row_buffer.branch_of_row
     test, cut, members = nodes.tests[node], nodes.cuts[node], nodes.members
     first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     values = columns.cells[nodes.attributes[node]]
-    start, size = spans[node, START], spans[node, SIZE]
-    rows, weights = row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
+    rows, weights = node_rows(row_buffer, node)
     for child in range(first, first + branches):
         shares[child], spans[child, SIZE] = 0.0, 0
     for row in rows:  # a loop of its own, so that the slow reads overlap
@@ -103,7 +111,7 @@ def plan_partition(
             spans[child, SIZE] += shared
         if spans[child, SIZE] > spans[largest, SIZE]:
             largest = child
-    top = int(spans[node, TOP])
+    start, top = spans[node, START], int(spans[node, TOP])
     for child in range(first, first + branches):
         spans[child, DEPTH] = spans[node, DEPTH] + 1
         if in_place and child == largest:
@@ -117,7 +125,7 @@ def plan_partition(
 
 @kernel(lean=True)
 def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
-    """Carry out the plan, and add up each child's rows."""
+    """Move the rows as `plan_partition` planned, and add up each child's sums."""
     rows, weights, spans, branch_of_row, cursors, _ = row_buffer
     classes, targets, sums, shares = columns.classes, columns.targets, nodes.sums, nodes.shares
     first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
@@ -142,13 +150,9 @@ def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: 
 
 @kernel(lean=True)
 def partition_sorted(entries: Entries, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
-    """Carry out the plan on every lane, keeping its order. The pile needs a place to spare."""
-    spans, branch_of_row, cursors, shares = (
-        row_buffer.spans,
-        row_buffer.branch_of_row,
-        row_buffer.cursors,
-        nodes.shares,
-    )
+    """Move the entries of every sorted column likewise, in order. It needs one item to spare."""
+    _, _, spans, branch_of_row, cursors, _ = row_buffer
+    shares = nodes.shares
     first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     start, stop = spans[node, START], spans[node, START] + spans[node, SIZE]
     two_way = branches == 2 and min(shares[first], shares[first + 1]) > WEKA_EPSILON
@@ -183,7 +187,7 @@ def partition_sorted(entries: Entries, nodes: Nodes, row_buffer: RowBuffer, node
 def push_children(
     nodes: Nodes, row_buffer: RowBuffer, node: int, stack: Indices, height: int
 ) -> int:
-    """Stack the children so that whichever lies highest in the pile comes off first."""
+    """Stack the children so that whichever lies highest in the buffer comes off first."""
     bottom = height
     for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
         index = height

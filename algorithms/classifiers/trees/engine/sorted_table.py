@@ -10,13 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON, x_log_x_table
-from algorithms.classifiers.trees.engine.tree_arrays import (
-    AT_MOST,
-    Nodes,
-    TreeArrays,
-    cells_of,
-    sums_of_rows,
-)
+from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, Nodes, TreeArrays, cells_of
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, read_only
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, PukekoError
@@ -25,53 +19,58 @@ from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
 from algorithms.stats.describe import safe_unit
 
-# A lane lists rows by rising value of one numeric attribute, with missing values last. An entry
-# packs the value's rank, the class and the row, so that a scan reads memory in order.
+# A sorted column lists rows by rising value of one numeric attribute, with missing values last.
+# Each entry is `rank << RANK_SHIFT | class << CLASS_SHIFT | row`, so a scan reads memory in order.
+# Values that may not be cut apart share a rank.
 Entries: TypeAlias = NDArray[np.int64]
 CLASS_SHIFT, RANK_SHIFT = 25, 37
 ROW_MASK = (1 << CLASS_SHIFT) - 1
 CLASS_MASK = (1 << (RANK_SHIFT - CLASS_SHIFT)) - 1
 MISSING_RANK = ROW_MASK + 1
 MAX_ROWS, MAX_CLASSES = ROW_MASK, CLASS_MASK
-MAX_TREE_CELLS = 200_000_000  # in the nodes of one tree, or in its pile
+MAX_TREE_CELLS = 200_000_000  # in the nodes of one tree, or in its row buffer
 
-_MIN_ROWS_FOR_THREADS = 10_000  # rows
+_MIN_ROWS_FOR_THREADS = 10_000
 NEVER_COMPILE = 1 << 62  # as `plain_below`: a kernel with little to do, however large its arrays
 _SMALL_VARIANCE = 1e-7
 _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differences between rows
 
 
 class Columns(NamedTuple):
+    """The table as kernels read it."""
+
     cells: Floats  # attributes by rows
-    inputs: Indices
-    label_counts: Indices  # how many each attribute declares
-    numeric_index: Indices  # of each attribute; -1 unless it is numeric
-    min_gaps: Floats  # where rows of one rank may still be cut apart: how far they must differ
-    classes: Indices
-    targets: Floats  # empty unless the class is a number
-    logs: Floats  # the table of x ln x
+    inputs: Indices  # the attributes that may be tested
+    label_counts: Indices  # attributes: how many labels each declares
+    numeric_index: Indices  # attributes: which sorted column is its own; -1 unless it is numeric
+    min_gaps: Floats  # attributes: `min_gap` if different values share a rank, and otherwise 0
+    classes: Indices  # rows: the class label, or 0 if the class is a number
+    targets: Floats  # rows: a numeric class in table units; empty for a nominal one
+    logs: Floats  # see `x_log_x_table`
 
 
 class LabelOffsets(NamedTuple):
-    """Places in one long tally of classes: for each label of an input, then for its gaps."""
+    """The layout of one array that holds every nominal input's table of labels by classes.
 
-    starts: NDArray[np.int64]  # of each attribute
-    of_rows: NDArray[np.uint32]  # rows by nominal inputs
+    Each table has one more label, for missing values.
+    """
+
+    starts: NDArray[np.int64]  # attributes: where its table begins
+    of_rows: NDArray[np.uint32]  # rows by nominal inputs: where the label's class weights begin
 
 
 class SortedTable:
-    """A cut is only ever made between values that are more than `min_gap` apart.
+    """A dataset with each numeric input sorted. Only values over `min_gap` apart are cut apart.
 
-    Where only `tried` attributes are looked at in a node, and those are few, nodes sort on demand.
-    A numeric class is held as (value - origin) / unit, which is the value itself unless that
-    would overflow or cancel.
+    A numeric class is held in table units, (value - origin) / unit, which is the value itself
+    unless sums of its squares would overflow or cancel.
     """
 
     def __init__(self, data: Dataset, min_gap: float = 0.0) -> None:
         _check_size(data)
         self.data, self.header = data, data.header
         self.is_nominal = data.class_attribute.is_nominal
-        self.width = data.class_count if self.is_nominal else 3
+        self.width = data.class_count if self.is_nominal else 3  # of a row of sums
         self.origin, self.unit = (0.0, 1.0) if self.is_nominal else _origin_and_unit(data)
         self.usable = ~np.isnan(data.target) & (data.weights > 0)
         if self.is_nominal:
@@ -85,27 +84,26 @@ class SortedTable:
         entries = np.empty((len(numeric), len(data)), dtype=np.int64)
 
         def sort(column: int) -> None:
-            ranks_merged = _sort_column(
-                data.columns[column], classes, min_gap, entries[numeric_index[column]]
-            )
-            min_gaps[column] = min_gap * ranks_merged
+            values, index = data.columns[column], numeric_index[column]
+            min_gaps[column] = min_gap * _sort_column(values, classes, min_gap, entries[index])
 
         if len(data) >= _MIN_ROWS_FOR_THREADS:
             parallel_map(sort, numeric)
         else:
             for column in numeric:
                 sort(column)
-        self.max_branches = max(3, *(len(each.labels) for each in data.attributes))
-        self.entries: Entries = read_only(entries)
+        label_counts = [len(attribute.labels) for attribute in data.attributes]
+        self.max_branches = max(3, *label_counts)
+        self.entries: Entries = read_only(entries)  # numeric inputs by rows
         self.columns = Columns(
-            cells_of(data),
-            frozen_indices(data.inputs),
-            frozen_indices([len(attribute.labels) for attribute in data.attributes]),
-            frozen_indices(numeric_index),
-            frozen(min_gaps),
-            frozen_indices(classes),
-            frozen(targets),
-            x_log_x_table(len(data) + 2 if self.is_nominal else 0),
+            cells=cells_of(data),
+            inputs=frozen_indices(data.inputs),
+            label_counts=frozen_indices(label_counts),
+            numeric_index=frozen_indices(numeric_index),
+            min_gaps=frozen(min_gaps),
+            classes=frozen_indices(classes),
+            targets=frozen(targets),
+            logs=x_log_x_table(len(data) + 2 if self.is_nominal else 0),
         )
 
     def weighted(self, weights: Floats) -> "SortedTable":
@@ -153,20 +151,18 @@ class SortedTable:
         whole = not any(np.nan_to_num(array % 1).any() for array in numbers)
         return whole and not any(self.data.missing_counts[i] for i in self.data.inputs)
 
-    def order_ties_as_weka(self, rows: Indices, numeric_index: Entries) -> None:
-        """Rearrange the lanes of a root with these rows."""
+    def order_ties_as_weka(self, rows: Indices, root_entries: Entries) -> None:
+        """In the sorted columns of a root, put equal values as Weka's quicksort leaves them."""
         entry_of_row = np.empty(len(self.data), dtype=np.int64)
-        for column_entries, column in zip(
-            numeric_index, np.flatnonzero(self.columns.numeric_index >= 0), strict=True
-        ):
-            entries = column_entries[: len(rows)]
+        for index, column in enumerate(np.flatnonzero(self.columns.numeric_index >= 0)):
+            entries = root_entries[index, : len(rows)]
             entry_of_row[entries & ROW_MASK] = entries
             values = self.columns.cells[column, rows]
             ranks = np.where(np.isnan(values), np.nan, np.searchsorted(np.sort(values), values))
             entries[:] = entry_of_row[rows[weka_order(ranks)]]
 
     def in_class_units(self, values: Floats, power: int) -> Floats:
-        """Errors that were raised to `power`, as the user's numbers give them."""
+        """Errors in table units to this `power`, in the units of the class itself."""
         with np.errstate(over="ignore"):
             return np.ldexp(values, power * (math.frexp(self.unit)[1] - 1))
 
@@ -181,18 +177,13 @@ class SortedTable:
 
     def value_at_most(self, column: int, cut: float, trained: Flags) -> float:
         """J48's threshold: the largest value of a training row that is not above the cut."""
-        column_entries = self.entries[self.columns.numeric_index[column]]
-        return _value_at_most(column_entries, self.columns.cells[column], trained, float(cut))
+        entries = self.entries[self.columns.numeric_index[column]]
+        return _value_at_most(entries, self.columns.cells[column], trained, float(cut))
 
     def with_cuts_at_values(self, arrays: TreeArrays, trained: Flags) -> TreeArrays:
         nodes = arrays.nodes()
         _move_cuts(self.columns, self.entries, trained, nodes)
         return replace(arrays, cuts=nodes.cuts)
-
-    def sums(self, arrays: TreeArrays, rows: Indices) -> Floats:
-        """The sums of these rows at every node of a tree."""
-        cells, classes, targets = self.columns.cells, self.columns.classes, self.columns.targets
-        return sums_of_rows(arrays, cells, rows, self.data.weights, classes, targets)
 
 
 def check_capacity(cells: int) -> None:
@@ -228,8 +219,8 @@ def _origin_and_unit(data: Dataset) -> tuple[float, float]:
     return (low if size > _SAFE_OFFSET * (high - low) else 0.0), safe_unit(size)
 
 
-def _sort_column(values: Floats, classes: Indices, min_gap: float, column_entries: Entries) -> bool:
-    """Fill the lane, and say whether different values came to share a rank."""
+def _sort_column(values: Floats, classes: Indices, min_gap: float, entries: Entries) -> bool:
+    """Fill `entries`, and say whether different values came to share a rank."""
     missing = np.isnan(values)
     rows = np.flatnonzero(~missing)
     rows = rows[np.argsort(values[rows])]
@@ -240,18 +231,18 @@ def _sort_column(values: Floats, classes: Indices, min_gap: float, column_entrie
     rows = np.sort(ranks << RANK_SHIFT | rows) & ROW_MASK
     np.cumsum(apart, out=ranks[1:])
     rows = np.append(rows, np.flatnonzero(missing))
-    column_entries[:] = classes[rows].astype(np.int64) << CLASS_SHIFT | rows
-    column_entries[: len(ranks)] |= ranks << RANK_SHIFT
-    column_entries[len(ranks) :] |= MISSING_RANK << RANK_SHIFT
+    entries[:] = classes[rows].astype(np.int64) << CLASS_SHIFT | rows
+    entries[: len(ranks)] |= ranks << RANK_SHIFT
+    entries[len(ranks) :] |= MISSING_RANK << RANK_SHIFT
     return bool((distinct != apart).any())
 
 
 @kernel(lean=True)
-def copy_chosen(entries: Entries, chosen: Flags, numeric_index: Entries) -> None:
-    """Copy the chosen rows of each lane, in order. `numeric_index` needs one place to spare."""
-    for column_entries in range(len(entries)):
-        kept, count = numeric_index[column_entries], 0
-        for entry in entries[column_entries]:
+def copy_chosen(entries: Entries, chosen: Flags, copies: Entries) -> None:
+    """Copy the chosen rows of each sorted column, in order. `copies` needs one item to spare."""
+    for column in range(len(entries)):
+        kept, count = copies[column], 0
+        for entry in entries[column]:
             kept[count] = entry
             count += int(chosen[entry & ROW_MASK])
 
@@ -275,8 +266,5 @@ def _move_cuts(columns: Columns, entries: Entries, trained: Flags, nodes: Nodes)
     for node in range(len(nodes.tests)):
         if nodes.tests[node] == AT_MOST:
             attribute = nodes.attributes[node]
-            column_entries, values = (
-                entries[columns.numeric_index[attribute]],
-                columns.cells[attribute],
-            )
-            nodes.cuts[node] = _value_at_most(column_entries, values, trained, nodes.cuts[node])
+            column, values = entries[columns.numeric_index[attribute]], columns.cells[attribute]
+            nodes.cuts[node] = _value_at_most(column, values, trained, nodes.cuts[node])

@@ -1,4 +1,4 @@
-"""A tree as flat arrays. The children of a node are consecutive, and come after it."""
+"""A tree as flat arrays with one item a node, so that no depth is too deep to save or to walk."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.kernels import kernel
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
@@ -20,40 +20,41 @@ EACH_LABEL = 3
 ONE_LABEL = 4  # the cut is the label that goes left
 LABEL_SET = 5  # the cut is where the node's flags begin in `members`; a set flag goes left
 
+SHARED = -1  # the branch of a row that misses the value, and so goes down all of them
+
 # The columns of `sums` where the class is a number. Otherwise there is one for each class.
 WEIGHT, SUM, SQUARES = range(3)
 
 
 class Nodes(NamedTuple):
-    """A tree that kernels may change. It may hold nodes that the root no longer leads to."""
+    """`TreeArrays` for kernels to change. It may hold nodes that the root no longer leads to."""
 
     tests: Indices
     attributes: Indices
     cuts: Floats
     first_child: Indices
-    branches: Indices
-    shares: Floats  # of a row that misses the parent's attribute
-    sums: Floats  # of the training rows that reach the node
+    branches: Indices  # how many children
+    shares: Floats
+    sums: Floats
     members: Flags
 
 
-def empty_nodes(count: int, width: int, members: int = 0) -> Nodes:
+def empty_nodes(count: int, width: int) -> Nodes:
     tests, attributes, first, branches = (np.zeros(count, dtype=np.int32) for _ in range(4))
-    flags = np.zeros(members, dtype=np.bool_)
-    sums = np.zeros((count, width))
-    return Nodes(tests, attributes, np.zeros(count), first, branches, np.ones(count), sums, flags)
+    sums, members = np.zeros((count, width)), np.zeros(0, dtype=np.bool_)
+    return Nodes(tests, attributes, np.zeros(count), first, branches, np.ones(count), sums, members)
 
 
 @dataclass(frozen=True, eq=False)
 class TreeArrays(Stored, tag="j48.tree-arrays/1"):
-    """A finished tree, numbered level by level."""
+    """A finished tree, numbered level by level, so a node's children are consecutive."""
 
-    tests: Indices
-    attributes: Indices
-    cuts: Floats
-    shares: Floats
-    sums: Floats
-    members: Flags
+    tests: Indices  # LEAF ... LABEL_SET
+    attributes: Indices  # the one tested
+    cuts: Floats  # the threshold, or as the kind of test says
+    shares: Floats  # the fraction that comes here of a row that misses the parent's attribute
+    sums: Floats  # nodes by class weights, or by WEIGHT, SUM and SQUARES, of the training rows
+    members: Flags  # not by node: a flag for each label, for one LABEL_SET test after another
     parents: Indices  # -1 at the root
     origins: Indices  # the node, in the tree that this was cut from, whose test each one has
 
@@ -63,16 +64,10 @@ class TreeArrays(Stored, tag="j48.tree-arrays/1"):
         kept, parents = np.zeros((2, len(nodes.tests)), dtype=np.int32)
         count = _list_levels(nodes.tests, nodes.first_child, nodes.branches, kept, parents)
         kept = kept[:count].copy()
-        return cls(
-            nodes.tests[kept],
-            nodes.attributes[kept],
-            nodes.cuts[kept],
-            nodes.shares[kept],
-            nodes.sums[kept],
-            nodes.members.copy(),
-            parents[:count].copy(),
-            kept if origins is None else origins[kept],
-        )
+        tests, attributes = nodes.tests[kept], nodes.attributes[kept]
+        cuts, shares, sums = nodes.cuts[kept], nodes.shares[kept], nodes.sums[kept]
+        members, origins = nodes.members.copy(), kept if origins is None else origins[kept]
+        return cls(tests, attributes, cuts, shares, sums, members, parents[:count].copy(), origins)
 
     def __len__(self) -> int:
         return len(self.tests)
@@ -129,6 +124,10 @@ class TreeArrays(Stored, tag="j48.tree-arrays/1"):
             node = pending.pop()
             yield node
             pending.extend(reversed(self.children(node)))
+
+    def child_totals(self, values: Floats) -> Floats:
+        """For each node, the sum of `values` over its children."""
+        return np.bincount(self.parents[1:], values[1:], len(self)).astype(np.float64)
 
     def leaf_totals(self, values: Floats) -> Floats:
         """For each node, the sum of `values` over the leaves at or under it."""
@@ -199,117 +198,14 @@ def _add_upwards(parents: Indices, totals: Floats) -> None:
         totals[parents[node]] += totals[node]
 
 
-SHARED = -1  # the branch of a row that goes down all of them
-
-
 def cells_of(data: Dataset) -> Floats:
     """Every column, as the kernels read them: attributes by rows."""
     return data.stacked(range(len(data.attributes)))
 
 
-def predict_rows(arrays: TreeArrays, predictions: Floats, cells: Floats, rows: Indices) -> Floats:
-    """For each row, the answers of the leaves that it reaches, weighted by its share in each."""
-    totals = np.zeros((len(rows), predictions.shape[1]))
-    _predict(
-        arrays.nodes(),
-        cells,
-        frozen_indices(rows),
-        *_visit_buffers(arrays),
-        frozen(predictions),
-        totals,
-    )
-    return totals
-
-
-def leaves_of(arrays: TreeArrays, cells: Floats) -> Indices:
-    """The leaf of each row, where no value is missing."""
-    numbers, rows = (
-        np.arange(len(arrays), dtype=np.float64),
-        np.arange(cells.shape[1], dtype=np.int32),
-    )
-    return predict_rows(arrays, numbers[:, None], cells, rows)[:, 0].astype(np.int32)
-
-
-def sums_of_rows(
-    arrays: TreeArrays,
-    cells: Floats,
-    rows: Indices,
-    weights: Floats,
-    classes: Indices,
-    targets: Floats,
-) -> Floats:
-    """What `arrays.sums` would be for other rows, such as a validation set."""
-    sums = np.zeros(arrays.sums.shape)
-    rows = frozen_indices(rows)
-    _add_sums(
-        arrays.nodes(),
-        cells,
-        rows,
-        *_visit_buffers(arrays),
-        frozen(weights),
-        classes,
-        targets,
-        sums,
-    )
-    return sums
-
-
-def errors_of_rows(
-    arrays: TreeArrays,
-    cells: Floats,
-    rows: Indices,
-    weights: Floats,
-    actual: Floats,
-    predicted: Floats,
-    power: int,
-) -> Floats:
-    """Each node's errors if it answered `predicted`: counted, absolute or squared by `power` 0 to 2."""
-    errors, rows = np.zeros(len(arrays)), frozen_indices(rows)
-    known = frozen(weights), frozen(actual), frozen(predicted)
-    _add_errors(arrays.nodes(), cells, rows, *_visit_buffers(arrays), *known, power, errors)
-    return errors
-
-
-def node_medians(
-    arrays: TreeArrays, cells: Floats, rows: Indices, weights: Floats, targets: Floats
-) -> Floats:
-    """The median class value at each node, given the rows that the tree was grown on."""
-    rising, medians = frozen_indices(rows[np.argsort(targets[rows])]), np.zeros(len(arrays))
-    halves = arrays.sums[:, WEIGHT] / 2
-    _find_medians(
-        arrays.nodes(),
-        cells,
-        rising,
-        *_visit_buffers(arrays),
-        frozen(weights),
-        targets,
-        halves,
-        medians,
-    )
-    return medians
-
-
-def path_of(arrays: TreeArrays, cells: Floats, row: int) -> tuple[int, ...]:
-    """The nodes that one row passes through."""
-    visited, fractions = _visit_buffers(arrays)
-    return tuple(visited[: visit(arrays.nodes(), cells, row, visited, fractions)].tolist())
-
-
-def row_fractions(arrays: TreeArrays, node: int, data: Dataset) -> Floats:
-    """How much of each row reaches a node, from 0 to 1."""
-    fractions, nodes = np.ones(len(data)), arrays.nodes()
-    for child in arrays.path_to(node)[1:]:
-        parent = int(arrays.parents[child])
-        _follow_branch(nodes, parent, child, data.columns[arrays.attributes[parent]], fractions)
-    return fractions
-
-
-def _visit_buffers(arrays: TreeArrays) -> tuple[Indices, Floats]:
-    return np.empty(len(arrays), dtype=np.int32), np.empty(len(arrays))
-
-
 @kernel(lean=True, inline=True)
 def branch_of(test: int, cut: float, branches: int, members: Flags, value: float) -> int:
+    """The branch that a value takes under a test, or SHARED."""
     if value != value:
         return 2 if branches == 3 and test != EACH_LABEL else SHARED
     if test == AT_MOST:
@@ -334,117 +230,3 @@ def add_row(
         sums[index, SQUARES] += targets[row] * targets[row] * weight
     else:
         sums[index, classes[row]] += weight
-
-
-@kernel(lean=True)
-def _follow_branch(
-    nodes: Nodes, parent: int, child: int, values: Floats, fractions: Floats
-) -> None:
-    """Keep of each row's part what goes on from a node to one child."""
-    test, cut, branches = nodes.tests[parent], nodes.cuts[parent], nodes.branches[parent]
-    wanted, share = child - nodes.first_child[parent], nodes.shares[child]
-    for row in range(len(values)):
-        if fractions[row]:
-            branch = branch_of(test, cut, branches, nodes.members, values[row])
-            fractions[row] *= share if branch == SHARED else 1.0 * (branch == wanted)
-
-
-@kernel(lean=True, plain_below=200_000)
-def visit(nodes: Nodes, cells: Floats, row: int, visited: Indices, fractions: Floats) -> int:
-    """List the nodes that a row reaches, each with its part of the row, and count them."""
-    tests, attributes, cuts, first, branches, shares, _, members = nodes
-    visited[0], fractions[0] = 0, 1.0
-    index, count = 0, 1
-    while index < count:
-        node = visited[index]
-        if tests[node] != LEAF:
-            value = cells[attributes[node], row]
-            branch = branch_of(tests[node], cuts[node], branches[node], members, value)
-            if branch != SHARED:
-                visited[count], fractions[count] = first[node] + branch, fractions[index]
-                count += 1
-            else:
-                for child in range(first[node], first[node] + branches[node]):
-                    if shares[child] > 0:
-                        visited[count], fractions[count] = child, fractions[index] * shares[child]
-                        count += 1
-        index += 1
-    return count
-
-
-@kernel(lean=True)
-def _predict(
-    nodes: Nodes,
-    cells: Floats,
-    rows: Indices,
-    visited: Indices,
-    fractions: Floats,
-    predictions: Floats,
-    totals: Floats,
-) -> None:
-    for index in range(len(rows)):
-        for step in range(visit(nodes, cells, int(rows[index]), visited, fractions)):
-            node = visited[step]
-            if nodes.tests[node] == LEAF:
-                for column in range(predictions.shape[1]):
-                    totals[index, column] += fractions[step] * predictions[node, column]
-
-
-@kernel(lean=True)
-def _add_sums(
-    nodes: Nodes,
-    cells: Floats,
-    rows: Indices,
-    visited: Indices,
-    fractions: Floats,
-    weights: Floats,
-    classes: Indices,
-    targets: Floats,
-    sums: Floats,
-) -> None:
-    for row in rows:
-        for step in range(visit(nodes, cells, int(row), visited, fractions)):
-            add_row(sums, visited[step], row, weights[row] * fractions[step], classes, targets)
-
-
-@kernel(lean=True)
-def _add_errors(
-    nodes: Nodes,
-    cells: Floats,
-    rows: Indices,
-    visited: Indices,
-    fractions: Floats,
-    weights: Floats,
-    actual: Floats,
-    predicted: Floats,
-    power: int,
-    errors: Floats,
-) -> None:
-    for row in rows:
-        for step in range(visit(nodes, cells, int(row), visited, fractions)):
-            error = abs(predicted[visited[step]] - actual[row])
-            loss = 1.0 * (error > 0) if power == 0 else error if power == 1 else error * error
-            errors[visited[step]] += loss * (weights[row] * fractions[step])
-
-
-@kernel(lean=True)
-def _find_medians(
-    nodes: Nodes,
-    cells: Floats,
-    rows: Indices,
-    visited: Indices,
-    fractions: Floats,
-    weights: Floats,
-    targets: Floats,
-    to_half: Floats,
-    medians: Floats,
-) -> None:
-    """The rows rise in value. `to_half` is the weight that each node lacks of its half."""
-    for row in rows:
-        for step in range(visit(nodes, cells, int(row), visited, fractions)):
-            node, weight = visited[step], weights[row] * fractions[step]
-            if to_half[node] > 1e-9 * weight:
-                medians[node] = targets[row]
-            elif to_half[node] > -1e-9 * weight:
-                medians[node] = (medians[node] + targets[row]) / 2
-            to_half[node] -= weight

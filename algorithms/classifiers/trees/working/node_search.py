@@ -38,10 +38,10 @@ class Thresholds:
     """Every cut between two values of a numeric attribute."""
 
     column: SortedColumn
-    strict: bool
-    positions: Indices
+    strict: bool  # whether the test is < and not <=
+    positions: Indices  # of each cut in the column
     gains: Floats
-    allowed: Flags
+    allowed: Flags  # whether it leaves enough rows on each side
     left: Floats  # the weight below each
     weight: float
 
@@ -54,7 +54,7 @@ class AttributeSplit:
     """One attribute's best test."""
 
     attribute: Attribute
-    score: Floats  # its findings
+    score: Floats  # its row of `SplitBuffers.scores`
     known: Floats  # the sums of the rows that have a value
     unknown: Floats
     branches: tuple[str, ...] = ()  # empty if no test is possible
@@ -81,7 +81,7 @@ class NodeSearch:
         self.outcome, self.scores = self.chosen_under(settings)
 
     def chosen_under(self, settings: RatioSettings | GainSettings) -> tuple[int, Floats]:
-        """The attribute chosen, or the reason for a leaf, and the findings behind that."""
+        """The attribute chosen, or the reason for a leaf, and the scores behind that."""
         buffers = new_split_buffers(self.table)
         return self._search(buffers, settings), buffers.scores
 

@@ -1,4 +1,4 @@
-"""The steps at one node: how mixed it is, what each attribute offers, and which one wins."""
+"""The steps at one node: its impurity, each attribute's thresholds and gain, and the choice."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,6 +45,18 @@ from algorithms.views.table import Cell, Cells, Table
 
 _MAX_ATTRIBUTES_SHOWN = 30
 _MAX_CONDITIONS_SHOWN = 6
+_MAX_THRESHOLDS_LISTED = 60
+_MAX_THRESHOLDS_PLOTTED = 1_000
+MAX_TERMS_SHOWN = 12
+_MAX_CLASSES_SHOWN = 20
+_MAX_BRANCHES_SHOWN = 50
+# The name of a set's impurity, of what a test leaves of it, and of the difference.
+_NAMES = {
+    ENTROPY: (N_("Entropy"), N_("Conditional entropy"), N_("Gain")),
+    GINI: (N_("Gini value"), N_("Gini index"), N_("Gini decrease")),
+    SQUARED_ERROR: (N_("Squared error"), N_("Squared error left"), N_("Error decrease")),
+    ABSOLUTE_ERROR: (N_("Absolute error"), N_("Absolute error left"), N_("Error decrease")),
+}
 _REASONS = {
     PURE: N_("they all agree"),
     TOO_FEW: N_("they are too few to split"),
@@ -336,7 +348,7 @@ def _textbook_step(
 def _differing_rules(
     j48: Floats, uncorrected: Floats, book: Floats, moved: bool
 ) -> tuple[Message, ...]:
-    """Those of J48's own rules that made a difference to these findings."""
+    """Those of J48's own rules that made a difference to these scores."""
     plain = uncorrected[:, GAIN]
     applies = {
         N_("J48 lowers a numeric gain by log₂(thresholds tried)/rows."): (
@@ -350,10 +362,6 @@ def _differing_rules(
     rules = [rule for rule, applied in applies.items() if applied]
     many_labels = N_("J48 leaves attributes with very many labels out of the average gain.")
     return tuple(map(Message, rules or [many_labels]))
-
-
-_MAX_THRESHOLDS_LISTED = 60
-_MAX_THRESHOLDS_PLOTTED = 1_000
 
 
 def attribute_steps(
@@ -481,19 +489,6 @@ def _threshold_plot(
     if split.branches:
         layers.append(plot.Guide(x=cuts.at(best), name=Message("Best threshold")))
     return plot.Plot(heading, plot.Axis.of(split.attribute), plot.Axis(heading), tuple(layers))
-
-
-MAX_TERMS_SHOWN = 12
-_MAX_CLASSES_SHOWN = 20
-_MAX_BRANCHES_SHOWN = 50
-
-# The name of a set's impurity, of what a test leaves of it, and of the difference.
-_NAMES = {
-    ENTROPY: (N_("Entropy"), N_("Conditional entropy"), N_("Gain")),
-    GINI: (N_("Gini value"), N_("Gini index"), N_("Gini decrease")),
-    SQUARED_ERROR: (N_("Squared error"), N_("Squared error left"), N_("Error decrease")),
-    ABSOLUTE_ERROR: (N_("Absolute error"), N_("Absolute error left"), N_("Error decrease")),
-}
 
 
 def joined(terms: Iterable[str], sign: str) -> str:

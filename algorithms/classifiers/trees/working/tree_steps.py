@@ -1,4 +1,4 @@
-"""The working of a whole tree, of one node, or of one row's way to its answer."""
+"""The working of a tree: growing it, pruning it, and following one row to its prediction."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -10,11 +10,6 @@ import numpy as np
 
 from algorithms.classifiers.trees.engine.best_gain import GainSettings
 from algorithms.classifiers.trees.engine.gain_ratio import RatioSettings
-from algorithms.classifiers.trees.engine.pessimistic_pruning import (
-    PRUNING_TOLERANCE,
-    Confidence,
-    estimated_errors,
-)
 from algorithms.classifiers.trees.engine.pruning import (
     AS_BRANCH,
     AS_LEAF,
@@ -23,12 +18,15 @@ from algorithms.classifiers.trees.engine.pruning import (
     KEPT,
     OUTCOME,
     PRUNED,
+    PRUNING_TOLERANCE,
     RAISED,
     UNTRIED,
+    Confidence,
     PruningCurve,
+    estimated_errors,
 )
+from algorithms.classifiers.trees.engine.routing import row_fractions
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import row_fractions
 from algorithms.classifiers.trees.model import PrunedTreeModel, TreeModel
 from algorithms.classifiers.trees.working.node_search import NodeSearch
 from algorithms.classifiers.trees.working.node_steps import (
@@ -49,13 +47,20 @@ from algorithms.views.hierarchy import Tree
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-# The step for the verdict at a node of the unpruned tree, given its picture.
+# The step for the decision at a node of the unpruned tree, given its picture.
 PruningStep: TypeAlias = Callable[[int, View | None], Step]
 
 _MAX_NODES_WORKED = 60  # worked through when none is chosen
 _MAX_CELLS_WORKED = 50_000  # in a table whose every node is worked through
 _MAX_NODES_DRAWN = 300
 _MAX_ROWS_LISTED = 40
+_MAX_TREES_LISTED = 40
+_SENTENCES = {
+    KEPT: N_("At {place}, keep the subtree."),
+    PRUNED: N_("At {place}, replace the subtree by a leaf."),
+    RAISED: N_("At {place}, put the largest branch in the subtree’s place."),
+    COLLAPSED: N_("At {place}, collapse the subtree: it errs as much as a leaf on its own rows."),
+}
 
 
 class TreeWorking:
@@ -77,7 +82,7 @@ class TreeWorking:
         from_root: bool = False,
         opening: Sequence[Step] = (),
     ) -> Iterator[Step]:
-        """Verdicts come children first unless `from_root`; `opening` goes before them."""
+        """Decisions come children first unless `from_root`; `opening` goes before them."""
         model, data = self._model, self._table.data
         if focus.node is not None:
             yield from self._one_node(focus.node, pruning_step)
@@ -202,17 +207,8 @@ def _row_step(model: PrunedTreeModel, number: int, row: Dataset) -> Step:
     )
 
 
-_MAX_TREES_LISTED = 40
-_SENTENCES = {
-    KEPT: N_("At {place}, keep the subtree."),
-    PRUNED: N_("At {place}, replace the subtree by a leaf."),
-    RAISED: N_("At {place}, put the largest branch in the subtree’s place."),
-    COLLAPSED: N_("At {place}, collapse the subtree: it errs as much as a leaf on its own rows."),
-}
-
-
 def estimate_step(model: PrunedTreeModel, level: float, node: int, picture: View | None) -> Step:
-    """C4.5's verdict at a node of the unpruned tree."""
+    """C4.5's decision at a node of the unpruned tree."""
     decision = model.decisions[node]
     if decision[OUTCOME] == COLLAPSED:
         equations = [
@@ -317,7 +313,7 @@ def cost_complexity_step(
     node: int,
     picture: View | None,
 ) -> Step:
-    """CART's verdict at a node of the unpruned tree."""
+    """CART's decision at a node of the unpruned tree."""
     figures = table.in_class_units(model.decisions, power)
     as_leaf, node_alpha = figures[node, AS_LEAF], float(figures[node, AS_BRANCH])
     # The subtree is weighed as it stands once its weaker links have gone.
