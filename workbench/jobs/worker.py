@@ -20,7 +20,7 @@ PROGRESS, NOTE, DONE, FAILED, LOST = range(5)
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_IDLE = 0.5
 # What nearly every first job needs, loaded while the worker has nothing to do.
-_PRELOADED = ("workbench.jobs.tasks", "algorithms.runs.classify_result")
+_PRELOADED = ("workbench.jobs.tasks", "algorithms.runs.classify")
 
 
 def serve(pipe: Any, folder: Path) -> None:
