@@ -67,7 +67,8 @@ def test_help_lists_a_schemes_options(pukeko):
 def test_a_failure_is_one_clear_message(capsys, line, cause):
     assert main(line.split()) == 1
     printed = capsys.readouterr()
-    assert printed.out == "" and cause in printed.err and printed.err.count("\n") == 1
+    message, *fixes = printed.err.splitlines()
+    assert printed.out == "" and cause in message and all(fix.startswith("  ") for fix in fixes)
 
 
 def test_chinese_paths_and_a_narrow_console_work_without_qt(tmp_path):

@@ -169,7 +169,7 @@ def test_damaged_settings(launch, tmp_path):
 def test_an_unexpected_error_is_a_message_and_a_log(student, monkeypatch):
     student.open("iris")
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    student.bench.report_faults()
+    student.bench.catch_errors()
     monkeypatch.setattr(student.session, "apply", lambda *_a, **_k: 1 / 0)
     student.press("All")
     student.click(student.tab.remove)

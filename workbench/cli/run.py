@@ -12,7 +12,7 @@ from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.help import describe
 from algorithms.schemes.options import settings_of
 from workbench.commands.advice import print_fixes
-from workbench.commands.flags import READ
+from workbench.commands.flags import COMMON_FLAGS
 from workbench.commands.quoting import unescaped
 from workbench.commands.run_line import family_module, parse_run
 
@@ -79,7 +79,7 @@ def _scheme_help(entry: catalogue.Entry) -> Iterator[str]:
         yield f"  {preset.name}  ({preset.options})\n{_wrapped(_(preset.summary), 6)}"
     if family := family_module(entry.family):
         yield "\n" + _("General options:")
-        for flag in (*family.FLAGS, READ):
+        for flag in (*family.FLAGS, *COMMON_FLAGS):
             yield f"  {flag.flag} {flag.value}".rstrip() + f"\n{_wrapped(_(flag.help), 6)}"
 
 

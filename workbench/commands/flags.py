@@ -11,7 +11,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
 from algorithms.data.ranges import format_range, parse_range
 from algorithms.data.reading import AUTOMATIC, ReadChoices
-from algorithms.evaluation.modes import CrossValidation, PercentageSplit
+from algorithms.evaluation.modes import CrossValidation, Mode, PercentageSplit, SuppliedSet
 from algorithms.filters.base import Applied, Filter
 from algorithms.filters.history import NO_CLASS, ClassChoice, FilterStep, Prepared, prepare
 from algorithms.runs.base import Request
@@ -51,8 +51,10 @@ class FlagValues(dict[str, str]):
         super().__init__({flag: given[-1] for flag, given in values.items()})
         self.all_values = values  # also those of a flag that is given several times
         self.filters_done = 0
+        self.shows_working = WORKING.flag in values
+        self.already_filtered = True if "--already-filtered" in values else None
 
-    def number(self, flag: str, name: str, default: _Number, **limits: float) -> _Number:
+    def _number(self, flag: str, name: str, default: _Number, **limits: float) -> _Number:
         """The flag's value in the type of `default`, within `Option`'s limits."""
         option = Option(flag, name, "", **limits)  # type: ignore[arg-type]
         setting = Setting(name, option, type(default), default, optional=False, repeated=False)
@@ -91,12 +93,20 @@ class FlagValues(dict[str, str]):
         """The class of prepared data, for a scheme that has none unless `-c` gives one."""
         return data.class_index if "-c" in self else None
 
+    def ignored_columns(self, data: Dataset) -> tuple[int, ...]:
+        listed = parse_range(self.get("--ignore", ""), len(data.attributes))
+        target = self.chosen_class(data)
+        return tuple(listed) if target is None else (*listed, target)
+
+    def supplied_set(self) -> SuppliedSet:
+        return SuppliedSet(load(self["-T"]), self.already_filtered)
+
     def split(self) -> PercentageSplit:
-        percent = self.number("-split-percentage", "percentage", 66.0)
-        return PercentageSplit(percent, self.number("-s", "seed", 1), "-preserve-order" in self)
+        percent = self._number("-split-percentage", "percentage", 66.0)
+        return PercentageSplit(percent, self._number("-s", "seed", 1), "-preserve-order" in self)
 
     def cross_validation(self, seed_flag: str = "-s") -> CrossValidation:
-        return CrossValidation(self.number("-x", "folds", 10), self.number(seed_flag, "seed", 1))
+        return CrossValidation(self._number("-x", "folds", 10), self._number(seed_flag, "seed", 1))
 
 
 @dataclass(frozen=True)
@@ -107,18 +117,32 @@ class DataFiles:
     choices: ReadChoices = AUTOMATIC
     test_path: str = ""
 
+    def tokens(self, flag: str, request: Request) -> list[str]:
+        """The flags that `FlagValues.prepared` reads back, but for the last choice of class."""
+        tokens = [flag, self.path]
+        if self.choices != AUTOMATIC:
+            from workbench.commands.reading_flags import reading_tokens
 
-def data_tokens(flag: str, request: Request, files: DataFiles) -> list[str]:
-    """The flags that `FlagValues.prepared` reads back, but for the last choice of class."""
-    tokens = [flag, files.path]
-    if files.choices != AUTOMATIC:
-        from workbench.commands.reading_flags import reading_tokens
+            tokens += [READ.flag, join_line(reading_tokens(self.choices))]
+        for step in request.history:
+            name, *options = scheme_tokens(step.scheme, brief=True)
+            tokens += [
+                FILTER.flag,
+                join_line([name, *class_tokens(step.before.class_index), *options]),
+            ]
+        return tokens
 
-        tokens += [READ.flag, join_line(reading_tokens(files.choices))]
-    for step in request.history:
-        name, *options = scheme_tokens(step.scheme, brief=True)
-        tokens += [FILTER.flag, join_line([name, *class_tokens(step.before.class_index), *options])]
-    return tokens
+    def mode_tokens(self, mode: Mode, seed_flag: str = "-s") -> list[str]:
+        """Empty for a mode that has no flag of its own."""
+        match mode:
+            case SuppliedSet():
+                return ["-T", self.test_path, *(["--already-filtered"] if mode.filtered else [])]
+            case PercentageSplit():
+                order = ["-preserve-order"] if mode.preserve_order else []
+                return ["-split-percentage", exact(mode.percent), "-s", str(mode.seed), *order]
+            case CrossValidation():
+                return ["-x", str(mode.folds), seed_flag, str(mode.seed)]
+        return []
 
 
 def class_choice(text: str | None, opened: Dataset) -> ClassChoice:
@@ -135,15 +159,6 @@ def class_tokens(index: int | None) -> list[str]:
     return ["-c", str(0 if index is None else index + 1)]
 
 
-def split_tokens(mode: PercentageSplit) -> list[str]:
-    order = ["-preserve-order"] if mode.preserve_order else []
-    return ["-split-percentage", exact(mode.percent), "-s", str(mode.seed), *order]
-
-
-def cross_validation_tokens(mode: CrossValidation, seed_flag: str = "-s") -> list[str]:
-    return ["-x", str(mode.folds), seed_flag, str(mode.seed)]
-
-
 def print_losses(step: Applied) -> None:
     from algorithms.filters.losses import step_losses
 
@@ -151,17 +166,12 @@ def print_losses(step: Applied) -> None:
         print(f"pukeko: {step.scheme.name}: {note}", file=sys.stderr)
 
 
+COMMON_FLAGS = (FILTER, WORKING, READ)  # of every family
 IGNORING_FLAGS = (
     Flag("-t", "FILE", N_("The data")),
     Flag("-c", "POSITION", N_("Leave this class out")),
     Flag("--ignore", "RANGE", N_("Leave these attributes out")),
 )
-
-
-def ignored_columns(data: Dataset, flags: FlagValues) -> tuple[int, ...]:
-    listed = parse_range(flags.get("--ignore", ""), len(data.attributes))
-    target = flags.chosen_class(data)
-    return tuple(listed) if target is None else (*listed, target)
 
 
 def ignoring_tokens(request: Request) -> list[str]:

@@ -6,10 +6,9 @@ from algorithms.core import convergence
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.loading import load
 from algorithms.data.saving import save
-from algorithms.evaluation.modes import SuppliedSet
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Scheme
-from workbench.commands.flags import DataFiles, Flag, FlagValues
+from workbench.commands.flags import Flag, FlagValues
 
 MODEL_FLAGS = (
     Flag("-d", "FILE", N_("Save the model, with the filters that its data went through")),
@@ -17,18 +16,6 @@ MODEL_FLAGS = (
     Flag("--labelled", "FILE", N_("Save the rows of -T with their predictions")),
     Flag("--already-filtered", "", N_("The rows of -T have been through the filters already")),
 )
-
-
-def already_filtered(flags: FlagValues) -> bool | None:
-    return True if "--already-filtered" in flags else None
-
-
-def supplied_set(flags: FlagValues) -> SuppliedSet:
-    return SuppliedSet(load(flags["-T"]), already_filtered(flags))
-
-
-def supplied_set_tokens(mode: SuppliedSet, files: DataFiles) -> list[str]:
-    return ["-T", files.test_path, *(["--already-filtered"] if mode.filtered else [])]
 
 
 def load_predictor(scheme: Scheme, flags: FlagValues) -> Predictor:
@@ -57,4 +44,4 @@ def write_model_files(predictor: Callable[[], Predictor], flags: FlagValues) -> 
 
         save_model(predictor(), flags["-d"])
     if "--labelled" in flags:
-        save(predictor().label(load(flags["-T"]), already_filtered(flags)), flags["--labelled"])
+        save(predictor().label(load(flags["-T"]), flags.already_filtered), flags["--labelled"])

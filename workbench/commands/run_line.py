@@ -10,7 +10,7 @@ from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import parse_tokens, scheme_tokens
 from algorithms.schemes.scheme import Scheme
 from workbench.commands import families
-from workbench.commands.flags import READ, DataFiles, FlagValues
+from workbench.commands.flags import COMMON_FLAGS, DataFiles, FlagValues
 
 
 def family_module(family: str) -> ModuleType | None:
@@ -25,7 +25,7 @@ def parse_run(arguments: Sequence[str]) -> tuple[ModuleType, Scheme, FlagValues]
     family = family_module(entry.family)
     if family is None:
         raise catalogue.cannot_run_alone(entry.name)
-    general = {flag.flag: int(bool(flag.value)) for flag in (*family.FLAGS, READ)}
+    general = {flag.flag: int(bool(flag.value)) for flag in (*family.FLAGS, *COMMON_FLAGS)}
     scheme, given = parse_tokens(arguments, general=general)
     return family, scheme, FlagValues(given)
 

@@ -1,7 +1,6 @@
 """Handing jobs to workers, and their answers back to the window's thread."""
 
 import itertools
-import multiprocessing
 import os
 import secrets
 import shutil
@@ -20,6 +19,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from algorithms.core.files import abandoned, remove_abandoned_drafts
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
+from algorithms.core.workers import Worker
 from workbench.jobs import worker
 from workbench.jobs.errors import as_user_error
 from workbench.jobs.store import Payload, ScratchLostError, ScratchStore
@@ -29,28 +29,6 @@ _SAVING = Message("Saving")
 _MAX_IDLE_WORKERS = 3
 # Jobs that nobody started by hand, such as statistics, queue beyond this many.
 _MAX_UNTITLED_JOBS = 2
-
-
-class _Worker:
-    def __init__(self, folder: Path) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, child_end = context.Pipe()
-        self.process = context.Process(target=worker.serve, args=(child_end, folder))
-        self.process.start()
-        child_end.close()
-        self._killed = False
-
-    @property
-    def is_usable(self) -> bool:
-        return not self._killed and self.process.is_alive()
-
-    def kill(self) -> None:
-        self._killed = True
-        self.process.kill()
-
-    def end(self) -> None:
-        self.kill()
-        self.process.join()
 
 
 @dataclass(eq=False)
@@ -68,14 +46,14 @@ class Job:
     active: bool = True
     own_worker: bool = False  # it has a worker of its own, which ends with it
     notes: list[Message] = field(default_factory=list)  # on the files that it read
-    worker: _Worker | None = field(default=None, repr=False)
+    worker: Worker | None = field(default=None, repr=False)
 
     @property
     def process_id(self) -> int | None:
         return self.worker.process.pid if self.worker else None
 
     def discard(self) -> None:
-        """Let it end unheeded, which spares a short job's worker."""
+        """Ignore its answer but let it end, which spares a short job's worker."""
         self.active = False
         self.changed()
 
@@ -87,6 +65,8 @@ class Job:
 
 
 class JobPool(QObject):
+    """Runs each job in a worker process, which a thread waits for. Callbacks run on Qt's thread."""
+
     changed = Signal()  # a job began, moved on or ended
     unhandled = Signal(object)  # the PukekoError of a job that has no `failed`
     notes_read = Signal(object)  # what was guessed or left out in reading files: a list of Messages
@@ -99,7 +79,7 @@ class JobPool(QObject):
         self._numbers = itertools.count()
         self._running: dict[int, tuple[Job, threading.Thread]] = {}
         self._waiting: deque[Job] = deque()
-        self._idle: list[_Worker] = []
+        self._idle: list[Worker] = []
         self._lock = threading.Lock()
         self._closed = False
         self._background: Job | None = None
@@ -193,7 +173,7 @@ class JobPool(QObject):
         thread.start()
 
     def _run_job(self, job: Job) -> None:
-        """On a thread of its own, see one job through."""
+        """Runs on a thread of its own."""
         try:
             answer, error = self._result_of(job), None
         except Exception as fault:
@@ -210,9 +190,7 @@ class JobPool(QObject):
 
     def _exchange(self, job: Job, call_file: str | None, answer_file: str | None) -> Any:
         payload, known = self._store.pack(job.call, call_file)
-        assigned = job.worker = (
-            _Worker(self._store.folder) if job.own_worker else self._take_worker()
-        )
+        assigned = job.worker = self._new_worker() if job.own_worker else self._take_worker()
         if job.title:
             threading.Thread(target=self._keep_spare, daemon=True).start()
         kind = None
@@ -254,15 +232,18 @@ class JobPool(QObject):
             raise content
         return self._store.unpack(content, known)[0] if job.active else None
 
-    def _take_worker(self) -> _Worker:
+    def _new_worker(self) -> Worker:
+        return Worker(worker.serve, self._store.folder)
+
+    def _take_worker(self) -> Worker:
         with self._lock:
             while self._idle:
                 # The last to finish has the most kernels loaded.
                 if (found := self._idle.pop()).is_usable:
                     return found
-        return _Worker(self._store.folder)
+        return self._new_worker()
 
-    def _return_worker(self, assigned: _Worker) -> None:
+    def _return_worker(self, assigned: Worker) -> None:
         with self._lock:
             if assigned.is_usable and not self._closed and len(self._idle) < _MAX_IDLE_WORKERS:
                 self._idle.append(assigned)
@@ -272,7 +253,7 @@ class JobPool(QObject):
     def _keep_spare(self) -> None:
         with self._lock, suppress(OSError):
             if not self._idle and not self._closed:
-                self._idle.append(_Worker(self._store.folder))
+                self._idle.append(self._new_worker())
 
     def _finish(self, job: Job, answer: Any, error: PukekoError | None) -> None:
         self._running.pop(job.number, None)

@@ -19,14 +19,14 @@ PROGRESS, NOTE, DONE, FAILED, LOST = range(5)
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_IDLE = 0.5
-# What nearly every first job needs, loaded while the worker has nothing to do.
-_PRELOADED = ("workbench.jobs.tasks", "algorithms.runs.classify")
 
 
 def serve(pipe: Any, folder: Path) -> None:
     follow_the_parent()
-    for module in _PRELOADED:
-        import_module(module)
+    # What nearly every first job needs, loaded while the worker has nothing to do.
+    import algorithms.runs.classify  # noqa: F401
+    import workbench.jobs.tasks  # noqa: F401
+
     gc.freeze()
     store = ScratchStore(folder)
     try:

@@ -1,1 +1,1 @@
-"""One module or folder for each tab."""
+"""One module for each tab."""

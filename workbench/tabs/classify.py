@@ -3,15 +3,8 @@
 from itertools import product
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from algorithms.classifiers.base import Classifier
 from algorithms.core.formats import exact
@@ -24,6 +17,7 @@ from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.controls import button, check_box, column, label, named, row
 from workbench.widgets.data_controls import ClassBox
+from workbench.widgets.dialogs import Dialog
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.notice import Notice
 from workbench.workspace.document import Run
@@ -97,13 +91,11 @@ class EvaluationSettings(NamedTuple):
     costs: Costs | None
 
 
-class MoreOptions(QDialog):
+class MoreOptions(Dialog):
     chosen = Signal(object)
 
     def __init__(self, now: EvaluationSettings, labels: tuple[str, ...], parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Classifier evaluation options"))
+        super().__init__(parent, _("Classifier evaluation options"))
         labels = labels if len(labels) <= _MAX_COST_CLASSES else ()
         self.predictions = check_box(_("Output predictions"), now.show_predictions)
         self.order = check_box(_("Preserve order for % Split"), now.preserve_order)
@@ -120,10 +112,7 @@ class MoreOptions(QDialog):
             self.costs.setItem(actual, predicted, QTableWidgetItem(exact(cost)))
         self.costs.itemChanged.connect(lambda: self.use_costs.setChecked(True))
         self.notice = Notice()
-        standard = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-        self.buttons.accepted.connect(self._finish)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = self.ok_and_cancel(self._finish)
         meaning = _("The cost of each answer: the actual class down, the predicted class across.")
         about = label(meaning, "muted", wrap=True)
         self.setLayout(

@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from PySide6.QtWidgets import QGroupBox
-
 from algorithms.core.messages import N_, _
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import ClassesToClusters, PercentageSplit, SuppliedSet, TrainingSet
@@ -13,7 +11,7 @@ from algorithms.runs.requests import RequestSettings, request_for
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.controls import button, column, row, signals_blocked
+from workbench.widgets.controls import button, group_box, row, signals_blocked
 from workbench.widgets.data_controls import AttributeList, ClassBox
 from workbench.widgets.mode_box import ModeBox
 from workbench.workspace.document import Run
@@ -46,8 +44,7 @@ class ClusterTab(RunTab):
         self.inputs.setMaximumHeight(5 * line + 4)
         self.leave_class = button(_("Leave the class out"), self._leave_class_out)
         none = button(_("Use all"), self.inputs.tick_none)
-        ignoring = QGroupBox(_("Ignore attributes"))
-        ignoring.setLayout(column(self.inputs, row(self.leave_class, none), margin=6))
+        ignoring = group_box(_("Ignore attributes"), self.inputs, row(self.leave_class, none))
         self.controls.addWidget(ignoring)
         self.modes.edited.connect(self._show_mode)
         self.inputs.ticks_changed.connect(self._keep_ignored)

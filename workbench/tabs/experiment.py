@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
@@ -37,6 +37,8 @@ from workbench.widgets.controls import (
     column,
     combo,
     menu_text,
+    named,
+    on_key,
     row,
     signals_blocked,
     tooltip,
@@ -52,21 +54,21 @@ _TEST_KEY = "experiment-test"
 
 
 class SavedList(QGroupBox):
+    """A list of an experiment's tables or schemes, which the workspace keeps under `key`."""
+
     changed = Signal()
 
     def __init__(self, session: Session, key: str, title: str, adders: list[QPushButton]) -> None:
         super().__init__(title)
         self._session, self._key = session, key
         self.entries: list[str] = []
-        self.listing = QListWidget()
-        self.listing.setAccessibleName(title)
+        self.listing = named(QListWidget(), title)
         self.listing.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.listing.setFixedHeight(_ROWS_SHOWN * (self.fontMetrics().height() + 6) + 6)
         self.remove = button(_("Remove"), self._remove)
         self.setLayout(column(self.listing, row(*adders, None, self.remove), margin=6))
-        delete = QShortcut(QKeySequence.StandardKey.Delete, self.listing, self._remove)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        on_key(self.listing, QKeySequence.StandardKey.Delete, self._remove)
         self.listing.itemSelectionChanged.connect(self._show_state)
         session.replaced.connect(self._load_state)
         self._load_state()
@@ -123,12 +125,8 @@ class TableList(SavedList):
         return [self._open_data() if entry == OPEN_DATA else entry for entry in self.entries]
 
     def _open_data(self) -> ExperimentData:
-        session = self._session
-        if session.table is None:
-            raise PukekoError(Message("Open some data first."))
-        if session.is_changing:
-            raise PukekoError(Message("A filter is still at work. Start again when it is done."))
-        if steps := flattering_steps(session.history):
+        table = self._session.ready_table()
+        if steps := flattering_steps(table.applied):
             raise PukekoError(
                 Message(
                     "{filter} read the class or copied rows of the open data, which would flatter "
@@ -136,7 +134,7 @@ class TableList(SavedList):
                     filter=steps[0].scheme.name,
                 )
             )
-        return ExperimentData(Path(session.table.source.name).stem, session.table.data)
+        return ExperimentData(Path(table.source.name).stem, table.data)
 
     def _add_file(self) -> None:
         if path := dialogs.data_file_to_open(self, _("Add a file")):
@@ -161,18 +159,13 @@ class DesignBox(QGroupBox):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Experiment type"))
         self._session = session
-        self.kind = combo(_("Experiment type"))
-        self.kind.addItems([_("Cross-validation"), _("Percentage split")])
+        self.kind = combo(_("Experiment type"), [_("Cross-validation"), _("Percentage split")])
         self.kind.setSizeAdjustPolicy(self.kind.SizeAdjustPolicy.AdjustToContents)
-        self.folds = QSpinBox(minimum=2, maximum=100_000)
-        self.folds.setAccessibleName(_("Folds"))
+        self.folds = named(QSpinBox(minimum=2, maximum=100_000), _("Folds"))
         self.folds.setSuffix(" " + _("folds"))
-        self.percent = QSpinBox(minimum=1, maximum=99, suffix="%")
-        self.percent.setAccessibleName(_("Percentage"))
-        self.repeats = QSpinBox(minimum=1, maximum=10_000)
-        self.repeats.setAccessibleName(_("Repetitions"))
-        self.scheduler = QLineEdit(placeholderText=_("This computer’s cores"))
-        self.scheduler.setAccessibleName(_("Run on"))
+        self.percent = named(QSpinBox(minimum=1, maximum=99, suffix="%"), _("Percentage"))
+        self.repeats = named(QSpinBox(minimum=1, maximum=10_000), _("Repetitions"))
+        self.scheduler = named(QLineEdit(placeholderText=_("This computer’s cores")), _("Run on"))
         self.scheduler.setToolTip(
             tooltip(_("To use other machines, give a dask scheduler’s address."))
         )
@@ -393,12 +386,7 @@ class ExperimentTab(RunTab):
     def _save_folds(self, request: AnalyseRequest) -> None:
         kinds = {".csv": "CSV", ".xlsx": "XLSX", ".arff": "ARFF"}
         if path := dialogs.file_to_save(self, _("Save every fold"), "experiment", kinds):
-            self.session.jobs.save(
-                save,
-                request.outcome.folds(),
-                path,
-                done=lambda _notes: self.session.log(Message("Saved {name}", name=path.name)),
-            )
+            self.session.save_file(save, request.outcome.folds(), path)
 
 
 def _request_of(run: Run) -> AnalyseRequest:

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QGroupBox, QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.dataset import Dataset
@@ -28,6 +28,7 @@ from workbench.widgets.controls import (
     button,
     column,
     combo,
+    group_box,
     label,
     row,
     splitter,
@@ -198,20 +199,15 @@ class PreprocessTab(QWidget):
         left = splitter(
             "history",
             [7500, 2500],
-            _group(_("Attributes"), column(self.relation, ticks, attributes, margin=6)),
-            _group(_("History"), column(self.history, margin=6)),
+            group_box(_("Attributes"), self.relation, ticks, attributes),
+            group_box(_("History"), self.history),
             upright=True,
         )
-        classes = row()
-        classes.addWidget(self.class_box, 1)
-        classes.addWidget(self.visualize_all)
-        right = column(classes)
-        right.addWidget(self.pages, 1)
+        classes = row(self.class_box, self.visualize_all, grow=self.class_box)
+        right = column(classes, self.pages, grow=self.pages)
         split = splitter("preprocess", [4200, 5800], left, as_widget(right))
         line = row(label(_("Filter")), self.bar, self.apply, self.stop)
-        layout = column(self.commands, line, self.notice, margin=8)
-        layout.addWidget(split, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.commands, line, self.notice, split, margin=8, grow=split))
 
 
 class AttributePanel(QWidget):
@@ -231,12 +227,8 @@ class AttributePanel(QWidget):
         self.role.setToolTip(
             tooltip(_("An identifier labels the rows, and no scheme learns from it"))
         )
-        heading = row()
-        heading.addWidget(self.name, 1)
-        heading.addWidget(self.role)
-        layout = column(heading, self.figures)
-        layout.addWidget(self._split, 1)
-        self.setLayout(layout)
+        heading = row(self.name, self.role, grow=self.name)
+        self.setLayout(column(heading, self.figures, self._split, grow=self._split))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -293,9 +285,7 @@ class AllHistograms(QWidget):
         starts = range(0, count, PANELS_ON_A_PAGE)
         self.page.addItems([f"{i + 1}–{min(count, i + PANELS_ON_A_PAGE)}" for i in starts])
         self.page.currentIndexChanged.connect(self._request)
-        layout = column(self.page)
-        layout.addWidget(self.picture, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.page, self.picture, grow=self.picture))
         self.page.setVisible(len(starts) > 1)
         self._request(0)
 
@@ -307,9 +297,3 @@ class AllHistograms(QWidget):
             done=lambda panels: self.picture.set_content(view_widget(panels)),
             title=Message("Drawing"),
         )
-
-
-def _group(title: str, layout: QLayout) -> QGroupBox:
-    box = QGroupBox(title)
-    box.setLayout(layout)
-    return box

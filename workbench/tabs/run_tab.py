@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QGroupBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.dataset import Dataset
@@ -21,6 +21,7 @@ from workbench.widgets.controls import (
     as_widget,
     button,
     column,
+    group_box,
     row,
     scroll_area,
     signals_blocked,
@@ -221,11 +222,8 @@ class RunTab(QWidget):
         self._show_state()
 
     def _request(self, scheme: Scheme | None = None) -> Request:
-        if self.session.data is None:
-            raise PukekoError(Message("Open some data first."))
-        if self.session.is_changing:
-            raise PukekoError(Message("A filter is still at work. Start again when it is done."))
-        return self.request(scheme or self.bar.value(), self.session.data)
+        data = self.session.ready_table().data
+        return self.request(scheme or self.bar.value(), data)
 
     def _check(self) -> None:
         """Say at once, before Start, why the scheme cannot take the data."""
@@ -275,10 +273,8 @@ class RunTab(QWidget):
         return [(offer.label, partial(self.follow, run, offer)) for offer in offers]
 
     def _lay_out(self) -> None:
-        listed = QGroupBox(_("Result list"))
-        listed.setLayout(column(self.results, row(self.menu.opener, None), margin=6))
-        side = column(self.controls, row(self.start, self.stop))
-        side.addWidget(listed, 1)
+        listed = group_box(_("Result list"), self.results, row(self.menu.opener, None))
+        side = column(self.controls, row(self.start, self.stop), listed, grow=listed)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.results.setMinimumHeight(4 * self.fontMetrics().height())
         self._side = scroll = scroll_area()  # for a screen too low for it all
@@ -286,6 +282,4 @@ class RunTab(QWidget):
         split = splitter(self.name, [_SIDE_WIDTH, 1000], scroll, self.pane)
         split.setStretchFactor(1, 1)
         self.pane.split.setObjectName(f"{self.name}-result")
-        layout = column(self.top, self.notice, margin=8)
-        layout.addWidget(split, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.top, self.notice, split, margin=8, grow=split))

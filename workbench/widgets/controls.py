@@ -1,7 +1,7 @@
 """Small controls and layouts, made the same way everywhere. Users' text is never read as markup."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QGroupBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -32,8 +33,10 @@ from PySide6.QtWidgets import (
 from algorithms.core.messages import Translatable
 
 _Widget = TypeVar("_Widget", bound=QWidget)
+_Layout = TypeVar("_Layout", bound=QBoxLayout)
 _FRAME = (16, 40)  # what the system draws round a window, title bar included
 STRETCH = None
+_Index = QModelIndex | QPersistentModelIndex
 Item = QWidget | QLayout | None
 _FLOW_GAP = 4
 VALUE = Qt.ItemDataRole.UserRole
@@ -96,10 +99,11 @@ def scroll_area() -> QScrollArea:
     return made
 
 
-def combo(name: str) -> QComboBox:
+def combo(name: str, items: Iterable[str] = ()) -> QComboBox:
     """A box that long names cannot stretch."""
     made = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.addItems(list(items))
     return made
 
 
@@ -113,16 +117,24 @@ def tooltip(text: Translatable) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(str(text))}</p>"
 
 
-def row(*items: Item, margin: int = 0) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, margin)
-    return layout
+def row(*items: Item, margin: int = 0, grow: Item = None) -> QHBoxLayout:
+    """None among the items is a gap that stretches. `grow` is the item that takes spare room."""
+    return _filled(QHBoxLayout(), items, margin, grow)
 
 
-def column(*items: Item, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, margin)
-    return layout
+def column(*items: Item, margin: int = 0, grow: Item = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, grow)
+
+
+def group_box(title: str, *items: Item) -> QGroupBox:
+    box = QGroupBox(title)
+    box.setLayout(column(*items, margin=6))
+    return box
+
+
+def on_key(widget: QWidget, keys: QKeySequence.StandardKey, action: Callable[[], object]) -> None:
+    """Only while the widget has the focus."""
+    QShortcut(keys, widget, action).setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 def as_widget(layout: QLayout) -> QWidget:
@@ -249,15 +261,11 @@ class TwoLineList(QListWidget):
 
 
 class _TwoLineDelegate(QStyledItemDelegate):
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         lines = len(self._lines(index))
         return QSize(0, lines * option.fontMetrics.height() + 2 * _ITEM_PADDING)
 
-    def paint(
-        self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: Any, index: _Index) -> None:
         widget = option.widget
         widget.style().drawPrimitive(
             QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, widget
@@ -283,17 +291,18 @@ class _TwoLineDelegate(QStyledItemDelegate):
         painter.restore()
 
     @staticmethod
-    def _lines(index: QModelIndex | QPersistentModelIndex) -> list[str]:
+    def _lines(index: _Index) -> list[str]:
         return [index.data(), *(index.data(_DETAIL) or "").splitlines()[:2]]
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: int) -> None:
+def _filled(layout: _Layout, items: tuple[Item, ...], margin: int, grow: Item) -> _Layout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(6)
     for item in items:
         if item is None:
             layout.addStretch()
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, int(item is grow))
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, int(item is grow))
+    return layout

@@ -3,23 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRegularExpression,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRegularExpression, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QInputDialog,
-    QListWidget,
-    QListWidgetItem,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTableView, QWidget
 
 from algorithms.core.formats import shortened
 from algorithms.core.messages import N_, _
@@ -27,9 +13,10 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.command_line import format_scheme
 from workbench.widgets.controls import combo, label, row, signals_blocked, tooltip
+from workbench.widgets.dialogs import ask_text
+from workbench.widgets.views.table import Index
 from workbench.workspace.session import Session
 
-_Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _HEADERS = (N_("No."), N_("Name"), N_("Type"))
 _Role = Qt.ItemDataRole
@@ -48,20 +35,20 @@ class _AttributeModel(QAbstractTableModel):
         self.header = Dataset((), ())
         self.ticked: set[str] = set()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.header.attributes)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return len(_HEADERS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         across = orientation is Qt.Orientation.Horizontal
         return _(_HEADERS[section]) if across and role == _Role.DisplayRole else None
 
-    def flags(self, index: _Index) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
 
-    def data(self, index: _Index, role: int = 0) -> Any:
+    def data(self, index: Index, role: int = 0) -> Any:
         place = index.row()
         attribute = self.header.attributes[place]
         if role == _Role.DisplayRole:
@@ -76,7 +63,7 @@ class _AttributeModel(QAbstractTableModel):
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         return tooltip(attribute.name) if role == _Role.ToolTipRole else None
 
-    def setData(self, index: _Index, value: Any, role: int = 0) -> bool:
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         self.tick(self.ticked ^ {self.header.names[index.row()]})
         return True
 
@@ -148,12 +135,8 @@ class AttributeList(QTableView):
         self._model.tick(self._model.ticked.symmetric_difference(self._model.header.names))
 
     def ask_pattern(self) -> None:
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(_("Pattern"))
-        dialog.setLabelText(_("Tick the names that match this regular expression, such as petal.*"))
-        dialog.textValueSelected.connect(self._tick_matches)
-        dialog.open()
+        prompt = _("Tick the names that match this regular expression, such as petal.*")
+        ask_text(self, _("Pattern"), prompt, self._tick_matches)
 
     def _tick_matches(self, pattern: str) -> None:
         # Qt's engine gives up on a pattern that would run for ever; Python's does not.
@@ -177,9 +160,7 @@ class ClassBox(QWidget):
         self._session, self._allow_none = session, allow_none
         self._listed: tuple[Attribute, ...] = ()
         self.box = combo(_("Class"))
-        layout = row(label(_("Class")))
-        layout.addWidget(self.box, 1)
-        self.setLayout(layout)
+        self.setLayout(row(label(_("Class")), self.box, grow=self.box))
         self.box.currentIndexChanged.connect(self._choose)
         session.data_changed.connect(self._refresh)
         self._refresh()

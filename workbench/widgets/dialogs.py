@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QMessageBox,
+    QWidget,
+)
 
 from algorithms.core.messages import Translatable, _
 from algorithms.data.loading import OPEN_SUFFIXES
@@ -14,6 +21,34 @@ from workbench.widgets.notice import Action
 from workbench.workspace.preferences import preference, set_preference
 
 _UNFIT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n\r\t', "_"))
+
+
+class Dialog(QDialog):
+    """Is deleted once it is closed."""
+
+    def __init__(self, parent: QWidget | None, title: str = "") -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+
+    def ok_and_cancel(self, on_ok: Callable[[], object]) -> QDialogButtonBox:
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons.accepted.connect(on_ok)
+        buttons.rejected.connect(self.reject)
+        return buttons
+
+
+def ask_text(
+    parent: QWidget, title: str, prompt: str, then: Callable[[str], object], text: str = ""
+) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(then)
+    dialog.open()
 
 
 def file_to_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str]) -> Path | None:

@@ -7,14 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QFormLayout,
-    QTextEdit,
-    QWidget,
-)
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QTextEdit, QWidget
 
 from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data import notes
@@ -33,11 +27,13 @@ from workbench.widgets.controls import (
     column,
     combo,
     label,
+    named,
     resize_within_screen,
     row,
 )
+from workbench.widgets.data_grid import DataGrid, DataGridModel
+from workbench.widgets.dialogs import Dialog
 from workbench.widgets.notice import Notice
-from workbench.widgets.typed_grid import DataGrid, DataGridModel
 
 _TITLES = {
     "sheet": N_("Sheet"),
@@ -157,7 +153,7 @@ class ReadingForm(QWidget):
         self.changed.emit()
 
 
-class ReadingPreview(QDialog):
+class ReadingPreview(Dialog):
     """The table as it would be opened, the notes on its reading, and the form."""
 
     chosen = Signal(object, object)  # the Reading, and the ReadChoices that the user made
@@ -172,16 +168,13 @@ class ReadingPreview(QDialog):
         reading: Reading | None = None,
     ) -> None:
         """`reader` runs in a worker. `reading` is its answer to `choices`, if that is known."""
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Open {name}", name=name))
+        super().__init__(parent, _("Open {name}", name=name))
         self._reader, self._name, self._job = reader, name, LatestJob(jobs, self)
         self.reading: Reading | None = None
         self.form = ReadingForm(choices)
         self.column, self.kind = combo(_("Column")), combo(_("Type"))
         self.kind.addItems([_(kind.label) if kind else _("Automatic") for kind in _KINDS])
-        self.notes = QTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notes.setAccessibleName(_("How it was read"))
+        self.notes = named(QTextEdit(readOnly=True, tabChangesFocus=True), _("How it was read"))
         self.notice, self.summary = Notice(), ShortLabel("muted")
         self.open_button = button(_("Open"), self._open, "primary")
         self.open_button.setDefault(True)

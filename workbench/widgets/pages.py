@@ -14,8 +14,11 @@ from PySide6.QtWidgets import (
 
 from algorithms.core.formats import shortened
 from algorithms.core.messages import Translatable
+from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
+from algorithms.views.table import Rows
 from workbench.widgets.controls import FlowLayout, button, clear_layout, column
+from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.views.factory import view_widget
 
 Page = tuple[Translatable, Callable[[], QWidget]]
@@ -25,6 +28,10 @@ _LONGEST_TITLE = 36
 
 def view_pages(views: Sequence[View], make: Callable[[View], QWidget] = view_widget) -> list[Page]:
     return [(view.title, partial(make, view)) for view in views]
+
+
+def show_rows(parent: QWidget, data: Dataset, title: Translatable) -> None:
+    show_in_window(parent, title, view_widget(Rows(title, data)), (820, 480))
 
 
 class Pages(QWidget):

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -21,7 +20,7 @@ from workbench.drawing.labels import one_line
 from workbench.drawing.report.lab import Report, Section
 from workbench.jobs.pool import LatestJob
 from workbench.widgets.controls import STRETCH, button, column, row
-from workbench.widgets.dialogs import file_to_save
+from workbench.widgets.dialogs import Dialog, file_to_save
 from workbench.widgets.notes import NotesEditor
 from workbench.widgets.notice import Notice
 from workbench.widgets.report_file import write_report
@@ -29,15 +28,13 @@ from workbench.workspace.document import run_name
 from workbench.workspace.session import Session
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     """`chosen` are the numbers of the runs to tick at first; without any, all are ticked."""
 
     def __init__(
         self, parent: QWidget | None, session: Session, chosen: Collection[int] = ()
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(_("Lab report"))
+        super().__init__(parent, _("Lab report"))
         self._session, self._runs = session, session.workspace.runs
         self._job = LatestJob(session.jobs, self)
         self.title, self.author = QLineEdit(_("Lab report")), QLineEdit()
@@ -128,7 +125,7 @@ class ReportDialog(QDialog):
         self._show_state()
 
     def _show_state(self) -> None:
-        is_writing = bool(self._job.job and self._job.job.active)
+        is_writing = self._job.busy
         for widget in (self._busy, self.stop_button):
             widget.setVisible(is_writing)
         for saving in (self.pdf_button, self.html_button):

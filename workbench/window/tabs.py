@@ -43,7 +43,7 @@ TABS = (
     TabEntry(
         "select", "Select attributes", N_("Attribute selection"), "select:SelectTab", ("evaluator",)
     ),
-    TabEntry("visualize", "Visualize", N_("Visualisation"), "visualize.tab:VisualizeTab"),
+    TabEntry("visualize", "Visualize", N_("Visualisation"), "visualize:VisualizeTab"),
     TabEntry("experiment", "Experiment", N_("Experiments"), "experiment:ExperimentTab"),
 )
 
@@ -56,23 +56,23 @@ class Tabs(QTabWidget):
         super().__init__()
         self.setObjectName("tabs")
         self._session = session
-        self._slots = {entry.name: Container() for entry in TABS}
+        self._containers = {entry.name: Container() for entry in TABS}
         for entry in TABS:
             topic = "" if current_language() == ENGLISH else f"{_(entry.topic)} "
-            self.addTab(self._slots[entry.name], topic + entry.title)
+            self.addTab(self._containers[entry.name], topic + entry.title)
         self.currentChanged.connect(self.open)
 
     def open(self, place: int) -> QWidget:
         self.opened.emit()
-        slot = self._slots[TABS[place].name]
-        if slot.content is None:
+        container = self._containers[TABS[place].name]
+        if container.content is None:
             module, _colon, kind = TABS[place].target.partition(":")
             tab = getattr(import_module(f"workbench.tabs.{module}"), kind)(self._session)
-            slot.set_content(tab)
+            container.set_content(tab)
             self.built.emit(place, tab)
         self.setCurrentIndex(place)
-        assert slot.content
-        return slot.content
+        assert container.content
+        return container.content
 
     def preprocess(self) -> "PreprocessTab":
         return cast("PreprocessTab", self.open(PREPROCESS))
@@ -86,8 +86,8 @@ class Tabs(QTabWidget):
 
     def running(self, family: str) -> "RunTab | None":
         """The tab that runs this family, if it has been built."""
-        slots = (self._slots[entry.name] for entry in TABS if family in entry.families)
-        return cast("RunTab | None", next((slot.content for slot in slots), None))
+        containers = (self._containers[entry.name] for entry in TABS if family in entry.families)
+        return cast("RunTab | None", next((container.content for container in containers), None))
 
     def restore_state(self, earlier: "Tabs") -> None:
         """Take over the settings that the workspace does not hold."""

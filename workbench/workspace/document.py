@@ -113,6 +113,10 @@ class Run(Stored):
     test_path: str = ""
     note: str = ""
 
+    @property
+    def data_name(self) -> str:
+        return self.source.name if self.source else self.result.request.data_name
+
 
 @dataclass(frozen=True, eq=False)
 class Workspace(Stored):

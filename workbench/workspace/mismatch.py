@@ -18,7 +18,7 @@ def mismatch_note(run: Run, table: DataHistory | None) -> Message | None:
     if isinstance(request, AnalyseRequest):
         return _experiment_mismatch_note(request, table)
     if isinstance(request, ReuseRequest):
-        name = run.source.name if run.source else request.data_name
+        name = run.data_name
         return Message("This result is of a model that was trained earlier, on {name}.", name=name)
     return (
         data_mismatch_note(run, table) or (table and _class_mismatch_note(request, table)) or None
@@ -28,7 +28,7 @@ def mismatch_note(run: Run, table: DataHistory | None) -> Message | None:
 def data_mismatch_note(run: Run, table: DataHistory | None) -> Message | None:
     """`mismatch_note`, whichever the class is."""
     request = run.result.request
-    name = run.source.name if run.source else request.data_name
+    name = run.data_name
     if table is None or table.source.name != name:
         return Message("This result is of {name}, not of the open data.", name=name)
     steps = [step.scheme for step in request.history]

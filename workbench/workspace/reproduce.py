@@ -109,7 +109,7 @@ def run_inputs(run: Run, others: Sequence[str]) -> tuple[Request, DataFiles]:
                 failures[done] = error
             else:
                 return rest, files
-    first, name = _typing_steps(request), source.name if source else request.data_name
+    first, name = _typing_steps(request), run.data_name
     if first not in failures:
         raise _not_in_file(tables[first], name, own[0])
     # The table as it stood after a Join can take the place of a second file that has gone.

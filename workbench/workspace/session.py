@@ -18,7 +18,7 @@ from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from workbench.jobs import tasks
 from workbench.jobs.errors import UnexpectedError
-from workbench.jobs.pool import Job, JobPool, LatestJob
+from workbench.jobs.pool import JobPool, LatestJob
 from workbench.workspace.document import DataHistory, Run, TableSource, TabSettings, Workspace
 
 _LONGEST_LOG_LINE = 300
@@ -51,7 +51,7 @@ class Session(QObject):
         self.log_lines: list[str] = []
         self.saved_files: list[str] = []  # of data, the latest first: a copied command may use them
         self._changes: deque[_Change] = deque()
-        self._changing: Job | None = None
+        self._changing = LatestJob(self.jobs)
         self._compiled: set[type] = set()
         self.jobs.unhandled.connect(self.report)
 
@@ -71,7 +71,19 @@ class Session(QObject):
 
     @property
     def is_changing(self) -> bool:
-        return bool(self._changing and self._changing.active)
+        return self._changing.busy
+
+    def ready_table(self) -> DataHistory:
+        """The table to start a run on, or a PukekoError that says why there is none."""
+        if self.table is None:
+            raise PukekoError(Message("Open some data first."))
+        if self.is_changing:
+            raise PukekoError(Message("A filter is still at work. Start again when it is done."))
+        return self.table
+
+    def save_file(self, write: Callable[[Any, Path], Any], content: object, path: Path) -> None:
+        saved = Message("Saved {name}", name=path.name)
+        self.jobs.save(write, content, path, done=lambda _answer: self.log(saved))
 
     def log(self, words: Translatable) -> None:
         line = f"{datetime.now():%H:%M:%S}  {words}"
@@ -113,8 +125,7 @@ class Session(QObject):
 
     def stop_changes(self) -> None:
         self._changes.clear()
-        if self._changing and self._changing.active:
-            self._changing.stop()
+        self._changing.cancel()
 
     def undo(self) -> None:
         if self.is_changing:
@@ -232,6 +243,4 @@ class Session(QObject):
 
         title = Message("Applying {name}", name=change.scheme.name)
         steps = [(change.scheme, class_name(self.data))]
-        self._changing = self.jobs.submit(
-            prepare, self.data, steps, done=done, failed=failed, title=title
-        )
+        self._changing.submit(prepare, self.data, steps, done=done, failed=failed, title=title)

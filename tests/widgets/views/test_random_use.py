@@ -13,7 +13,7 @@ from algorithms.views.hierarchy import Dendrogram
 from tests.tables import random_table
 from tests.widgets.pointer import PLAIN, scroll
 from tests.window.student import LEFT, until
-from workbench.tabs.visualize.board import Board
+from workbench.tabs.visualize import DataPlots
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.figure import Canvas
 from workbench.widgets.views.steps import StepsWidget
@@ -58,7 +58,7 @@ def test_every_view_settles_after_random_use(show, classified, seed):
     working.show_steps(result.request.working(result, Focus()))
     merges = np.array([[0, 1], [2, 3], [4, 5]], dtype=np.int32)
     inverted = Dendrogram("", merges, np.array([2.0, 2.0, 1.0]), random_table(rows=4), 2, "")
-    for view in (*result.views, inverted, working, Board(random_table(missing=0.2))):
+    for view in (*result.views, inverted, working, DataPlots(random_table(missing=0.2))):
         widget = show(view)
         for _action in range(ACTIONS):
             act(widget, chance)

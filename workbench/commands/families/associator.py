@@ -10,9 +10,9 @@ from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines, print_advice
-from workbench.commands.flags import FILTER, WORKING, DataFiles, Flag, FlagValues, data_tokens
+from workbench.commands.flags import DataFiles, Flag, FlagValues
 
-FLAGS = (Flag("-t", "FILE", N_("The data")), FILTER, WORKING)
+FLAGS = (Flag("-t", "FILE", N_("The data")),)
 
 
 def read_request(scheme: Associator, flags: FlagValues) -> AssociateRequest:
@@ -21,7 +21,7 @@ def read_request(scheme: Associator, flags: FlagValues) -> AssociateRequest:
 
 
 def tokens(request: AssociateRequest, files: DataFiles) -> list[str]:
-    return data_tokens("-t", request, files)
+    return files.tokens("-t", request)
 
 
 def run(scheme: Associator, flags: FlagValues) -> Iterator[str]:
@@ -33,5 +33,5 @@ def run(scheme: Associator, flags: FlagValues) -> Iterator[str]:
     yield model.text()
     yield f"=== Evaluation ===\n\nElapsed time: {rounded(seconds, 3)}s\n"
     print_advice(request, model, flags)
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(scheme.working(request.training_data(), model, Focus()))

@@ -32,25 +32,8 @@ from algorithms.schemes.command_line import join_line, scheme_tokens, without_fo
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines
-from workbench.commands.flags import (
-    FILTER,
-    WORKING,
-    DataFiles,
-    Flag,
-    FlagValues,
-    class_tokens,
-    cross_validation_tokens,
-    data_tokens,
-    split_tokens,
-)
-from workbench.commands.model_flags import (
-    MODEL_FLAGS,
-    already_filtered,
-    load_predictor,
-    supplied_set,
-    supplied_set_tokens,
-    write_model_files,
-)
+from workbench.commands.flags import DataFiles, Flag, FlagValues, class_tokens
+from workbench.commands.model_flags import MODEL_FLAGS, load_predictor, write_model_files
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -68,8 +51,6 @@ FLAGS = (
     Flag("-p", "RANGE", N_("Print only the predictions, with these attributes (0 for none)")),
     Flag("-distribution", "", N_("With -p, print the probability of every class")),
     *MODEL_FLAGS,
-    FILTER,
-    WORKING,
 )
 
 
@@ -81,30 +62,19 @@ def read_request(scheme: Classifier, flags: FlagValues) -> ClassifyRequest:
 
 def tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
     return [
-        *data_tokens("-t", request, files),
+        *files.tokens("-t", request),
         *(("-m", format_costs(request.costs)) if request.costs else ()),
         *class_tokens(request.data.with_default_class().class_index),
-        *_mode_tokens(request, files),
+        *(files.mode_tokens(request.mode) or ["-no-cv"]),
     ]
 
 
 def _mode(flags: FlagValues) -> Mode:
     if "-T" in flags:
-        return supplied_set(flags)
+        return flags.supplied_set()
     if "-split-percentage" in flags:
         return flags.split()
     return TrainingSet() if "-no-cv" in flags else flags.cross_validation()
-
-
-def _mode_tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
-    match request.mode:
-        case SuppliedSet():
-            return supplied_set_tokens(request.mode, files)
-        case PercentageSplit():
-            return split_tokens(request.mode)
-        case CrossValidation():
-            return cross_validation_tokens(request.mode)
-    return ["-no-cv"]
 
 
 def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
@@ -126,7 +96,7 @@ def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
     else:
         yield from identifier_lines(request)
         yield from _report(request, model, built, scores, flags)
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(request.steps(model, scores.best, Focus()))
 
 
@@ -135,7 +105,7 @@ def _run_saved(predictor: Predictor, flags: FlagValues) -> Iterator[str]:
         write_model_files(lambda: predictor, flags)
         yield predictor.model.text()
         return
-    scores = predictor.evaluate(load(flags["-T"]), already_filtered(flags), _costs(flags))
+    scores = predictor.evaluate(load(flags["-T"]), flags.already_filtered, _costs(flags))
     write_model_files(lambda: predictor, flags)
     if "-p" not in flags and "-o" not in flags:
         yield f"\n{predictor.model.text()}"

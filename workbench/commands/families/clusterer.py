@@ -15,37 +15,14 @@ from algorithms.core.formats import rounded
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_range
-from algorithms.evaluation.modes import (
-    ClassesToClusters,
-    Mode,
-    PercentageSplit,
-    SuppliedSet,
-    TrainingSet,
-)
+from algorithms.evaluation.modes import ClassesToClusters, Mode, SuppliedSet, TrainingSet
 from algorithms.runs.cluster import ClusterRequest
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines, print_advice
-from workbench.commands.flags import (
-    FILTER,
-    WORKING,
-    DataFiles,
-    Flag,
-    FlagValues,
-    class_tokens,
-    data_tokens,
-    ignored_columns,
-    ignoring_tokens,
-    split_tokens,
-)
-from workbench.commands.model_flags import (
-    MODEL_FLAGS,
-    load_predictor,
-    supplied_set,
-    supplied_set_tokens,
-    write_model_files,
-)
+from workbench.commands.flags import DataFiles, Flag, FlagValues, class_tokens, ignoring_tokens
+from workbench.commands.model_flags import MODEL_FLAGS, load_predictor, write_model_files
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -58,27 +35,20 @@ FLAGS = (
     Flag("-s", "NUMBER", N_("The seed for the folds or the split (default: 1)")),
     Flag("-p", "RANGE", N_("Print only each row's cluster, with these attributes (0 for none)")),
     *MODEL_FLAGS,
-    FILTER,
-    WORKING,
 )
 
 
 def read_request(scheme: Clusterer, flags: FlagValues) -> ClusterRequest:
     data, history = flags.prepared("-t")
-    mode, ignored = _mode(data, flags), ignored_columns(data, flags)
+    mode, ignored = _mode(data, flags), flags.ignored_columns(data)
     return ClusterRequest(scheme=scheme, data=data, history=history, mode=mode, ignored=ignored)
 
 
 def tokens(request: ClusterRequest, files: DataFiles) -> list[str]:
-    start = [*data_tokens("-t", request, files), *ignoring_tokens(request)]
-    match request.mode:
-        case ClassesToClusters(column):
-            return [*start, *class_tokens(request.data.index_of(column))]
-        case SuppliedSet():
-            return [*start, *supplied_set_tokens(request.mode, files)]
-        case PercentageSplit():
-            return [*start, *split_tokens(request.mode)]
-    return start
+    start = [*files.tokens("-t", request), *ignoring_tokens(request)]
+    if isinstance(mode := request.mode, ClassesToClusters):
+        return [*start, *class_tokens(request.data.index_of(mode.class_index))]
+    return [*start, *files.mode_tokens(mode)]
 
 
 def _mode(data: Dataset, flags: FlagValues) -> Mode:
@@ -86,7 +56,7 @@ def _mode(data: Dataset, flags: FlagValues) -> Mode:
     if (compared := flags.chosen_class(data)) is not None:
         return ClassesToClusters(compared)
     if "-T" in flags:
-        return supplied_set(flags)
+        return flags.supplied_set()
     return flags.split() if "-split-percentage" in flags else TrainingSet()
 
 
@@ -119,7 +89,7 @@ def run(scheme: Clusterer, flags: FlagValues) -> Iterator[str]:
     )
     yield from after
     print_advice(request, model, flags)
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(scheme.working(data, model, Focus()))
 
 
@@ -134,7 +104,7 @@ def _report(
     assert isinstance(model, ClusterModel)
     tested = {"training": training} if training else {}
     if "-T" in flags:
-        test = test or supplied_set(flags)
+        test = test or flags.supplied_set()
         rows = predictor.ready_and_told(test.data, test.filtered)
         tested["testing"] = test.data, cluster_evaluation(model, rows, model.assign(rows))
     write_model_files(to_save, flags)

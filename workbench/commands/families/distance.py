@@ -8,28 +8,19 @@ from algorithms.runs.distances import DistanceRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
 from workbench.commands.advice import identifier_lines
-from workbench.commands.flags import (
-    FILTER,
-    IGNORING_FLAGS,
-    WORKING,
-    DataFiles,
-    FlagValues,
-    data_tokens,
-    ignored_columns,
-    ignoring_tokens,
-)
+from workbench.commands.flags import IGNORING_FLAGS, DataFiles, FlagValues, ignoring_tokens
 
-FLAGS = (*IGNORING_FLAGS, FILTER, WORKING)
+FLAGS = IGNORING_FLAGS
 
 
 def read_request(scheme: Distance, flags: FlagValues) -> DistanceRequest:
     data, history = flags.prepared("-t")
-    ignored = ignored_columns(data, flags)
+    ignored = flags.ignored_columns(data)
     return DistanceRequest(scheme=scheme, data=data, history=history, ignored=ignored)
 
 
 def tokens(request: DistanceRequest, files: DataFiles) -> list[str]:
-    return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+    return [*files.tokens("-t", request), *ignoring_tokens(request)]
 
 
 def run(scheme: Distance, flags: FlagValues) -> Iterator[str]:
@@ -38,5 +29,5 @@ def run(scheme: Distance, flags: FlagValues) -> Iterator[str]:
     yield from identifier_lines(request)
     yield "=== Distance matrix ===\n"
     yield table_text(triangle_table("", row_names(request.data), result.matrix))
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(request.working(result, Focus()))

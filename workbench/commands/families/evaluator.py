@@ -3,23 +3,14 @@
 from collections.abc import Iterator
 
 from algorithms.core.messages import N_
-from algorithms.evaluation.modes import CrossValidation, TrainingSet
+from algorithms.evaluation.modes import TrainingSet
 from algorithms.runs.select import SelectRequest
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.scheme import Focus
 from algorithms.selection.base import Evaluator, SearchMethod
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines, print_advice
-from workbench.commands.flags import (
-    FILTER,
-    WORKING,
-    DataFiles,
-    Flag,
-    FlagValues,
-    class_tokens,
-    cross_validation_tokens,
-    data_tokens,
-)
+from workbench.commands.flags import DataFiles, Flag, FlagValues, class_tokens
 
 FLAGS = (
     Flag("-i", "FILE", N_("The data")),
@@ -27,8 +18,6 @@ FLAGS = (
     Flag("-c", "POSITION", N_("The class, by position or name (default: last)")),
     Flag("-x", "NUMBER", N_("Also choose in each of this many folds")),
     Flag("-n", "NUMBER", N_("The seed for the folds (default: 1)")),
-    FILTER,
-    WORKING,
 )
 
 
@@ -43,12 +32,12 @@ def read_request(scheme: Evaluator, flags: FlagValues) -> SelectRequest:
 
 
 def tokens(request: SelectRequest, files: DataFiles) -> list[str]:
-    mode, name = request.mode, request.class_used
+    name = request.class_used
     return [
-        *data_tokens("-i", request, files),
+        *files.tokens("-i", request),
         *("-s", format_scheme(request.search_method, brief=True)),
         *class_tokens(request.data.index_of(name) if name else None),
-        *(cross_validation_tokens(mode, "-n") if isinstance(mode, CrossValidation) else ()),
+        *files.mode_tokens(request.mode, "-n"),
     ]
 
 
@@ -60,5 +49,5 @@ def run(scheme: Evaluator, flags: FlagValues) -> Iterator[str]:
     if folds:
         yield folds.text()
     print_advice(request, model, flags)
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(request.steps(model, Focus()))

@@ -13,7 +13,7 @@ from algorithms.filters.history import Preparation
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import table_text, working_text
 from algorithms.views.table import Cell, Table
-from workbench.commands.flags import FILTER, WORKING, Flag, FlagValues, print_losses
+from workbench.commands.flags import Flag, FlagValues, print_losses
 
 FLAGS = (
     Flag("-i", "FILE", N_("The data to filter")),
@@ -23,8 +23,6 @@ FLAGS = (
     Flag("-r", "FILE", N_("A second file, such as a test set")),
     Flag("-s", "FILE", N_("Save the filtered second file here")),
     Flag("--report", "", N_("Print what the filter found, and not the rows")),
-    FILTER,
-    WORKING,
 )
 
 
@@ -43,12 +41,12 @@ def run(scheme: Filter, flags: FlagValues) -> Iterator[str]:
     for flag, result in results.items():
         if flag in flags:
             save(result, flags[flag])
-        elif not {"--report", WORKING.flag} & set(flags):
+        elif not ("--report" in flags or flags.shows_working):
             yield from (chunk.removesuffix("\n") for chunk in arff_chunks(result))
     if "--report" in flags:
         tables = [view for view in step.fitted.views(step.before) if isinstance(view, Table)]
         yield from (table_text(table) + "\n" for table in tables or [_sizes(step)])
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(scheme.working(step.before, step.fitted, Focus()))
 
 

@@ -9,35 +9,23 @@ from algorithms.runs.outliers import OutlierRequest
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines, print_advice
-from workbench.commands.flags import (
-    FILTER,
-    IGNORING_FLAGS,
-    WORKING,
-    DataFiles,
-    Flag,
-    FlagValues,
-    data_tokens,
-    ignored_columns,
-    ignoring_tokens,
-)
+from workbench.commands.flags import IGNORING_FLAGS, DataFiles, Flag, FlagValues, ignoring_tokens
 
 FLAGS = (
     *IGNORING_FLAGS,
     Flag("--all", "", N_("Rank every row")),
     Flag("-o", "FILE", N_("Save the data without its outliers")),
-    FILTER,
-    WORKING,
 )
 
 
 def read_request(scheme: OutlierDetector, flags: FlagValues) -> OutlierRequest:
     data, history = flags.prepared("-t")
-    ignored = ignored_columns(data, flags)
+    ignored = flags.ignored_columns(data)
     return OutlierRequest(scheme=scheme, data=data, history=history, ignored=ignored)
 
 
 def tokens(request: OutlierRequest, files: DataFiles) -> list[str]:
-    return [*data_tokens("-t", request, files), *ignoring_tokens(request)]
+    return [*files.tokens("-t", request), *ignoring_tokens(request)]
 
 
 def run(scheme: OutlierDetector, flags: FlagValues) -> Iterator[str]:
@@ -48,5 +36,5 @@ def run(scheme: OutlierDetector, flags: FlagValues) -> Iterator[str]:
     yield request.report(model, len(request.data) if "--all" in flags else None)
     yield from map(str, notes)
     print_advice(request, model, flags)
-    if WORKING.flag in flags:
+    if flags.shows_working:
         yield from working_text(scheme.working(request.training_data(), model, Focus()))

@@ -27,8 +27,8 @@ from algorithms.filters.edits import (
     RenameAttribute,
     SortRows,
 )
+from workbench.widgets.data_grid import EditableGrid
 from workbench.widgets.editor import steps
-from workbench.widgets.editor.sheet import EditableGrid
 from workbench.widgets.editor.steps import REMOVED, IndexMap
 from workbench.widgets.notice import Action
 from workbench.workspace.session import Session
@@ -52,20 +52,16 @@ class EditQueue(QObject):
         self._session = session
         # Each with its remedies, and whether it is the first of its edit.
         self._plans: deque[tuple[EditPlan, Sequence[Action], bool]] = deque()
-        self._is_working = False
+        self.is_busy = False
         # After the session has taken in a step, and also after one that was stopped.
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._advance)
         session.jobs.changed.connect(self._timer.start)
 
-    @property
-    def is_busy(self) -> bool:
-        return self._is_working
-
     def add(self, *plans: EditPlan, fixes: Sequence[Action] = ()) -> None:
         """The plans of one edit."""
         self._plans += ((plan, fixes, not place) for place, plan in enumerate(plans))
-        self._is_working = True
+        self.is_busy = True
         self._timer.start()
         self.began.emit()
 
@@ -86,8 +82,8 @@ class EditQueue(QObject):
     def _advance(self) -> None:
         while self._plans and not self._session.is_changing:
             self._start(*self._plans.popleft()[:2])
-        if self._is_working and not self._session.is_changing:
-            self._is_working = False
+        if self.is_busy and not self._session.is_changing:
+            self.is_busy = False
             self.emptied.emit()
 
     def _start(self, plan: EditPlan, fixes: Sequence[Action]) -> None:

@@ -110,10 +110,8 @@ def typing_steps(
 def filling_steps(
     data: Dataset, shown: IndexMap, rows: Indices, columns: list[int], text: str
 ) -> list[Filter]:
-    rows, columns = (
-        shown.rows(rows),
-        [place for place in shown.columns(columns) if place != REMOVED],
-    )
+    rows = shown.rows(rows)
+    columns = [place for place in shown.columns(columns) if place != REMOVED]
     if not columns or (rows == REMOVED).all():
         raise out_of_date()
     return _setting_steps(data, rows[rows != REMOVED], columns, text)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QSplitter, QWidget
 
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import PukekoError, _
@@ -21,13 +21,14 @@ from workbench.widgets.controls import (
     combo,
     label,
     menu_text,
+    named,
     resize_within_screen,
     row,
 )
 from workbench.widgets.data_controls import HistoryList
+from workbench.widgets.data_grid import EditableGrid, EditableModel
+from workbench.widgets.dialogs import ask_text
 from workbench.widgets.editor.commands import EditCommands
-from workbench.widgets.editor.model import EditableModel
-from workbench.widgets.editor.sheet import EditableGrid
 from workbench.widgets.editor.steps import REMOVED, IndexMap
 from workbench.widgets.notice import Action, Notice
 from workbench.workspace.session import Session
@@ -46,11 +47,9 @@ class DataEditor(QDialog):
         self.sheet = EditableGrid(EditableModel(session.data or _EMPTY_TABLE))
         self.commands = EditCommands(session, self.sheet)
         self.notice, self.hint = Notice(), ShortLabel("muted")
-        self.names = QLineEdit()
-        self.names.setAccessibleName(_("Names of new columns"))
+        self.names = named(QLineEdit(), _("Names of new columns"))
         self.names.setPlaceholderText(_("Names of new columns, such as: outlook, humidity, play"))
-        self.kind = combo(_("Type"))
-        self.kind.addItems([_(kind.label) for kind in NewKind])
+        self.kind = combo(_("Type"), [_(kind.label) for kind in NewKind])
         self.history = HistoryList(session)
         self._selected_during_step = False
         self._make_actions()
@@ -113,8 +112,7 @@ class DataEditor(QDialog):
             *buttons(self.add_row, self.delete_rows, self.paste),
         )
         self.current = ShortLabel("heading")
-        columns = row(self.current, self.kind, *buttons(*self._column_actions))
-        columns.setStretch(0, 1)
+        columns = row(self.current, self.kind, *buttons(*self._column_actions), grow=self.current)
         steps = column(
             label(_("History"), "heading"), self.history, row(*buttons(self.undo, self.redo))
         )
@@ -123,8 +121,7 @@ class DataEditor(QDialog):
         split.addWidget(as_widget(steps))
         split.setStretchFactor(0, 1)
         split.setSizes([800, 220])
-        bottom = row(self.hint, button(_("Close"), self.close))
-        bottom.setStretch(0, 1)
+        bottom = row(self.hint, button(_("Close"), self.close), grow=self.hint)
         self.setLayout(column(split, bottom, margin=8))
 
     def _connect(self) -> None:
@@ -159,7 +156,7 @@ class DataEditor(QDialog):
         self._selected_during_step = self.commands.queue.is_busy or self._session.is_changing
 
     def _refresh_if_idle(self) -> None:
-        """Nothing moves under an open cell, or between edits that were made on one sight of it."""
+        """Nothing moves under an open cell, or between edits that were made on the same display."""
         self._enable_undo()
         if self.commands.queue.is_busy or self.sheet.is_typing:
             return
@@ -171,11 +168,8 @@ class DataEditor(QDialog):
 
     def _moved_selection(self) -> tuple[list[tuple[Indices, list[int]]], int, int] | None:
         """Cells that were picked while a step was under way stay picked, wherever it put them."""
-        shown, blocks, here = (
-            self.commands.shown,
-            self.sheet.selected_blocks,
-            self.sheet.currentIndex(),
-        )
+        shown, blocks = self.commands.shown, self.sheet.selected_blocks
+        here = self.sheet.currentIndex()
         if not blocks:
             return None
         try:
@@ -239,13 +233,9 @@ class DataEditor(QDialog):
         self.names.clear()
 
     def _ask_name(self, place: int) -> None:
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(_("Rename…").removesuffix("…"))
-        dialog.setLabelText(_("The column's new name:"))
-        dialog.setTextValue(self.sheet.cells.dataset.names[place])
-        dialog.textValueSelected.connect(partial(self.commands.rename, self.commands.shown, place))
-        dialog.open()
+        title, name = _("Rename…").removesuffix("…"), self.sheet.cells.dataset.names[place]
+        rename = partial(self.commands.rename, self.commands.shown, place)
+        ask_text(self, title, _("The column's new name:"), rename, name)
 
     def _show_menu(self, part: QWidget, where: QPoint) -> None:
         sheet, data = self.sheet, self.sheet.cells.dataset

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QListWidget, QMenu, QPushButton
 
 from algorithms.core.files import replacing
@@ -25,7 +25,7 @@ from algorithms.storage import models
 from workbench.jobs import tasks
 from workbench.jobs.pool import LatestJob
 from workbench.widgets import dialogs
-from workbench.widgets.controls import VALUE, TwoLineList, menu_text, signals_blocked
+from workbench.widgets.controls import VALUE, TwoLineList, menu_text, on_key, signals_blocked
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.notice import Notice
 from workbench.widgets.results.pane import ResultPane, makes_predictions
@@ -119,8 +119,7 @@ class ResultMenu(QMenu):
         results.customContextMenuRequested.connect(
             lambda place: self.popup(results.viewport().mapToGlobal(place))
         )
-        delete = QShortcut(QKeySequence.StandardKey.Delete, results, self._delete)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        on_key(results, QKeySequence.StandardKey.Delete, self._delete)
 
     def _fill(self) -> None:
         self.clear()
@@ -191,12 +190,7 @@ class ResultMenu(QMenu):
     def _save_model(self, run: Run) -> None:
         name, kinds = run.result.request.scheme.name, {models.SUFFIX: _("Pukeko model")}
         if path := dialogs.file_to_save(self._results, _("Save model"), name, kinds):
-            self._session.jobs.save(
-                tasks.save_model,
-                run.result,
-                path,
-                done=lambda _none: self._session.log(Message("Saved {name}", name=path.name)),
-            )
+            self._session.save_file(tasks.save_model, run.result, path)
 
     def _reevaluate(self, run: Run) -> None:
         assert self._owner.modes
@@ -274,8 +268,7 @@ class Copier(QObject):
 
 def _run_summary(run: Run) -> str:
     request = run.result.request
-    name = run.source.name if run.source else request.data_name
-    parts: list[Translatable] = [with_step_count(str(name), len(request.history))]
+    parts: list[Translatable] = [with_step_count(run.data_name, len(request.history))]
     match request.test_mode:
         case CrossValidation(folds):
             parts.append(Message("{count} folds", count=folds))

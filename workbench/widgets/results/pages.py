@@ -98,9 +98,7 @@ class WorkingPage(QWidget):
         self.steps.answered.connect(session.set_answers)
         self.steps.asking_changed.connect(self._signal_asking)
         self._was_asking = False
-        layout = column(choices, self.notice)
-        layout.addWidget(self.steps, 1)
-        self.setLayout(layout)
+        self.setLayout(column(choices, self.notice, self.steps, grow=self.steps))
         self._request()
 
     def focus_on(self, *, node: int | None = None, queries: Dataset | None = None) -> None:
@@ -303,9 +301,7 @@ class RegionsPage(QWidget):
             choices.addWidget(label(name))
             choices.addWidget(box, 1)
         self.notice, self.picture = Notice(), Container()
-        layout = column(choices, self.notice)
-        layout.addWidget(self.picture, 1)
-        self.setLayout(layout)
+        self.setLayout(column(choices, self.notice, self.picture, grow=self.picture))
         self._request(None, None)
 
     def _choose(self) -> None:

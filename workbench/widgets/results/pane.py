@@ -17,7 +17,6 @@ from algorithms.runs.compare import comparison
 from algorithms.runs.reuse import ReuseRequest
 from algorithms.schemes.scheme import Unread
 from algorithms.views.base import Panels, Text, View
-from algorithms.views.table import Rows
 from workbench.jobs import tasks
 from workbench.widgets import notes
 from workbench.widgets.controls import (
@@ -31,9 +30,8 @@ from workbench.widgets.controls import (
     splitter,
     tooltip,
 )
-from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Action
-from workbench.widgets.pages import Container, Page, Pages, view_pages
+from workbench.widgets.pages import Container, Page, Pages, show_rows, view_pages
 from workbench.widgets.results.pages import (
     PREDICT,
     REGIONS,
@@ -53,10 +51,6 @@ def makes_predictions(result: Result) -> bool:
     return isinstance(result.model, ClassifierModel | ClusterModel)
 
 
-def show_rows(parent: QWidget, data: Dataset, title: Translatable) -> None:
-    show_in_window(parent, title, view_widget(Rows(title, data)), (820, 480))
-
-
 class ResultPane(QWidget):
     cut_chosen = Signal(int)
     practised = Signal(object, bool)  # a result, and whether a question on it is in sight
@@ -73,9 +67,7 @@ class ResultPane(QWidget):
         self.enlarge.toggled.connect(self._arrange)
         self.enlarge.setToolTip(tooltip(_("Hide the text, to give the picture more room")))
         heading.addWidget(self.enlarge, alignment=Qt.AlignmentFlag.AlignTop)
-        pictures = column()
-        pictures.addWidget(self.pages, 1)
-        pictures.addLayout(self._next_steps)
+        pictures = column(self.pages, self._next_steps, grow=self.pages)
         self.split = splitter("result", [5000, 5000], self.text, as_widget(pictures))
         self._invitation = label(invitation, "muted", wrap=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -86,8 +78,7 @@ class ResultPane(QWidget):
         session.data_changed.connect(self._show_mismatch)
         self.left_out = label(role="muted", wrap=True)
         self.left_out.hide()
-        layout = column(self.other_data, self.left_out, heading)
-        layout.addWidget(self.split, 1)
+        layout = column(self.other_data, self.left_out, heading, self.split, grow=self.split)
         layout.addWidget(self._invitation, 1)
         self.setLayout(layout)
         self._arrange()

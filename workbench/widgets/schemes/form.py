@@ -5,16 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QLineEdit,
-    QMenu,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from algorithms.core.formats import exact, shortened
 from algorithms.core.messages import PukekoError, _
@@ -38,7 +30,7 @@ from workbench.widgets.controls import (
     signals_blocked,
     small_button,
 )
-from workbench.widgets.dialogs import data_file_to_open
+from workbench.widgets.dialogs import Dialog, data_file_to_open
 from workbench.widgets.notice import Notice
 
 _MAX_NAMES_OFFERED = 300
@@ -57,11 +49,7 @@ class OptionEditor(QWidget):
 
     def _wrap(self, control: QWidget, setting: Setting, *beside: QWidget) -> None:
         control.setAccessibleName(setting.option.name)
-        layout = row()
-        layout.addWidget(control, 1)
-        for extra in beside:
-            layout.addWidget(extra)
-        self.setLayout(layout)
+        self.setLayout(row(control, *beside, grow=control))
         self.setFocusProxy(control)
 
 
@@ -81,8 +69,7 @@ class ChoiceEditor(OptionEditor):
         super().__init__()
         assert issubclass(setting.kind, Choice)
         self._choices: list[Choice | None] = [*[None] * setting.optional, *setting.kind]
-        self.box = combo("")
-        self.box.addItems([_choice_text(choice) if choice else "" for choice in self._choices])
+        self.box = combo("", [_choice_text(choice) if choice else "" for choice in self._choices])
         self.box.setCurrentIndex(self._choices.index(value) if value in self._choices else 0)
         self.box.currentIndexChanged.connect(self.edited)
         self._wrap(self.box, setting)
@@ -198,7 +185,7 @@ def plain_editor(setting: Setting, value: Any, names: Sequence[str]) -> OptionEd
     return TextEditor(setting, value, names)
 
 
-class OptionForm(QDialog):
+class OptionForm(Dialog):
     chosen = Signal(object)
 
     def __init__(
@@ -209,7 +196,6 @@ class OptionForm(QDialog):
         parent: QWidget,
     ) -> None:
         super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._families, self._editor_for = families, editor_for
         self.editors: dict[str, OptionEditor] = {}  # by Weka's name for the option
         self._about = label(wrap=True)
@@ -218,10 +204,7 @@ class OptionForm(QDialog):
         self.command.textEdited.connect(self._read_command)
         self._scroll = scroll_area()
         self.notice = Notice()
-        standard = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-        self.buttons.accepted.connect(self._finish)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = self.ok_and_cancel(self._finish)
         defaults = button(_("Defaults"), lambda: self._show(type(self._scheme)()))
         ends = row(defaults, None, self.buttons)
         self.setLayout(
