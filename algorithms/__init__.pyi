@@ -6,39 +6,45 @@ from algorithms.associators.multidimensional import MultidimensionalRules as Mul
 from algorithms.associators.multilevel import MultilevelRules as MultilevelRules
 from algorithms.classifiers.base import Classifier as Classifier
 from algorithms.classifiers.base import ClassifierModel as ClassifierModel
-from algorithms.classifiers.bayes.multinomial import NaiveBayesMultinomial as NaiveBayesMultinomial
-from algorithms.classifiers.bayes.naive_bayes import NaiveBayes as NaiveBayes
-from algorithms.classifiers.evaluate import evaluate as evaluate
-from algorithms.classifiers.functions.curves import CurveRegression as CurveRegression
-from algorithms.classifiers.functions.curves import SimpleLinearRegression as SimpleLinearRegression
-from algorithms.classifiers.functions.linear import LinearRegression as LinearRegression
-from algorithms.classifiers.functions.logistic import Logistic as Logistic
-from algorithms.classifiers.functions.machines.similarities import (
-    NormalizedPolyKernel as NormalizedPolyKernel,
+from algorithms.classifiers.bayes.naive_bayes.scheme import NaiveBayes as NaiveBayes
+from algorithms.classifiers.bayes.naive_bayes_multinomial import (
+    NaiveBayesMultinomial as NaiveBayesMultinomial,
 )
-from algorithms.classifiers.functions.machines.similarities import PolyKernel as PolyKernel
-from algorithms.classifiers.functions.machines.similarities import Puk as Puk
-from algorithms.classifiers.functions.machines.similarities import RBFKernel as RBFKernel
-from algorithms.classifiers.functions.machines.smo import SMO as SMO
-from algorithms.classifiers.functions.networks.perceptron import (
+from algorithms.classifiers.evaluate import evaluate as evaluate
+from algorithms.classifiers.functions.curve_regression import CurveRegression as CurveRegression
+from algorithms.classifiers.functions.curve_regression import (
+    SimpleLinearRegression as SimpleLinearRegression,
+)
+from algorithms.classifiers.functions.linear_regression import LinearRegression as LinearRegression
+from algorithms.classifiers.functions.logistic import Logistic as Logistic
+from algorithms.classifiers.functions.multilayer_perceptron import (
     MultilayerPerceptron as MultilayerPerceptron,
 )
+from algorithms.classifiers.functions.smo import SMO as SMO
+from algorithms.classifiers.functions.svm_kernels import (
+    NormalizedPolyKernel as NormalizedPolyKernel,
+)
+from algorithms.classifiers.functions.svm_kernels import PolyKernel as PolyKernel
+from algorithms.classifiers.functions.svm_kernels import Puk as Puk
+from algorithms.classifiers.functions.svm_kernels import RBFKernel as RBFKernel
 from algorithms.classifiers.lazy.ibk import IBk as IBk
-from algorithms.classifiers.lazy.searches import BallTree as BallTree
-from algorithms.classifiers.lazy.searches import CoverTree as CoverTree
-from algorithms.classifiers.lazy.searches import KDTree as KDTree
-from algorithms.classifiers.lazy.searches import LinearNNSearch as LinearNNSearch
+from algorithms.classifiers.lazy.neighbour_search import BallTree as BallTree
+from algorithms.classifiers.lazy.neighbour_search import CoverTree as CoverTree
+from algorithms.classifiers.lazy.neighbour_search import KDTree as KDTree
+from algorithms.classifiers.lazy.neighbour_search import LinearNNSearch as LinearNNSearch
+from algorithms.classifiers.meta.ada_boost_m1 import AdaBoostM1 as AdaBoostM1
 from algorithms.classifiers.meta.bagging import Bagging as Bagging
-from algorithms.classifiers.meta.boosting import AdaBoostM1 as AdaBoostM1
-from algorithms.classifiers.meta.cost_sensitive import (
+from algorithms.classifiers.meta.cost_sensitive_classifier import (
     CostSensitiveClassifier as CostSensitiveClassifier,
 )
-from algorithms.classifiers.meta.filtered import FilteredClassifier as FilteredClassifier
+from algorithms.classifiers.meta.cv_parameter_selection import (
+    CVParameterSelection as CVParameterSelection,
+)
+from algorithms.classifiers.meta.filtered_classifier import FilteredClassifier as FilteredClassifier
 from algorithms.classifiers.meta.stacking import Stacking as Stacking
-from algorithms.classifiers.meta.tuning import CVParameterSelection as CVParameterSelection
 from algorithms.classifiers.meta.vote import Vote as Vote
+from algorithms.classifiers.rules.jrip import JRip as JRip
 from algorithms.classifiers.rules.one_r import OneR as OneR
-from algorithms.classifiers.rules.ripper.jrip import JRip as JRip
 from algorithms.classifiers.rules.zero_r import ZeroR as ZeroR
 from algorithms.classifiers.trees.decision_stump import DecisionStump as DecisionStump
 from algorithms.classifiers.trees.id3 import Id3 as Id3

@@ -23,6 +23,8 @@ FoldRunner: TypeAlias = Callable[[Indices, Indices], Floats]
 
 @dataclass(frozen=True, eq=False)
 class ClassifierModel(Model, ABC):
+    """What a classifier learns. A subclass defines `distributions`, and usually `text`."""
+
     @abstractmethod
     def distributions(self, data: Dataset) -> Floats:
         """Rows by classes, for rows in the training layout; one column for a numeric class.
@@ -52,8 +54,15 @@ class ClassifierModel(Model, ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Classifier(Scheme, ABC):
+    """A scheme that predicts a label or a number. A subclass defines `train`."""
+
     family = "classifier"
     accepts = Accepts(target=NOMINAL)
+
+    @property
+    def passes_rows_to(self) -> tuple["Classifier", ...]:
+        """The learners inside it that get its rows with their weights."""
+        return ()
 
     def fit(self, table: Tabular) -> ClassifierModel:
         """Learn to predict the table's class, or its last column if none is set."""

@@ -12,7 +12,7 @@ from algorithms.stats.describe import label_weights
 
 
 @dataclass(frozen=True, eq=False)
-class Baseline(ClassifierModel, tag="zeror/1"):
+class ZeroRModel(ClassifierModel, tag="zeror/1"):
     prediction: Floats  # the smoothed class shares, or the mean alone
 
     def distributions(self, data: Dataset) -> Floats:
@@ -28,12 +28,12 @@ class Baseline(ClassifierModel, tag="zeror/1"):
         return f"ZeroR predicts class value: {answer}"
 
 
-def fit_baseline(data: Dataset) -> Baseline:
+def fit_baseline(data: Dataset) -> ZeroRModel:
     if data.class_attribute.is_nominal:
         smoothed = class_weights(data) + 1
-        return Baseline(data.header, smoothed / smoothed.sum())
+        return ZeroRModel(data.header, smoothed / smoothed.sum())
     total, weight = target_sums(data)
-    return Baseline(data.header, np.array([total / weight if weight else 0.0]))
+    return ZeroRModel(data.header, np.array([total / weight if weight else 0.0]))
 
 
 def class_weights(data: Dataset) -> Floats:

@@ -1,18 +1,18 @@
-"""What every scheme that is built on other learners does with them."""
+"""What the schemes built on other learners share: options, sampling, averaging and views."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
-from algorithms.schemes.command_line import describe_scheme, parse_scheme
+from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option, settings_of
 from algorithms.schemes.scheme import Focus, Scheme
 from algorithms.stats.probability import likeliest
@@ -20,16 +20,13 @@ from algorithms.views.base import Alternatives, Text, View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.plot import Axis, Bars, Line, Plot
 from algorithms.views.step import NamedValue, Step
-from algorithms.views.table import Cells, Table
+from algorithms.views.table import Table
 
 _Scheme = TypeVar("_Scheme", bound=Scheme)
-
 MAX_MEMBERS = 100_000
-
 # The learners inside say what they take.
 ANY_TABLE = Accepts(inputs=ANYTHING, target=NOMINAL | NUMERIC)
 ANY_NOMINAL_CLASS = Accepts(inputs=ANYTHING, target=NOMINAL)
-
 BaseLearner: TypeAlias = Annotated[
     Classifier, Option("-W", "classifier", N_("The learner to use"), trailing=True, common=True)
 ]
@@ -62,6 +59,10 @@ Rounds: TypeAlias = Annotated[
 Folds: TypeAlias = Annotated[
     int, Option("-X", "numFolds", N_("The folds of its own cross-validation"), at_least=2)
 ]
+MAX_MEMBERS_SHOWN = 30
+_MAX_ROWS_SCORED = 5_000
+_MAX_LINES_SHOWN = 20_000
+_MAX_CLASSES_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,18 +91,34 @@ class OuterModel(ClassifierModel):
         return self.inner.rows_behind(self.seen(data), item)
 
 
+class RunningMean:
+    """The combined answer of the members so far. One that gives no answer is left out."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._nominal = data.class_attribute.is_nominal
+        self._sums = np.zeros((len(data), data.class_count))
+        self._counts = np.zeros((len(data), 1))
+
+    def add(self, answers: Floats, rows: Indices | slice = slice(None)) -> None:
+        if self._nominal:
+            self._sums[rows] += answers
+        else:
+            self._sums[rows] += np.where(np.isnan(answers), 0, answers)
+            self._counts[rows] += ~np.isnan(answers)
+
+    def value(self) -> Floats:
+        if self._nominal:
+            return normalised(self._sums)
+        return divided(self._sums, self._counts, np.nan)
+
+
 def inner_steps(
     learner: Classifier, rows: Dataset, model: OuterModel, data: Dataset, focus: Focus
 ) -> Iterator[Step]:
     """The inner learner's working. It was trained on `rows`, which may be drawn from `data`."""
     queries = data if focus.queries is None and focus.row is not None else focus.queries
-    aimed = focus if queries is None else replace(focus, queries=model.seen(queries))
-    return learner.working(rows, model.inner, aimed)
-
-
-def by_name(line: str) -> Callable[[], Any]:
-    """A default that is imported only if it is used."""
-    return lambda: parse_scheme(line)
+    inner_focus = focus if queries is None else replace(focus, queries=model.seen(queries))
+    return learner.working(rows, model.inner, inner_focus)
 
 
 def reseeded(scheme: _Scheme, random: JavaRandom) -> _Scheme:
@@ -123,17 +140,18 @@ def resampled(data: Dataset, random: JavaRandom) -> Dataset:
     return unweighted(data).take(WeightedDraws(data.weights).draw(len(data), random))
 
 
-def fit_for(scheme: Scheme, data: Dataset, random: JavaRandom) -> Dataset:
+def resampled_if_needed(scheme: Scheme, data: Dataset, random: JavaRandom) -> Dataset:
     """The rows themselves, or a sample by weight if the scheme cannot take their weights."""
     return data if takes_weights(scheme) or not data.is_weighted else resampled(data, random)
 
 
 def takes_weights(scheme: Scheme) -> bool:
     """Some schemes hand their rows on as they come, and so take what their learners take."""
-    return scheme.accepts.weights and all(map(takes_weights, getattr(scheme, "passes_to", ())))
+    inner = scheme.passes_rows_to if isinstance(scheme, Classifier) else ()
+    return scheme.accepts.weights and all(map(takes_weights, inner))
 
 
-def need_members(scheme: str, members: tuple[Classifier, ...]) -> None:
+def check_members(scheme: str, members: tuple[Classifier, ...]) -> None:
     if not members:
         raise PukekoError(Message("{scheme} needs at least one learner (-B).", scheme=scheme))
 
@@ -142,33 +160,6 @@ def normalised(shares: Floats) -> Floats:
     """Each row scaled to add up to 1; one of zeros stays so."""
     totals = shares.cumsum(axis=1)[:, -1:]
     return shares / np.where(totals > 0, totals, 1)
-
-
-class RunningMean:
-    """The combined answer of the members so far. One that gives no answer is left out."""
-
-    def __init__(self, data: Dataset) -> None:
-        self._nominal = data.class_attribute.is_nominal
-        self._sums = np.zeros((len(data), data.class_count))
-        self._counts = np.zeros((len(data), 1))
-
-    def add(self, answers: Floats, rows: Indices | slice = slice(None)) -> None:
-        if self._nominal:
-            self._sums[rows] += answers
-        else:
-            self._sums[rows] += np.where(np.isnan(answers), 0, answers)
-            self._counts[rows] += ~np.isnan(answers)
-
-    def value(self) -> Floats:
-        if self._nominal:
-            return normalised(self._sums)
-        return self._sums / np.where(self._counts > 0, self._counts, np.nan)
-
-
-MOST_MEMBERS_SHOWN = 30
-_MOST_ROWS_SCORED = 5_000
-_MOST_LINES_SHOWN = 20_000
-_MOST_CLASSES_SHOWN = 20
 
 
 def numbered(count: int) -> list[Translatable]:
@@ -185,17 +176,17 @@ def members_view(
     members: Sequence[ClassifierModel], titles: Sequence[Translatable]
 ) -> Alternatives:
     views, lines = [], 0
-    for member, title in zip(members[:MOST_MEMBERS_SHOWN], titles, strict=False):
+    for member, title in zip(members[:MAX_MEMBERS_SHOWN], titles, strict=False):
         views.append(view := member_view(member, title))
         lines += len(view.parents) if isinstance(view, Tree) else view.body.count("\n")
-        if lines > _MOST_LINES_SHOWN:
+        if lines > _MAX_LINES_SHOWN:
             break
     return Alternatives(Message("Members"), Message("Model"), tuple(views))
 
 
 def scored_rows(data: Dataset) -> Dataset:
     """Enough labelled rows to draw an error curve from."""
-    return data.labelled().thinned(_MOST_ROWS_SCORED)
+    return data.labelled().thinned(_MAX_ROWS_SCORED)
 
 
 def error_of(answers: Floats, rows: Dataset) -> float:
@@ -227,25 +218,6 @@ def error_plot(data: Dataset, curves: dict[Message, Sequence[float] | Floats]) -
     )
 
 
-def answers_table(
-    row: Dataset,
-    names: Iterable[Translatable],
-    answers: Floats,
-    title: Translatable = "",
-    marked: tuple[int, ...] = (),
-) -> Table:
-    """One line for each of several answers to one row."""
-    labels = row.class_attribute.labels[:_MOST_CLASSES_SHOWN]
-    headers: list[Translatable] = [Message("Model"), *(f"P({label})" for label in labels)]
-    columns: list[Cells] = [tuple(names), *(answers[:, i].copy() for i in range(len(labels)))]
-    return Table(
-        title,
-        (*headers, Message("Prediction")),
-        (*columns, tuple(answer_of(row, answer) for answer in answers)),
-        marked=marked,
-    )
-
-
 def answer_of(row: Dataset, answer: Floats) -> float | str:
     if not row.class_attribute.is_nominal:
         return float(answer[0])
@@ -259,14 +231,19 @@ def combining_step(
     names: Sequence[Translatable],
     whole: ClassifierModel,
 ) -> Step:
-    shown = members[:MOST_MEMBERS_SHOWN]
+    """Each member's answer to one row, and that of the whole ensemble."""
+    shown = members[:MAX_MEMBERS_SHOWN]
     answers = np.concatenate([model.distributions(row) for model in (*shown, whole)])
     cut = Message("The first {count} of {total} models", count=len(shown), total=len(members))
-    table = answers_table(
-        row,
-        (*names[: len(shown)], Message("Together")),
-        answers,
+    labels = row.class_attribute.labels[:_MAX_CLASSES_SHOWN]
+    table = Table(
         cut if len(shown) < len(members) else "",
+        (Message("Model"), *(f"P({label})" for label in labels), Message("Prediction")),
+        (
+            (*names[: len(shown)], Message("Together")),
+            *(answers[:, i].copy() for i in range(len(labels))),
+            tuple(answer_of(row, answer) for answer in answers),
+        ),
         marked=(len(shown),),
     )
     figure = NamedValue(Message("Prediction"), answer_of(row, answers[-1]))
@@ -282,7 +259,7 @@ def learner_names(learners: Sequence[Classifier]) -> list[Translatable]:
     return [f"{i}. {describe_scheme(learner, brief=True)}" for i, learner in enumerate(learners, 1)]
 
 
-def panel_views(
+def comparison_views(
     whole: ClassifierModel,
     learners: Sequence[Classifier],
     members: Sequence[ClassifierModel],

@@ -19,13 +19,13 @@ from algorithms.stats.probability import likeliest
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Plot, Points, Regions
 
-_COARSE = 32  # cells along a numeric axis, at first
+_INITIAL_CELLS = 32  # cells along a numeric axis, at first
 _REFINEMENTS = 4  # each halves the cells along the boundaries
 _SECONDS = 1.5  # a slow model gets a coarser picture
-_MOST_LABELS = 200
-_MOST_POINTS = 5_000
+_MAX_AXIS_LABELS = 200
+_MAX_POINTS_DRAWN = 5_000
 _BATCH_CELLS = 4_000_000
-_MOST_AXES_TRIED, _AXES_PAIRED, _ROWS_TRIED = 50, 4, 150
+_MAX_AXES_TRIED, _AXES_PAIRED, _ROWS_TRIED = 50, 4, 150
 _MARGIN = 0.05
 _JITTER = 0.3
 
@@ -46,7 +46,7 @@ def decision_regions(model: ClassifierModel, data: Dataset, x: int, y: int) -> P
         return _classes(model, data, typical, values)
 
     started = time.perf_counter()
-    shape = [len(data.attributes[column].labels) or _COARSE for column in (y, x)]
+    shape = [len(data.attributes[column].labels) or _INITIAL_CELLS for column in (y, x)]
     codes = predicted(np.ones(shape, dtype=bool)).reshape(shape)
     for level in range(_REFINEMENTS if max(growth) > 1 else 0):
         spent = time.perf_counter() - started
@@ -67,29 +67,29 @@ def decision_regions(model: ClassifierModel, data: Dataset, x: int, y: int) -> P
 
 def faithful_axes(model: ClassifierModel, data: Dataset) -> tuple[int, int]:
     """The pair on which the regions agree best with what the model says of the rows themselves."""
-    plainest = informative_axes(data, data.codes(data.index_of(data.class_attribute.name)))
+    informative = informative_axes(data, data.codes(data.index_of(data.class_attribute.name)))
     usable = [column for column in data.inputs if _is_drawable(data.attributes[column])]
-    if not 2 < len(usable) <= _MOST_AXES_TRIED:
-        return plainest
+    if not 2 < len(usable) <= _MAX_AXES_TRIED:
+        return informative
     typical = [_typical(data, column) for column in range(len(data.attributes))]
     rows = data.thinned(_ROWS_TRIED)
-    said = likeliest(model.distributions(rows))
+    predicted = likeliest(model.distributions(rows))
 
     def agreement(kept: Sequence[int]) -> int:
         values = {column: rows.columns[column] for column in kept}
-        return int((_classes(model, rows, typical, values) == said).sum())
+        return int((_classes(model, rows, typical, values) == predicted).sum())
 
     def agreement_without(column: int) -> int:
         return agreement([other for other in usable if other != column])
 
     needed = sorted(usable, key=agreement_without)[:_AXES_PAIRED]
-    x, y = max([plainest, *combinations(needed, 2)], key=agreement)
+    x, y = max([informative, *combinations(needed, 2)], key=agreement)
     return x, y
 
 
 def _is_drawable(attribute: Attribute) -> bool:
     return attribute.is_numeric or (
-        attribute.is_nominal and 0 < len(attribute.labels) <= _MOST_LABELS
+        attribute.is_nominal and 0 < len(attribute.labels) <= _MAX_AXIS_LABELS
     )
 
 
@@ -104,7 +104,7 @@ def _check(data: Dataset, x: int, y: int) -> None:
                 Message(
                     "{name} cannot be an axis: choose a number, or at most {limit} labels.",
                     name=attribute.name,
-                    limit=_MOST_LABELS,
+                    limit=_MAX_AXIS_LABELS,
                 )
             )
 
@@ -149,7 +149,7 @@ def _near_boundaries(codes: Indices) -> np.ndarray:
 
 
 def _points(data: Dataset, x: int, y: int) -> Points:
-    data, random = data.thinned(_MOST_POINTS), np.random.default_rng(0)
+    data, random = data.thinned(_MAX_POINTS_DRAWN), np.random.default_rng(0)
     across, up = (
         data.columns[column]
         + random.uniform(-_JITTER, _JITTER, len(data)) * data.attributes[column].is_nominal

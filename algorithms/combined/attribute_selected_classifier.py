@@ -8,12 +8,12 @@ from algorithms.classifiers.base import Classifier
 from algorithms.classifiers.ensembles import (
     ANY_TABLE,
     BaseLearner,
-    by_name,
-    fit_for,
     inner_steps,
+    resampled_if_needed,
     unweighted,
 )
-from algorithms.classifiers.meta.filtered import FilteredModel
+from algorithms.classifiers.meta.filtered_classifier import FilteredModel
+from algorithms.classifiers.trees.j48 import J48
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
@@ -42,21 +42,21 @@ class AttributeSelectedClassifier(Classifier):
     search: Annotated[
         SearchMethod, Option("-S", "search", N_("How to choose by them"), common=True)
     ] = field(default_factory=BestFirst)
-    classifier: BaseLearner = field(default_factory=by_name("J48"))
+    classifier: BaseLearner = field(default_factory=J48)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         self._selector.check(unweighted(data))
 
     def train(self, data: Dataset) -> FilteredModel:
-        selection = self._selector.train(fit_for(self.evaluator, data, JavaRandom(1)))
+        selection = self._selector.train(resampled_if_needed(self.evaluator, data, JavaRandom(1)))
         heading = f"AttributeSelectedClassifier:\n\n{selection.text()}\n\nHeader of reduced data:"
         inner = self.classifier.fit(self._rows(selection.transform(data)))
         return FilteredModel(data.header, inner, selection, heading)
 
     def working(self, data: Dataset, model: FilteredModel, focus: Focus) -> Iterator[Step]:
         if focus.node is None and focus.row is None and isinstance(model.filter, FittedSelection):
-            rows = fit_for(self.evaluator, data, JavaRandom(1))
+            rows = resampled_if_needed(self.evaluator, data, JavaRandom(1))
             yield from self._selector.working(rows, model.filter, Focus())
         yield from inner_steps(self.classifier, self._rows(model.seen(data)), model, data, focus)
 
@@ -65,4 +65,4 @@ class AttributeSelectedClassifier(Classifier):
         return AttributeSelection(evaluator=self.evaluator, search=self.search)
 
     def _rows(self, reduced: Dataset) -> Dataset:
-        return fit_for(self.classifier, reduced, JavaRandom(1))
+        return resampled_if_needed(self.classifier, reduced, JavaRandom(1))

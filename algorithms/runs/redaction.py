@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from algorithms.classifiers.base import ClassifierModel
-from algorithms.classifiers.meta.filtered import FilteredModel
+from algorithms.classifiers.meta.filtered_classifier import FilteredModel
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import PukekoError
 from algorithms.core.rewriting import contents, rewritten

@@ -1,8 +1,7 @@
-"""Turning a table into the plain numbers that a formula needs."""
+"""Turning a table into the plain numbers that a formula needs: 0/1 columns, and scaling."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
@@ -12,13 +11,7 @@ from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter, chained
 from algorithms.schemes.accepts import Offer, Refusal
-from algorithms.schemes.command_line import parse_scheme
 from algorithms.stats.least_squares import Columns
-
-FILL_MISSING = "weka.filters.unsupervised.attribute.ReplaceMissingValues"
-DROP_USELESS = "weka.filters.unsupervised.attribute.RemoveUseless"
-INDICATORS = "weka.filters.unsupervised.attribute.NominalToBinary"
-ORDERED_INDICATORS = "weka.filters.supervised.attribute.NominalToBinary"
 
 MAX_CELLS = 500_000_000  # rows times inputs, once each label has a column
 _LARGEST_NUMBER = 1e140  # the sum of the squares of many such is still finite
@@ -26,11 +19,17 @@ _LARGEST_NUMBER = 1e140  # the sum of the squares of many such is still finite
 
 @dataclass(frozen=True, eq=False)
 class Encoding(Stored, tag="linearregression.encoding/1"):
+    """Fitted filters that leave only numeric inputs."""
+
     filters: FittedFilter
     names: tuple[str, ...]  # of the inputs that come out
 
     def columns(self, data: Dataset) -> list[Floats]:
-        return input_columns(self.filters.transform(data))
+        return _input_columns(self.filters.transform(data))
+
+    def values(self, row: Dataset) -> Floats:
+        """The encoded inputs of a table of one row."""
+        return np.array([column[0] for column in self.columns(row)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,25 +73,24 @@ class Scaling(Stored, tag="linearregression.scaling/1"):
         """Rows by inputs."""
         return np.ascontiguousarray(self.stacked(columns, rows).T)
 
+    def points(self, columns: Columns, rows: int) -> Floats:
+        """`matrix`, with 0 for a missing value."""
+        points = self.matrix(columns, rows)
+        points[np.isnan(points)] = 0
+        return points
 
-def encoded(data: Dataset, *filters: str) -> tuple[Encoding, list[Floats]]:
+
+def encoded(data: Dataset, *filters: Filter) -> tuple[Encoding, list[Floats]]:
     """Fit the filters in turn; return them, and the input columns that they leave."""
-    chain, data = chained((cast(Filter, parse_scheme(line)) for line in filters), data)
-    return Encoding(chain, tuple(data.names[i] for i in data.inputs)), input_columns(data)
+    chain, data = chained(filters, data)
+    return Encoding(chain, tuple(data.names[i] for i in data.inputs)), _input_columns(data)
 
 
-def input_columns(data: Dataset) -> list[Floats]:
-    return [data.columns[column] for column in data.inputs]
-
-
-def encoded_width(data: Dataset) -> int:
-    """At most how many inputs there are once each label has a column."""
+def check_width(scheme: str, data: Dataset, max_inputs: int) -> None:
+    """Refuse a table that has too many inputs once each label has a column."""
     counts = (len(data.attributes[i].labels) for i in data.inputs)
-    return sum(count if count > 2 else 1 for count in counts)
-
-
-def check_width(scheme: str, data: Dataset, most: int) -> None:
-    width, limit = encoded_width(data), min(most, MAX_CELLS // max(len(data), 1))
+    width = sum(count if count > 2 else 1 for count in counts)
+    limit = min(max_inputs, MAX_CELLS // max(len(data), 1))
     if width <= limit:
         return
     widest = max(data.inputs, key=lambda i: len(data.attributes[i].labels))
@@ -111,7 +109,7 @@ def check_width(scheme: str, data: Dataset, most: int) -> None:
 def check_magnitudes(
     scheme: str, data: Dataset, inputs: Sequence[int], largest: float = _LARGEST_NUMBER
 ) -> None:
-    """Of these inputs and the class, in the rows that are learnt from."""
+    """Refuse numbers beyond `largest` in these inputs or the class of the labelled rows."""
     rows, target = data.labelled(), data.index_of(data.class_attribute.name)
     huge = [
         column
@@ -128,3 +126,7 @@ def check_magnitudes(
             ),
             [] if target in huge else [Offer.remove(data, *huge)],
         )
+
+
+def _input_columns(data: Dataset) -> list[Floats]:
+    return [data.columns[column] for column in data.inputs]

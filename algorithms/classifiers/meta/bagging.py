@@ -9,13 +9,12 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.ensembles import (
     ANY_TABLE,
-    MOST_MEMBERS_SHOWN,
+    MAX_MEMBERS_SHOWN,
     BagPercent,
     BaseLearner,
     Rounds,
     RunningMean,
     Seed,
-    by_name,
     combining_step,
     error_of,
     error_plot,
@@ -25,6 +24,7 @@ from algorithms.classifiers.ensembles import (
     scored_rows,
     unweighted,
 )
+from algorithms.classifiers.trees.rep_tree import REPTree
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import abbreviated
 from algorithms.core.java_random import JavaRandom, WeightedDraws
@@ -39,7 +39,7 @@ from algorithms.views.base import View
 from algorithms.views.step import Step
 from algorithms.views.table import Table
 
-_MOST_ROWS_LISTED = 20
+_MAX_ROWS_LISTED = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +82,8 @@ class BaggedModel(ClassifierModel, tag="bagging/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class Bagging(Classifier):
+    """Bootstrap aggregating (Breiman, 1996)."""
+
     summary = N_("Train a learner on several bootstrap samples, and average the models.")
     help = N_(
         "Each bag is drawn with replacement, so about a third of the rows stay out of it. "
@@ -112,7 +114,7 @@ class Bagging(Classifier):
     ] = False
     seed: Seed = 1
     rounds: Rounds = 10
-    classifier: BaseLearner = field(default_factory=by_name("REPTree"))
+    classifier: BaseLearner = field(default_factory=REPTree)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
@@ -123,7 +125,7 @@ class Bagging(Classifier):
         learners = [reseeded(self.classifier, seeds) for _ in range(self.rounds)]
 
         def member(place: int) -> ClassifierModel:
-            rows = self._bag(draws, len(data), place)
+            rows = self._bootstrap_sample(draws, len(data), place)
             if not (self.copies_as_weights and self.classifier.accepts.weights):
                 return learners[place].train(plain.take(rows))
             copies = np.bincount(rows, minlength=len(data))
@@ -138,10 +140,10 @@ class Bagging(Classifier):
         names = numbered(len(model.members))
         if focus.row is None:
             draws, lines = WeightedDraws(data.weights), []
-            for place, name in enumerate(names[:MOST_MEMBERS_SHOWN]):
-                rows = self._bag(draws, len(data), place)
-                left_out = len(_left_out(rows, len(data)))
-                listed = abbreviated(map(str, rows + 1), _MOST_ROWS_LISTED, " ")
+            for place, name in enumerate(names[:MAX_MEMBERS_SHOWN]):
+                rows = self._bootstrap_sample(draws, len(data), place)
+                left_out = len(_out_of_bag_rows(rows, len(data)))
+                listed = abbreviated(map(str, rows + 1), _MAX_ROWS_LISTED, " ")
                 lines.append((name, len(data) - left_out, left_out, listed))
             headers = (N_("Model"), N_("Distinct rows"), N_("Out of bag"), N_("Rows drawn"))
             yield Step(
@@ -152,7 +154,7 @@ class Bagging(Classifier):
             sentence = Message("Average the models’ answers for row {number}.", number=number + 1)
             yield combining_step(sentence, row, model.members, names, model)
 
-    def _bag(self, draws: WeightedDraws, rows: int, place: int) -> Indices:
+    def _bootstrap_sample(self, draws: WeightedDraws, rows: int, place: int) -> Indices:
         return draws.draw(max(1, int(rows * (self.percent / 100))), JavaRandom(self.seed + place))
 
     def _tested_out_of_bag(
@@ -160,12 +162,12 @@ class Bagging(Classifier):
     ) -> BaggedModel:
         mean, errors = RunningMean(data), []
         for place, member in enumerate(model.members):
-            rows = _left_out(self._bag(draws, len(data), place), len(data))
+            rows = _out_of_bag_rows(self._bootstrap_sample(draws, len(data), place), len(data))
             mean.add(member.distributions(data.take(rows)), rows)
             errors.append(error_of(mean.value(), data))
         summary = out_of_bag_summary(data, mean.value())
         return replace(model, out_of_bag_summary=summary, out_of_bag_errors=np.array(errors))
 
 
-def _left_out(bag: Indices, rows: int) -> Indices:
+def _out_of_bag_rows(bag: Indices, rows: int) -> Indices:
     return np.flatnonzero(np.bincount(bag, minlength=rows) == 0).astype(np.int32)

@@ -12,11 +12,11 @@ from algorithms.classifiers.ensembles import (
     BaseLearners,
     Folds,
     Seed,
+    check_members,
     combining_step,
+    comparison_views,
     learner_names,
     member_view,
-    need_members,
-    panel_views,
 )
 from algorithms.classifiers.evaluate import held_out_predictions
 from algorithms.classifiers.rules.zero_r import ZeroR
@@ -33,31 +33,34 @@ from algorithms.views.base import View
 from algorithms.views.step import Step
 from algorithms.views.table import Rows
 
-_MOST_ROWS_SHOWN = 200
+_MAX_ROWS_SHOWN = 200
 
 
 @dataclass(frozen=True, eq=False)
 class StackedModel(ClassifierModel, tag="stacking/1"):
     learners: tuple[Classifier, ...]
     members: tuple[ClassifierModel, ...]
-    top: ClassifierModel
-    first_answers: Dataset  # the start of what `top` was trained on
+    meta_model: ClassifierModel
+    meta_rows: Dataset  # the start of what `meta_model` was trained on
 
     def distributions(self, data: Dataset) -> Floats:
         answers = [member.distributions(data) for member in self.members]
-        return self.top.distributions(_answers_as_rows(self.learners, answers, data))
+        return self.meta_model.distributions(_meta_table(self.learners, answers, data))
 
     def text(self) -> str:
         members = "".join(f"{member.text()}\n\n" for member in self.members)
-        return f"Stacking\n\nBase classifiers\n\n{members}\n\nMeta classifier\n\n{self.top.text()}"
+        meta = self.meta_model.text()
+        return f"Stacking\n\nBase classifiers\n\n{members}\n\nMeta classifier\n\n{meta}"
 
     def views(self, data: Dataset) -> list[View]:
-        top = member_view(self.top, Message("Meta classifier"))
-        return [top, *panel_views(self, self.learners, self.members, data)]
+        meta_model = member_view(self.meta_model, Message("Meta classifier"))
+        return [meta_model, *comparison_views(self, self.learners, self.members, data)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stacking(Classifier):
+    """Stacked generalisation (Wolpert, 1992)."""
+
     summary = N_("Train several learners, and a further one on their answers.")
     help = N_(
         "The answers come from a cross-validation, so the meta classifier learns how far each "
@@ -75,12 +78,12 @@ class Stacking(Classifier):
     classifiers: BaseLearners = field(default_factory=lambda: (ZeroR(),))
 
     @property
-    def passes_to(self) -> tuple[Classifier, ...]:
+    def passes_rows_to(self) -> tuple[Classifier, ...]:
         return (*self.classifiers, self.meta)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_members(self.name, self.classifiers)
+        check_members(self.name, self.classifiers)
         for learner in self.classifiers:
             learner.check(data)
 
@@ -88,11 +91,11 @@ class Stacking(Classifier):
         rows, mode = data.labelled(), CrossValidation(self.folds, self.seed)
         held_out = [held_out_predictions(learner, rows, mode) for learner in self.classifiers]
         rows = rows.take(held_out[0].rows)
-        table = _answers_as_rows(self.classifiers, [p.distributions for p in held_out], rows)
-        top, doing = self.meta.fit(table), Message("Training the models")
+        table = _meta_table(self.classifiers, [p.distributions for p in held_out], rows)
+        meta_model, doing = self.meta.fit(table), Message("Training the models")
         members = parallel_map(lambda learner: learner.train(rows), self.classifiers, doing)
-        first = table.take(np.arange(min(len(table), _MOST_ROWS_SHOWN), dtype=np.int32))
-        return StackedModel(data.header, self.classifiers, tuple(members), top, first)
+        first = table.take(np.arange(min(len(table), _MAX_ROWS_SHOWN), dtype=np.int32))
+        return StackedModel(data.header, self.classifiers, tuple(members), meta_model, first)
 
     def working(self, data: Dataset, model: StackedModel, focus: Focus) -> Iterator[Step]:
         if focus.row is None:
@@ -103,7 +106,7 @@ class Stacking(Classifier):
                     folds=self.folds,
                     name=self.meta.name,
                 ),
-                picture=Rows("", model.first_answers),
+                picture=Rows("", model.meta_rows),
             )
         names = learner_names(self.classifiers)
         for number, row in focus.rows(data):
@@ -115,9 +118,7 @@ class Stacking(Classifier):
             yield combining_step(sentence, row, model.members, names, model)
 
 
-def _answers_as_rows(
-    learners: tuple[Classifier, ...], answers: list[Floats], data: Dataset
-) -> Dataset:
+def _meta_table(learners: tuple[Classifier, ...], answers: list[Floats], data: Dataset) -> Dataset:
     target = data.class_attribute
     endings = [f":{label}" for label in target.labels] or [""]
     attributes = [

@@ -11,11 +11,11 @@ from algorithms.classifiers.ensembles import (
     ANY_TABLE,
     BaseLearners,
     RunningMean,
+    check_members,
     combining_step,
+    comparison_views,
     learner_names,
-    need_members,
     normalised,
-    panel_views,
 )
 from algorithms.classifiers.rules.zero_r import ZeroR
 from algorithms.core.arrays import Floats
@@ -61,9 +61,9 @@ class VotingModel(ClassifierModel, tag="vote/1"):
             return average if self.rule is Combination.AVERAGE else _majority(answers, average)
         if not data.class_attribute.is_nominal:
             return self._reduced(answers)
-        silent = ~answers.any(axis=2, keepdims=True)
-        combined = self._reduced(np.where(silent, np.nan, answers))
-        return normalised(np.where(silent.all(axis=0), 0, combined))
+        abstains = ~answers.any(axis=2, keepdims=True)
+        combined = self._reduced(np.where(abstains, np.nan, answers))
+        return normalised(np.where(abstains.all(axis=0), 0, combined))
 
     def text(self) -> str:
         rule = _PRINTED.get(self.rule, self.rule.name.capitalize())
@@ -78,7 +78,7 @@ class VotingModel(ClassifierModel, tag="vote/1"):
         )
 
     def views(self, data: Dataset) -> list[View]:
-        return panel_views(self, self.learners, self.members, data)
+        return comparison_views(self, self.learners, self.members, data)
 
     def _reduced(self, answers: Floats) -> Floats:
         """NaN marks a member that gave no answer."""
@@ -95,6 +95,8 @@ class VotingModel(ClassifierModel, tag="vote/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class Vote(Classifier):
+    """Combines classifiers by a fixed rule (Kittler, Hatef, Duin and Matas, 1998)."""
+
     summary = N_("Train several learners, and combine their answers by a fixed rule.")
     help = N_("It gains most where the learners are each good but make different mistakes.")
     accepts = ANY_TABLE
@@ -110,12 +112,12 @@ class Vote(Classifier):
     ] = True
 
     @property
-    def passes_to(self) -> tuple[Classifier, ...]:
+    def passes_rows_to(self) -> tuple[Classifier, ...]:
         return self.classifiers
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_members(self.name, self.classifiers)
+        check_members(self.name, self.classifiers)
         if self.rule in _FOR_LABELS_ONLY and not data.class_attribute.is_nominal:
             raise Refusal(Message("The rule {rule} needs a nominal class.", rule=self.rule.value))
         for learner in self.classifiers:

@@ -21,8 +21,8 @@ from algorithms.views.base import View
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_MOST_TRIED_SHOWN = 50
-_MOST_BRANCHES_SHOWN = 200
+_MAX_ATTRIBUTES_SHOWN = 50
+_MAX_BRANCHES_SHOWN = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +97,8 @@ class OneRule(ClassifierModel, tag="oner/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class OneR(Classifier):
+    """1R (Holte, 1993): the one-attribute rule with the fewest training errors."""
+
     summary = N_("Predict from the one attribute whose rule makes the fewest errors.")
     help = N_(
         "Each value of an attribute predicts its commonest class. Numbers are first cut into "
@@ -136,9 +138,9 @@ class OneR(Classifier):
             return
         rules = self._rules(data, TableCounter(data).tallies())
         total = float(rules[0].counts.sum())
-        for rule in rules[:_MOST_TRIED_SHOWN]:
+        for rule in rules[:_MAX_ATTRIBUTES_SHOWN]:
             name, errors = data.names[rule.column], total - rule.correct
-            table = rule.table("", _MOST_BRANCHES_SHOWN)
+            table = rule.table("", _MAX_BRANCHES_SHOWN)
             yield Step(
                 Message("Try {name}: each value predicts its commonest class.", name=name),
                 formulas=(Message("Total errors = {errors}/{total}", errors=errors, total=total),),
@@ -152,10 +154,7 @@ class OneR(Classifier):
         table = Table.of_rows("", headers, totals, marked=(rules.index(best),))
         yield Step(
             Message("Keep {name}, the first with the fewest errors.", name=data.names[best.column]),
-            tables=(
-                table,
-                best.table(Message("Rule"), _MOST_BRANCHES_SHOWN),
-            ),
+            tables=(table, best.table(Message("Rule"), _MAX_BRANCHES_SHOWN)),
             given=(table.blanked(),),
             figures=(NamedValue(Message("Attribute"), data.names[best.column]),),
             question=Message("Which attribute does OneR keep?"),
@@ -179,8 +178,8 @@ def _fewest_errors(rules: list[OneRule]) -> OneRule:
 
 
 def _intervals(tally: Tally, min_bucket: int) -> tuple[Floats, Floats]:
-    room = min(tally.known, int(tally.weights.sum()) // min_bucket) + 2
-    breaks, counts = np.empty(room), np.zeros((room, tally.class_count))
+    max_buckets = min(tally.known, int(tally.weights.sum()) // min_bucket) + 2
+    breaks, counts = np.empty(max_buckets), np.zeros((max_buckets, tally.class_count))
     buckets = _fill_buckets(*tally.known_part(), min_bucket, breaks, counts)
     majorities = counts[:buckets].argmax(axis=1)
     starts = np.flatnonzero(np.diff(majorities, prepend=-1))
@@ -198,9 +197,17 @@ def _majority(counts: Floats, bucket: int) -> int:
 
 @kernel(plain_below=10_000)
 def _fill_buckets(
-    values: Floats, classes: Indices, weights: Floats, least: int, breaks: Floats, counts: Floats
+    values: Floats,
+    classes: Indices,
+    weights: Floats,
+    min_bucket: int,
+    breaks: Floats,
+    counts: Floats,
 ) -> int:
-    """Count each distinct value in the next bucket, then keep it there or move it back."""
+    """Count each distinct value in the next bucket, then keep it there or move it back.
+
+    Fills `counts`, buckets by classes, and each bucket's lower break. Returns how many there are.
+    """
     buckets, pair, previous = 0, 0, 0.0
     while pair < len(values):
         value, weight = values[pair], 0.0
@@ -212,7 +219,7 @@ def _fill_buckets(
             continue
         running = _majority(counts, buckets - 1) if buckets else 0
         if buckets and (
-            counts[buckets - 1, running] < least or running == _majority(counts, buckets)
+            counts[buckets - 1, running] < min_bucket or running == _majority(counts, buckets)
         ):
             for label in range(counts.shape[1]):
                 counts[buckets - 1, label] += counts[buckets, label]

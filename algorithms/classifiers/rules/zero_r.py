@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.baseline import Baseline, class_weights, fit_baseline, target_sums
+from algorithms.classifiers.baseline import ZeroRModel, class_weights, fit_baseline, target_sums
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
@@ -16,14 +16,16 @@ from algorithms.views.table import Table
 
 @dataclass(frozen=True, kw_only=True)
 class ZeroR(Classifier):
+    """Predicts the commonest class, or the mean of a numeric one."""
+
     summary = N_("Always predict the commonest class, or the mean.")
     help = N_("The baseline: a model that cannot beat ZeroR has learned nothing from the inputs.")
     accepts = Accepts(inputs=ANYTHING, target=NOMINAL | NUMERIC)
 
-    def train(self, data: Dataset) -> Baseline:
+    def train(self, data: Dataset) -> ZeroRModel:
         return fit_baseline(data)
 
-    def working(self, data: Dataset, model: Baseline, focus: Focus) -> Iterator[Step]:
+    def working(self, data: Dataset, model: ZeroRModel, focus: Focus) -> Iterator[Step]:
         figures = (NamedValue(Message("Prediction"), model.answer),)
         if data.class_attribute.is_nominal:
             columns = (data.class_attribute.labels, class_weights(data))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from algorithms import Attribute, Dataset, Logistic, load_sample
-from algorithms.classifiers.functions import likelihood
+from algorithms.classifiers.functions import logistic
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
 
@@ -34,7 +34,7 @@ def test_a_ridge_in_raw_units_is_scikit_learns(seed):
 def test_many_coefficients_reach_the_same_optimum_by_gradients(monkeypatch):
     data = random_table(rows=200, classes=4, missing=0.1)
     by_newton = Logistic(ridge=0.1).fit(data).distributions(data)
-    monkeypatch.setattr(likelihood, "_NEWTON_UP_TO", 0)
+    monkeypatch.setattr(logistic, "_MAX_NEWTON_COEFFICIENTS", 0)
     assert Logistic(ridge=0.1).fit(data).distributions(data) == pytest.approx(by_newton, abs=1e-3)
 
 

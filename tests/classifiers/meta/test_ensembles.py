@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms import Attribute, Dataset, PukekoError, evaluate, load_sample, parse_scheme
-from algorithms.classifiers.meta.boosting import AdaBoostM1
+from algorithms.classifiers.meta.ada_boost_m1 import AdaBoostM1
 from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import Focus
@@ -51,7 +51,7 @@ def test_sorting_once_boosts_the_same_trees(seed, learner):
     scheme = parse_scheme(f"AdaBoostM1 -I 3 -W {learner}")
     quick = scheme.fit(data).text()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(AdaBoostM1, "_learning", lambda *_: lambda each, rows: each.train(rows))
+        patch.setattr(AdaBoostM1, "_trainer", lambda *_: lambda each, rows: each.train(rows))
         assert scheme.fit(data).text() == quick
 
 

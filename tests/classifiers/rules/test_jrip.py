@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import JRip, evaluate, load_sample
-from algorithms.classifiers.rules.ripper.conditions import Condition, covered
-from algorithms.classifiers.rules.ripper.growing import Grower
+from algorithms.classifiers.rules.jrip import Condition, RuleGrower, covered
 from algorithms.data.attribute import Attribute
 from tests.tables import random_table
 
@@ -45,7 +44,7 @@ def test_the_first_test_has_the_most_gain_of_all(seed, weighted):
         for test in ([0] if data.attributes[column].is_nominal else [1, 2])
         for value in data.columns[column]
     ]
-    rule = Grower(data).grow(np.arange(len(data)), hits, 2.0)
+    rule = RuleGrower(data).grow(np.arange(len(data)), hits, 2.0)
     assert gain(rule[0]) == pytest.approx(max(map(gain, every)))
 
 

@@ -3,16 +3,29 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.functions.analysis import Analysis, analyse, residuals_of
 from algorithms.classifiers.functions.encoding import Scaling, check_magnitudes
-from algorithms.classifiers.functions.linear import STATISTICS_OPTION
+from algorithms.classifiers.functions.regression_analysis import (
+    STATISTICS_OPTION,
+    LinearisedRows,
+    RegressionAnalysis,
+    analyse,
+    goodness_steps,
+    line_steps,
+    normal_equations_step,
+    prediction_step,
+    residuals_of,
+)
+from algorithms.classifiers.functions.weighted_sums import (
+    MAX_POINTS_DRAWN,
+    row_table,
+)
 from algorithms.core.arrays import Floats, first_least
-from algorithms.core.formats import rounded, significant
+from algorithms.core.formats import bracketed, readable, rounded, significant
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
@@ -20,11 +33,26 @@ from algorithms.data.ranges import parse_position
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.least_squares import TIE, LeastSquares, LinearFit
+from algorithms.stats.least_squares import (
+    TIE,
+    LeastSquares,
+    LinearFit,
+)
 from algorithms.views.base import View
-from algorithms.views.step import Step
+from algorithms.views.plot import Axis, Line, Plot, Points
+from algorithms.views.step import NamedValue, Step
+from algorithms.views.table import Table
 
 _POWERS = ("", "²", "³", "⁴", "⁵", "⁶")
+_CURVE_POINTS = 200
+_ATTRIBUTE_OPTION = Option(
+    "-attribute",
+    "attribute",
+    N_("The attribute to predict from; left empty, the one that fits best"),
+    role=Role.ATTRIBUTE,
+    common=True,
+    own=True,
+)
 
 
 class CurveShape(Choice):
@@ -42,23 +70,15 @@ class CurveShape(Choice):
         return self in (CurveShape.EXPONENTIAL, CurveShape.POWER)
 
 
-class Straightened(NamedTuple):
-    """The rows that have both values, after any logarithm."""
-
-    x_name: str
-    y_name: str
-    x: Floats
-    y: Floats
-    weights: Floats
-
-
 @dataclass(frozen=True, eq=False)
 class CurveModel(ClassifierModel, tag="curveregression/1"):
+    """A polynomial in one attribute, or in its logarithm, for the class or its logarithm."""
+
     column: int
     shape: CurveShape
     scaling: Scaling  # raw powers of years or prices would lose most of their digits
     fit: LinearFit  # on the powers of the scaled value
-    analysis: Analysis  # in the attribute's own units
+    analysis: RegressionAnalysis  # in the attribute's own units
     when_missing: float
     prints_analysis: bool
 
@@ -103,9 +123,7 @@ class CurveModel(ClassifierModel, tag="curveregression/1"):
         )
 
     def views(self, data: Dataset) -> list[View]:
-        from algorithms.classifiers.functions.regression_views import curve_views
-
-        return curve_views(self, data.labelled())
+        return [_curve_plot(self, data.labelled()), self.analysis.view()]
 
     def _ending(self) -> str:
         missing = f"\nPredicting {rounded(self.when_missing, 2)} if attribute value is missing.\n"
@@ -126,16 +144,6 @@ class SimpleLine(CurveModel, tag="simplelinearregression/1"):
         )
 
 
-_ATTRIBUTE_OPTION = Option(
-    "-attribute",
-    "attribute",
-    N_("The attribute to predict from; left empty, the one that fits best"),
-    role=Role.ATTRIBUTE,
-    common=True,
-    own=True,
-)
-
-
 @dataclass(frozen=True, kw_only=True)
 class OneAttributeRegression(Classifier):
     """Tries each candidate attribute, and keeps the one with the least squared error."""
@@ -152,12 +160,12 @@ class OneAttributeRegression(Classifier):
 
     def train(self, data: Dataset) -> CurveModel:
         rows = data.labelled()
-        models, errors = zip(*self.tried(rows), strict=True)
-        total = np.square(rows.target - _mean(rows, np.ones(len(rows)), 0.0)) @ rows.weights
+        models, errors = zip(*self.candidate_fits(rows), strict=True)
+        total = np.square(rows.target - _class_mean(rows, np.ones(len(rows)), 0.0)) @ rows.weights
         best: CurveModel = models[first_least(np.array(errors), TIE * float(total))]
         return best
 
-    def tried(self, rows: Dataset) -> Iterator[tuple[CurveModel, float]]:
+    def candidate_fits(self, rows: Dataset) -> Iterator[tuple[CurveModel, float]]:
         """Each candidate's model and its squared error in the class's own units."""
         header, candidates = rows.header, self._candidates(rows)
         for column in candidates:
@@ -167,9 +175,14 @@ class OneAttributeRegression(Classifier):
             yield model, float(error)
 
     def working(self, data: Dataset, model: CurveModel, focus: Focus) -> Iterator[Step]:
-        from algorithms.classifiers.functions.regression_working import curve_steps
-
-        return curve_steps(self, data, model, focus)
+        if focus.row is None:
+            yield from _fitting_steps(self, data.labelled(), model)
+        for number, row in focus.rows(data):
+            value = row.columns[model.column][0]
+            formula = (
+                readable(model.when_missing) if np.isnan(value) else model.formula(bracketed(value))
+            )
+            yield prediction_step(number, formula, model.distributions(row)[0, 0])
 
     def _model(self, header: Dataset, rows: Dataset, column: int) -> CurveModel:
         raise NotImplementedError
@@ -189,6 +202,8 @@ class OneAttributeRegression(Classifier):
 
 @dataclass(frozen=True, kw_only=True)
 class SimpleLinearRegression(OneAttributeRegression):
+    """The least-squares line on one attribute."""
+
     summary = N_("Fit a straight line on the one attribute that predicts best.")
     help = N_(
         "The slope is Σ(x − x̄)(y − ȳ) / Σ(x − x̄)², and the line passes through the two means."
@@ -196,13 +211,15 @@ class SimpleLinearRegression(OneAttributeRegression):
 
     def _model(self, header: Dataset, rows: Dataset, column: int) -> CurveModel:
         shape = CurveShape.POLYNOMIAL
-        scaling, fit, analysis = fit_curve(straightened(rows, column, shape), 1)
-        missing = _mean(rows, np.isnan(rows.columns[column]), 0.0 if len(fit.kept) else None)
+        scaling, fit, analysis = _fit_curve(_linearised(rows, column, shape), 1)
+        missing = _class_mean(rows, np.isnan(rows.columns[column]), 0.0 if len(fit.kept) else None)
         return SimpleLine(header, column, shape, scaling, fit, analysis, missing, self.statistics)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CurveRegression(OneAttributeRegression):
+    """Least squares on the powers or logarithms of one attribute."""
+
     summary = N_("Fit a polynomial, exponential, logarithmic or power curve on one attribute.")
     help = N_(
         "Taking logarithms or powers makes the curve a straight line, which least squares then "
@@ -226,8 +243,8 @@ class CurveRegression(OneAttributeRegression):
 
     def _model(self, header: Dataset, rows: Dataset, column: int) -> CurveModel:
         degree = self.degree if self.shape is CurveShape.POLYNOMIAL else 1
-        parts = fit_curve(straightened(rows, column, self.shape), degree)
-        missing = _mean(rows, np.isnan(rows.columns[column]), None)
+        parts = _fit_curve(_linearised(rows, column, self.shape), degree)
+        missing = _class_mean(rows, np.isnan(rows.columns[column]), None)
         return CurveModel(header, column, self.shape, *parts, missing, self.statistics)
 
     def _candidates(self, data: Dataset) -> list[int]:
@@ -243,7 +260,7 @@ class CurveRegression(OneAttributeRegression):
         return positive
 
 
-def straightened(rows: Dataset, column: int, shape: CurveShape) -> Straightened:
+def _linearised(rows: Dataset, column: int, shape: CurveShape) -> LinearisedRows:
     x, y, weights = rows.columns[column], rows.target, rows.weights
     if (unknown := np.isnan(x)).any():
         x, y, weights = x[~unknown], y[~unknown], weights[~unknown]
@@ -252,25 +269,21 @@ def straightened(rows: Dataset, column: int, shape: CurveShape) -> Straightened:
         x_name, x = f"ln({x_name})", np.log(x)
     if shape.logs_y:
         y_name, y = f"ln({y_name})", np.log(y)
-    return Straightened(x_name, y_name, x, y, weights)
+    return LinearisedRows(x_name, y_name, x, y, weights)
 
 
-def fit_curve(pairs: Straightened, degree: int) -> tuple[Scaling, LinearFit, Analysis]:
+def _fit_curve(pairs: LinearisedRows, degree: int) -> tuple[Scaling, LinearFit, RegressionAnalysis]:
     scaling = Scaling.to_range([pairs.x], centred=True)
     if degree > 1:  # k distinct values settle k coefficients at most
         degree = min(degree, len(np.unique(pairs.x[pairs.weights > 0])) - 1)
     powers = _powers(scaling, pairs.x, degree)
     problem = LeastSquares(powers, pairs.y, pairs.weights)
     fit = problem.fit(np.arange(len(problem.varying), dtype=np.int32))
-    names = power_names(pairs.x_name, len(fit.kept))
+    names = tuple(pairs.x_name + power for power in _POWERS[: len(fit.kept)])
     residuals = residuals_of(fit, powers, pairs.y)
     with np.errstate(all="ignore"):
-        recast = _unscaling(scaling, len(fit.kept))
-        return scaling, fit, analyse(problem, fit, names, residuals, pairs.weights, recast)
-
-
-def power_names(name: str, degree: int) -> tuple[str, ...]:
-    return tuple(name + power for power in _POWERS[:degree])
+        unscaling = _unscaling(scaling, len(fit.kept))
+        return scaling, fit, analyse(problem, fit, names, residuals, pairs.weights, unscaling)
 
 
 def _powers(scaling: Scaling, x: Floats, degree: int) -> list[Floats]:
@@ -289,7 +302,7 @@ def _unscaling(scaling: Scaling, degree: int) -> Floats:
     )
 
 
-def _mean(rows: Dataset, among: np.ndarray, otherwise: float | None) -> float:
+def _class_mean(rows: Dataset, among: np.ndarray, otherwise: float | None) -> float:
     """The class's mean among some rows; without any, `otherwise` or the mean of all rows."""
     weights = rows.weights * among
     if not weights.any():
@@ -297,3 +310,62 @@ def _mean(rows: Dataset, among: np.ndarray, otherwise: float | None) -> float:
             return otherwise
         weights = rows.weights
     return float(rows.target @ weights / (weights.sum() or 1))
+
+
+def _fitting_steps(
+    scheme: OneAttributeRegression, rows: Dataset, model: CurveModel
+) -> Iterator[Step]:
+    name, target = rows.names[model.column], rows.class_attribute.name
+    errors = [(rows.names[tried.column], error) for tried, error in scheme.candidate_fits(rows)]
+    if len(errors) > 1:
+        headers = (Message("Attribute"), Message("Squared error"))
+        marked = tuple(i for i, (tried, _) in enumerate(errors) if tried == name)
+        table = Table.of_rows("", headers, errors, marked=marked)
+        yield Step(
+            Message("Fit each attribute in turn. {name} leaves the least error.", name=name),
+            tables=(table,),
+            given=(table.blanked(),),
+            figures=(NamedValue(Message("Attribute"), name),),
+            question=Message("Which attribute leaves the least squared error?"),
+        )
+    pairs = _linearised(rows, model.column, model.shape)
+    if model.shape.logs_x or model.shape.logs_y:
+        yield Step(
+            Message("Take logarithms, so that the curve becomes a straight line."),
+            formulas=(f"{pairs.y_name} = a + b × {pairs.x_name}",),
+            tables=(row_table((pairs.x_name, pairs.y_name), (pairs.x, pairs.y)),),
+        )
+    if model.degree == 1:
+        yield from line_steps(pairs)
+    elif model.degree:
+        with np.errstate(all="ignore"):
+            powers = [pairs.x**power for power in range(1, model.degree + 1)]
+        if max(np.abs(powers[-1])) < 1e140:
+            problem = LeastSquares(powers, pairs.y, pairs.weights)
+            yield normal_equations_step(problem, model.analysis.names, target)
+    values = rows.columns[model.column]
+    fitted = model.at(values[~np.isnan(values)])
+    with np.errstate(all="ignore"):
+        fitted = np.log(fitted) if model.shape.logs_y else fitted
+    yield from goodness_steps(model.analysis, pairs.y_name, pairs.y, fitted)
+    yield Step(
+        Message("The fitted model."),
+        formulas=(f"{target} = {model.formula(name)}",),
+        tables=(model.analysis.coefficient_table(),),
+        picture=_curve_plot(model, rows),
+    )
+
+
+def _curve_plot(model: CurveModel, rows: Dataset) -> Plot:
+    rows = rows.take(~np.isnan(rows.columns[model.column])).thinned(MAX_POINTS_DRAWN)
+    x = rows.columns[model.column]
+    along = np.linspace(x.min(), x.max(), _CURVE_POINTS) if len(x) else x
+    return Plot(
+        Message("Fitted curve"),
+        Axis(rows.names[model.column]),
+        Axis(rows.class_attribute.name),
+        (
+            Points(x, rows.target, colour=0),
+            Line(along, model.at(along), name=f"y = {model.formula('x')}", colour=1),
+        ),
+    )

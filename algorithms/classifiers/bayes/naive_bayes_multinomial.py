@@ -19,9 +19,9 @@ from algorithms.views.plot import Axis, Bars, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_MOST_WORDS_SHOWN = 25
-_MOST_CLASSES_SHOWN = 30
-_LARGEST_COUNT = 1e200
+_MAX_WORDS_SHOWN = 25
+_MAX_CLASSES_SHOWN = 30
+_MAX_COUNT = 1e200
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,13 @@ class Occurrences:
     @classmethod
     def of(cls, data: Dataset) -> "Occurrences":
         columns = [data.columns[column] for column in data.inputs]
-        found = [np.flatnonzero(np.abs(column) > 0) for column in columns]
+        occurrences = [np.flatnonzero(np.abs(column) > 0) for column in columns]
         return cls(
-            np.concatenate(found),
-            np.arange(len(found)).repeat(list(map(len, found))),
-            np.concatenate([column[rows] for column, rows in zip(columns, found, strict=True)]),
+            np.concatenate(occurrences),
+            np.arange(len(occurrences)).repeat(list(map(len, occurrences))),
+            np.concatenate(
+                [column[rows] for column, rows in zip(columns, occurrences, strict=True)]
+            ),
         )
 
     def within(self, rows: Indices, total: int) -> "Occurrences":
@@ -51,7 +53,7 @@ class Occurrences:
 
 
 @dataclass(frozen=True, eq=False)
-class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
+class MultinomialModel(ClassifierModel, tag="naivebayesmultinomial/1"):
     documents: Floats  # in each class
     counts: Floats  # classes by words
 
@@ -67,15 +69,18 @@ class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
     def words(self) -> tuple[str, ...]:
         return tuple(self.header.names[column] for column in self.header.inputs)
 
-    def log_products(self, found: Occurrences, rows: int) -> Floats:
+    def log_products(self, occurrences: Occurrences, rows: int) -> Floats:
         """Rows by classes."""
         logs = np.log(self.likelihoods)
-        sums = [np.bincount(found.rows, found.counts * log[found.words], rows) for log in logs]
+        sums = [
+            np.bincount(occurrences.rows, occurrences.counts * log[occurrences.words], rows)
+            for log in logs
+        ]
         return np.asarray(np.array(sums).T + np.log(self.priors))
 
-    def posteriors(self, found: Occurrences, rows: int) -> Floats:
+    def posteriors(self, occurrences: Occurrences, rows: int) -> Floats:
         with np.errstate(all="ignore"):
-            return np.nan_to_num(softmax(self.log_products(found, rows).T).T.copy())
+            return np.nan_to_num(softmax(self.log_products(occurrences, rows).T).T.copy())
 
     def distributions(self, data: Dataset) -> Floats:
         return self.posteriors(Occurrences.of(data), len(data))
@@ -96,8 +101,8 @@ class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
         )
 
     def views(self, data: Dataset) -> list[View]:
-        labels = self.header.class_attribute.labels[:_MOST_CLASSES_SHOWN]
-        plots = tuple(map(self._telling_words, range(len(labels))))
+        labels = self.header.class_attribute.labels[:_MAX_CLASSES_SHOWN]
+        plots = tuple(map(self._log_ratio_plot, range(len(labels))))
         table = Table(
             Message("Word probabilities"),
             (Message("Word"), *labels),
@@ -106,10 +111,10 @@ class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
         )
         return [Alternatives(Message("Telling words"), Message("Class"), plots), table]
 
-    def _telling_words(self, label: int) -> Plot:
+    def _log_ratio_plot(self, label: int) -> Plot:
         others = self.counts.sum(axis=0) - self.counts[label] + 1
         ratios = np.log(self.likelihoods[label] / (others / others.sum()))
-        order, words = np.argsort(-ratios, kind="stable")[:_MOST_WORDS_SHOWN], self.words
+        order, words = np.argsort(-ratios, kind="stable")[:_MAX_WORDS_SHOWN], self.words
         return Plot(
             self.header.class_attribute.labels[label],
             Axis(Message("Log ratio against the other classes")),
@@ -120,6 +125,8 @@ class WordModel(ClassifierModel, tag="naivebayesmultinomial/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class NaiveBayesMultinomial(Classifier):
+    """The multinomial event model of naive Bayes (McCallum and Nigam, 1998)."""
+
     summary = N_("Naive Bayes for word counts.")
     help = N_(
         "Each occurrence of a word multiplies a class by that word’s share of the class’s words. "
@@ -139,22 +146,22 @@ class NaiveBayesMultinomial(Classifier):
             raise Refusal(refusal.message, [counting, *others]) from None
         _check_counts(data)
 
-    def train(self, data: Dataset) -> WordModel:
-        return _counted(data.header, data.select([data.class_attribute.name]), Occurrences.of(data))
+    def train(self, data: Dataset) -> MultinomialModel:
+        return _fit(data.header, data.select([data.class_attribute.name]), Occurrences.of(data))
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
-        header, found = data.header, Occurrences.of(data)
+        header, occurrences = data.header, Occurrences.of(data)
         classes = data.select([data.class_attribute.name])
 
         def run(train: Indices, test: Indices) -> Floats:
             weights = np.bincount(train, minlength=len(data)) * data.weights
-            model = _counted(header, classes.with_weights(weights), found)
-            return model.posteriors(found.within(test, len(data)), len(test))
+            model = _fit(header, classes.with_weights(weights), occurrences)
+            return model.posteriors(occurrences.within(test, len(data)), len(test))
 
         return run
 
-    def working(self, data: Dataset, model: WordModel, focus: Focus) -> Iterator[Step]:
-        labels = data.class_attribute.labels[:_MOST_CLASSES_SHOWN]
+    def working(self, data: Dataset, model: MultinomialModel, focus: Focus) -> Iterator[Step]:
+        labels = data.class_attribute.labels[:_MAX_CLASSES_SHOWN]
         if focus.row is None:
             headers = (Message("Class"), Message("Rows"), Message("Prior"), Message("Total words"))
             columns = (model.documents, model.priors, model.counts.sum(axis=1))
@@ -179,7 +186,7 @@ class NaiveBayesMultinomial(Classifier):
 
 def _check_counts(data: Dataset) -> None:
     cells = data.columns
-    if unfit := [i for i in data.inputs if ((cells[i] < 0) | (cells[i] > _LARGEST_COUNT)).any()]:
+    if unfit := [i for i in data.inputs if ((cells[i] < 0) | (cells[i] > _MAX_COUNT)).any()]:
         raise Refusal(
             Message(
                 "NaiveBayesMultinomial needs counts, and {name} has negative or huge values.",
@@ -189,34 +196,44 @@ def _check_counts(data: Dataset) -> None:
         )
 
 
-def _counted(header: Dataset, classes: Dataset, found: Occurrences) -> WordModel:
+def _fit(header: Dataset, classes: Dataset, occurrences: Occurrences) -> MultinomialModel:
     width, labels = len(header.inputs), header.class_count
     # Rows with no class are counted in a spare first row, which is then dropped.
-    cells = ((classes.codes(0).astype(np.intp) + 1) * width)[found.rows] + found.words
-    counts = np.bincount(cells, found.counts * classes.weights[found.rows], (labels + 1) * width)
-    return WordModel(header, class_weights(classes), counts.reshape(-1, width)[1:].astype(float))
+    cells = ((classes.codes(0).astype(np.intp) + 1) * width)[occurrences.rows] + occurrences.words
+    counts = np.bincount(
+        cells, occurrences.counts * classes.weights[occurrences.rows], (labels + 1) * width
+    )
+    return MultinomialModel(
+        header, class_weights(classes), counts.reshape(-1, width)[1:].astype(float)
+    )
 
 
-def _row_steps(model: WordModel, number: int, row: Dataset) -> Iterator[Step]:
-    labels, found, names = row.class_attribute.labels, Occurrences.of(row), model.words
-    words, totals = found.words[:_MOST_WORDS_SHOWN], (model.counts + 1).sum(axis=1)
-    shown = range(min(len(labels), _MOST_CLASSES_SHOWN))
+def _row_steps(model: MultinomialModel, number: int, row: Dataset) -> Iterator[Step]:
+    labels, occurrences, names = row.class_attribute.labels, Occurrences.of(row), model.words
+    words, totals = occurrences.words[:_MAX_WORDS_SHOWN], (model.counts + 1).sum(axis=1)
+    shown = range(min(len(labels), _MAX_CLASSES_SHOWN))
     fractions = (
         tuple(f"{readable(model.counts[i, word] + 1)}/{readable(totals[i])}" for word in words)
         for i in shown
     )
-    cut = Message("The first {count} of {total} words", count=len(words), total=len(found.words))
+    cut = Message(
+        "The first {count} of {total} words", count=len(words), total=len(occurrences.words)
+    )
     yield Step(
         Message("Look up each word of row {number}.", number=number + 1),
         tables=(
             Table(
-                cut if len(words) < len(found.words) else "",
+                cut if len(words) < len(occurrences.words) else "",
                 (Message("Word"), Message("Count"), *(labels[i] for i in shown)),
-                (tuple(names[word] for word in words), found.counts[: len(words)], *fractions),
+                (
+                    tuple(names[word] for word in words),
+                    occurrences.counts[: len(words)],
+                    *fractions,
+                ),
             ),
         ),
     )
-    logs, shares = model.log_products(found, 1)[0], model.distributions(row)[0]
+    logs, shares = model.log_products(occurrences, 1)[0], model.distributions(row)[0]
     best = int(shares.argmax())
     headers = (Message("Class"), Message("ln of the product"), Message("Probability"))
     table = Table("", headers, (labels, logs, shares), marked=(best,))

@@ -10,12 +10,11 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.ensembles import (
     ANY_NOMINAL_CLASS,
-    MOST_MEMBERS_SHOWN,
+    MAX_MEMBERS_SHOWN,
     BaseLearner,
     Rounds,
     Seed,
     answer_of,
-    by_name,
     error_of,
     error_plot,
     members_view,
@@ -26,6 +25,7 @@ from algorithms.classifiers.ensembles import (
     takes_weights,
     unweighted,
 )
+from algorithms.classifiers.trees.decision_stump import DecisionStump
 from algorithms.classifiers.trees.learner import TreeLearner
 from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices, ordered_sum
@@ -41,11 +41,11 @@ from algorithms.views.base import Groups, View
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-Learning: TypeAlias = Callable[[Any, Dataset], ClassifierModel]
+_Trainer: TypeAlias = Callable[[Any, Dataset], ClassifierModel]
 
-_NEGLIGIBLE = 1e-6
+_MIN_ERROR = 1e-6
 _RESAMPLING_ATTEMPTS = 10
-_MOST_ROWS_SHOWN = 30
+_MAX_ROWS_SHOWN = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +54,15 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
     errors: Floats  # each member's, on the weights of its round
 
     @property
-    def says(self) -> list[float]:
-        return [_say(error) for error in self.errors.tolist()]
+    def alphas(self) -> list[float]:
+        return [_alpha(error) for error in self.errors.tolist()]
 
     def running_votes(self, data: Dataset) -> Iterator[Floats]:
         """Rows by classes, after each member; the same array each time."""
         votes, rows = np.zeros((len(data), data.class_count + 1)), np.arange(len(data))
-        for member, say in zip(self.members, self.says, strict=True):
+        for member, alpha in zip(self.members, self.alphas, strict=True):
             # An unclassified row's vote lands in the spare last column.
-            votes[rows, likeliest(member.distributions(data))] += say
+            votes[rows, likeliest(member.distributions(data))] += alpha
             yield votes[:, :-1]
 
     def distributions(self, data: Dataset) -> Floats:
@@ -75,10 +75,12 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
         if len(self.members) == 1:
             alone = self.members[0].text()
             return f"AdaBoostM1: No boosting possible, one classifier used!\n{alone}\n"
-        pairs = zip(self.members, self.says, strict=True)
+        pairs = zip(self.members, self.alphas, strict=True)
         return (
             "AdaBoostM1: Base classifiers and their weights: \n\n"
-            + "".join(f"{member.text()}\n\nWeight: {hundredths(say)}\n\n" for member, say in pairs)
+            + "".join(
+                f"{member.text()}\n\nWeight: {hundredths(alpha)}\n\n" for member, alpha in pairs
+            )
             + f"Number of performed Iterations: {len(self.members)}\n"
         )
 
@@ -95,12 +97,14 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
             Message("Each, on its weighted rows"): self.errors,
         }
         headers = (Message("Model"), Message("Weighted error"), Message("Weight of its vote"))
-        rounds = Table(Message("Rounds"), headers, (tuple(names), self.errors, tuple(self.says)))
+        rounds = Table(Message("Rounds"), headers, (tuple(names), self.errors, tuple(self.alphas)))
         return [error_plot(data, {**curves}), members, rounds]
 
 
 @dataclass(frozen=True, kw_only=True)
 class AdaBoostM1(Classifier):
+    """AdaBoost.M1 (Freund and Schapire, 1996)."""
+
     summary = N_("Boosting: train models in turn, each on the mistakes of the last.")
     help = N_(
         "After each round the misclassified rows gain weight. The models then vote, and an "
@@ -124,90 +128,91 @@ class AdaBoostM1(Classifier):
     ] = False
     seed: Seed = 1
     rounds: Rounds = 10
-    classifier: BaseLearner = field(default_factory=by_name("DecisionStump"))
+    classifier: BaseLearner = field(default_factory=DecisionStump)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(unweighted(data))
 
     def train(self, data: Dataset) -> BoostedModel:
-        rows, random = self._first_rows(data), JavaRandom(self.seed)
-        members, errors, learn = [], [], self._learning(rows)
+        rows, random = self._initial_rows(data), JavaRandom(self.seed)
+        members, errors, learn = [], [], self._trainer(rows)
         for place in range(self.rounds):
             progress.report(Message("Training the models"), place / self.rounds)
             with progress.listening(None):
-                member, guesses, error = self._round(learn, rows, random)
+                member, predicted, error = self._round(learn, rows, random)
             if not place or _is_useful(error):
                 members.append(member)
                 errors.append(error)
             if not _is_useful(error):
                 break
-            rows = _reweighted(rows, guesses, error)
+            rows = _reweighted(rows, predicted, error)
         return BoostedModel(data.header, tuple(members), np.array(errors))
 
     def working(self, data: Dataset, model: BoostedModel, focus: Focus) -> Iterator[Step]:
         if focus.row is None:
-            rows, last = self._first_rows(data), focus.step
+            rows, last = self._initial_rows(data), focus.step
             for place, member in enumerate(model.members):
-                if place > (MOST_MEMBERS_SHOWN if last is None else last):
+                if place > (MAX_MEMBERS_SHOWN if last is None else last):
                     break
-                guesses = likeliest(member.distributions(rows))
-                error = _weighted_error(rows, guesses)
-                after = _reweighted(rows, guesses, error) if _is_useful(error) else rows
+                predicted = likeliest(member.distributions(rows))
+                error = _weighted_error(rows, predicted)
+                after = _reweighted(rows, predicted, error) if _is_useful(error) else rows
                 if last in (None, place):
-                    yield _round_step(place, member, rows, guesses, after)
+                    yield _round_step(place, member, rows, predicted, after)
                 rows = after
         for number, row in focus.rows(data) if len(model.members) > 1 else ():
             yield _vote_step(model, number, row)
 
     @property
-    def _draws_rows(self) -> bool:
+    def _resamples(self) -> bool:
         return self.resample or not takes_weights(self.classifier)
 
-    def _first_rows(self, data: Dataset) -> Dataset:
+    def _initial_rows(self, data: Dataset) -> Dataset:
         rows = data.labelled()
         total = ordered_sum(rows.weights)
-        return rows.with_weights(rows.weights / total) if self._draws_rows and total else rows
+        return rows.with_weights(rows.weights / total) if self._resamples and total else rows
 
-    def _learning(self, rows: Dataset) -> Learning:
+    def _trainer(self, rows: Dataset) -> _Trainer:
         """Where only the weights change from round to round, a tree sorts its columns once."""
         learner = self.classifier
-        if not isinstance(learner, TreeLearner) or self._draws_rows or self.threshold < 100:
+        if not isinstance(learner, TreeLearner) or self._resamples or self.threshold < 100:
             return lambda scheme, given: scheme.train(given)
         table = learner.sorted_table(rows)
         return lambda scheme, given: scheme.learn(table.weighted(given.weights), table.all_rows)
 
     def _round(
-        self, learn: Learning, rows: Dataset, random: JavaRandom
+        self, learn: _Trainer, rows: Dataset, random: JavaRandom
     ) -> tuple[ClassifierModel, Indices, float]:
         heavy = _heaviest(rows, self.threshold / 100) if self.threshold < 100 else rows
         for _ in range(_RESAMPLING_ATTEMPTS):
-            if self._draws_rows:
+            if self._resamples:
                 member = learn(self.classifier, resampled(heavy, random))
             else:
                 member = learn(reseeded(self.classifier, random), heavy)
-            guesses = likeliest(member.distributions(rows))
-            error = _weighted_error(rows, guesses)
-            if not self._draws_rows or error >= _NEGLIGIBLE:
+            predicted = likeliest(member.distributions(rows))
+            error = _weighted_error(rows, predicted)
+            if not self._resamples or error >= _MIN_ERROR:
                 break
-        return member, guesses, error
+        return member, predicted, error
 
 
-def _weighted_error(rows: Dataset, guesses: Indices) -> float:
-    wrong = (guesses != rows.target) & (guesses >= 0)
+def _weighted_error(rows: Dataset, predicted: Indices) -> float:
+    wrong = (predicted != rows.target) & (predicted >= 0)
     return ordered_sum(rows.weights[wrong]) / (ordered_sum(rows.weights) or 1)
 
 
 def _is_useful(error: float) -> bool:
-    return error >= _NEGLIGIBLE and 0.5 - error >= _NEGLIGIBLE
+    return error >= _MIN_ERROR and 0.5 - error >= _MIN_ERROR
 
 
-def _say(error: float) -> float:
+def _alpha(error: float) -> float:
+    """The weight of a member's vote."""
     return math.log((1 - error) / error) if _is_useful(error) else 0.0
 
 
-def _reweighted(rows: Dataset, guesses: Indices, error: float) -> Dataset:
-    raised = np.where(guesses != rows.target, rows.weights * ((1 - error) / error), rows.weights)
+def _reweighted(rows: Dataset, predicted: Indices, error: float) -> Dataset:
+    raised = np.where(predicted != rows.target, rows.weights * ((1 - error) / error), rows.weights)
     return rows.with_weights(raised * ordered_sum(rows.weights) / ordered_sum(raised))
 
 
@@ -220,18 +225,18 @@ def _heaviest(rows: Dataset, share: float) -> Dataset:
 
 
 def _round_step(
-    place: int, member: ClassifierModel, rows: Dataset, guesses: Indices, after: Dataset
+    place: int, member: ClassifierModel, rows: Dataset, predicted: Indices, after: Dataset
 ) -> Step:
-    error, labels = _weighted_error(rows, guesses), rows.class_attribute.labels
-    spelled, total, shown = readable(error), rows.weights.sum() or 1, slice(_MOST_ROWS_SHOWN)
-    wrong = np.flatnonzero(guesses[shown] != rows.target[shown])
-    cut = Message("The first {count} of {total} rows", count=_MOST_ROWS_SHOWN, total=len(rows))
+    error, labels = _weighted_error(rows, predicted), rows.class_attribute.labels
+    spelled, total, shown = readable(error), rows.weights.sum() or 1, slice(_MAX_ROWS_SHOWN)
+    wrong = np.flatnonzero(predicted[shown] != rows.target[shown])
+    cut = Message("The first {count} of {total} rows", count=_MAX_ROWS_SHOWN, total=len(rows))
     table = Table(
-        cut if len(rows) > _MOST_ROWS_SHOWN else "",
+        cut if len(rows) > _MAX_ROWS_SHOWN else "",
         tuple(map(Message, (N_("Actual"), N_("Predicted"), N_("Weight"), N_("Next weight")))),
         (
             Groups("", rows.target[shown].astype(np.int32), labels),
-            Groups("", guesses[shown].copy(), labels),
+            Groups("", predicted[shown].copy(), labels),
             rows.weights[shown] / total,
             after.weights[shown] / total,
         ),
@@ -255,27 +260,27 @@ def _round_step(
         ),
         formulas=(
             measured,
-            f"α = ln((1 − ε) / ε) = ln((1 − {spelled}) / {spelled}) = {readable(_say(error))}",
+            f"α = ln((1 − ε) / ε) = ln((1 − {spelled}) / {spelled}) = {readable(_alpha(error))}",
         ),
         tables=(table,),
         picture=member.diagram(),
         given=(table.blanked(3),),
-        figures=(NamedValue("ε", error), NamedValue("α", _say(error))),
+        figures=(NamedValue("ε", error), NamedValue("α", _alpha(error))),
     )
 
 
 def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
-    members = model.members[:MOST_MEMBERS_SHOWN]
+    members = model.members[:MAX_MEMBERS_SHOWN]
     answers = [answer_of(row, member.distributions(row)[0]) for member in members]
-    ballots = zip(numbered(len(members)), answers, model.says, strict=False)
+    lines = zip(numbered(len(members)), answers, model.alphas, strict=False)
     *_, votes = model.running_votes(row)
     shares = model.distributions(row)[0]
-    cast = Table.of_rows("", (Message("Model"), Message("Prediction"), "α"), ballots)
+    votes_cast = Table.of_rows("", (Message("Model"), Message("Prediction"), "α"), lines)
     return Step(
         Message("Each model votes on row {number} with its weight α.", number=number + 1),
         formulas=("P = e^Σα / Σ e^Σα",),
         tables=(
-            cast,
+            votes_cast,
             Table(
                 "",
                 (Message("Class"), "Σα", Message("Probability")),
@@ -283,6 +288,6 @@ def _vote_step(model: BoostedModel, number: int, row: Dataset) -> Step:
                 marked=(int(shares.argmax()),),
             ),
         ),
-        given=(cast,),
+        given=(votes_cast,),
         figures=(NamedValue(Message("Prediction"), answer_of(row, shares)),),
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from algorithms import Attribute, Dataset, MultilayerPerceptron, PukekoError, load_sample
-from algorithms.classifiers.functions.networks.propagation import forward
+from algorithms.classifiers.functions.multilayer_perceptron import forward
 from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table

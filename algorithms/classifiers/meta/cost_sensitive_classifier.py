@@ -32,7 +32,7 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_MOST_CLASSES_WORKED = 12
+_MAX_CLASSES_WORKED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +66,8 @@ class CostModel(OuterModel, tag="costsensitiveclassifier/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class CostSensitiveClassifier(Classifier):
+    """Reweights the rows by class (Ting, 2002), or predicts the class of least expected cost."""
+
     summary = N_("Make a learner avoid the mistakes that cost most.")
     help = N_(
         "Either the rows of a costly class gain weight before training, or each prediction is "
@@ -98,7 +100,7 @@ class CostSensitiveClassifier(Classifier):
     classifier: BaseLearner = field(default_factory=ZeroR)
 
     @property
-    def passes_to(self) -> tuple[Classifier, ...]:
+    def passes_rows_to(self) -> tuple[Classifier, ...]:
         return (self.classifier,) if self.minimise else ()
 
     def check_options(self) -> None:
@@ -118,10 +120,10 @@ class CostSensitiveClassifier(Classifier):
     def working(self, data: Dataset, model: CostModel, focus: Focus) -> Iterator[Step]:
         rows = data.labelled()
         if not self.minimise and focus.node is None and focus.row is None:
-            yield _weighting_step(rows, model.costs)
+            yield _reweighting_step(rows, model.costs)
         yield from inner_steps(self.classifier, self._rows(rows, model.costs), model, data, focus)
         for number, row in focus.rows(data) if self.minimise and focus.node is None else ():
-            yield _choosing_step(model, number, row)
+            yield _expected_cost_step(model, number, row)
 
     def _costs(self, data: Dataset) -> Floats:
         if not (self.matrix or self.file):
@@ -133,7 +135,7 @@ class CostSensitiveClassifier(Classifier):
     def _rows(self, rows: Dataset, costs: Floats) -> Dataset:
         if self.minimise:
             return rows
-        factors = _factors(rows, costs)
+        factors = _class_factors(rows, costs)
         rows = rows.with_weights(rows.weights * factors[rows.target.astype(np.intp)])
         return rows if takes_weights(self.classifier) else resampled(rows, JavaRandom(self.seed))
 
@@ -143,7 +145,7 @@ def _mistake_costs(costs: Floats) -> Floats:
     return np.asarray((costs - costs.diagonal()).cumsum(axis=1)[:, -1])
 
 
-def _factors(rows: Dataset, costs: Floats) -> Floats:
+def _class_factors(rows: Dataset, costs: Floats) -> Floats:
     sums, weights = _mistake_costs(costs), class_weights(rows)
     if (sums < 0).any() or (weights.any() and not sums @ weights > 0):
         raise PukekoError(
@@ -152,8 +154,8 @@ def _factors(rows: Dataset, costs: Floats) -> Floats:
     return sums * ordered_sum(weights) / (ordered_sum(sums * weights) or 1)
 
 
-def _weighting_step(rows: Dataset, costs: Floats) -> Step:
-    labels, factors = rows.class_attribute.labels, _factors(rows, costs)
+def _reweighting_step(rows: Dataset, costs: Floats) -> Step:
+    labels, factors = rows.class_attribute.labels, _class_factors(rows, costs)
     headers = (N_("Class"), N_("Rows"), N_("Cost of its mistakes"), N_("Weight of a row"))
     columns = (labels, class_weights(rows), _mistake_costs(costs), factors)
     table = Table("", tuple(map(Message, headers)), columns)
@@ -161,11 +163,11 @@ def _weighting_step(rows: Dataset, costs: Floats) -> Step:
         Message("Weight each row by the cost of getting its class wrong, keeping the total."),
         tables=(table,),
         given=(table.blanked(3),),
-        figures=tuple(map(NamedValue, labels[:_MOST_CLASSES_WORKED], factors.tolist())),
+        figures=tuple(map(NamedValue, labels[:_MAX_CLASSES_WORKED], factors.tolist())),
     )
 
 
-def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
+def _expected_cost_step(model: CostModel, number: int, row: Dataset) -> Step:
     labels, shares = row.class_attribute.labels, model.inner.distributions(row)
     expected = model.expected_costs(shares)[0]
 
@@ -177,7 +179,7 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
     best, headers = int(expected.argmin()), (Message("Prediction"), Message("Expected cost"))
     asked = (
         NamedValue(Message("{figure} of {name}", figure=headers[1], name=name), cost)
-        for name, cost in zip(labels[:_MOST_CLASSES_WORKED], expected.tolist(), strict=False)
+        for name, cost in zip(labels[:_MAX_CLASSES_WORKED], expected.tolist(), strict=False)
     )
     costs = Table(
         Message("Cost matrix"),
@@ -186,7 +188,7 @@ def _choosing_step(model: CostModel, number: int, row: Dataset) -> Step:
     )
     return Step(
         Message("For row {number}, predict the class of least expected cost.", number=number + 1),
-        formulas=tuple(map(formula, range(len(labels) * (len(labels) <= _MOST_CLASSES_WORKED)))),
+        formulas=tuple(map(formula, range(len(labels) * (len(labels) <= _MAX_CLASSES_WORKED)))),
         tables=(Table("", headers, (labels, expected), marked=(best,)),),
         given=(costs,),
         figures=(*asked, NamedValue(headers[0], labels[best])),

@@ -11,7 +11,7 @@ from algorithms.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True, kw_only=True)
-class NeighbourSearch(Scheme):
+class NearestNeighbourSearch(Scheme):
     family = "neighbours"
     summary = N_("Find the exact nearest neighbours.")
     help = N_(
@@ -25,20 +25,28 @@ class NeighbourSearch(Scheme):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LinearNNSearch(NeighbourSearch):
+class LinearNNSearch(NearestNeighbourSearch):
+    """Accepted for Weka's command lines; only its distance is used."""
+
     ignored_flags = {"-P": 0}
 
 
 @dataclass(frozen=True, kw_only=True)
-class KDTree(NeighbourSearch):
+class KDTree(NearestNeighbourSearch):
+    """Accepted for Weka's command lines; only its distance is used."""
+
     ignored_flags = {"-P": 0, "-S": 1, "-W": 1, "-L": 1, "-N": 0}
 
 
 @dataclass(frozen=True, kw_only=True)
-class BallTree(NeighbourSearch):
+class BallTree(NearestNeighbourSearch):
+    """Accepted for Weka's command lines; only its distance is used."""
+
     ignored_flags = {"-P": 0, "-C": 1}
 
 
 @dataclass(frozen=True, kw_only=True)
-class CoverTree(NeighbourSearch):
+class CoverTree(NearestNeighbourSearch):
+    """Accepted for Weka's command lines; only its distance is used."""
+
     ignored_flags = {"-P": 0, "-B": 1}

@@ -9,8 +9,6 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.functions.encoding import (
-    FILL_MISSING,
-    INDICATORS,
     Encoding,
     Scaling,
     check_magnitudes,
@@ -18,10 +16,17 @@ from algorithms.classifiers.functions.encoding import (
     encoded,
 )
 from algorithms.classifiers.functions.logistic import Logistic
-from algorithms.classifiers.functions.machines.similarities import PolyKernel, SupportKernel
-from algorithms.classifiers.functions.machines.solving import Solution, row_batches, solve
+from algorithms.classifiers.functions.svm_kernels import KernelFunction, PolyKernel
+from algorithms.classifiers.functions.svm_solver import SvmSolution, row_batches, solve
+from algorithms.classifiers.functions.weighted_sums import (
+    effect_bars,
+    likeliest_step,
+    rescaling_step,
+    weighted_sum,
+)
 from algorithms.core import convergence
 from algorithms.core.arrays import Flags, Floats, Indices
+from algorithms.core.formats import aligned, readable, rounded
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map
@@ -29,15 +34,21 @@ from algorithms.core.stored import Choice, Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import cross_validation_folds
+from algorithms.filters.attributes.nominal_to_binary import NominalToBinary
+from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal, other_classes
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.views.base import View
-from algorithms.views.step import Step
+from algorithms.views.base import Alternatives, Groups, View
+from algorithms.views.plot import Axis, Guide, Plot, Points
+from algorithms.views.step import NamedValue, Step
 
 MAX_CLASSES = 200
 MAX_INPUTS = 100_000
-_COUPLING_ROUNDS = 1_000
+_MAX_COUPLING_ROUNDS = 1_000
+_MAX_MACHINES_SHOWN = 28
+_MAX_POINTS_DRAWN = 2_000
+_MAX_VECTORS_PRINTED = 2_000
 
 
 class InputScaling(Choice):
@@ -47,8 +58,8 @@ class InputScaling(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class PairMachine(Stored, tag="smo.binary/1"):
-    """A positive output votes for the second class."""
+class BinaryMachine(Stored, tag="smo.binary/1"):
+    """The machine for two classes. A positive output votes for the second."""
 
     first: int
     second: int
@@ -60,16 +71,16 @@ class PairMachine(Stored, tag="smo.binary/1"):
 
 
 @dataclass(frozen=True, eq=False)
-class MachinesModel(ClassifierModel, tag="smo/1"):
+class SMOModel(ClassifierModel, tag="smo/1"):
     encoding: Encoding
     rescaling: InputScaling
     scaling: Scaling
-    kernel: SupportKernel
+    kernel: KernelFunction
     vectors: Floats  # the support vectors of all the machines, each once
-    machines: tuple[PairMachine, ...]
+    machines: tuple[BinaryMachine, ...]
 
     def points(self, data: Dataset) -> Floats:
-        return _points(self.scaling, self.encoding.columns(data), len(data))
+        return self.scaling.points(self.encoding.columns(data), len(data))
 
     def outputs(self, points: Floats) -> Floats:
         """Machines by rows."""
@@ -92,14 +103,13 @@ class MachinesModel(ClassifierModel, tag="smo/1"):
         return answers
 
     def text(self) -> str:
-        from algorithms.classifiers.functions.machines.showing import machines_text
 
-        return machines_text(self)
+        machines = "\n".join(_machine_text(self, machine) for machine in self.machines)
+        return f"SMO\n\nKernel used:\n  {self.kernel.text()}\n\n{machines}"
 
     def views(self, data: Dataset) -> list[View]:
-        from algorithms.classifiers.functions.machines.showing import machines_views
 
-        return machines_views(self, data.labelled())
+        return _views(self, data.labelled())
 
     def _combined(self, outputs: Floats) -> Floats:
         """Classes by rows: shares of the votes, or of the calibrated ones made consistent."""
@@ -107,9 +117,11 @@ class MachinesModel(ClassifierModel, tag="smo/1"):
         shares = np.zeros((self.header.class_count, outputs.shape[1]))
         if not pairs:
             return shares + 1 / max(len(shares), 1)
-        wins = np.array(list(map(_share_of_first, self.machines, outputs)))
+        wins = np.array(list(map(_probability_of_first, self.machines, outputs)))
         if len(pairs) > 1 and any(machine.calibrator for machine in self.machines):
-            return _coupled(pairs, wins, np.array([m.rows for m in self.machines]), len(shares))
+            return _pairwise_coupling(
+                pairs, wins, np.array([m.rows for m in self.machines]), len(shares)
+            )
         for (first, second), win in zip(pairs, wins, strict=True):
             shares[first] += win
             shares[second] += 1 - win
@@ -118,6 +130,11 @@ class MachinesModel(ClassifierModel, tag="smo/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class SMO(Classifier):
+    """Soft-margin support vector machines (Cortes and Vapnik, 1995), one for each pair of classes.
+
+    The name is Weka's. The same optimum is found by LIBSVM or an interior-point method.
+    """
+
     summary = N_("A support vector machine: part the classes by the widest margin.")
     help = N_(
         "One machine is trained for each pair of classes, and they vote. A kernel bends the "
@@ -146,7 +163,7 @@ class SMO(Classifier):
     ] = -1
     seed: Annotated[int, Option("-W", "randomSeed", N_("The seed for those folds"))] = 1
     kernel: Annotated[
-        SupportKernel, Option("-K", "kernel", N_("How alike two rows are"), common=True)
+        KernelFunction, Option("-K", "kernel", N_("How alike two rows are"), common=True)
     ] = field(default_factory=PolyKernel)
     calibrator: Annotated[
         Classifier, Option("-calibrator", "calibrator", N_("The learner that calibrates"))
@@ -162,12 +179,12 @@ class SMO(Classifier):
                 other_classes(data, NOMINAL),
             )
 
-    def train(self, data: Dataset) -> MachinesModel:
+    def train(self, data: Dataset) -> SMOModel:
         rows = data.labelled()
         rows = rows if rows.weights.all() else rows.take(rows.weights > 0)
-        encoding, columns = encoded(rows, FILL_MISSING, INDICATORS)
+        encoding, columns = encoded(rows, ReplaceMissingValues(), NominalToBinary())
         scaling = self._scaling(columns, rows.weights)
-        points = _points(scaling, columns, len(rows))
+        points = scaling.points(columns, len(rows))
         members = [np.flatnonzero(rows.target == label) for label in range(data.class_count)]
         pairs = [
             (first, second)
@@ -175,28 +192,27 @@ class SMO(Classifier):
             if len(members[first]) + len(members[second])
         ]
 
-        def machine(pair: tuple[int, int]) -> PairMachine:
+        def machine(pair: tuple[int, int]) -> BinaryMachine:
             among = np.sort(np.concatenate([members[label] for label in pair]))
             given = points[among], rows.target[among] == pair[1], rows.weights[among]
             found = self._solve(*given)
             labels = [data.class_attribute.labels[label] for label in pair]
-            calibrator = self._calibrated(found, labels, *given) if self.calibrate else None
+            calibrator = self._fit_calibrator(found, labels, *given) if self.calibrate else None
             support, weight = among[found.support].astype(np.int32), float(given[2].sum())
-            return PairMachine(*pair, found.weights, support, found.bias, weight, calibrator)
+            return BinaryMachine(*pair, found.weights, support, found.bias, weight, calibrator)
 
         machines = parallel_map(machine, pairs, Message("Training a machine for each pair"))
         used = np.unique(np.concatenate([np.empty(0, np.int32), *(m.support for m in machines)]))
         placed = (
             replace(m, support=used.searchsorted(m.support).astype(np.int32)) for m in machines
         )
-        return MachinesModel(
+        return SMOModel(
             data.header, encoding, self.rescaling, scaling, self.kernel, points[used], tuple(placed)
         )
 
-    def working(self, data: Dataset, model: MachinesModel, focus: Focus) -> Iterator[Step]:
-        from algorithms.classifiers.functions.machines.showing import machines_steps
+    def working(self, data: Dataset, model: SMOModel, focus: Focus) -> Iterator[Step]:
 
-        return machines_steps(data, model, focus)
+        return _steps(data, model, focus)
 
     def _scaling(self, columns: list[Floats], weights: Floats) -> Scaling:
         if self.rescaling is InputScaling.NORMALIZE:
@@ -205,11 +221,11 @@ class SMO(Classifier):
             return Scaling.standard(columns, weights)
         return Scaling.none(columns)
 
-    def _solve(self, points: Floats, second: Flags, weights: Floats) -> Solution:
+    def _solve(self, points: Floats, second: Flags, weights: Floats) -> SvmSolution:
         return solve(self.kernel, points, second, self.complexity * weights, self.tolerance)
 
-    def _calibrated(
-        self, found: Solution, labels: list[str], points: Floats, second: Flags, weights: Floats
+    def _fit_calibrator(
+        self, found: SvmSolution, labels: list[str], points: Floats, second: Flags, weights: Floats
     ) -> ClassifierModel:
         attributes = (Attribute("pred"), Attribute.nominal("class", labels))
         table = Dataset(attributes, (np.zeros(len(second)), second.astype(np.float64)), weights, 1)
@@ -223,13 +239,10 @@ class SMO(Classifier):
         return self.calibrator.fit(table.with_column(0, attributes[0], outputs))
 
 
-def _points(scaling: Scaling, columns: list[Floats], rows: int) -> Floats:
-    points = scaling.matrix(columns, rows)
-    points[np.isnan(points)] = 0  # An attribute without labels has none to fill its gaps with.
-    return points
+_PREFIXES = {InputScaling.NORMALIZE: "(normalized) ", InputScaling.STANDARDIZE: "(standardized) "}
 
 
-def _share_of_first(machine: PairMachine, outputs: Floats) -> Floats:
+def _probability_of_first(machine: BinaryMachine, outputs: Floats) -> Floats:
     if machine.calibrator is None:
         return np.where(outputs > 0, 0.0, 1.0)
     attributes = machine.calibrator.header.attributes
@@ -237,14 +250,16 @@ def _share_of_first(machine: PairMachine, outputs: Floats) -> Floats:
     return machine.calibrator.distributions(rows)[:, 0]
 
 
-def _coupled(pairs: list[tuple[int, int]], wins: Floats, sizes: Floats, classes: int) -> Floats:
+def _pairwise_coupling(
+    pairs: list[tuple[int, int]], wins: Floats, sizes: Floats, classes: int
+) -> Floats:
     """Hastie and Tibshirani's coupling: class shares whose ratios come closest to the pairs'."""
     firsts, seconds = np.array(pairs).T
     as_first, as_second = (np.eye(classes)[:, side] * sizes for side in (firsts, seconds))
     wanted = as_first @ wins + as_second @ (1 - wins)
     shares = np.full((classes, wins.shape[1]), 1 / classes)
     moving = np.arange(shares.shape[1])  # each row stops by itself, whatever others are with it
-    for _ in range(_COUPLING_ROUNDS):
+    for _ in range(_MAX_COUPLING_ROUNDS):
         old = shares[:, moving]
         implied = old[firsts] / np.maximum(old[firsts] + old[seconds], 1e-300)
         expected = as_first @ implied + as_second @ (1 - implied)
@@ -255,3 +270,101 @@ def _coupled(pairs: list[tuple[int, int]], wins: Floats, sizes: Floats, classes:
     else:
         convergence.report(Message("SMO’s coupling of the pairs’ probabilities did not converge."))
     return shares
+
+
+def _views(model: SMOModel, rows: Dataset) -> list[View]:
+    if not model.machines:
+        return []
+    rows = rows.thinned(_MAX_POINTS_DRAWN)
+    shown, prompt = model.machines[:_MAX_MACHINES_SHOWN], Message("Classes")
+    outputs = model.outputs(model.points(rows))
+    margins = tuple(_margin_plot(rows, *pair) for pair in zip(shown, outputs, strict=False))
+    views: list[View] = [Alternatives(Message("Margin"), prompt, margins)]
+    if model.kernel.is_linear:
+        labels, names = rows.class_attribute.labels, model.encoding.names
+        bars = tuple(
+            effect_bars(
+                _title(rows, m), Message("Weight"), names, m.weights, labels, (m.second, m.first)
+            )
+            for m in shown
+        )
+        views.append(Alternatives(Message("Weights"), prompt, bars))
+    return views
+
+
+def _steps(data: Dataset, model: SMOModel, focus: Focus) -> Iterator[Step]:
+    labels = data.class_attribute.labels
+    for number, row in focus.rows(data) if model.machines else ():
+        point = model.points(row)
+        yield rescaling_step(model.encoding, number, row, point[0])
+        outputs = model.outputs(point)[:, 0].tolist()
+        for machine, output in zip(model.machines[:_MAX_MACHINES_SHOWN], outputs, strict=False):
+            values = point[0]
+            if not model.kernel.is_linear:
+                values = model.kernel.table(model.vectors[machine.support], point)[:, 0]
+            rule = "f(x) = b + w · x" if model.kernel.is_linear else "f(x) = b + Σ αᵢ yᵢ K(xᵢ, x)"
+            total = weighted_sum(machine.bias, machine.weights, values)
+            yield Step(
+                Message(
+                    "An output above 0 votes for {second}, and any other for {first}.",
+                    first=labels[machine.first],
+                    second=labels[machine.second],
+                ),
+                formulas=(rule, f"f(x) = {total} = {readable(output)}"),
+                figures=(NamedValue("f(x)", output),),
+            )
+        yield likeliest_step(
+            N_("{name} has the largest share of the vote."),
+            Message("Which class wins the vote?"),
+            Message("Share of the vote"),
+            labels,
+            model.distributions(row)[0],
+        )
+
+
+def _title(data: Dataset, machine: BinaryMachine) -> str:
+    labels = data.class_attribute.labels
+    return f"{labels[machine.first]}, {labels[machine.second]}"
+
+
+def _margin_plot(rows: Dataset, machine: BinaryMachine, outputs: np.ndarray) -> Plot:
+    target, pair = rows.class_attribute, (machine.first, machine.second)
+    among = np.isin(rows.target, pair)
+    classes = rows.target[among].astype(np.int32)
+    jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(classes))
+    groups = Groups(target.name, classes, target.labels)
+    return Plot(
+        _title(rows, machine),
+        Axis(Message("Output of the machine; the margin runs from −1 to 1")),
+        Axis(ticks=tuple(target.labels[label] for label in pair)),
+        (
+            *(Guide(x=edge) for edge in (-1.0, 0.0, 1.0)),
+            Points(outputs[among], (classes == machine.second) + jitter, groups),
+        ),
+    )
+
+
+def _machine_text(model: SMOModel, machine: BinaryMachine) -> str:
+    lines = [f"Classifier for classes: {_title(model.header, machine)}\n\nBinarySMO\n"]
+    if model.kernel.is_linear:
+        lines.append("Machine linear: showing attribute weights, not support vectors.\n")
+        prefix = _PREFIXES.get(model.rescaling, "")
+        terms = [
+            (w, name) for w, name in zip(machine.weights, model.encoding.names, strict=True) if w
+        ]
+        for place, (weight, name) in enumerate(terms):
+            lines.append(f"{' + ' if place else '   '}{aligned(weight, 12, 4)} * {prefix}{name}")
+    else:
+        printed = machine.support[:_MAX_VECTORS_PRINTED]
+        for place, (weight, row) in enumerate(zip(machine.weights, printed, strict=False)):
+            sign = " - " if weight < 0 else " + " if place else "   "
+            cells = "".join(f"{rounded(value, 6)} " for value in model.vectors[row].tolist())
+            lines.append(f"{sign}{aligned(abs(weight), 12, 4)} * <{cells}> * X]")
+        if len(printed) < len(machine.support):
+            lines.append(f"   ... {len(machine.support) - len(printed)} more")
+    lines.append(f"{' - ' if machine.bias < 0 else ' + '}{aligned(abs(machine.bias), 12, 4)}\n")
+    if not model.kernel.is_linear:
+        lines.append(f"Number of support vectors: {len(machine.support)}\n")
+    if machine.calibrator:
+        lines.append(f"Calibration model fit to the output:\n{machine.calibrator.text()}")
+    return "\n".join(lines)

@@ -12,9 +12,8 @@ from algorithms.classifiers.ensembles import (
     BaseLearner,
     OuterModel,
     Seed,
-    by_name,
-    fit_for,
     inner_steps,
+    resampled_if_needed,
     reseeded,
     unweighted,
 )
@@ -27,6 +26,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import with_blank_identifiers
 from algorithms.filters.base import Applied, Filter, FittedFilter, applied
+from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -63,8 +63,17 @@ class FilteredModel(OuterModel, tag="filteredclassifier/1"):
         return with_blank_identifiers(data, self.header)
 
 
+def _j48() -> Classifier:
+    # Saving any model imports this module, and should not wait for the tree engine.
+    from algorithms.classifiers.trees.j48 import J48
+
+    return J48()
+
+
 @dataclass(frozen=True, kw_only=True)
 class FilteredClassifier(Classifier):
+    """A filter and a learner, both fitted on the training rows alone."""
+
     summary = N_("Fit a filter on the training rows alone, then train a learner on the result.")
     help = N_(
         "This is the fair way to cross-validate with a filter that reads the class. New rows go "
@@ -76,9 +85,9 @@ class FilteredClassifier(Classifier):
 
     filter: Annotated[
         Filter, Option("-F", "filter", N_("A filter and its options"), common=True)
-    ] = field(default_factory=by_name("weka.filters.supervised.attribute.Discretize"))
+    ] = field(default_factory=SupervisedDiscretize)
     seed: Seed = 1
-    classifier: BaseLearner = field(default_factory=by_name("J48"))
+    classifier: BaseLearner = field(default_factory=_j48)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
@@ -105,9 +114,10 @@ class FilteredClassifier(Classifier):
         yield from inner_steps(learner, learner.prepared(rows), model, data, focus)
 
     def _stages(self, data: Dataset) -> tuple[Applied, Classifier, Dataset]:
+        """The fitted filter, the learner and its rows. As in Weka, a row's text seeds both."""
         row = data.take([JavaRandom(self.seed).next_int(len(data))])
         random = JavaRandom(self.seed + _java_hash(_weka_line(row)))
-        rows = fit_for(self.filter, data, random)
+        rows = resampled_if_needed(self.filter, data, random)
         step = applied(reseeded(self.filter, random), with_blank_identifiers(rows, data))
         if step.after.class_index is None or step.after.class_attribute != data.class_attribute:
             raise PukekoError(
@@ -125,7 +135,7 @@ class FilteredClassifier(Classifier):
                     names=", ".join(attribute.name for _place, attribute in data.left_out),
                 )
             )
-        rows = fit_for(self.classifier, step.after, random)
+        rows = resampled_if_needed(self.classifier, step.after, random)
         return step, reseeded(self.classifier, random), rows
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.classifiers.base import Classifier
 from algorithms.classifiers.ensembles import (
     ANY_TABLE,
-    MOST_MEMBERS_SHOWN,
+    MAX_MEMBERS_SHOWN,
     BaseLearner,
     Folds,
     OuterModel,
@@ -48,7 +48,7 @@ from algorithms.views.table import Table
 MAX_COMBINATIONS = 10_000
 
 
-class Sweep(NamedTuple):
+class ParameterRange(NamedTuple):
     """One option's range."""
 
     setting: Setting
@@ -58,19 +58,16 @@ class Sweep(NamedTuple):
     whole: bool
 
     @classmethod
-    def parse(cls, text: str, learner: Classifier, attributes: float, rows: float) -> "Sweep":
+    def parse(
+        cls, text: str, learner: Classifier, attributes: float, rows: float
+    ) -> "ParameterRange":
         words = text.split()
         whole = words[-1:] == ["R"] and len(words) == 5
         try:
             flag, low, high, steps = words[: len(words) - whole]
-            numbers = (
-                float(low),
-                {"A": attributes, "I": rows}.get(high) or float(high),
-                float(steps),
-            )
-            if not (
-                all(map(math.isfinite, numbers)) and numbers[0] <= numbers[1] and numbers[2] >= 1
-            ):
+            top = {"A": attributes, "I": rows}.get(high) or float(high)
+            numbers = float(low), top, float(steps)
+            if not (all(map(math.isfinite, numbers)) and numbers[0] <= top and numbers[2] >= 1):
                 raise ValueError(text)
         except ValueError:
             raise PukekoError(
@@ -149,7 +146,7 @@ class TunedModel(OuterModel, tag="cvparameterselection/1"):
             x, y = self.tried[among, 0], self.errors[among]
             lines.append(Line(x, y, dots=True, name=name, colour=place))
         chosen = Guide(x=float(self.tried[self.best, 0]), name=Message("Chosen"))
-        layers = (*lines[:MOST_MEMBERS_SHOWN], chosen)
+        layers = (*lines[:MAX_MEMBERS_SHOWN], chosen)
         return Plot(Message("Error curve"), Axis(self.flags[0]), Axis(self._measure()), layers)
 
     def _measure(self) -> Message:
@@ -158,6 +155,8 @@ class TunedModel(OuterModel, tag="cvparameterselection/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class CVParameterSelection(Classifier):
+    """A grid search of a learner's options by inner cross-validation (Kohavi, 1995)."""
+
     summary = N_("Choose a learner’s options by cross-validating each combination.")
     help = N_(
         "The search is repeated inside every training fold, so the reported score is fair, "
@@ -180,27 +179,27 @@ class CVParameterSelection(Classifier):
     classifier: BaseLearner = field(default_factory=ZeroR)
 
     @property
-    def passes_to(self) -> tuple[Classifier, ...]:
+    def passes_rows_to(self) -> tuple[Classifier, ...]:
         return (self.classifier,)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(data)
-        self._sweeps(data)
+        self._ranges(data)
 
     def train(self, data: Dataset) -> TunedModel:
-        rows, sweeps = self._rows(data), self._sweeps(data)
-        tried = list(product(*(sweep.values() for sweep in sweeps)))
-        fields = [sweep.setting.field for sweep in sweeps]
+        rows, ranges = self._rows(data), self._ranges(data)
+        tried = list(product(*(each.values() for each in ranges)))
+        fields = [each.setting.field for each in ranges]
         learners = [replace(self.classifier, **dict(zip(fields, v, strict=True))) for v in tried]
-        errors = np.array(list(self._errors(learners, rows)) if sweeps else [math.nan])
+        errors = np.array(list(self._errors(learners, rows)) if ranges else [math.nan])
         learner = learners[_first_least(errors)]
         return TunedModel(
             data.header,
             learner.train(rows),
             learner,
-            "".join(sweep.text() for sweep in sweeps),
-            tuple(sweep.setting.option.flag for sweep in sweeps),
+            "".join(each.text() for each in ranges),
+            tuple(each.setting.option.flag for each in ranges),
             np.array(tried, dtype=np.float64),
             errors,
         )
@@ -218,15 +217,15 @@ class CVParameterSelection(Classifier):
             )
         yield from inner_steps(model.learner, self._rows(data), model, data, focus)
 
-    def _sweeps(self, data: Dataset) -> list[Sweep]:
+    def _ranges(self, data: Dataset) -> list[ParameterRange]:
         training = len(data) - math.ceil(len(data) / self.folds)
-        sweeps = [
-            Sweep.parse(text, self.classifier, len(data.attributes), training)
+        ranges = [
+            ParameterRange.parse(text, self.classifier, len(data.attributes), training)
             for text in self.parameters
         ]
-        if math.prod(sweep.steps for sweep in sweeps) > MAX_COMBINATIONS:
+        if math.prod(each.steps for each in ranges) > MAX_COMBINATIONS:
             raise PukekoError(Message("Try {limit} combinations at most.", limit=MAX_COMBINATIONS))
-        return sweeps
+        return ranges
 
     def _rows(self, data: Dataset) -> Dataset:
         rows = data.labelled()

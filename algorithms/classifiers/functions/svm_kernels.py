@@ -16,7 +16,7 @@ _EXPONENT = Option("-E", "exponent", N_("The power"), above=0, at_most=100, comm
 
 
 @dataclass(frozen=True, kw_only=True)
-class SupportKernel(Scheme, ABC):
+class KernelFunction(Scheme, ABC):
     family = "kernel"
     ignored_flags = {"-C": 1, "-no-checks": 0}
 
@@ -37,7 +37,9 @@ class SupportKernel(Scheme, ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PolyKernel(SupportKernel):
+class PolyKernel(KernelFunction):
+    """K(x, y) = (x·y)^p, or (x·y + 1)^p with the lower-order terms."""
+
     summary = N_("The dot product to a power; with power 1, a linear machine.")
 
     exponent: Annotated[float, _EXPONENT] = 1.0
@@ -69,6 +71,8 @@ class PolyKernel(SupportKernel):
 
 @dataclass(frozen=True, kw_only=True)
 class NormalizedPolyKernel(PolyKernel):
+    """K(x, y) / √(K(x, x) K(y, y)), where K is the polynomial kernel."""
+
     summary = N_("The polynomial kernel, scaled so that each row scores 1 with itself.")
 
     exponent: Annotated[float, _EXPONENT] = 2.0
@@ -98,7 +102,9 @@ class NormalizedPolyKernel(PolyKernel):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RBFKernel(SupportKernel):
+class RBFKernel(KernelFunction):
+    """K(x, y) = exp(−γ |x − y|²)."""
+
     summary = N_("A bell curve of the distance between two rows.")
 
     gamma: Annotated[
@@ -117,7 +123,9 @@ class RBFKernel(SupportKernel):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Puk(SupportKernel):
+class Puk(KernelFunction):
+    """The Pearson VII universal kernel (Üstün, Melssen and Buydens, 2006)."""
+
     summary = N_("Pearson’s universal kernel: a peak whose width and tails can both be set.")
 
     omega: Annotated[

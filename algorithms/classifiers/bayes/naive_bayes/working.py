@@ -2,80 +2,99 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from algorithms.classifiers.bayes.estimators import Estimator, LabelCounts, NormalCurves
-from algorithms.classifiers.bayes.naive_bayes import BayesModel, NaiveBayes, Smoothing
-from algorithms.classifiers.bayes.showing import likelihood_plot
+from algorithms.classifiers.bayes.naive_bayes.model import (
+    BayesModel,
+    DiscreteEstimator,
+    Estimator,
+    NormalEstimator,
+    likelihood_plot,
+)
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.schemes.scheme import Focus
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Bars, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
-_MOST_ATTRIBUTES = 40
-_MOST_LABELS = 40
-_MOST_CLASSES = 20
-_LARGEST_DENOMINATOR = 100_000
+_MAX_ATTRIBUTES_SHOWN = 40
+_MAX_LABELS_SHOWN = 40
+_MAX_CLASSES_SHOWN = 20
+_MAX_DENOMINATOR = 100_000
 
 
-def bayes_steps(
-    scheme: NaiveBayes, data: Dataset, model: BayesModel, focus: Focus
-) -> Iterator[Step]:
-    if focus.row is None:
-        counted = model.inputs_of(data)
-        yield _prior_step(model)
-        for column, estimator in list(zip(counted.inputs, model.estimators, strict=True))[
-            :_MOST_ATTRIBUTES
-        ]:
-            yield _estimate_step(counted, column, estimator)
-    other = _counterpart(scheme).train(data)
-    for number, row in focus.rows(data):
-        yield _factor_step(scheme, model, number, model.inputs_of(row))
-        yield _posterior_step(model, number, row)
-        yield _comparison_step(scheme, model, other, row)
+def comparison_step(textbook: BayesModel, weka: BayesModel, row: Dataset) -> Step:
+    classes = _classes(weka)
+    reasons = [
+        Message(
+            "Weka adds one to every count, the priors’ too, so that no value can rule a class out."
+        )
+    ]
+    if any(
+        isinstance(each, NormalEstimator) and not each.precision for each in textbook.estimators
+    ):
+        reasons.append(
+            Message(
+                "For numbers, Weka rounds to the mean gap between values and divides the variance "
+                "by n. The textbook does not round, and divides by n − 1."
+            )
+        )
+    columns = (each.distributions(row)[0, : len(classes)] for each in (textbook, weka))
+    return Step(
+        Message("The textbook’s posteriors beside Weka’s."),
+        formulas=tuple(reasons),
+        tables=(Table("", (Message("Class"), Message("Textbook"), "Weka"), (classes, *columns)),),
+    )
 
 
-def _counterpart(scheme: NaiveBayes) -> NaiveBayes:
-    """The textbook's settings beside Weka's, or Weka's beside any other."""
-    if scheme.smoothing is Smoothing.WEKA:
-        plain = not (scheme.use_kernels or scheme.discretize)
-        return replace(scheme, smoothing=Smoothing.NONE, plain_normal=plain)
-    return replace(scheme, smoothing=Smoothing.WEKA, plain_normal=False)
+def training_steps(model: BayesModel, data: Dataset) -> Iterator[Step]:
+    counted = model.inputs_of(data)
+    yield _prior_step(model)
+    for column, estimator in zip(
+        counted.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
+    ):
+        yield _estimate_step(counted, column, estimator)
+
+
+def prediction_steps(model: BayesModel, k: float | None, number: int, row: Dataset) -> list[Step]:
+    """`k` is that of the textbook's smoothing, if it is used."""
+    return [
+        _factor_step(model, k, number, model.inputs_of(row)),
+        _posterior_step(model, number, row),
+    ]
 
 
 def _classes(model: BayesModel) -> tuple[str, ...]:
-    return model.header.class_attribute.labels[:_MOST_CLASSES]
+    return model.header.class_attribute.labels[:_MAX_CLASSES_SHOWN]
 
 
-def _ratio(counts: LabelCounts, label: int, column: int) -> str:
+def _ratio_text(estimator: DiscreteEstimator, label: int, column: int) -> str:
     """4/6, or (4 + 1)/(6 + 2) with smoothing."""
-    above, below = readable(counts.seen[label, column]), readable(counts.seen[:, column].sum())
-    if not counts.added:
+    above, below = (
+        readable(estimator.counts[label, column]),
+        readable(estimator.counts[:, column].sum()),
+    )
+    if not estimator.pseudocount:
         return f"{above}/{below}"
-    added_below = readable(counts.added * len(counts.seen))
-    return f"({above} + {readable(counts.added)})/({below} + {added_below})"
+    added_below = readable(estimator.pseudocount * len(estimator.counts))
+    return f"({above} + {readable(estimator.pseudocount)})/({below} + {added_below})"
 
 
 def _prior_step(model: BayesModel) -> Step:
     classes, priors = _classes(model), model.priors
     table = Table(
-        "",
-        (Message("Class"), Message("Rows")),
-        (classes, model.prior.seen[: len(classes), 0]),
+        "", (Message("Class"), Message("Rows")), (classes, model.prior.counts[: len(classes), 0])
     )
     return Step(
         Message("Count the rows of each class. Their shares are the priors."),
         formulas=tuple(
-            f"P({name}) = {_ratio(model.prior, i, 0)} = {readable(priors[i])}"
+            f"P({name}) = {_ratio_text(model.prior, i, 0)} = {readable(priors[i])}"
             for i, name in enumerate(classes)
         ),
         tables=(table,),
@@ -86,15 +105,15 @@ def _prior_step(model: BayesModel) -> Step:
 
 
 def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
-    attribute, classes = data.attributes[column], data.class_attribute.labels[:_MOST_CLASSES]
+    attribute, classes = data.attributes[column], data.class_attribute.labels[:_MAX_CLASSES_SHOWN]
     shown = slice(len(classes))
     rows: list[list[Cell]] = []
-    if isinstance(estimator, LabelCounts):
+    if isinstance(estimator, DiscreteEstimator):
         sentence = Message("Count each value of {name} in each class.", name=attribute.name)
-        for index, label in enumerate(attribute.labels[:_MOST_LABELS]):
-            rows.append([label, *estimator.seen[index, shown].tolist()])
-        rows.append([Message("Total"), *estimator.seen.sum(axis=0)[shown].tolist()])
-    elif isinstance(estimator, NormalCurves):
+        for index, label in enumerate(attribute.labels[:_MAX_LABELS_SHOWN]):
+            rows.append([label, *estimator.counts[index, shown].tolist()])
+        rows.append([Message("Total"), *estimator.counts.sum(axis=0)[shown].tolist()])
+    elif isinstance(estimator, NormalEstimator):
         sentence = Message("Fit a normal curve to {name} in each class.", name=attribute.name)
         rows.append([Message("Rows"), *estimator.weights[shown].tolist()])
         rows.append([Message("Mean"), *map(attribute.figure, estimator.means[shown])])
@@ -109,14 +128,14 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
     return Step(sentence, tables=tables, picture=likelihood_plot(data, column, estimator))
 
 
-def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Dataset) -> Step:
+def _factor_step(model: BayesModel, k: float | None, number: int, row: Dataset) -> Step:
     classes = _classes(model)
     table: list[list[Cell]] = []
     notes: list[Translatable] = []
     terms: list[list[str]] = [[] for _ in classes]
-    for column, estimator in list(zip(row.inputs, model.estimators, strict=True))[
-        :_MOST_ATTRIBUTES
-    ]:
+    for column, estimator in zip(
+        row.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
+    ):
         attribute, value = row.attributes[column], row.columns[column][0]
         evidence = f"{attribute.name} = {attribute.text(value)}"
         if math.isnan(value):
@@ -129,22 +148,22 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
         cells = []
         for index, name in enumerate(classes):
             term = cell = readable(factors[index])
-            if isinstance(estimator, LabelCounts):
-                term = _ratio(estimator, int(value), index)
+            if isinstance(estimator, DiscreteEstimator):
+                term = _ratio_text(estimator, int(value), index)
                 cell = f"{term} = {cell}"
-            elif isinstance(estimator, NormalCurves):
+            elif isinstance(estimator, NormalEstimator):
                 notes.append(_density_formula(attribute, name, value, estimator, index, cell))
             terms[index].append(term)
             cells.append(cell)
         table.append([evidence, *cells])
-    if scheme.smoothing is Smoothing.TEXTBOOK:
-        notes.insert(
-            0, Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=scheme.strength)
-        )
+    if k is not None:
+        notes.insert(0, Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=k))
     likelihoods = _likelihoods(model, row)
-    written = [abbreviated(each, _MOST_ATTRIBUTES, " × ", total=len(row.inputs)) for each in terms]
+    written = [
+        abbreviated(each, _MAX_ATTRIBUTES_SHOWN, " × ", total=len(row.inputs)) for each in terms
+    ]
     products = (
-        f"P(X | {name}) = {written[i] or 1} = {_spelled(likelihoods[i])}"
+        f"P(X | {name}) = {written[i] or 1} = {_probability_text(likelihoods[i])}"
         for i, name in enumerate(classes)
     )
     listed = Table.of_rows("", (Message("Value"), *classes), table)
@@ -163,7 +182,7 @@ def _factor_step(scheme: NaiveBayes, model: BayesModel, number: int, row: Datase
 
 
 def _density_formula(
-    attribute: Attribute, name: str, value: float, curves: NormalCurves, index: int, factor: str
+    attribute: Attribute, name: str, value: float, curves: NormalEstimator, index: int, factor: str
 ) -> Translatable:
     evidence = f"{attribute.name} = {attribute.text(value)}"
     # A density is for each millisecond, so its formula must count them.
@@ -192,10 +211,10 @@ def _likelihoods(model: BayesModel, row: Dataset) -> Floats:
     return product
 
 
-def _spelled(value: float) -> str:
+def _probability_text(value: float) -> str:
     """As a fraction too, where it is a simple one."""
     if 0 < value < 1:
-        fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+        fraction = Fraction(value).limit_denominator(_MAX_DENOMINATOR)
         if math.isclose(fraction, value, rel_tol=1e-14):
             return f"{fraction} = {readable(value)}"
     return readable(value)
@@ -228,10 +247,7 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
         )
         figures.append(NamedValue(Message("Prediction"), answer))
     table = Table(
-        "",
-        (Message("Class"), *headers),
-        (classes, *columns),
-        marked=(int(posteriors.argmax()),),
+        "", (Message("Class"), *headers), (classes, *columns), marked=(int(posteriors.argmax()),)
     )
     return Step(
         sentence,
@@ -241,31 +257,6 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
         given=(table.blanked(3, 4),),
         figures=tuple(figures),
         question=question,
-    )
-
-
-def _comparison_step(
-    scheme: NaiveBayes, model: BayesModel, other: BayesModel, row: Dataset
-) -> Step:
-    weka, textbook = (model, other) if scheme.smoothing is Smoothing.WEKA else (other, model)
-    classes = _classes(model)
-    reasons = [
-        Message(
-            "Weka adds one to every count, the priors’ too, so that no value can rule a class out."
-        )
-    ]
-    if any(isinstance(each, NormalCurves) and not each.precision for each in textbook.estimators):
-        reasons.append(
-            Message(
-                "For numbers, Weka rounds to the mean gap between values and divides the variance "
-                "by n. The textbook does not round, and divides by n − 1."
-            )
-        )
-    columns = (each.distributions(row)[0, : len(classes)] for each in (textbook, weka))
-    return Step(
-        Message("The textbook’s posteriors beside Weka’s."),
-        formulas=tuple(reasons),
-        tables=(Table("", (Message("Class"), Message("Textbook"), "Weka"), (classes, *columns)),),
     )
 
 

@@ -1,0 +1,1 @@
+"""NaiveBayes: its options and fit, its model, and its working."""

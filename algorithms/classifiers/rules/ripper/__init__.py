@@ -1,1 +1,0 @@
-"""RIPPER (Cohen, 1995), which Weka calls JRip."""
