@@ -57,18 +57,16 @@ from algorithms.classifiers.trees.rep_tree import REPTree as REPTree
 from algorithms.classifiers.trees.simple_cart import SimpleCart as SimpleCart
 from algorithms.clusterers.base import Clusterer as Clusterer
 from algorithms.clusterers.base import ClusterModel as ClusterModel
-from algorithms.clusterers.concepts.cobweb import Cobweb as Cobweb
-from algorithms.clusterers.density.dbscan import DBSCAN as DBSCAN
-from algorithms.clusterers.hierarchical.agglomerative import (
-    HierarchicalClusterer as HierarchicalClusterer,
-)
-from algorithms.clusterers.hierarchical.divisive import DivisiveClusterer as DivisiveClusterer
-from algorithms.clusterers.meta.choosing import ChooseK as ChooseK
-from algorithms.clusterers.meta.comparing import CompareClusterers as CompareClusterers
-from algorithms.clusterers.partitional.centres.farthest_first import FarthestFirst as FarthestFirst
-from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans as SimpleKMeans
-from algorithms.clusterers.partitional.mixtures.em import EM as EM
-from algorithms.clusterers.partitional.mixtures.make_density import (
+from algorithms.clusterers.choose_k import ChooseK as ChooseK
+from algorithms.clusterers.cobweb.scheme import Cobweb as Cobweb
+from algorithms.clusterers.compare_clusterers import CompareClusterers as CompareClusterers
+from algorithms.clusterers.dbscan import DBSCAN as DBSCAN
+from algorithms.clusterers.em.scheme import EM as EM
+from algorithms.clusterers.farthest_first import FarthestFirst as FarthestFirst
+from algorithms.clusterers.hierarchical.scheme import DivisiveClusterer as DivisiveClusterer
+from algorithms.clusterers.hierarchical.scheme import HierarchicalClusterer as HierarchicalClusterer
+from algorithms.clusterers.kmeans.scheme import SimpleKMeans as SimpleKMeans
+from algorithms.clusterers.make_density_based import (
     MakeDensityBasedClusterer as MakeDensityBasedClusterer,
 )
 from algorithms.combined.add_cluster import AddCluster as AddCluster

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
-from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
+from algorithms.clusterers.kmeans.scheme import SimpleKMeans
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import N_
 from algorithms.data.attribute import Attribute

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.evaluate import check_evaluation
-from algorithms.clusterers.base import BaseClusterer, Clusterer, ClusterModel
+from algorithms.clusterers.base import BaseClusterer, Clusterer, ClusterModel, WrappingModel
 from algorithms.clusterers.evaluation.views import with_clusters
-from algorithms.clusterers.meta.wrapping import WrappingModel
-from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
+from algorithms.clusterers.kmeans.scheme import SimpleKMeans
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Kind

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.clusterers.partitional.centres.k_means import SimpleKMeans
+from algorithms.clusterers.kmeans.scheme import SimpleKMeans
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import bracketed
 from algorithms.core.messages import N_, Message

@@ -18,7 +18,7 @@ from algorithms.associators.itemsets import (
 )
 from algorithms.associators.rules import AssociationRules
 from algorithms.associators.staged import MiningPlan, StagedAssociator
-from algorithms.clusterers.partitional.centres.k_means import KMeansStart, SimpleKMeans
+from algorithms.clusterers.kmeans.scheme import KMeansStart, SimpleKMeans
 from algorithms.core import progress
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.formats import significant

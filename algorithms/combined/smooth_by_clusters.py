@@ -7,8 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.clusterers.base import cluster_groups
-from algorithms.clusterers.partitional.centres.k_means import KMeansStart, SimpleKMeans
-from algorithms.clusterers.partitional.centres.k_means_model import KMeansModel
+from algorithms.clusterers.kmeans.model import KMeansModel
+from algorithms.clusterers.kmeans.scheme import KMeansStart, SimpleKMeans
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
+from algorithms.clusterers.choose_k import ChooseK, count_field
 from algorithms.clusterers.evaluation.scores import (
     MAX_CLASSES,
     ClusterEvaluation,
@@ -23,7 +24,6 @@ from algorithms.clusterers.evaluation.views import (
     match_table,
     profile_views,
 )
-from algorithms.clusterers.meta.choosing import ChooseK, count_field
 from algorithms.combined.add_cluster import AddCluster
 from algorithms.core import progress
 from algorithms.core.arrays import Indices

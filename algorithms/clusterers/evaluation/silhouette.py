@@ -1,4 +1,4 @@
-"""How much nearer each row is to its own cluster than to the next one."""
+"""The silhouette (Rousseeuw, 1987): how much nearer a row is to its cluster than to the next."""
 
 import math
 
@@ -14,8 +14,8 @@ from algorithms.stats.impute import imputed, typical_values
 from algorithms.views.plot import Axis, Bars, Guide, Plot
 
 MAX_ROWS = 1_000
-_DIFFERENCES = 19_000_000  # a wide table gets a smaller sample
-_FEWEST_ROWS = 200
+_MAX_DIFFERENCES = 19_000_000  # a wide table gets a smaller sample
+_MIN_ROWS = 200
 
 
 def distance_of(scheme: Clusterer) -> Distance:
@@ -31,7 +31,7 @@ class Silhouettes:
     """Scores clusterings of one table, all on the same rows: a fixed sample if it is large."""
 
     def __init__(self, data: Dataset, distance: Distance, scaled_by: Dataset | None = None) -> None:
-        most = max(_FEWEST_ROWS, min(MAX_ROWS, math.isqrt(_DIFFERENCES // len(data.columns))))
+        most = max(_MIN_ROWS, min(MAX_ROWS, math.isqrt(_MAX_DIFFERENCES // len(data.columns))))
         self.rows, self.sampled = np.arange(len(data), dtype=np.int32), len(data) > most
         if self.sampled:
             self.rows = np.sort(np.random.default_rng(1).choice(self.rows, most, replace=False))
@@ -51,10 +51,8 @@ class Silhouettes:
         members = own * self._weights[:, None]
         totals = members.sum(axis=0) - members
         means = self._distances @ members / np.where(totals > 0, totals, np.nan)
-        inside, outside = (
-            np.where(own, means, 0).sum(axis=1),
-            np.where(own, np.inf, means).min(axis=1),
-        )
+        inside = np.where(own, means, 0).sum(axis=1)
+        outside = np.where(own, np.inf, means).min(axis=1)
         with np.errstate(all="ignore"):
             # A row alone in its cluster scores 0.
             widths = np.nan_to_num((outside - inside) / np.maximum(inside, outside))
@@ -63,11 +61,8 @@ class Silhouettes:
     def mean(self, clusters: Indices) -> float:
         widths = self.widths(clusters)
         known = ~np.isnan(widths)
-        return (
-            float(np.average(widths[known], weights=self._weights[known]))
-            if known.any()
-            else math.nan
-        )
+        weights = self._weights[known]
+        return float(np.average(widths[known], weights=weights)) if known.any() else math.nan
 
     def plot(self, clusters: Indices, count: int) -> Plot:
         widths, codes, mean = self.widths(clusters), clusters[self.rows], self.mean(clusters)

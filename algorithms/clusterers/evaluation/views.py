@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.clusterers.base import ClusterModel, cluster_groups
 from algorithms.clusterers.evaluation.scores import ClassMatch
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
@@ -15,7 +15,11 @@ from algorithms.views.base import Groups, View
 from algorithms.views.plot import Axis, Heat, Plot, Scatter
 from algorithms.views.table import Cell, Cells, Rows, Table
 
-_MOST_SHAPES = 6
+_MAX_SHAPES = 6
+_MAX_CLUSTERS_PROFILED = 30
+_MAX_ATTRIBUTES_PROFILED = 200
+_MAX_CONTRASTS_DRAWN = 24
+_MAX_LABELS_PROFILED = 1_000
 
 
 def cluster_plot(
@@ -26,7 +30,7 @@ def cluster_plot(
     shapes = None
     if class_name is not None:
         column = shown.index_of(class_name)
-        if len(labels := shown.attributes[column].labels) <= _MOST_SHAPES:
+        if len(labels := shown.attributes[column].labels) <= _MAX_SHAPES:
             shapes = Groups(class_name, shown.codes(column), labels)
     colours = cluster_groups(clusters, model.cluster_count)
     return model.marked(Scatter(Message("Cluster assignments"), shown, x, y, colours, shapes))
@@ -47,7 +51,7 @@ def assignments(data: Dataset, clusters: Indices, count: int) -> Rows:
 
 
 def match_table(match: ClassMatch) -> Table:
-    used, labels = np.flatnonzero(match.counts.any(axis=1)).astype(np.int32), match.target.labels
+    used, labels = flagged(match.counts.any(axis=1)), match.target.labels
     counts = match.counts[used].astype(np.int32)
     headers: tuple[Translatable, ...] = (Message("Cluster"), *labels, Message("Class given"))
     given = Groups("", match.classes[used], labels, Message("No class"))
@@ -55,16 +59,10 @@ def match_table(match: ClassMatch) -> Table:
     return Table(Message("Classes to clusters"), headers, columns)
 
 
-_MOST_CLUSTERS = 30
-_MOST_ATTRIBUTES = 200
-_MOST_TRAITS = 24
-_MOST_LABELS = 1_000
-
-
 def profile_views(data: Dataset, clusters: Indices) -> list[View]:
     """A table of means and commonest labels, and a heat map of where the clusters stand out."""
     sizes = np.bincount(clusters + 1, minlength=1)
-    largest = np.argsort(-sizes[1:], kind="stable")[:_MOST_CLUSTERS]
+    largest = np.argsort(-sizes[1:], kind="stable")[:_MAX_CLUSTERS_PROFILED]
     shown = np.sort(largest[sizes[1:][largest] > 0])
     if not len(shown):
         return []
@@ -72,18 +70,18 @@ def profile_views(data: Dataset, clusters: Indices) -> list[View]:
     places[shown + 1] = np.arange(len(shown))
     groups = places[clusters + 1]
     rows: list[list[Cell]] = [[Message("Rows"), len(data), *sizes[shown + 1].tolist()]]
-    traits: dict[str, Floats] = {}
-    for column, attribute in enumerate(data.attributes[:_MOST_ATTRIBUTES]):
-        if attribute.kind is not Kind.STRING and len(attribute.labels) <= _MOST_LABELS:
+    contrasts: dict[str, Floats] = {}
+    for column, attribute in enumerate(data.attributes[:_MAX_ATTRIBUTES_PROFILED]):
+        if attribute.kind is not Kind.STRING and len(attribute.labels) <= _MAX_LABELS_PROFILED:
             profile = _label_profile if attribute.is_nominal else _number_profile
             with np.errstate(all="ignore"):
                 cells, found = profile(data, column, groups, len(shown) + 1)
             rows.append([attribute.name, *cells])
-            traits |= found
+            contrasts |= found
     names = [Message("Cluster {number}", number=int(cluster)) for cluster in shown]
     headers = [Message("Attribute"), Message("All rows"), *names]
     table = Table.of_rows(Message("Profiles"), headers, rows)
-    return [table, _traits_plot(traits, tuple(map(str, shown)))] if traits else [table]
+    return [table, _contrast_plot(contrasts, tuple(map(str, shown)))] if contrasts else [table]
 
 
 def _known(data: Dataset, column: int) -> tuple[Floats, Floats]:
@@ -127,12 +125,15 @@ def _label_profile(
     return commonest, {f"{attribute.name} = {name}": gaps[:, i] for i, name in enumerate(named)}
 
 
-def _traits_plot(traits: dict[str, Floats], clusters: tuple[Translatable, ...]) -> Plot:
-    names, gaps = tuple(traits), np.nan_to_num(np.array(list(traits.values())), posinf=0, neginf=0)
-    kept = np.sort(np.argsort(-np.abs(gaps).max(axis=1), kind="stable")[:_MOST_TRAITS])
+def _contrast_plot(contrasts: dict[str, Floats], clusters: tuple[Translatable, ...]) -> Plot:
+    names, gaps = (
+        tuple(contrasts),
+        np.nan_to_num(np.array(list(contrasts.values())), posinf=0, neginf=0),
+    )
+    kept = np.sort(np.argsort(-np.abs(gaps).max(axis=1), kind="stable")[:_MAX_CONTRASTS_DRAWN])
     return Plot(
         Message("Contrasts"),
         Axis(Message("Cluster"), clusters),
-        Axis("", tuple(names[trait] for trait in kept)),
+        Axis("", tuple(names[place] for place in kept)),
         (Heat(gaps[kept], diverging=True, name=Message("Deviations from the mean of all rows")),),
     )

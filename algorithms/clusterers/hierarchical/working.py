@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.clusterers.hierarchical.cuts import cut_views
-from algorithms.clusterers.hierarchical.hierarchy import Hierarchy
-from algorithms.clusterers.hierarchical.joining import joins
-from algorithms.clusterers.hierarchical.links import Link
-from algorithms.clusterers.hierarchical.merging import Agglomeration
-from algorithms.clusterers.hierarchical.splitting import Divider, Move
+from algorithms.clusterers.hierarchical.agglomerate import Agglomeration
+from algorithms.clusterers.hierarchical.diana import Diana, SplinterMove
+from algorithms.clusterers.hierarchical.linkage import Link
+from algorithms.clusterers.hierarchical.model import Hierarchy
+from algorithms.clusterers.hierarchical.neighbour_joining import neighbour_joins
+from algorithms.clusterers.hierarchical.views import cut_views
 from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
@@ -24,11 +24,11 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_MOST_SHOWN = 20  # clusters in a matrix, and steps unless one is chosen
-_MOST_NAMED = 6
-_MOST_FORMULAS = 5
-_MOST_PAIRS_SPELLED = 10
-_ALIKE_LINKS = (Link.SINGLE, Link.COMPLETE, Link.AVERAGE, Link.MEAN, Link.CENTROID)
+_MAX_SHOWN = 20  # clusters in a matrix, and steps unless one is chosen
+_MAX_ROWS_NAMED = 6
+_MAX_FORMULAS = 5
+_MAX_PAIRS_SPELLED = 10
+_SIMILARITY_LINKS = (Link.SINGLE, Link.COMPLETE, Link.AVERAGE, Link.MEAN, Link.CENTROID)
 
 
 def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
@@ -37,7 +37,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
     if not shown:
         return
     state, names = Agglomeration(model.space, model.rows, link), row_names(model.rows)
-    alike = isinstance(model.space, MatchingSpace) and link in _ALIKE_LINKS
+    alike = isinstance(model.space, MatchingSpace) and link in _SIMILARITY_LINKS
     measure = Message("Similarity") if alike else model.scheme.measure
 
     def name(cluster: int) -> str:
@@ -52,7 +52,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
             continue
         closeness = state.between(low, state.live)
         closeness[np.isin(state.live, (low, high))] = -np.inf
-        near = np.sort(state.live[np.argsort(closeness, kind="stable")[:_MOST_SHOWN]])
+        near = np.sort(state.live[np.argsort(closeness, kind="stable")[:_MAX_SHOWN]])
         matrix = shown_as(state.between(near[:, None], near))
         title = _matrix_title(measure, len(near), len(state.live))
         marked = (int(np.searchsorted(near, high)),)
@@ -72,7 +72,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
             figures=(NamedValue(measure, value),),
             question=Message("Merge {number}: how close are the closest two?", number=made + 1),
         )
-        others = np.intersect1d(state.merge(low, high), near)[:_MOST_FORMULAS]
+        others = np.intersect1d(state.merge(low, high), near)[:_MAX_FORMULAS]
         if not len(others):
             continue
         figures, formulas = [], []
@@ -94,10 +94,10 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
 
 def join_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
     shown, names = _shown_steps(model, focus), row_names(model.rows)
-    steps = enumerate(joins(distance_matrix(model.space, model.rows)))
+    steps = enumerate(neighbour_joins(distance_matrix(model.space, model.rows)))
     for made, join in islice(steps, shown.start, shown.stop):
         (low, high), clusters = join.places, model.cut(len(join.live))
-        rest = np.setdiff1d(np.argsort(join.distances[low])[: _MOST_SHOWN - 2], join.places)
+        rest = np.setdiff1d(np.argsort(join.distances[low])[: _MAX_SHOWN - 2], join.places)
         near = np.union1d(rest, join.places)
         named = {i: _cluster_name(names, flagged(clusters == i)) for i in near.tolist()}
         apart, one, other = map(
@@ -131,9 +131,9 @@ def join_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
 def split_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
     shown, names = _shown_steps(model, focus), row_names(model.rows)
     distances = distance_matrix(model.space, model.rows)
-    divider = Divider(distances)
-    for done, split in islice(enumerate(divider.splits(), 1), shown.start, shown.stop):
-        rows, listed = split.rows, split.rows[:_MOST_SHOWN]
+    diana = Diana(distances)
+    for done, split in islice(enumerate(diana.splits(), 1), shown.start, shown.stop):
+        rows, listed = split.rows, split.rows[:_MAX_SHOWN]
         title = _matrix_title(Message("Distance"), len(listed), len(rows))
         matrix = distances[np.ix_(listed, listed)]
         table = triangle_table(title, [names[row] for row in listed], matrix)
@@ -150,17 +150,17 @@ def split_steps(model: Hierarchy, focus: Focus) -> Iterator[Step]:
             figures=(NamedValue(Message("Diameter"), split.diameter),),
             question=Message("Split {number}: what is the largest diameter?", number=done),
         )
-        for moved, move in enumerate(divider.moves(rows)):
-            if move.mover is None or (len(rows) > 2 and moved < _MOST_FORMULAS):
+        for moved, move in enumerate(diana.moves(rows)):
+            if move.mover is None or (len(rows) > 2 and moved < _MAX_FORMULAS):
                 step = _move_step(move, rows, names)
                 clusters = done + (move.mover is None)
                 yield replace(step, picture=replace(model.dendrogram(), clusters=clusters))
     yield from _cut_step(model, focus)
 
 
-def _move_step(move: Move, rows: Indices, names: Sequence[str]) -> Step:
+def _move_step(move: SplinterMove, rows: Indices, names: Sequence[str]) -> Step:
     gains, rest = move.to_rest - move.to_splinter, flagged(~move.splinter)
-    listed = np.sort(rest[np.argsort(-gains[rest].round(12), kind="stable")[:_MOST_SHOWN]])
+    listed = np.sort(rest[np.argsort(-gains[rest].round(12), kind="stable")[:_MAX_SHOWN]])
     headers = (
         Message("Row"),
         Message("Mean distance to the rest"),
@@ -206,21 +206,21 @@ def _cut_step(model: Hierarchy, focus: Focus) -> Iterator[Step]:
 
 
 def _first_rows(table: Table) -> Table:
-    columns = tuple(np.asarray(cells)[:_MOST_SHOWN] for cells in table.columns)
-    marked = tuple(row for row in table.marked if row < _MOST_SHOWN)
+    columns = tuple(np.asarray(cells)[:_MAX_SHOWN] for cells in table.columns)
+    marked = tuple(row for row in table.marked if row < _MAX_SHOWN)
     return replace(table, columns=columns, marked=marked, opens_rows=False)
 
 
 def _shown_steps(model: Hierarchy, focus: Focus) -> range:
     """`focus.step` numbers the merges or splits from 1."""
     steps = range(len(model.pairs))
-    return steps[:_MOST_SHOWN] if focus.step is None else steps[max(0, focus.step - 1) :][:1]
+    return steps[:_MAX_SHOWN] if focus.step is None else steps[max(0, focus.step - 1) :][:1]
 
 
 def _cluster_name(names: Sequence[str], rows: Indices) -> str:
-    listed = " ".join(names[row] for row in np.sort(rows)[:_MOST_NAMED])
-    if len(rows) > _MOST_NAMED:
-        listed += f" … +{len(rows) - _MOST_NAMED}"
+    listed = " ".join(names[row] for row in np.sort(rows)[:_MAX_ROWS_NAMED])
+    if len(rows) > _MAX_ROWS_NAMED:
+        listed += f" … +{len(rows) - _MAX_ROWS_NAMED}"
     return listed if len(rows) == 1 else f"({listed})"
 
 
@@ -232,7 +232,7 @@ def _matrix_title(measure: Message, shown: int, count: int) -> Translatable:
 
 def _link_formula(model: Hierarchy, link: Link, one: Indices, other: Indices, alike: bool) -> str:
     """The rows' own distances put into the link, where they are few."""
-    if len(one) * len(other) > _MOST_PAIRS_SPELLED:
+    if len(one) * len(other) > _MAX_PAIRS_SPELLED:
         return ""
     points = model.space.points(model.rows.take(np.concatenate([one, other])))
     table = model.space.table(points, points)

@@ -1,0 +1,1 @@
+"""Cobweb: a hierarchy of concepts, grown one row at a time."""

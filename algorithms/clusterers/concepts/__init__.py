@@ -1,1 +1,0 @@
-"""Clusterers that grow a hierarchy of concepts, one row at a time."""

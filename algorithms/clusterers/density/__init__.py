@@ -1,1 +1,0 @@
-"""Clusterers that follow dense regions of any shape, and leave the rest as noise."""

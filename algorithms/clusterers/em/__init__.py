@@ -1,0 +1,1 @@
+"""EM: clusters as a mixture of probability distributions."""

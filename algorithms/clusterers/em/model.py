@@ -1,0 +1,144 @@
+"""What EM learns: a mixture, with Weka's text of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.clusterers.base import ClusterModel
+from algorithms.clusterers.em.features import Features, label_widths, numeric_columns
+from algorithms.clusterers.em.fit import Mixture, memberships
+from algorithms.clusterers.em.views import cross_validation_plot, likelihood_plot, mixture_views
+from algorithms.clusterers.kmeans.model import on_plot
+from algorithms.clusterers.text import name_width, number_width, table_lines
+from algorithms.core.arrays import Floats, Indices
+from algorithms.core.formats import rounded
+from algorithms.data.dataset import Dataset
+from algorithms.stats.impute import imputed
+from algorithms.views.base import View
+from algorithms.views.plot import Scatter
+
+
+@dataclass(frozen=True, eq=False)
+class MixtureModel(ClusterModel):
+    """Each row belongs to its most probable cluster. MakeDensityBasedClusterer shares this."""
+
+    plot_first = True
+
+    fills: Floats
+    mixture: Mixture
+
+    def __post_init__(self) -> None:
+        mixture, count = self.mixture, self.cluster_count
+        numbers = (count, len(numeric_columns(self.header)))
+        shapes = (mixture.means.shape, mixture.deviations.shape, mixture.counts.shape)
+        if shapes != (numbers, numbers, (count, label_widths(self.header).sum())):
+            raise ValueError("each cluster needs parameters for each attribute")
+
+    @property
+    def cluster_count(self) -> int:
+        return len(self.mixture.priors)
+
+    def features(self, data: Dataset) -> Features:
+        own = data.select(range(len(self.fills)))
+        return Features(imputed(own, self.fills), self.fills[numeric_columns(self.header)])
+
+    def memberships(self, data: Dataset) -> Floats:
+        """The probability of each cluster, across, for each row in the training layout."""
+        found = np.empty((len(data), self.cluster_count))
+        for rows, shares, _densities in self._e_step(data):
+            found[rows] = shares.T
+        return found
+
+    def assign(self, data: Dataset) -> Indices:
+        found = np.empty(len(data), dtype=np.int32)
+        for rows, shares, _densities in self._e_step(data):
+            found[rows] = shares.argmax(axis=0)
+        return found
+
+    def log_densities(self, data: Dataset) -> Floats:
+        return np.concatenate([[], *(found for _rows, _shares, found in self._e_step(data))])
+
+    def marked(self, plot: Scatter) -> Scatter:
+        centres, spreads = np.full((2, self.cluster_count, len(self.fills)), np.nan)
+        numeric = numeric_columns(self.header)
+        centres[:, numeric], spreads[:, numeric] = self.mixture.means, self.mixture.deviations
+        highest = [shares.max(axis=0) for _rows, shares, _densities in self._e_step(plot.data)]
+        return replace(
+            plot,
+            strengths=np.concatenate([[], *highest]),
+            centres=on_plot(centres, plot),
+            spreads=on_plot(spreads, plot),
+        )
+
+    def views(self, data: Dataset) -> list[View]:
+        return mixture_views(self.mixture, data, lambda: self.memberships(data))
+
+    def estimator_lines(self) -> Iterator[str]:
+        """Weka's layout with one cluster after another."""
+        parameters = list(self.mixture.parameters(self.header))
+        for cluster, prior in enumerate(self.mixture.priors):
+            yield f"\nCluster: {cluster} Prior probability: {rounded(prior)}\n"
+            for attribute, figures in parameters:
+                yield f"Attribute: {attribute.name}"
+                if attribute.is_nominal:
+                    counts = " ".join(rounded(count, 2) for count in figures[cluster])
+                    total = rounded(figures[cluster].sum(), 2)
+                    yield f"Discrete Estimator. Counts =  {counts}  (Total = {total})"
+                else:
+                    mean, deviation = (attribute.figure_text(x, rounded) for x in figures[cluster])
+                    yield f"Normal Distribution. Mean = {mean} StdDev = {deviation}"
+
+    def _e_step(self, data: Dataset) -> Iterator[tuple[slice, Floats, Floats]]:
+        with np.errstate(all="ignore"):
+            for block, shares, densities in memberships(self.mixture, self.features(data)):
+                yield block.rows, shares, densities
+
+
+@dataclass(frozen=True, eq=False)
+class EMModel(MixtureModel, tag="em/1"):
+    likelihoods: Floats  # at the start, and after each iteration
+    trials: Floats | None  # the cross-validated likelihood of 1, 2, ... clusters
+    asked: int  # the number of clusters that the last fit set out to find
+    by_cluster: bool = False
+
+    @property
+    def iterations(self) -> int:
+        return len(self.likelihoods) - 1
+
+    def views(self, data: Dataset) -> list[View]:
+        views = [*super().views(data), likelihood_plot(self.likelihoods)]
+        if self.trials is not None and len(self.trials):
+            views.append(cross_validation_plot(self.trials, self.asked))
+        return views
+
+    def text(self) -> str:
+        chosen = "" if self.trials is None else " selected by cross validation"
+        lines = ["EM", "==", "", f"Number of clusters{chosen}: {self.cluster_count}"]
+        if self.by_cluster:
+            return "\n".join([*lines, *self.estimator_lines(), ""])
+        lines += [f"Number of iterations performed: {self.iterations}", "", ""]
+        return "\n".join([*lines, *self._table_lines(), ""])
+
+    def _table_lines(self) -> Iterator[str]:
+        heading = [
+            ["", "Cluster"],
+            ["Attribute", *map(str, range(self.cluster_count))],
+            ["", *(f"({rounded(prior, 2)})" for prior in self.mixture.priors)],
+        ]
+        body: list[list[str]] = []
+        for attribute, figures in self.mixture.parameters(self.header):
+            names = attribute.labels if attribute.is_nominal else ("mean", "std. dev.")
+            body.append([attribute.name])
+            body += (
+                [f"  {name}", *(attribute.figure_text(x, rounded) for x in row)]
+                for name, row in zip(names, figures.T, strict=False)
+            )
+            totals = ["  [total]", *map(rounded, figures.sum(axis=1))]
+            body.append(totals if attribute.is_nominal else [""])
+        shown = (self.mixture.means, self.mixture.deviations, self.mixture.counts)
+        first, width = name_width(self.header, 4), 1 + max(map(number_width, shown))
+        if not self.mixture.means.size and not (self.mixture.counts % 1).any():
+            width -= len(".0000")
+        width = width if self.mixture.counts.size else max(width, len(" Cluster"))
+        return table_lines(heading, body, (first, width), first + 1 + width * self.cluster_count)

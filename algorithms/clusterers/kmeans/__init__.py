@@ -1,0 +1,1 @@
+"""SimpleKMeans. Read `scheme`, `fit` and `model`; `hamerly` only makes large tables quicker."""

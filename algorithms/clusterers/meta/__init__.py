@@ -1,1 +1,0 @@
-"""Schemes that work on the clusters of another scheme."""

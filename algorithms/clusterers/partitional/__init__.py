@@ -1,1 +1,0 @@
-"""Clusterers that give one flat set of clusters."""

@@ -1,1 +1,0 @@
-"""Clusters that gather round centres: k-means and farthest first."""

@@ -1,1 +1,0 @@
-"""Clusters as probability distributions: EM, and densities fitted to other clusters."""
