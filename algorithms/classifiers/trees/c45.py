@@ -93,9 +93,8 @@ class C45Options(Scheme):
     ) -> RatioSettings:
         """`rows` counts the whole training set."""
         columns = table.columns
-        averaged = (_MANY_LABELS * rows - columns.label_counts >= WEKA_EPSILON) | (
-            columns.numeric_index >= 0
-        )
+        few_labels = _MANY_LABELS * rows - columns.label_counts >= WEKA_EPSILON
+        averaged = few_labels | (columns.numeric_index >= 0)
         if any_cut or not averaged[columns.inputs].any():
             averaged = np.ones(len(averaged), dtype=np.bool_)
         min_weight = float(self.min_leaf)

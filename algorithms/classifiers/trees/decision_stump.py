@@ -6,14 +6,12 @@ import numpy as np
 
 from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
 from algorithms.classifiers.trees.engine.growth import Limits, grow_tree, start_growth
-from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, ONE_LABEL
 from algorithms.classifiers.trees.learner import TreeLearner, node_predictions
 from algorithms.classifiers.trees.model import TreeModel
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import shortest
-from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 
@@ -21,17 +19,12 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 @dataclass(frozen=True, eq=False)
 class Stump(TreeModel, tag="decisionstump/1"):
     def text(self) -> str:
-        target = self.header.class_attribute
-        tests = {
-            node: " ".join(self.branch_text.parts(node, shortest))
-            for node in self.arrays.children(0)
-        } or {0: "any row"}
+        target, nodes = self.header.class_attribute, self.arrays.children(0)
+        tests = {node: self.branch_text.printed(node, shortest) for node in nodes} or {0: "any row"}
         lines = ["Decision Stump", "", "Classifications", ""]
         for node, test in tests.items():
-            predicted = (
-                self.prediction(node) if target.is_nominal else shortest(self.predictions[node, 0])
-            )
-            lines.append(f"{test} : {predicted}")
+            mean = shortest(self.predictions[node, 0])
+            lines.append(f"{test} : {self.prediction(node) if target.is_nominal else mean}")
         if target.is_nominal:
             lines += ["", "Class distributions", ""]
             for node, test in tests.items():
@@ -53,9 +46,8 @@ class DecisionStump(TreeLearner):
 
     def learn(self, table: SortedTable, rows: Indices) -> Stump:
         settings = GainSettings(
-            ENTROPY if table.is_nominal else SQUARED_ERROR,
+            table.measure,
             Limits(),
-            JavaRandom(0).state,
             numeric_test=AT_MOST,
             nominal_test=ONE_LABEL,
             min_gain=-np.inf,

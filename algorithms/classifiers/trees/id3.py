@@ -19,7 +19,6 @@ from algorithms.classifiers.trees.learner import (
 from algorithms.classifiers.trees.model import PrunedTreeModel, frequencies, outline
 from algorithms.classifiers.trees.working import tree_steps
 from algorithms.core.arrays import Indices
-from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, Accepts
@@ -59,7 +58,7 @@ class Id3(PrunableLearner):
     ] = False
 
     def settings(self) -> GainSettings:
-        return GainSettings(ENTROPY, self.limits(), JavaRandom(0).state, tolerance=SAME_GAIN)
+        return GainSettings(ENTROPY, self.limits(), tolerance=SAME_GAIN)
 
     def learn(self, table: SortedTable, rows: Indices) -> Id3Tree:
         growing, held_out = self.split_rows(table, rows)

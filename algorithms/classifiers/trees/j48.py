@@ -43,9 +43,7 @@ class J48Tree(PrunedTreeModel, tag="j48/1"):
 
     def text(self) -> str:
         def branch(node: int) -> str:
-            return " ".join(
-                self.branch_text.parts(node, lambda cut: threshold_text(cut, self.binary))
-            )
+            return self.branch_text.printed(node, lambda cut: threshold_text(cut, self.binary))
 
         def leaf(node: int) -> str:
             return leaf_text(self.prediction(node), self.weights[node], self.errors[node])
@@ -115,9 +113,8 @@ class J48(PrunableLearner, C45Options):
     def learn(self, table: SortedTable, rows: Indices) -> J48Tree:
         growing, held_out = self.split_rows(table, rows)
         growing = np.sort(growing)  # rows in order are read faster
-        full = grow_tree(
-            table, start_growth(table, growing), grow_by_ratio, self.settings(table, rows)
-        )
+        growth = start_growth(table, growing)
+        full = grow_tree(table, growth, grow_by_ratio, self.settings(table, rows))
         if not self.midpoints:
             full = table.with_cuts_at_values(full, table.chosen(rows))
         before = tree_model(table, full)

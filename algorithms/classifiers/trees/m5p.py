@@ -25,7 +25,6 @@ from algorithms.classifiers.trees.model import TreeModel, outline, rule_text
 from algorithms.core import progress
 from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.formats import rounded, significant
-from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.nominal_to_binary import SupervisedNominalToBinary
@@ -127,10 +126,10 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
         return [*slopes, ("", terms[header.index_of(header.class_attribute.name)])]
 
     def _terms(self, node: int, *, four_places: bool) -> list[str]:
-        format_number, terms = rounded if four_places else significant, list[str]()
+        format_term, terms = rounded if four_places else significant, list[str]()
         for name, value in self._named_terms(node):
-            signed = f"{'-' if value < 0 else '+'} {format_number(abs(value))}"
-            number = signed if terms or not name else format_number(value)
+            signed = f"{'-' if value < 0 else '+'} {format_term(abs(value))}"
+            number = signed if terms or not name else format_term(value)
             terms.append(f"{number} * {name}" if name else number)
         return terms
 
@@ -188,7 +187,6 @@ class M5P(Classifier):
         settings = GainSettings(
             M5_SPREAD,
             Limits(rows=max(self.min_rows, _MIN_ROWS)),
-            JavaRandom(0).state,
             numeric_test=AT_MOST,
             min_variance=_FLAT * _FLAT * variance,
             min_gain=0.0,
@@ -230,10 +228,8 @@ class M5P(Classifier):
                 inputs = cells[columns, rows]
                 fit = fit_linear(inputs, targets[rows])
                 terms[node, columns[fit.kept]], terms[node, constant] = fit.slopes, fit.intercept
-                residuals, sizes[node] = (
-                    targets[rows] - fit.predict(inputs, count),
-                    len(fit.kept) + 1,
-                )
+                residuals = targets[rows] - fit.predict(inputs, count)
+                sizes[node] = len(fit.kept) + 1
             else:
                 terms[node, constant] = targets[rows].sum() / count
                 residuals = targets[rows] - terms[node, constant]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
@@ -36,6 +37,8 @@ MAX_RULES_SHOWN = 2_000
 MAX_UNPRUNED_NODES_DRAWN = 5_000
 _SIGNS = {AT_MOST: ("<=", ">"), BELOW: ("<", ">="), ONE_LABEL: ("=", "!=")}
 
+CutFormat: TypeAlias = Callable[[float], str] | None  # None for `cut_text`
+
 
 @dataclass(frozen=True)
 class BranchText:
@@ -47,17 +50,19 @@ class BranchText:
     def tested(self, node: int) -> Attribute:
         return self.header.attributes[int(self.arrays.attributes[node])]
 
-    def parts(
-        self, node: int, format_number: Callable[[float], str] | None = None
-    ) -> tuple[str, str, str]:
+    def parts(self, node: int, format_cut: CutFormat = None) -> tuple[str, str, str]:
         """The attribute, the sign and the value. A set of labels reads `(a)|(b)`."""
         arrays, parent = self.arrays, int(self.arrays.parents[node])
         attribute, branch = self.tested(parent), int(node - arrays.first_child[parent])
         test, cut = int(arrays.tests[parent]), float(arrays.cuts[parent])
         if test != LABEL_SET:
-            return branch_parts(attribute, test, cut, branch, format_number)
+            return branch_parts(attribute, test, cut, branch, format_cut)
         labels = "|".join(f"({label})" for label in self._members(parent))
         return attribute.name, _SIGNS[ONE_LABEL][branch], labels
+
+    def printed(self, node: int, format_cut: CutFormat, space: str = " ") -> str:
+        """A branch as Weka prints it."""
+        return space.join(self.parts(node, format_cut))
 
     def branch(self, node: int) -> Translatable:
         """The text on an edge."""
@@ -179,7 +184,7 @@ class TreeModel(ClassifierModel, tag="j48.tree/1"):
         return self.prediction(node) if nominal else rounded(self.predictions[node, 0], 2)
 
     def short_branch(self, node: int) -> str:
-        return " ".join(self.branch_text.parts(node, lambda cut: rounded(cut, 2)))
+        return self.branch_text.printed(node, lambda cut: rounded(cut, 2))
 
     def rules(self) -> list[str]:
         """The tree as if-then rules, one for each leaf."""
@@ -282,11 +287,7 @@ def cut_text(attribute: Attribute, cut: float) -> str:
 
 
 def branch_parts(
-    attribute: Attribute,
-    test: int,
-    cut: float,
-    branch: int,
-    format_number: Callable[[float], str] | None,
+    attribute: Attribute, test: int, cut: float, branch: int, format_cut: CutFormat
 ) -> tuple[str, str, str]:
     """The attribute, the sign and the value of one branch of a test."""
     if test == EACH_LABEL:
@@ -295,9 +296,7 @@ def branch_parts(
         return attribute.name, "is", "missing"
     if test == ONE_LABEL:
         return attribute.name, _SIGNS[test][branch], attribute.labels[int(cut)]
-    text = (
-        format_number(cut) if format_number and not attribute.is_time else cut_text(attribute, cut)
-    )
+    text = format_cut(cut) if format_cut and not attribute.is_time else cut_text(attribute, cut)
     return attribute.name, _SIGNS[test][branch], text
 
 

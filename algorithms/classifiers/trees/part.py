@@ -119,14 +119,12 @@ class PartList(ClassifierModel, tag="part/1"):
 
     @cached_property
     def _described(self) -> list[tuple[list[str], str, float, float]]:
-        def format_number(cut: float) -> str:
+        def format_cut(cut: float) -> str:
             return threshold_text(cut, self.binary)
 
         attributes, labels = self.header.attributes, self.header.class_attribute.labels
         tests = [
-            " ".join(
-                branch_parts(attributes[int(column)], int(test), cut, int(branch), format_number)
-            )
+            " ".join(branch_parts(attributes[int(column)], int(test), cut, int(branch), format_cut))
             for test, column, cut, branch, _ in self.conditions.tolist()
         ]
         starts, classes = [0, *self.ends], first_largest(self.counts)
@@ -266,11 +264,8 @@ class _RuleSearch:
         search_only(self._growth, node)
         while not grow_by_ratio(columns, self._growth, self._buffers, self._settings):
             self._growth = enlarged(self._growth)
-        nodes, spans, children = (
-            self._growth.nodes,
-            self._growth.row_buffer.spans,
-            self._children(node),
-        )
+        nodes, spans = self._growth.nodes, self._growth.row_buffer.spans
+        children = self._children(node)
         if nodes.tests[node] == AT_MOST and not self._options.midpoints:
             column, cut = nodes.attributes[node], nodes.cuts[node]
             nodes.cuts[node] = table.value_at_most(column, cut, self._trained)
@@ -301,10 +296,8 @@ class _RuleSearch:
             below = sum(self._held_out_errors(child) for child in children)
             return self._held_out_errors(node) - below < WEKA_EPSILON
         below = sum(estimated_errors(sums, child, self._confidence) for child in children)
-        return (
-            estimated_errors(sums, node, self._confidence) - (below + PRUNING_TOLERANCE)
-            < WEKA_EPSILON
-        )
+        as_leaf = estimated_errors(sums, node, self._confidence)
+        return as_leaf - (below + PRUNING_TOLERANCE) < WEKA_EPSILON
 
     def _held_out_errors(self, node: int) -> float:
         rule, rows, sums = self._rule(node), self._held_out, self._growth.nodes.sums

@@ -6,9 +6,16 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers import ensembles as showing
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
-from algorithms.classifiers.ensembles import BagPercent, Rounds, RunningMean
+from algorithms.classifiers.ensembles import (
+    BagPercent,
+    Rounds,
+    RunningMean,
+    error_of,
+    error_plot,
+    members_view,
+    numbered,
+)
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
 from algorithms.classifiers.trees.engine.tree_arrays import cells_of
@@ -27,9 +34,9 @@ from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
 
 _MAX_ATTRIBUTES_PLOTTED = 40
-# Sharing a row with a gap among the branches is a little more accurate, but several times slower.
+# Sharing a row that misses a value among branches is a little more accurate, but far slower.
 _MAX_ROWS_FOR_FRACTIONS = 2_000
-_BATCH = 16  # trees whose out-of-bag answers are held at once
+_BATCH = 16  # trees whose out-of-bag predictions are held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +60,8 @@ class Forest(ClassifierModel, tag="randomforest/1"):
     def distributions(self, data: Dataset) -> Floats:
         def average(block: slice) -> Floats:
             part = data.take(block)
-            mean, cells, rows = (
-                RunningMean(part),
-                cells_of(part),
-                np.arange(len(part), dtype=np.int32),
-            )
+            mean, cells = RunningMean(part), cells_of(part)
+            rows = np.arange(len(part), dtype=np.int32)
             for tree in self.trees:
                 mean.add(tree.predict_rows(cells, rows))
             return mean.value()
@@ -96,22 +100,19 @@ class Forest(ClassifierModel, tag="randomforest/1"):
         names = Axis(ticks=tuple(name for name, _ in shown))
         return [
             Plot(Message("Importance"), Axis(Message("Share of impurity removed")), names, (bars,)),
-            showing.error_plot(data, {Message("Out of bag"): self.out_of_bag_errors}),
-            showing.members_view(self.trees, showing.numbered(len(self.trees))),
+            error_plot(data, {Message("Out of bag"): self.out_of_bag_errors}),
+            members_view(self.trees, numbered(len(self.trees))),
         ]
 
     def _tests_by_attribute(self) -> tuple[Floats, Floats, Floats]:
         """The impurity removed, the sum of the tests' gains, and the number of tests."""
         figures = np.zeros((3, len(self.header.attributes)))
         nominal = self.header.class_attribute.is_nominal
+        measure = ENTROPY if nominal else SQUARED_ERROR
         for tree in self.trees:
             arrays, inner = tree.arrays, ~tree.arrays.leaves
-            impurities = tree.weights * node_impurity(
-                arrays.sums, ENTROPY if nominal else SQUARED_ERROR
-            )
-            decreases = (impurities - np.bincount(arrays.parents[1:], impurities[1:], tree.size))[
-                inner
-            ]
+            impurities = tree.weights * node_impurity(arrays.sums, measure)
+            decreases = (impurities - arrays.child_totals(impurities))[inner]
             gains = decreases / tree.weights[inner] if nominal else decreases
             for figure, values in zip(figures, (decreases, gains, None), strict=True):
                 figure += np.bincount(arrays.attributes[inner], values, len(figure))
@@ -128,6 +129,8 @@ class Forest(ClassifierModel, tag="randomforest/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class RandomForest(RandomTreeOptions, Classifier):
+    """A random forest (Breiman, 2001)."""
+
     summary = N_("Average many random trees, each grown on its own bootstrap sample.")
     help = N_(
         "Each tree tries only a few attributes at a node. About a third of the rows stay out of "
@@ -173,7 +176,7 @@ class RandomForest(RandomTreeOptions, Classifier):
             for tree, left_out, predictions in parallel_map(grow_and_test, numbers):
                 trees.append(tree)
                 mean.add(predictions, left_out)
-                errors.append(showing.error_of(mean.value(), data))
+                errors.append(error_of(mean.value(), data))
                 check_capacity(cells := cells + tree.arrays.sums.size // 2)
         summary = out_of_bag_summary(data, mean.value()) if self.out_of_bag else ""
         member = RandomTree(**{s.field: getattr(self, s.field) for s in settings_of(RandomTree)})

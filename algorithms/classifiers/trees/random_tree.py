@@ -12,7 +12,7 @@ from algorithms.classifiers.trees.engine.growth import (
     root_variance,
     start_growth,
 )
-from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, WEKA_EPSILON
+from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.learner import MinVariance, TreeLearner, node_predictions
 from algorithms.classifiers.trees.model import TreeModel, outline
@@ -83,7 +83,7 @@ class RandomTreeOptions(Scheme):
         if not share:
             growth = growth._replace(row_buffer=growth.row_buffer._replace(random_state=random))
         settings = GainSettings(
-            ENTROPY if table.is_nominal else SQUARED_ERROR,
+            table.measure,
             Limits(rows=2 * self.min_leaf, depth=self.max_depth or -1),
             random,
             subset_size=self.drawn or len(table.data.inputs).bit_length(),

@@ -12,7 +12,6 @@ from algorithms.classifiers.trees.engine.growth import (
     root_variance,
     start_growth,
 )
-from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR
 from algorithms.classifiers.trees.engine.pruning import held_out_fold, post_pruned, unpruned
 from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
@@ -24,7 +23,7 @@ from algorithms.classifiers.trees.learner import (
     tree_model,
 )
 from algorithms.classifiers.trees.model import PrunedTreeModel, frequencies, outline
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.formats import rounded
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
@@ -99,7 +98,7 @@ class REPTree(TreeLearner):
             growing = random.shuffled(growing)
         growth = start_growth(table, growing)
         settings = GainSettings(
-            ENTROPY if table.is_nominal else SQUARED_ERROR,
+            table.measure,
             Limits(rows=2.0 * self.min_leaf, depth=self.max_depth),
             random.state,
             min_branch=float(self.min_leaf),
@@ -110,22 +109,16 @@ class REPTree(TreeLearner):
         errors = node_errors(table, before, held_out)
         full = before.arrays
         arrays, decisions = post_pruned(full, errors, 0.0) if len(held_out) else unpruned(full)
-        cells, classes, targets = table.columns.cells, table.columns.classes, table.columns.targets
-        held_out_sums = Router.of(arrays, cells).sums(
-            held_out, table.data.weights, classes, targets
-        )
+        # Backfitting: the held-out rows are added to the nodes that they reach.
+        columns, router = table.columns, Router.of(arrays, table.columns.cells)
+        sums = router.sums(held_out, table.data.weights, columns.classes, columns.targets)
         if table.is_nominal:
             added = self.initial_count / (table.width if self.spread_count else 1)
-            predictions = frequencies(arrays, arrays.sums + held_out_sums, added)
-            weights = held_out_sums.sum(axis=1)
-            wrong = weights - held_out_sums[np.arange(len(arrays)), predictions.argmax(axis=1)]
+            predictions, weights = frequencies(arrays, arrays.sums + sums, added), sums.sum(axis=1)
+            wrong = weights - sums[np.arange(len(arrays)), predictions.argmax(axis=1)]
         else:
-            predictions, weights = (
-                node_predictions(table, arrays, arrays.sums + held_out_sums),
-                held_out_sums[:, 0],
-            )
-            wrong = errors[arrays.origins] / np.where(weights > 0, weights, 1)
-            wrong = table.in_class_units(wrong, 2)
+            predictions, weights = node_predictions(table, arrays, arrays.sums + sums), sums[:, 0]
+            wrong = table.in_class_units(divided(errors[arrays.origins], weights), 2)
         figures = np.column_stack([weights, wrong])
         return ReducedErrorTree(
             table.header, arrays, predictions, before, decisions, figures, unit=table.unit

@@ -55,9 +55,7 @@ class CartTree(PrunedTreeModel, tag="simplecart/1"):
     def text(self) -> str:
         def branch(node: int) -> str:
             space = "" if self.arrays.tests[self.arrays.parents[node]] == LABEL_SET else " "
-            return space.join(
-                self.branch_text.parts(node, lambda cut: shortest(float(f"{cut:.15g}")))
-            )
+            return self.branch_text.printed(node, lambda cut: shortest(float(f"{cut:.15g}")), space)
 
         def leaf(node: int) -> str:
             weight, errors = self.weights[node], self.errors[node]
@@ -142,7 +140,6 @@ class SimpleCart(PrunableLearner):
         return GainSettings(
             self.measure(table),
             Limits(max(limits.rows, 2 * self.min_leaf), gain, limits.depth),
-            JavaRandom(0).state,
             nominal_test=LABEL_SET,
             min_side=self.min_leaf,
             min_gain=SAME_GAIN * table.variance ** (self.power(table) / 2),
@@ -195,9 +192,8 @@ class SimpleCart(PrunableLearner):
         return TreeModel(table.header, arrays, predictions, unit=table.unit)
 
     def _pruning_path(self, table: SortedTable, tree: TreeModel, rows: Indices) -> PruningPath:
-        errors = (
-            tree.errors if table.is_nominal else node_errors(table, tree, rows, self.power(table))
-        )
+        power = self.power(table)
+        errors = tree.errors if table.is_nominal else node_errors(table, tree, rows, power)
         return PruningPath.of(tree.arrays, errors / tree.weights[0])
 
     def _curve(self, table: SortedTable, path: PruningPath, rows: Indices) -> PruningCurve:
@@ -208,11 +204,8 @@ class SimpleCart(PrunableLearner):
             chosen = int(np.searchsorted(alphas, self.alpha, side="right")) - 1
         elif len(steps) > 1:
             tested, standard_errors = self._cross_validate(table, rows, midpoint_alphas(steps))
-            allowed = (
-                tested.min() * (1 + 1e-9)
-                + self.one_standard_error * standard_errors[tested.argmin()]
-            )
-            chosen = int(np.flatnonzero(tested <= allowed)[-1])
+            margin = self.one_standard_error * standard_errors[tested.argmin()]
+            chosen = int(np.flatnonzero(tested <= tested.min() * (1 + 1e-9) + margin)[-1])
         measures = (
             Message("Error rate"),
             Message("Mean absolute error"),

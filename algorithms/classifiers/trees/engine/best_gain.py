@@ -76,7 +76,7 @@ class GainSettings(NamedTuple):
 
     measure: int
     limits: Limits
-    random: State  # for drawing attributes
+    random: State = np.zeros(1, dtype=np.int64)  # used only to draw `subset_size` attributes
     subset_size: int = 0  # attributes to try at each node; 0 tries them all
     numeric_test: int = BELOW
     nominal_test: int = EACH_LABEL

@@ -62,11 +62,8 @@ class Router(NamedTuple):
 
     def medians(self, rows: Indices, weights: Floats, targets: Floats) -> Floats:
         """The median class value at each node, given the rows that the tree was grown on."""
-        rising, halves = (
-            frozen_indices(rows[np.argsort(targets[rows])]),
-            self.nodes.sums[:, WEIGHT] / 2,
-        )
-        medians = np.zeros(len(halves))
+        rising = frozen_indices(rows[np.argsort(targets[rows])])
+        halves, medians = self.nodes.sums[:, WEIGHT] / 2, np.zeros(len(self.visited))
         _find_medians(self, rising, frozen(weights), targets, halves, medians)
         return medians
 

@@ -9,7 +9,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON, x_log_x_table
+from algorithms.classifiers.trees.engine.impurity import (
+    ENTROPY,
+    SQUARED_ERROR,
+    WEKA_EPSILON,
+    x_log_x_table,
+)
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, Nodes, TreeArrays, cells_of
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, read_only
 from algorithms.core.kernels import kernel
@@ -71,6 +76,7 @@ class SortedTable:
         self.data, self.header = data, data.header
         self.is_nominal = data.class_attribute.is_nominal
         self.width = data.class_count if self.is_nominal else 3  # of a row of sums
+        self.measure = ENTROPY if self.is_nominal else SQUARED_ERROR  # the usual one
         self.origin, self.unit = (0.0, 1.0) if self.is_nominal else _origin_and_unit(data)
         self.usable = ~np.isnan(data.target) & (data.weights > 0)
         if self.is_nominal:

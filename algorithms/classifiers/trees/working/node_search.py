@@ -86,11 +86,8 @@ class NodeSearch:
         return self._search(buffers, settings), buffers.scores
 
     def split(self, column: int) -> AttributeSplit:
-        attribute, buffers, settings = (
-            self.table.data.attributes[column],
-            self._buffers,
-            self.settings,
-        )
+        attribute = self.table.data.attributes[column]
+        buffers, settings = self._buffers, self.settings
         thresholds = self._thresholds(column) if attribute.is_numeric else None
         score = self._try(column, settings)
         known, unknown = buffers.totals[KNOWN].copy(), buffers.totals[UNKNOWN].copy()
@@ -140,13 +137,13 @@ class NodeSearch:
         weights = np.cumsum(np.append(0.0, self._buffers.weight_of_row[entries & ROW_MASK]))
         positions = np.flatnonzero(~np.isnan(self._buffers.cut_gains)).astype(np.int32)
         return Thresholds(
-            SortedColumn(entries, columns.cells[column], float(columns.min_gaps[column])),
-            isinstance(settings, GainSettings),
-            positions,
-            self._buffers.cut_gains[positions],
-            np.ones(len(positions), dtype=np.bool_),
-            weights[positions],
-            float(weights[-1]),
+            column=SortedColumn(entries, columns.cells[column], float(columns.min_gaps[column])),
+            strict=isinstance(settings, GainSettings),
+            positions=positions,
+            gains=self._buffers.cut_gains[positions],
+            allowed=np.ones(len(positions), dtype=np.bool_),
+            left=weights[positions],
+            weight=float(weights[-1]),
         )
 
     def _two_way(self, split: AttributeSplit, test: int, sums: Floats) -> AttributeSplit:

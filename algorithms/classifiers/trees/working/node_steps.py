@@ -248,9 +248,8 @@ def _cell(figure: float) -> Cell:
 
 
 def _ratio_of(score: Floats) -> float:
-    return (
-        math.nan if math.isnan(score[GAIN]) else float(gain_ratio(score[GAIN], score[SPLIT_INFO]))
-    )
+    gain = score[GAIN]
+    return math.nan if math.isnan(gain) else float(gain_ratio(gain, score[SPLIT_INFO]))
 
 
 def _gain_note(gain: float, average: float) -> Translatable:
@@ -421,11 +420,8 @@ def _ratio_equations(
     terms = f"{readable(before.value)} − {readable(left.value)}"
     if unknown:
         terms = f"{readable(known, 2)}/{weight} × ({terms})"
-    equations = [
-        *[before] * bool(unknown),
-        left,
-        Equation(measure.gain_name, terms, score[PLAIN_GAIN]),
-    ]
+    gain = Equation(measure.gain_name, terms, score[PLAIN_GAIN])
+    equations = [before, left, gain] if unknown else [left, gain]
     if split.thresholds and settings.corrected:
         penalty = math.log2(score[CANDIDATES]) / (known + unknown)
         terms = f"{readable(score[PLAIN_GAIN])} − log₂({readable(score[CANDIDATES])})/{weight}"
@@ -481,9 +477,8 @@ def _threshold_step(
 def _threshold_plot(
     split: AttributeSplit, cuts: Thresholds, heading: Message, scores: Floats, best: int
 ) -> plot.Plot:
-    drawn = np.union1d(
-        np.arange(0, len(scores), len(scores) // _MAX_THRESHOLDS_PLOTTED + 1), [best]
-    )
+    stride = len(scores) // _MAX_THRESHOLDS_PLOTTED + 1
+    drawn = np.union1d(np.arange(0, len(scores), stride), [best])
     x, few = np.array([cuts.at(number) for number in drawn]), len(drawn) <= _MAX_THRESHOLDS_LISTED
     layers: list[plot.Layer] = [plot.Line(x, scores[drawn], dots=few, colour=0)]
     if split.branches:
@@ -498,9 +493,8 @@ def joined(terms: Iterable[str], sign: str) -> str:
 def fractions(parts: Floats) -> list[str]:
     """Each part that is not zero, over the whole."""
     whole = readable(float(parts.sum()), 2)
-    return [
-        f"{readable(part, 2)}/{whole}" for part in parts[parts > 0][: MAX_TERMS_SHOWN + 1].tolist()
-    ]
+    shown = parts[parts > 0][: MAX_TERMS_SHOWN + 1].tolist()
+    return [f"{readable(part, 2)}/{whole}" for part in shown]
 
 
 def entropy_terms(parts: Floats) -> str:

@@ -138,9 +138,8 @@ class TreeWorking:
 
 
 def _highlighted(tree: TreeModel, node: int) -> Tree | None:
-    return _part_of(tree, list(range(tree.size)), node) or _part_of(
-        tree, tree.arrays.path_to(node), node
-    )
+    whole = _part_of(tree, list(range(tree.size)), node)
+    return whole or _part_of(tree, tree.arrays.path_to(node), node)
 
 
 def _part_of(tree: TreeModel, split: list[int], node: int) -> Tree | None:
