@@ -226,26 +226,22 @@ from algorithms.schemes.options import Option as Option
 from algorithms.schemes.scheme import Focus as Focus
 from algorithms.schemes.scheme import Model as Model
 from algorithms.schemes.scheme import Scheme as Scheme
-from algorithms.selection.evaluators.cfs import CfsSubsetEval as CfsSubsetEval
-from algorithms.selection.evaluators.components import (
-    PrincipalComponentsEval as PrincipalComponentsEval,
-)
-from algorithms.selection.evaluators.correlation import (
-    CorrelationAttributeEval as CorrelationAttributeEval,
-)
-from algorithms.selection.evaluators.counted import (
-    ChiSquaredAttributeEval as ChiSquaredAttributeEval,
-)
-from algorithms.selection.evaluators.counted import GainRatioAttributeEval as GainRatioAttributeEval
-from algorithms.selection.evaluators.counted import InfoGainAttributeEval as InfoGainAttributeEval
-from algorithms.selection.evaluators.counted import (
+from algorithms.selection.attribute_selection import AttributeSelection as AttributeSelection
+from algorithms.selection.cfs import CfsSubsetEval as CfsSubsetEval
+from algorithms.selection.contingency import ChiSquaredAttributeEval as ChiSquaredAttributeEval
+from algorithms.selection.contingency import GainRatioAttributeEval as GainRatioAttributeEval
+from algorithms.selection.contingency import InfoGainAttributeEval as InfoGainAttributeEval
+from algorithms.selection.contingency import (
     SymmetricalUncertAttributeEval as SymmetricalUncertAttributeEval,
 )
-from algorithms.selection.evaluators.relief import ReliefFAttributeEval as ReliefFAttributeEval
-from algorithms.selection.filter import AttributeSelection as AttributeSelection
-from algorithms.selection.searches.best_first import BestFirst as BestFirst
-from algorithms.selection.searches.greedy import GreedyStepwise as GreedyStepwise
-from algorithms.selection.searches.ranker import Ranker as Ranker
+from algorithms.selection.correlation import CorrelationAttributeEval as CorrelationAttributeEval
+from algorithms.selection.principal_components import (
+    PrincipalComponentsEval as PrincipalComponentsEval,
+)
+from algorithms.selection.relief import ReliefFAttributeEval as ReliefFAttributeEval
+from algorithms.selection.searches import BestFirst as BestFirst
+from algorithms.selection.searches import GreedyStepwise as GreedyStepwise
+from algorithms.selection.searches import Ranker as Ranker
 from algorithms.storage.models import load_model as load_model
 from algorithms.storage.models import save_model as save_model
 from algorithms.views.base import View as View

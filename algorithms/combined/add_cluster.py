@@ -48,6 +48,8 @@ class FittedAddCluster(FittedFilter, tag="addcluster/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class AddCluster(Filter):
+    """Appends a nominal attribute with the cluster that `clusterer` gives each row."""
+
     summary = N_("Cluster the rows, and add each one’s cluster as a nominal attribute.")
     help = N_("The class is not clustered. A row that is noise gets a missing value.")
     accepts = Accepts(inputs=ANYTHING)

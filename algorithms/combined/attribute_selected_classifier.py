@@ -19,15 +19,17 @@ from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import Evaluator, SearchMethod
-from algorithms.selection.evaluators.cfs import CfsSubsetEval
-from algorithms.selection.filter import AttributeSelection, FittedSelection
-from algorithms.selection.searches.best_first import BestFirst
+from algorithms.selection.attribute_selection import AttributeSelection, FittedSelection
+from algorithms.selection.base import Evaluator
+from algorithms.selection.cfs import CfsSubsetEval
+from algorithms.selection.searches import BestFirst, SearchMethod
 from algorithms.views.step import Step
 
 
 @dataclass(frozen=True, kw_only=True)
 class AttributeSelectedClassifier(Classifier):
+    """AttributeSelection followed by `classifier`, both trained on the same rows."""
+
     summary = N_("Select attributes on the training rows alone, then train a learner on them.")
     help = N_(
         "Selecting on all the data before a cross-validation flatters the score. Here each fold "

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.evaluate import check_evaluation
+from algorithms.classifiers.trees.part import PART
 from algorithms.clusterers.base import BaseClusterer, Clusterer, ClusterModel, WrappingModel
 from algorithms.clusterers.evaluation.views import with_clusters
 from algorithms.clusterers.kmeans.scheme import SimpleKMeans
@@ -14,7 +15,6 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import ANYTHING, Accepts
-from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.probability import likeliest
@@ -22,13 +22,7 @@ from algorithms.views.base import View
 from algorithms.views.step import Step
 
 
-def _rule_learner() -> Classifier:
-    learner = parse_scheme("PART")
-    assert isinstance(learner, Classifier)
-    return learner
-
-
-def _lesson(model: ClusterModel, data: Dataset) -> Dataset:
+def _with_cluster_class(model: ClusterModel, data: Dataset) -> Dataset:
     """The rows with their cluster as the class."""
     names = [each.name for each in data.attributes if each.kind is Kind.STRING]
     return with_clusters(data.without(names), model.training_clusters(data), model.cluster_count)
@@ -41,10 +35,10 @@ class DescribedClusters(WrappingModel, tag="describeclusters/1"):
     total: int
 
     def views(self, data: Dataset) -> list[View]:
-        return self.description.views(_lesson(self.inner, data))
+        return self.description.views(_with_cluster_class(self.inner, data))
 
     def rows_behind(self, data: Dataset, item: int) -> Indices:
-        return self.description.rows_behind(_lesson(self.inner, data), item)
+        return self.description.rows_behind(_with_cluster_class(self.inner, data), item)
 
     def text(self) -> str:
         fit = Message(
@@ -57,6 +51,8 @@ class DescribedClusters(WrappingModel, tag="describeclusters/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class DescribeClusters(Clusterer):
+    """Trains `learner` to predict the clusters that `clusterer` finds."""
+
     summary = N_("Find clusters, then learn rules or a tree that say which rows are in each.")
     accepts = Accepts(inputs=ANYTHING, min_inputs=1)
     focuses = ("node",)
@@ -64,7 +60,7 @@ class DescribeClusters(Clusterer):
     learner: Annotated[
         Classifier,
         Option("-L", "learner", N_("The rule or tree learner that describes them"), common=True),
-    ] = field(default_factory=_rule_learner)
+    ] = field(default_factory=PART)
     clusterer: BaseClusterer = field(default_factory=SimpleKMeans)
 
     def check(self, data: Dataset) -> None:
@@ -73,12 +69,12 @@ class DescribeClusters(Clusterer):
 
     def train(self, data: Dataset) -> DescribedClusters:
         inner = self.clusterer.train(data)
-        lesson = _lesson(inner, data).labelled()
-        check_evaluation(lesson, None)
-        description = self.learner.fit(lesson)
-        right = int((likeliest(description.distributions(lesson)) == lesson.target).sum())
-        return DescribedClusters(data.header, inner, description, right, len(lesson))
+        labelled = _with_cluster_class(inner, data).labelled()
+        check_evaluation(labelled, None)
+        description = self.learner.fit(labelled)
+        right = int((likeliest(description.distributions(labelled)) == labelled.target).sum())
+        return DescribedClusters(data.header, inner, description, right, len(labelled))
 
     def working(self, data: Dataset, model: DescribedClusters, focus: Focus) -> Iterator[Step]:
-        lesson = _lesson(model.inner, data).labelled()
-        return self.learner.working(lesson, model.description, focus)
+        labelled = _with_cluster_class(model.inner, data).labelled()
+        return self.learner.working(labelled, model.description, focus)

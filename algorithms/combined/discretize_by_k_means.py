@@ -29,11 +29,13 @@ from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
 from algorithms.views.step import Step
 
-_MOST_POINTS = 4_000
+_MAX_POINTS_CLUSTERED = 4_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class DiscretizeByKMeans(Discretizer):
+    """Discretization by one-dimensional k-means."""
+
     summary = N_("Cut numbers at the gaps between their natural groups, found by k-means.")
     help = N_(
         "k-means runs on each attribute alone, from evenly spaced quantiles, so no seed is "
@@ -55,7 +57,7 @@ class DiscretizeByKMeans(Discretizer):
         )
 
     def centres(self, known: KnownValues) -> Floats:
-        values, weights = _points(known)
+        values, weights = _weighted_points(known)
         if len(values) <= self.bins:
             return values
         below, order = np.cumsum(weights), np.arange(self.bins)
@@ -91,17 +93,17 @@ class DiscretizeByKMeans(Discretizer):
             yield bins_step(data, binning)
 
 
-def _points(known: KnownValues) -> tuple[Floats, Floats]:
+def _weighted_points(known: KnownValues) -> tuple[Floats, Floats]:
     """The distinct values and their weights. Of very many, each close run stands as its mean."""
     values, weights = known.ascending
     values, weights = values[weights > 0], weights[weights > 0]
     starts = np.flatnonzero(np.append(len(values) > 0, values[1:] > values[:-1]))
-    if len(starts) <= _MOST_POINTS:
+    if len(starts) <= _MAX_POINTS_CLUSTERED:
         return values[starts], np.add.reduceat(weights, starts)
     # Runs are bounded in width as well as in length, so that none bridges a gap.
-    marks = np.linspace(values[0] / 2, values[-1] / 2, _MOST_POINTS // 2) * 2
+    marks = np.linspace(values[0] / 2, values[-1] / 2, _MAX_POINTS_CLUSTERED // 2) * 2
     by_width = np.searchsorted(values, marks[:-1])
-    starts = np.union1d(starts[:: 2 * len(starts) // _MOST_POINTS], by_width)
+    starts = np.union1d(starts[:: 2 * len(starts) // _MAX_POINTS_CLUSTERED], by_width)
     sizes = np.add.reduceat(weights, starts)
     shares = weights / sizes.repeat(np.diff(starts, append=len(values)))
     return np.add.reduceat(values * shares, starts), sizes

@@ -22,8 +22,8 @@ from algorithms.views.base import View
 from algorithms.views.plot import Scatter
 from algorithms.views.table import Table
 
-_MOST_ROWS_CLUSTERED = 100_000
-_MOST_POINTS = 20_000
+_MAX_ROWS_CLUSTERED = 100_000
+_MAX_POINTS_DRAWN = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class ClusterSmoothing(FittedFilter, tag="smoothbyclusters/1"):
             (Message("Attribute"), Message("Values moved"), *headers),
             (names, tuple(moved), *self.model.centres.T.copy()),
         )
-        rows = spread_rows(len(data), _MOST_POINTS)
+        rows = spread_rows(len(data), _MAX_POINTS_DRAWN)
         plot = Scatter(
             Message("Clusters"),
             data.select(self.columns).take(rows),
@@ -76,6 +76,8 @@ class ClusterSmoothing(FittedFilter, tag="smoothbyclusters/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class SmoothByClusters(Filter):
+    """Replaces numbers by the centroid of their row's k-means cluster."""
+
     summary = N_("Smooth noise: move numbers to the centre of their row's cluster.")
     help = N_(
         "k-means clusters the rows on the chosen numeric attributes. With a tolerance, only the "
@@ -108,7 +110,7 @@ class SmoothByClusters(Filter):
         rows = (
             data.with_inputs(*columns)
             .select(columns)
-            .take(spread_rows(len(data), _MOST_ROWS_CLUSTERED))
+            .take(spread_rows(len(data), _MAX_ROWS_CLUSTERED))
         )
         k_means = SimpleKMeans(clusters=self.clusters, seed=self.seed, start=KMeansStart.PLUS_PLUS)
         model = k_means.train(k_means.prepared(rows))

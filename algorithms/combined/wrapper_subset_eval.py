@@ -25,14 +25,16 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Refusal
 from algorithms.schemes.command_line import full_name, scheme_tokens, without_folders
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator, Judge, Merits, Subset, SubsetEvaluator
+from algorithms.selection.base import AttributeEvaluator, SubsetEvaluator
 from algorithms.selection.model import ChosenAttributes
+from algorithms.selection.searches import Merits, Subset, SubsetScorer
+from algorithms.selection.working import subset_name
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 MAX_FOLD_ROWS = 50_000_000  # folds by rows; the folds are kept for every subset
 
-_MOST_REPEATS = 5
+_MAX_REPEATS = 5
 
 
 class WrapperMeasure(Choice):
@@ -46,7 +48,7 @@ class WrapperMeasure(Choice):
     CORRELATION = "CORR-COEFF", N_("Correlation")
 
 
-_WORDS = {
+_MEASURE_NAMES = {
     WrapperMeasure.ACCURACY: "classification accuracy",
     WrapperMeasure.RMSE: "RMSE",
     WrapperMeasure.MAE: "MAE",
@@ -59,7 +61,7 @@ _WORDS = {
 _BY_CLASS = {WrapperMeasure.F_MEASURE: 4, WrapperMeasure.AUC: 6, WrapperMeasure.AUPRC: 7}
 
 
-class Trials:
+class _RepeatedCrossValidation:
     """Cross-validations of one table. Every subset meets the same folds."""
 
     def __init__(self, data: Dataset, folds: int, seed: int, repeats: int) -> None:
@@ -85,17 +87,17 @@ def _pooled(data: Dataset, folds: list[Fold], answers: list[Floats], priors: Flo
     )
 
 
-class LearnerJudge(Judge):
+class WrapperScorer(SubsetScorer):
     def __init__(self, scheme: "WrapperSubsetEval", data: Dataset) -> None:
         self._scheme, self._inputs = scheme, data.inputs
         self._measure, self._label = scheme.measure_for(data), scheme.label_in(data)
-        self._trials = Trials(data, scheme.folds, scheme.seed, _MOST_REPEATS)
+        self._validation = _RepeatedCrossValidation(data, scheme.folds, scheme.seed, _MAX_REPEATS)
         self._known: dict[Subset, float] = {}
 
     def scores(self, subset: Subset) -> list[float]:
         """One for each repeat: they go on while they scatter by more than the threshold."""
         scores: list[float] = []
-        for evaluation in self._trials.evaluations(self._scheme.learner, list(subset)):
+        for evaluation in self._validation.evaluations(self._scheme.learner, list(subset)):
             scores.append(self._score(evaluation))
             scale = 1 - fmean(scores) if self._measure is WrapperMeasure.ACCURACY else fmean(scores)
             if self._scheme.threshold < 0 or not math.isfinite(scale):
@@ -138,6 +140,8 @@ class LearnerJudge(Judge):
 
 @dataclass(frozen=True, kw_only=True)
 class WrapperSubsetEval(SubsetEvaluator):
+    """The wrapper method (Kohavi and John, 1997)."""
+
     summary = N_("Judge a set of attributes by cross-validating a learner on it.")
     help = N_(
         "Choose the learner that you mean to use: ZeroR, the default as in Weka, ignores every "
@@ -204,22 +208,21 @@ class WrapperSubsetEval(SubsetEvaluator):
             raise PukekoError(Message("The class has no label {label}.", label=self.label))
         return (*labels, *numbers).index(self.label) % len(labels)
 
-    def judge(self, data: Dataset) -> LearnerJudge:
-        return LearnerJudge(self, data)
+    def scoring(self, data: Dataset) -> WrapperScorer:
+        return WrapperScorer(self, data)
 
     def lines(self, data: Dataset) -> list[str]:
         return [
             f"Learning scheme: {full_name(self.learner)}",
             f"Scheme options: {' '.join(scheme_tokens(without_folders(self.learner))[1:])}",
-            f"Subset evaluation: {_WORDS[self.measure_for(data)]}",
+            f"Subset evaluation: {_MEASURE_NAMES[self.measure_for(data)]}",
             f"Number of folds for accuracy estimation: {self.folds}",
         ]
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
-        from algorithms.selection.working import subset_name
 
         subset = model.chosen if model.searched is None else model.searched
-        scores = self.judge(data).scores(Subset(subset))
+        scores = self.scoring(data).scores(Subset(subset))
         measure = Message(self.measure_for(data).label)
         table = Table.of_rows("", (Message("Repeat"), measure), enumerate(scores, 1))
         yield Step(
@@ -239,6 +242,8 @@ class WrapperSubsetEval(SubsetEvaluator):
 
 @dataclass(frozen=True, kw_only=True)
 class OneRAttributeEval(AttributeEvaluator):
+    """Ranks attributes by the accuracy of OneR (Holte, 1993) on each alone."""
+
     summary = N_("Judge each attribute by the percentage that OneR gets right with it alone.")
     heading = "OneR feature evaluator."
 
@@ -259,13 +264,15 @@ class OneRAttributeEval(AttributeEvaluator):
         ),
     ] = 6
 
-    def merits(self, data: Dataset) -> Merits:
+    def scoring(self, data: Dataset) -> Merits:
         learner, target = OneR(min_bucket=self.min_bucket), data.class_attribute.name
-        trials = None if self.on_training else Trials(data, self.folds, self.seed, 1)
+        validation = (
+            None if self.on_training else _RepeatedCrossValidation(data, self.folds, self.seed, 1)
+        )
 
         def percent_correct(column: int) -> float:
-            if trials:
-                scores = next(trials.evaluations(learner, [column]))
+            if validation:
+                scores = next(validation.evaluations(learner, [column]))
             else:
                 alone = data.select([column, target])
                 scores = evaluate(learner, alone, test=alone)

@@ -182,7 +182,8 @@ class NormalizableDistance(Distance):
             highs[:, None],
         )
 
-    def working(self, data: Dataset, model: MinkowskiSpace, focus: Focus) -> Iterator[Step]:
+    def working(self, data: Dataset, model: Space, focus: Focus) -> Iterator[Step]:
+        assert isinstance(model, MinkowskiSpace)
         row = focus.row or 0
         if 0 <= row < len(data) and (scaling := scaling_step(model, data.take([row]))):
             yield scaling

@@ -236,7 +236,7 @@ class NeighbourSearch:
             ):
                 return self._by_kd_tree(space, widened)
             if prefilters and work <= MAX_DIFFERENCES and self._queries.shape[1] >= 50:
-                prefilter = float32_prefilter.Screen(space, self._values, widened, self._queries)
+                prefilter = float32_prefilter.Prefilter(space, self._values, widened, self._queries)
                 return lambda queries, k: self._measure(*prefilter.candidates(queries, k))
         if work > MAX_DIFFERENCES:
             raise PukekoError(

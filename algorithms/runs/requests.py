@@ -12,7 +12,7 @@ from algorithms.schemes.catalogue import cannot_run_alone
 from algorithms.schemes.scheme import Scheme
 
 if TYPE_CHECKING:
-    from algorithms.selection.base import SearchMethod
+    from algorithms.selection.searches import SearchMethod
 
 # By name, so that a run imports only its own family.
 _REQUESTS = {

@@ -12,13 +12,11 @@ from algorithms.runs.base import Request, Result, checking_convergence, with_fix
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import describe_scheme, format_scheme
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import Evaluator, SearchMethod, selection_steps
-from algorithms.selection.filter import AttributeSelection
+from algorithms.selection.attribute_selection import AttributeSelection
+from algorithms.selection.base import Evaluator, selection_steps
+from algorithms.selection.cross_validation import FoldChoices, cross_validate_selection, fold_views
 from algorithms.selection.model import ChosenAttributes
-from algorithms.selection.searches.greedy import GreedyStepwise
-from algorithms.selection.searches.ranker import Ranker
-from algorithms.selection.showing import fold_views
-from algorithms.selection.stability import FoldChoices, cross_validate_selection
+from algorithms.selection.searches import GreedyStepwise, Ranker, SearchMethod
 from algorithms.views.step import NamedValue, Step
 
 _FEW = (3, 5, 10, 20)

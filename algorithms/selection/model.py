@@ -1,19 +1,26 @@
-"""What a search found."""
+"""What a search found, with its text and its views."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import aligned
+from algorithms.core.messages import Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.filters.base import FittedFilter
 from algorithms.schemes.scheme import Model
-from algorithms.views.base import View
+from algorithms.views.base import Groups, View
+from algorithms.views.plot import Axis, Bars, Line, Plot
+from algorithms.views.table import Cells, Table
 
-_MOST_DECIMALS = 12
+_MAX_DECIMALS = 12
+_MAX_BARS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +83,37 @@ class ChosenAttributes(Model, tag="attributeselection.chosen/1"):
         return self.reduce(conform(as_dataset(rows), self.header))
 
     def views(self, data: Dataset) -> list[View]:
-        from algorithms.selection.showing import selection_views
-
-        return selection_views(self, data)
+        if self.transformer:
+            return self.transformer.views(data)
+        names, chosen = self.all_names, set(self.chosen)
+        title, merits = Message("Merit"), dict(zip(self.ranking or (), self.merits, strict=True))
+        if self.ranking is None:
+            title = Message("Merit alone")
+            alone = zip(data.inputs, self.alone, strict=False)
+            merits = dict(sorted(alone, key=lambda pair: (pair[0] not in chosen, -pair[1])))
+        order = list(merits) or list(data.inputs)
+        columns: dict[Translatable, Cells] = {
+            Message("Attribute"): tuple(names[column] for column in order),
+            Message("Position"): np.array(order, dtype=np.int32) + 1,
+            **({title: np.array(list(merits.values()))} if merits else {}),
+            Message("Chosen"): tuple(
+                Message("yes") if i in chosen else Message("no") for i in order
+            ),
+        }
+        views: list[View] = []
+        if merits:
+            labels, kept = (
+                [names[column] for column in order],
+                [column in chosen for column in order],
+            )
+            views.append(merit_bars(title, labels, list(merits.values()), kept))
+        if self.best_merits:
+            steps = np.arange(len(self.best_merits), dtype=np.float64)
+            line = Line(steps, np.array(self.best_merits), dots=True, colour=0)
+            views.append(
+                Plot(Message("Search"), Axis(Message("Step")), Axis(Message("Merit")), (line,))
+            )
+        return [*views, Table(Message("Attributes"), tuple(columns), tuple(columns.values()))]
 
     def text(self) -> str:
         lines = [
@@ -105,10 +140,35 @@ class ChosenAttributes(Model, tag="attributeselection.chosen/1"):
         merits = [by_column[column] for column in self.chosen]
         finite = [abs(merit) for merit in merits if math.isfinite(merit)]
         decimals = max((int(3 - math.log10(m % 1)) for m in finite if m % 1), default=0)
-        decimals = min(decimals, _MOST_DECIMALS)
+        decimals = min(decimals, _MAX_DECIMALS)
         width = max([2, *(len(str(int(merit))) for merit in finite)]) + 1 + decimals
         digits = len(str(len(self.all_names))) + 1
         return [
             f"{aligned(merit, width, decimals)} {self._number(column):>{digits}} {name}"
             for merit, column, name in zip(merits, self.chosen, self.names, strict=True)
         ]
+
+
+def merit_bars(
+    title: Translatable,
+    names: Sequence[str],
+    lengths: Sequence[float],
+    kept: Sequence[bool],
+    errors: Floats | None = None,
+    measure: Translatable = "",
+) -> Plot:
+    """The first bar is at the top."""
+    count = min(len(names), _MAX_BARS)
+    codes = np.logical_not(kept[:count]).astype(np.int32)
+    groups = Groups("", codes, (Message("Chosen"), Message("Not chosen")))
+    bars = Bars(
+        np.arange(count, dtype=np.float64),
+        np.array(lengths[:count], dtype=np.float64),
+        horizontal=True,
+        colour=0,
+        groups=groups if codes.any() else None,
+        errors=None if errors is None else errors[:count],
+    )
+    label = Message("The first {count} of {total}", count=count, total=len(names))
+    up = Axis(label if count < len(names) else "", ticks=tuple(names[:count]))
+    return Plot(title, Axis(measure or title), up, (bars,))

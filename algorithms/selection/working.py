@@ -8,21 +8,22 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, Translatable
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.model import ChosenAttributes, Expansion
-from algorithms.selection.showing import merit_bars
+from algorithms.selection.model import ChosenAttributes, Expansion, merit_bars
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_ATTRIBUTES_WORKED = 20
-_EXPANSIONS_SHOWN = 60
-_ROWS_SHOWN = 60
-_NAMES_SHOWN = 12
-_BARS_IN_A_STEP = 8
+_MAX_ATTRIBUTES_WORKED = 20
+_MAX_EXPANSIONS_SHOWN = 60
+_MAX_TABLE_ROWS = 60
+_MAX_NAMES_SHOWN = 12
+_MAX_BARS_IN_A_STEP = 8
 
 
-def worked(model: ChosenAttributes) -> list[tuple[int, float]]:
+def merits_to_work(model: ChosenAttributes) -> list[tuple[int, float]]:
     """The attributes whose merit is worked out: the best ones, from left to right."""
-    return sorted(list(zip(model.ranking or (), model.merits, strict=True))[:_ATTRIBUTES_WORKED])
+    return sorted(
+        list(zip(model.ranking or (), model.merits, strict=True))[:_MAX_ATTRIBUTES_WORKED]
+    )
 
 
 def merit_step(
@@ -40,8 +41,8 @@ def merit_step(
 
 def count_table(name: str, counts: Floats, down: Sequence[str], across: Sequence[str]) -> Table:
     """The rows and columns that have a count; the last of each is for missing values."""
-    rows = np.flatnonzero(counts.sum(axis=1))[:_ROWS_SHOWN]
-    columns = np.flatnonzero(counts.sum(axis=0))[:_ROWS_SHOWN]
+    rows = np.flatnonzero(counts.sum(axis=1))[:_MAX_TABLE_ROWS]
+    columns = np.flatnonzero(counts.sum(axis=0))[:_MAX_TABLE_ROWS]
     down, across = [*down, "?"], [*across, "?"]
     return Table(
         "",
@@ -56,7 +57,7 @@ def count_table(name: str, counts: Floats, down: Sequence[str], across: Sequence
 
 def ranking_step(model: ChosenAttributes) -> Step:
     names, ranking, kept = model.all_names, model.ranking or (), set(model.chosen)
-    shown = list(zip(ranking[:_ROWS_SHOWN], model.merits, strict=False))
+    shown = list(zip(ranking[:_MAX_TABLE_ROWS], model.merits, strict=False))
     return Step(
         Message(
             "Rank the attributes, and keep {kept} of {total}.", kept=len(kept), total=len(ranking)
@@ -92,9 +93,9 @@ def expansion_steps(model: ChosenAttributes, focus: Focus, patience: int | None)
     stale = 0
     for number, expansion in enumerate(model.expansions, 1):
         stale = stale + 1 if expansion.taken is None else 0
-        if number == focus.step or (focus.step is None and number <= _EXPANSIONS_SHOWN):
+        if number == focus.step or (focus.step is None and number <= _MAX_EXPANSIONS_SHOWN):
             yield _expansion_step(model, expansion, number, stale, patience)
-    if focus.step is None and (more := len(model.best_merits) - 1 - _EXPANSIONS_SHOWN) > 0:
+    if focus.step is None and (more := len(model.best_merits) - 1 - _MAX_EXPANSIONS_SHOWN) > 0:
         yield Step(
             Message("The search goes on in the same way for {count} more steps.", count=more)
         )
@@ -126,7 +127,7 @@ def _expansion_step(
     model: ChosenAttributes, expansion: Expansion, number: int, stale: int, patience: int | None
 ) -> Step:
     names, taken = model.all_names, expansion.taken
-    by_merit = np.argsort(-expansion.merits, kind="stable")[:_ROWS_SHOWN].tolist()
+    by_merit = np.argsort(-expansion.merits, kind="stable")[:_MAX_TABLE_ROWS].tolist()
     shown = sorted({*by_merit, *([] if taken is None else [taken])})
     changes = {
         place: ("− " if expansion.changed[place] in expansion.subset else "+ ")
@@ -153,7 +154,7 @@ def _expansion_step(
             stale=stale,
             patience=patience,
         )
-    merits, by_merit = expansion.merits[shown], by_merit[:_BARS_IN_A_STEP]
+    merits, by_merit = expansion.merits[shown], by_merit[:_MAX_BARS_IN_A_STEP]
     title = Message("Merit after each change")
     table = Table(
         "",
@@ -180,5 +181,5 @@ def _expansion_step(
 
 def subset_name(model: ChosenAttributes, columns: Sequence[int]) -> str:
     names = model.all_names
-    shown = abbreviated((names[column] for column in columns), _NAMES_SHOWN)
+    shown = abbreviated((names[column] for column in columns), _MAX_NAMES_SHOWN)
     return f"{{ {shown} }}" if len(columns) else "∅"

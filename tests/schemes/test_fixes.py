@@ -11,7 +11,7 @@ from algorithms.runs.requests import request_for
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.fixes import followed
-from algorithms.selection.evaluators import relief
+from algorithms.selection import relief
 from tests.tables import random_table
 
 

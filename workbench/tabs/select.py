@@ -11,7 +11,8 @@ from algorithms.runs.select import SelectRequest
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.scheme import Scheme
-from algorithms.selection.base import Evaluator, SearchMethod
+from algorithms.selection.base import Evaluator
+from algorithms.selection.searches import SearchMethod
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.controls import as_widget, label, row
 from workbench.widgets.data_controls import ClassBox

@@ -7,7 +7,8 @@ from algorithms.evaluation.modes import TrainingSet
 from algorithms.runs.select import SelectRequest
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import Evaluator, SearchMethod
+from algorithms.selection.base import Evaluator
+from algorithms.selection.searches import SearchMethod
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines, print_advice
 from workbench.commands.flags import DataFiles, Flag, FlagValues, class_tokens

@@ -16,15 +16,18 @@ from algorithms.filters.reduction.principal_components import (
     VarianceCovered,
 )
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator, Merits
+from algorithms.selection.base import AttributeEvaluator
 from algorithms.selection.model import ChosenAttributes
+from algorithms.selection.searches import Merits
 from algorithms.views.step import Step
 
-_MOST_INPUTS_PRINTED = 200
+_MAX_INPUTS_PRINTED = 200
 
 
 @dataclass(frozen=True, kw_only=True)
 class PrincipalComponentsEval(AttributeEvaluator):
+    """Principal component analysis; a component's merit is the variance left after it."""
+
     summary = N_("Rank the principal components, which then take the attributes' place.")
     help = N_(
         "The components are those of the PrincipalComponents filter. Each one's merit is the "
@@ -41,7 +44,7 @@ class PrincipalComponentsEval(AttributeEvaluator):
     def check(self, data: Dataset) -> None:
         self._filter.check(data)
 
-    def merits(self, data: Dataset) -> Merits:
+    def scoring(self, data: Dataset) -> Merits:
         fitted = self._filter.train(data)
         left = 1 - np.cumsum(fitted.shares)[: len(fitted.names)]
         return Merits(
@@ -59,7 +62,7 @@ class PrincipalComponentsEval(AttributeEvaluator):
         )
 
     def _details(self, fitted: FittedComponents) -> Iterator[str]:
-        printed = len(fitted.inputs) <= _MOST_INPUTS_PRINTED
+        printed = len(fitted.inputs) <= _MAX_INPUTS_PRINTED
         if printed:
             yield f"\n{'Covariance' if self.center_only else 'Correlation'} matrix"
             yield from ("".join(f"{aligned(r, 6, 2)} " for r in row) for row in fitted.matrix)

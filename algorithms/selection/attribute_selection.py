@@ -11,10 +11,10 @@ from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import Evaluator, SearchMethod, selection_steps
-from algorithms.selection.evaluators.cfs import CfsSubsetEval
+from algorithms.selection.base import Evaluator, selection_steps
+from algorithms.selection.cfs import CfsSubsetEval
 from algorithms.selection.model import ChosenAttributes
-from algorithms.selection.searches.best_first import BestFirst
+from algorithms.selection.searches import BestFirst, SearchMethod
 from algorithms.views.base import View
 from algorithms.views.step import Step
 
@@ -41,6 +41,8 @@ class FittedSelection(FittedFilter, tag="attributeselection/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class AttributeSelection(Filter):
+    """Reduces a table to what `search` chooses by the merits of `evaluator`."""
+
     summary = N_("Keep the attributes that an evaluator and a search choose, and the class.")
     help = N_(
         "Ranked attributes come out in rank order, and the class goes last. An evaluator of "

@@ -15,16 +15,18 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import Judge, Subset, SubsetEvaluator
-from algorithms.selection.evaluators.contingency import (
-    APART,
+from algorithms.selection.base import SubsetEvaluator
+from algorithms.selection.contingency import (
     BY_KNOWN_VALUES,
-    Coded,
+    MISSING_SEPARATE,
+    DiscreteColumns,
     check_table_size,
     symmetric_uncertainty,
 )
-from algorithms.selection.evaluators.pearson import Correlations
+from algorithms.selection.correlation import Correlations
 from algorithms.selection.model import ChosenAttributes
+from algorithms.selection.searches import Subset, SubsetScorer
+from algorithms.selection.working import subset_name
 from algorithms.views.plot import Axis, Heat, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
@@ -33,17 +35,17 @@ _ATTRIBUTES_SHOWN = 12
 _TERMS_SHOWN = 10
 
 
-class CorrelationJudge(Judge):
+class CfsScorer(SubsetScorer):
     """An attribute's correlations with the others are found when a subset first has it."""
 
     def __init__(self, data: Dataset, missing_apart: bool) -> None:
         self._inputs = data.inputs
-        self._sharing = APART if missing_apart else BY_KNOWN_VALUES
+        self._missing_rule = MISSING_SEPARATE if missing_apart else BY_KNOWN_VALUES
         self._rows: dict[int, Floats] = {}
-        self._measure: Coded | Correlations
+        self._measure: DiscreteColumns | Correlations
         self.scales = np.ones(len(data.attributes))
         if data.class_attribute.is_nominal:
-            self._measure = Coded.of(data)
+            self._measure = DiscreteColumns.of(data)
         else:
             self._measure = Correlations(data.labelled(), missing_apart=missing_apart)
             deviations = self._measure.deviations
@@ -61,13 +63,13 @@ class CorrelationJudge(Judge):
             new = [i for i in self._inputs if i != column and i not in self._rows]
             found = self._correlations(new, column)
             # Weka takes none at all as complete, so that an attribute that never varies stays out.
-            row[new] = np.where(self._is_void(found, new, column), 1.0, found)
+            row[new] = np.where(self._is_undefined(found, new, column), 1.0, found)
             row[list(self._rows)] = [theirs[column] for theirs in self._rows.values()]
             self._rows[column] = row
         return self._rows[column]
 
     def sums(self, subset: Subset) -> tuple[float, float, Floats]:
-        """The merit's top, the square of its bottom, and each column's overlap with the subset."""
+        """The merit's numerator, its denominator squared, and each column's redundancy with it."""
         members, overlaps = sorted(subset), np.zeros(len(self.relevance))
         for column in members:
             overlaps += self.scales[column] * self.redundancy(column)
@@ -75,11 +77,11 @@ class CorrelationJudge(Judge):
         top, square = scales @ self.relevance[members], scales @ (scales + overlaps[members])
         return float(top), float(square), overlaps
 
-    def spelled_sums(self, subset: Subset) -> tuple[Message, Message]:
+    def sum_formulas(self, subset: Subset) -> tuple[Message, Message]:
         """The first two of `sums`, term by term."""
         members, scales, (top, square, _) = sorted(subset), self.scales, self.sums(subset)
-        with_class = _added(scales[i] * self.relevance[i] for i in members)
-        pairs = _added(
+        with_class = _sum_text(scales[i] * self.relevance[i] for i in members)
+        pairs = _sum_text(
             scales[i] * scales[j] * self.redundancy(i)[j] for i, j in combinations(members, 2)
         )
         return (
@@ -109,25 +111,23 @@ class CorrelationJudge(Judge):
         return self.relevance[list(self._inputs)]
 
     def _correlations(self, columns: Sequence[int], other: int) -> Floats:
-        if isinstance(self._measure, Coded):
-            found = symmetric_uncertainty(self._measure.entropies(columns, other, self._sharing))
+        if isinstance(self._measure, DiscreteColumns):
+            found = symmetric_uncertainty(
+                self._measure.entropies(columns, other, self._missing_rule)
+            )
             found[found < 1e-6] = 0.0
         else:
             found = np.abs(self._measure.with_column(columns, other, jointly=True))
         return found.astype(np.float32).astype(np.float64)  # as Weka keeps them, ties and all
 
-    def _is_void(self, found: Floats, columns: Sequence[int], other: int) -> Flags:
-        if isinstance(self._measure, Coded):
+    def _is_undefined(self, found: Floats, columns: Sequence[int], other: int) -> Flags:
+        if isinstance(self._measure, DiscreteColumns):
             return np.equal(found, 0)
         deviations = self._measure.deviations
         return np.asarray(np.equal(np.minimum(deviations[list(columns)], deviations[other]), 0))
 
 
-def _added(terms: Iterable[float]) -> str:
-    return abbreviated((readable(float(term)) for term in terms), _TERMS_SHOWN, " + ") or "0"
-
-
-class LocalJudge(CorrelationJudge):
+class LocallyPredictiveScorer(CfsScorer):
     """Afterwards adds each attribute that is closer to the class than to any chosen one."""
 
     def completed(self, subset: Subset) -> Subset:
@@ -143,6 +143,8 @@ class LocalJudge(CorrelationJudge):
 
 @dataclass(frozen=True, kw_only=True)
 class CfsSubsetEval(SubsetEvaluator):
+    """Correlation-based feature selection (Hall, 1999)."""
+
     summary = N_("Prefer sets of attributes that follow the class and not one another.")
     help = N_(
         "With a nominal class the correlation is symmetric uncertainty, after numbers are cut "
@@ -170,8 +172,8 @@ class CfsSubsetEval(SubsetEvaluator):
         super().check(data)
         check_table_size(data, [*data.inputs, data.index_of(data.class_attribute.name)])
 
-    def judge(self, data: Dataset) -> CorrelationJudge:
-        kind = LocalJudge if self.locally_predictive else CorrelationJudge
+    def scoring(self, data: Dataset) -> CfsScorer:
+        kind = LocallyPredictiveScorer if self.locally_predictive else CfsScorer
         return kind(data, self.missing_apart)
 
     def lines(self, data: Dataset) -> list[str]:
@@ -181,14 +183,13 @@ class CfsSubsetEval(SubsetEvaluator):
         ]
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
-        from algorithms.selection.working import subset_name
 
-        judge = self.judge(data)
-        best = sorted(data.inputs, key=lambda i: (i not in model.chosen, -judge.relevance[i]))
+        scorer = self.scoring(data)
+        best = sorted(data.inputs, key=lambda i: (i not in model.chosen, -scorer.relevance[i]))
         shown = sorted(best[:_ATTRIBUTES_SHOWN])
         names = tuple(data.names[column] for column in shown)
-        matrix = np.array([judge.redundancy(i)[shown] for i in shown]) + np.eye(len(shown))
-        columns: tuple[Cells, ...] = (names, judge.relevance[shown], *matrix)
+        matrix = np.array([scorer.redundancy(i)[shown] for i in shown]) + np.eye(len(shown))
+        columns: tuple[Cells, ...] = (names, scorer.relevance[shown], *matrix)
         table = Table("", (Message("Attribute"), Message("Class"), *names), columns)
         yield Step(
             Message("Correlate each attribute with the class and with the others."),
@@ -211,12 +212,12 @@ class CfsSubsetEval(SubsetEvaluator):
             ),
         )
         if model.searched:
-            top, square, _ = judge.sums(Subset(model.searched))
+            top, square, _ = scorer.sums(Subset(model.searched))
             members = subset_name(model, model.searched)
             yield Step(
                 Message("For example, take the subset {names}.", names=members),
                 formulas=(
-                    *judge.spelled_sums(Subset(model.searched)),
+                    *scorer.sum_formulas(Subset(model.searched)),
                     Message(
                         "Merit = {top} / √{square} = {merit}",
                         top=top,
@@ -227,3 +228,7 @@ class CfsSubsetEval(SubsetEvaluator):
                 given=(table,),
                 figures=(NamedValue(Message("Merit"), model.merit),),
             )
+
+
+def _sum_text(terms: Iterable[float]) -> str:
+    return abbreviated((readable(float(term)) for term in terms), _TERMS_SHOWN, " + ") or "0"

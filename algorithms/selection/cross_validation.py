@@ -7,13 +7,17 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import aligned
 from algorithms.core.java_random import JavaRandom
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.core.parallel import parallel_stream
 from algorithms.core.stored import Stored
 from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import CrossValidation, cross_validation_folds
-from algorithms.selection.base import Evaluator, SearchMethod
+from algorithms.selection.base import Evaluator
+from algorithms.selection.model import ChosenAttributes, merit_bars
+from algorithms.selection.searches import SearchMethod
+from algorithms.views.base import View
+from algorithms.views.table import Cells, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,3 +87,29 @@ def cross_validate_selection(
         chosen[fold, list(model.chosen)] = 1
         ranks[fold, ranking], merits[fold, ranking] = np.arange(len(ranking)) + 1, model.merits
     return FoldChoices(data.header, mode, chosen, ranks, merits)
+
+
+def fold_views(folds: FoldChoices, model: ChosenAttributes) -> list[View]:
+    times, chosen = folds.chosen.sum(axis=0), set(model.chosen)
+    ranked = folds.by_rank
+    order = ranked or sorted(folds.header.inputs, key=lambda column: -times[column])
+    names, kept = [folds.header.names[i] for i in order], [column in chosen for column in order]
+    columns: dict[Translatable, Cells] = {
+        Message("Attribute"): tuple(names),
+        Message("Folds that chose it"): times[order],
+    }
+    title = Message("Cross-validation")
+    bars = merit_bars(
+        title, names, times[order].tolist(), kept, None, Message("Folds that chose it")
+    )
+    if ranked:
+        merits, ranks = folds.merits[:, order], folds.ranks[:, order]
+        means, spreads = merits.mean(axis=0), merits.std(axis=0)
+        bars = merit_bars(title, names, means.tolist(), kept, spreads, Message("Average merit"))
+        columns |= {
+            Message("Average merit"): means,
+            Message("Deviation of merit"): spreads,
+            Message("Average rank"): ranks.mean(axis=0),
+            Message("Deviation of rank"): ranks.std(axis=0),
+        }
+    return [bars, Table(Message("Folds"), tuple(columns), tuple(columns.values()))]

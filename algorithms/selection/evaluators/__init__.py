@@ -1,1 +1,0 @@
-"""What gives an attribute, or a set of attributes, its merit."""

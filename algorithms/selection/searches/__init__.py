@@ -1,1 +1,0 @@
-"""How the attributes are chosen by their merits."""
