@@ -3,17 +3,17 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from algorithms.core.formats import exact, readable
 from algorithms.core.messages import N_
 from algorithms.core.stored import Choice, Stored
-from algorithms.data import times
-
-EPOCH = datetime(1970, 1, 1)
+from algorithms.data.timestamps import EPOCH, LONGEST_TIME, TIME_PATTERN, is_time_pattern, time_text
 
 
 class Kind(Choice):
+    """The type of an attribute. A time of day is a date whose pattern names no day."""
+
     NUMERIC = "numeric", N_("Numeric")
     NOMINAL = "nominal", N_("Nominal")
     STRING = "string", N_("String")
@@ -38,12 +38,12 @@ class Attribute(Stored):
 
     @classmethod
     def time(cls, name: str) -> "Attribute":
-        return cls(name, Kind.DATE, date_format=times.PATTERN)
+        return cls(name, Kind.DATE, date_format=TIME_PATTERN)
 
     @property
     def is_time(self) -> bool:
         """Whether the cells are times of day, in milliseconds since midnight."""
-        return self.kind is Kind.DATE and times.is_time_pattern(self.date_format)
+        return self.kind is Kind.DATE and is_time_pattern(self.date_format)
 
     @property
     def kind_label(self) -> str:
@@ -75,8 +75,8 @@ class Attribute(Stored):
             return "?"
         if self.kind is Kind.NUMERIC:
             return exact(value)
-        if self.is_time and abs(value) < times.LONGEST:
-            return times.time_text(value)
+        if self.is_time and abs(value) < LONGEST_TIME:
+            return time_text(value)
         if self.kind is Kind.DATE:
             try:
                 moment = EPOCH + timedelta(milliseconds=float(value))

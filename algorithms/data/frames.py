@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.roles import with_roles
+from algorithms.data.identifiers import with_roles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +24,10 @@ def from_frame(frame: "pd.DataFrame", relation: str = "data") -> Dataset:
     """Numbers, dates and times keep their kind; text, booleans and categories become nominal.
 
     Identifiers, free text and the default class are found as in a file. A category stays nominal.
+
+    Args:
+        frame: Its index is left out.
+        relation: The name that results give the table.
     """
     import pandas as pd
 
@@ -37,6 +41,11 @@ def from_frame(frame: "pd.DataFrame", relation: str = "data") -> Dataset:
 
 
 def to_frame(data: Dataset) -> "pd.DataFrame":
+    """A DataFrame in which nominal attributes are categories, and missing cells are NaN.
+
+    Args:
+        data: Its weights and the roles of its columns are left out.
+    """
     import pandas as pd
 
     columns: dict[str, Any] = {}

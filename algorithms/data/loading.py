@@ -9,6 +9,7 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
+import resources
 from algorithms.core.files import PathLike, cannot_open, readable
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import limits, notes
@@ -16,10 +17,10 @@ from algorithms.data.arff.reader import looks_like_arff, read_arff
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import USUAL_ENCODINGS, UTF_8, decode, encoding_note, plain_lines
 from algorithms.data.formats.keel import looks_like_keel, read_keel
-from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading
-from algorithms.data.roles import reading_with_roles
-from algorithms.data.tables.remarks import Remarks
+from algorithms.data.identifiers import reading_with_roles
+from algorithms.data.reading import AUTOMATIC, ReadChoices, Reading, Remarks
 
+SAMPLE_FOLDER = resources.FOLDER / "datasets"
 OPEN_SUFFIXES = (
     *(".arff", ".gz", ".csv", ".tsv", ".txt", ".data", ".dat", ".basket"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".sqlite", ".sqlite3", ".db"),
@@ -50,7 +51,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def load(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Dataset:
-    """The file's table. Every guess is told to the user, and what is ambiguous is refused."""
+    """A file's table. Every guess is told to the user, and what is ambiguous is refused.
+
+    Args:
+        path: A data file of any format. A bare name that no file has is a sample.
+        choices: How to read it, where that should not be worked out.
+    """
     reading = read_surely(path, choices)
     notes.tell(Path(path).name, reading.notes)
     return reading.data
@@ -78,7 +84,12 @@ def read_surely(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
 
 
 def read(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
-    """The file's table at the best guess, for a caller that shows the notes itself."""
+    """A file's table at the best guess, with the notes and questions that `load` would give.
+
+    Args:
+        path: As for `load`.
+        choices: How to read it, where that should not be worked out.
+    """
     try:
         if "\0" in str(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
@@ -101,10 +112,8 @@ def located(path: PathLike) -> Path:
     file = Path(path)
     if str(path) != file.name or file.exists():
         return file
-    from algorithms.data.samples import samples
-
     name = file.name.lower().removesuffix(".arff")
-    return next((sample.path for sample in samples() if sample.name.lower() == name), file)
+    return next((each for each in SAMPLE_FOLDER.glob("*.arff") if each.stem.lower() == name), file)
 
 
 def _cannot_open(path: PathLike, cause: Message) -> PukekoError:
@@ -118,7 +127,7 @@ def _read_file(file: Path, choices: ReadChoices) -> Reading:
     if content.startswith((_DATABASE, *_WORKBOOKS)):
         return _read_sheets(content, file, choices)
     if _STATA_OR_SPSS.match(content):
-        from algorithms.data.formats.statistical import read_statistical
+        from algorithms.data.formats.stata_spss import read_statistical
 
         data, settled = read_statistical(content, choices, remarks)
         return remarks.reading(replace(data, relation=_stem(file)), settled)
@@ -153,16 +162,16 @@ def _bounded(stream: io.BufferedIOBase) -> bytes:
 
 def _read_sheets(content: bytes, file: Path, choices: ReadChoices) -> Reading:
     from algorithms.data.formats.orange import read_orange
-    from algorithms.data.tables import databases, workbooks
     from algorithms.data.tables.reader import read_table
+    from algorithms.data.tables.sheets import read_database, read_sheet
 
     remarks, choices = Remarks(), replace(choices, encoding=None, separator=None, quoting=None)
     if content.startswith(_DATABASE):
-        source, sheet, sheets = databases.read_database(file, choices.sheet, remarks)
+        source, sheet, sheets = read_database(file, choices.sheet, remarks)
         data, settled = read_table(source, replace(choices, skip=0, header=True), remarks)
         relation, settled = sheet, replace(settled, skip=None, header=None)
     else:
-        source, sheet, sheets = workbooks.read_sheet(content, choices.sheet, remarks)
+        source, sheet, sheets = read_sheet(content, choices.sheet, remarks)
         orange = read_orange(source, choices, remarks)
         data, settled = orange or read_table(source, choices, remarks)
         relation = _stem(file)

@@ -1,4 +1,4 @@
-"""Putting new rows into the columns and labels that a model was trained on."""
+"""Matching one table to another: new rows to a model's columns, or a file to a result's data."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ from algorithms.core.messages import N_, Message, PukekoError, counted
 from algorithms.data.arff.dates import FROM_1900, is_yearless
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.moments import milliseconds
+from algorithms.data.timestamps import milliseconds
 
 _LIBSVM_NAME = re.compile(r"att_\d+")
 _NAMED = 5
@@ -160,7 +160,7 @@ def _converted(
 
 
 def _as_values(labels: list[str], attribute: Attribute) -> Floats:
-    from algorithms.data.tables.typed import sure_value
+    from algorithms.data.tables.cells import sure_value
 
     return np.array([sure_value(label, attribute) for label in labels])
 
@@ -180,3 +180,27 @@ def _wrong_kind(given: Attribute, wanted: Attribute, example: str) -> PukekoErro
 
 def _listed(texts: Sequence[str], most: int = _NAMED) -> str:
     return abbreviated((text[:40] for text in texts), most)
+
+
+def same_table(one: Dataset, other: Dataset) -> bool:
+    """By attributes, cells and weights; not by name, class, or the way that dates are written."""
+    return (
+        _declared(one) == _declared(other)
+        and _same_values(one.weights, other.weights)
+        and all(map(_same_cells, one.attributes, one.columns, other.attributes, other.columns))
+    )
+
+
+def _declared(data: Dataset) -> list[Attribute]:
+    return [replace(each, date_format="") for each in data.header.attributes]
+
+
+def _same_cells(attribute: Attribute, cells: Floats, other: Attribute, others: Floats) -> bool:
+    if attribute.kind is not Kind.STRING or attribute.labels == other.labels:
+        return _same_values(cells, others)
+    # Texts are numbered in the order of reading, which a sort or a deletion leaves behind.
+    return list(map(attribute.text, cells)) == list(map(other.text, others))
+
+
+def _same_values(one: Floats, other: Floats) -> bool:
+    return one is other or np.array_equal(one, other, equal_nan=True)

@@ -1,6 +1,7 @@
-"""What a reader may be told about a file, and what it reports back."""
+"""What a reader may be told about a file, and the notes and faults that it reports back."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice, Stored
@@ -9,18 +10,24 @@ from algorithms.data.dataset import Dataset
 
 
 class Layout(Choice):
+    """Whether a file's lines are rows of a table, or market baskets."""
+
     TABLE = "table", N_("A table")
     BASKETS = "baskets", N_("Baskets, one a line")
     TRANSACTIONS = "transactions", N_("Baskets, as transaction and item")
 
 
 class DateOrder(Choice):
+    """How to read a date such as 01/02/03."""
+
     DAY_FIRST = "dmy", N_("Day, month, year")
     MONTH_FIRST = "mdy", N_("Month, day, year")
     YEAR_FIRST = "ymd", N_("Year, month, day")
 
 
 class Quoting(Choice):
+    """What the quotation marks in a text file enclose."""
+
     DOUBLE = "double", N_("Double, around a cell")
     SINGLE = "single", N_("Single, around a cell")
     LINES = "lines", N_("Around whole lines")
@@ -82,3 +89,45 @@ class Reading:
             date_order=choices.date_order or self.guesses.date_order,
             types=choices.types + self.guesses.types,
         )
+
+
+@dataclass
+class Remarks:
+    """Each question is also a doubt, and each doubt also a note."""
+
+    notes: list[Message] = field(default_factory=list)
+    doubts: list[Message] = field(default_factory=list)
+    questions: list[Message] = field(default_factory=list)
+    guesses: ReadChoices = AUTOMATIC
+    declared: bool = False  # whether the file gives its columns their roles
+
+    def note(self, message: Message) -> None:
+        self.notes.append(message)
+
+    def doubt(self, message: Message) -> None:
+        self.doubts.append(message)
+        self.note(message)
+
+    def ask(self, message: Message, **guess: Any) -> None:
+        """`guess` is the choice that was assumed meanwhile."""
+        self.guesses = replace(self.guesses, **guess)
+        self.questions.append(message)
+        self.doubt(message)
+
+    def reading(self, data: Dataset, choices: ReadChoices, sheets: tuple[str, ...] = ()) -> Reading:
+        said = tuple(self.notes), tuple(self.doubts), tuple(self.questions)
+        return Reading(data, choices, *said, sheets, self.guesses, declared=self.declared)
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    line = " ".join(text[: length + 1].split())
+    return line if len(text) <= length else f"{line[:length]}…"
+
+
+class LineFault(PukekoError):
+    def __init__(self, line: int, fault: Message) -> None:
+        super().__init__(Message("Line {line}: {fault}", line=line, fault=fault))
+        self.line, self.fault = line, fault
+
+    def __reduce__(self) -> tuple[type[PukekoError], tuple[Message]]:
+        return PukekoError, (self.message,)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import resources
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
-from algorithms.data.loading import load
+from algorithms.data.loading import SAMPLE_FOLDER, load
 
 _LISTING = {
     N_("Course"): {
@@ -61,7 +60,7 @@ class Sample:
 
     @property
     def path(self) -> Path:
-        return Path(resources.__file__).with_name("datasets") / f"{self.name}.arff"
+        return SAMPLE_FOLDER / f"{self.name}.arff"
 
 
 def samples() -> tuple[Sample, ...]:
@@ -81,4 +80,9 @@ def sample_path(name: str) -> Path:
 
 
 def load_sample(name: str) -> Dataset:
+    """One of the tables that ship with Pukeko.
+
+    Args:
+        name: Such as `iris` or `weather.nominal`, in any letter case.
+    """
     return load(sample_path(name))

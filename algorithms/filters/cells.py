@@ -15,8 +15,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.ranges import parse_range
-from algorithms.data.tables.cells import is_gap, tidy
-from algorithms.data.tables.typed import sure_value
+from algorithms.data.tables.cells import is_gap, sure_value, tidy
 
 _SPECIAL = re.compile(r"[%,;\x00-\x1f]")
 _PACKED = "packed:"

@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike
 from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
-from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.data.ranges import format_range, parse_position
+from algorithms.data.timestamps import DAY, TIME_PATTERN, is_time
 from algorithms.filters.attributes import conversions
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.cells import block_cells, block_text, cell_values, row_numbers, rows_text
@@ -346,9 +346,9 @@ class NumberKind(ColumnChange, tag="changetype.number/1"):
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         source, values = data.attributes[self.column], data.columns[self.column]
-        attribute = replace(source, kind=self.kind, date_format=times.PATTERN * self.to_time)
+        attribute = replace(source, kind=self.kind, date_format=TIME_PATTERN * self.to_time)
         of_day = self.to_time and source.kind is Kind.DATE
-        return [(attribute, values % times.DAY if of_day else values)]
+        return [(attribute, values % DAY if of_day else values)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -388,5 +388,5 @@ class ChangeType(Filter):
         if from_number:
             return NumberKind(column, kind, to_time)
         labels = data.attributes[column].labels
-        are_times = to_time or 2 * sum(map(times.is_time, labels)) > len(labels)
+        are_times = to_time or 2 * sum(map(is_time, labels)) > len(labels)
         return conversions.TextsAsNumbers(column, kind, self.lenient, are_times)

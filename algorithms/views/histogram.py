@@ -9,9 +9,9 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Translatable
-from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.timestamps import round_time_step
 from algorithms.views.plot import Axis, Bars, Plot, drawable, span_of
 
 _MAX_LABELS = 200
@@ -103,7 +103,7 @@ def _number_bins(
     in_days = is_date and high - low > 2 * _DAY
     width = max(_round_width(least / _DAY), 1) * _DAY if in_days else _round_width(least)
     if attribute.is_time:
-        width = times.round_step(least * 0.75)
+        width = round_time_step(least * 0.75)
     start = math.floor(low / width) * width
     if not (values - np.floor(values) > 0).any() and 0 < high - low <= _MAX_BINS:
         start, width = math.ceil(low) - 0.5, 1.0

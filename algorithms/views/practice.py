@@ -13,7 +13,7 @@ from functools import cached_property
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
-from algorithms.data.times import parse_time
+from algorithms.data.timestamps import parse_time
 from algorithms.views.hierarchy import Tree
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import BLANK

@@ -2,7 +2,7 @@ import arff
 import pytest
 
 from algorithms.core.messages import PukekoError
-from algorithms.data import blocks
+from algorithms.data import arrow_csv
 from algorithms.data.arff.reader import read_arff
 from algorithms.data.loading import load
 from algorithms.data.samples import samples
@@ -83,7 +83,7 @@ def test_relational_attributes_are_refused_by_name():
 
 @pytest.mark.parametrize("name", ["iris", "labor", "credit-g", "weather.numeric", "vote"])
 def test_samples_agree_with_liac_arff(name, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_SIZE", max(blocks.BLOCK_SIZE, 2_000))
+    monkeypatch.setattr(arrow_csv, "BLOCK_SIZE", max(arrow_csv.BLOCK_SIZE, 2_000))
     path = next(sample.path for sample in samples() if sample.name == name)
     theirs = arff.loads(path.read_text("utf-8"))["data"]
     assert [list(row) for row in zip(*cells_of(load(path)).values(), strict=True)] == theirs

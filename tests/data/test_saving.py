@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from python_calamine import load_workbook
 
 from algorithms.core.messages import PukekoError
-from algorithms.data import spelling
+from algorithms.data import row_writer
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
@@ -91,7 +91,7 @@ def test_liac_arff_reads_our_cells(folder, data):
 
 
 def test_pandas_reads_every_digit_across_blocks(folder, monkeypatch):
-    monkeypatch.setattr(spelling, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr(row_writer, "_BLOCK_CELLS", 1)
     dice = np.random.default_rng(0)
     values = dice.normal(size=1_000) * 10.0 ** dice.integers(-20, 20, size=1_000)
     save(Dataset((Attribute("x"),), (values,)), folder / "a.csv")

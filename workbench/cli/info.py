@@ -14,10 +14,8 @@ from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read_surely
-from algorithms.data.moments import FIRST, LAST, iso_texts
-from algorithms.data.reading import ReadChoices, Reading
-from algorithms.data.tables.remarks import excerpt
-from algorithms.data.times import time_text
+from algorithms.data.reading import ReadChoices, Reading, excerpt
+from algorithms.data.timestamps import FIRST, LAST, iso_texts, time_text
 from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.scheme import Unread
 from algorithms.views.printing import table_text

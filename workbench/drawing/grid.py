@@ -20,7 +20,7 @@ from algorithms.core.formats import readable
 from algorithms.core.messages import Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.spelling import spell_numbers
+from algorithms.data.row_writer import spell_numbers
 from algorithms.data.tables.cells import guarded
 from algorithms.views.base import Groups
 from algorithms.views.table import Cell, Cells, Table

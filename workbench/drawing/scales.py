@@ -9,8 +9,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Translatable
-from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.timestamps import LONGEST_TIME, round_time_step, time_text
 from algorithms.views.plot import span_of
 from workbench.drawing.geometry import Span
 
@@ -43,7 +43,7 @@ class Scale:
             inside = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.names)))
             kept = inside[:: max(math.ceil(len(inside) / most), 1)]
             return list(map(float, kept)), [str(self.names[place]) for place in kept]
-        if self.times and max(-low, high) < times.LONGEST:
+        if self.times and max(-low, high) < LONGEST_TIME:
             return _clock_ticks(low, high, most)
         if self.dates and _FIRST_MOMENT < low < high - _LEAST_TIME < _LAST_MOMENT:
             return _calendar_ticks(low, high, most)
@@ -56,10 +56,10 @@ class Scale:
 
 
 def _clock_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:
-    step = times.round_step((high - low) / most)
+    step = round_time_step((high - low) / most)
     places = [step * at for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
     places = places or [(low + high) / 2]
-    return places, [times.time_text(place, "s" if step < 60_000 else "m") for place in places]
+    return places, [time_text(place, "s" if step < 60_000 else "m") for place in places]
 
 
 def _calendar_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:

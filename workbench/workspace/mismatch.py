@@ -2,7 +2,7 @@
 
 from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
-from algorithms.data.comparing import same_table
+from algorithms.data.matching import same_table
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.filters.history import class_name
 from algorithms.runs.base import Request

@@ -20,9 +20,9 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data import notes
-from algorithms.data.comparing import same_table
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import located, read_surely
+from algorithms.data.matching import same_table
 from algorithms.data.reading import AUTOMATIC, ReadChoices
 from algorithms.data.samples import samples
 from algorithms.evaluation.modes import PercentageSplit

@@ -13,11 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.data import moments
-from algorithms.data.arff import zones
-from algorithms.data.attribute import EPOCH
 from algorithms.data.columns import Texts
-from algorithms.data.times import DAY
+from algorithms.data.timestamps import DAY, EPOCH, MONTHS, WEEKDAYS, milliseconds
 
 DEFAULT_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 
@@ -35,13 +32,10 @@ _RANGES |= {"m": (0, 59), "s": (0, 59), "S": (0, 999)}
 _CHINESE = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
 # Counted from 1: the long name, the short one, and what Weka writes on a Chinese computer.
 _NAMES: dict[str, list[tuple[str, ...]]] = {
-    "M": [
-        (name, name[:3], f"{_CHINESE[at]}月", f"{at + 1}月")
-        for at, name in enumerate(moments.MONTHS)
-    ],
+    "M": [(name, name[:3], f"{_CHINESE[at]}月", f"{at + 1}月") for at, name in enumerate(MONTHS)],
     "E": [
         (name, name[:3], f"星期{day}", f"周{day}")
-        for name, day in zip(moments.WEEKDAYS, "一二三四五六日", strict=True)
+        for name, day in zip(WEEKDAYS, "一二三四五六日", strict=True)
     ],
     "a": [("AM", "AM", "上午"), ("PM", "PM", "下午")],
     "G": [("BC", "BC", "公元前"), ("AD", "AD", "公元")],
@@ -100,7 +94,7 @@ class DatePattern:
             return _moments(fields, len(found))
         now = datetime.now()
         first = now.year - _YEARS_BACK
-        start = moments.milliseconds(now.replace(year=first, day=min(now.day, 28)))
+        start = milliseconds(now.replace(year=first, day=min(now.day, 28)))
         years = np.where(short, first + (fields["y"] - first) % 100, fields["y"])
         # The century starts within its first year, and the date alone says on which side.
         dated = {letter: field for letter, field in fields.items() if letter != "E"}
@@ -138,14 +132,14 @@ def _spellings(run: str, following: str) -> str:
     """A number takes every digit, unless another number follows it directly."""
     if _is_number(run):
         return rf"[ \t]*+(\d{{{len(run)}}})" if _is_number(following) else r"[ \t]*+(\d++)"
-    words = "|".join(sorted(_names(run), key=len, reverse=True)) or zones.SPELLINGS
+    words = "|".join(sorted(_names(run), key=len, reverse=True)) or ZONE_SPELLINGS
     return rf"[ \t]*+((?>(?i:{words})))"
 
 
 def _number(run: str, text: str) -> float:
     if _is_number(run):
         return float(text)
-    return _names(run).get(text.lower(), math.nan) if _names(run) else zones.minutes_ahead(text)
+    return _names(run).get(text.lower(), math.nan) if _names(run) else minutes_ahead(text)
 
 
 def _moments(fields: _Fields, count: int) -> Floats:
@@ -213,3 +207,46 @@ def _spelled(run: str, moment: datetime) -> str:
     if _names(run):
         return _NAMES[letter][number - 1][len(run) < 4]
     return f"{number % 100:02}" if run in ("yy", "YY") else f"{number:0{len(run)}}"
+
+
+# Hours ahead of UTC. A name that several zones share means what it does to Java in English.
+_NAMED = {
+    -10: "HST,Hawaii-Aleutian Standard Time",
+    -9: "AKST,Alaska Standard Time",
+    -8: "PST,AKDT,Pacific Standard Time,Alaska Daylight Time",
+    -7: "MST,PDT,Mountain Standard Time,Pacific Daylight Time",
+    -6: "CST,MDT,Central Standard Time,Mountain Daylight Time",
+    -5: "EST,CDT,Eastern Standard Time,Central Daylight Time",
+    -4: "AST,EDT,Atlantic Standard Time,Eastern Daylight Time",
+    -3.5: "NST",
+    -3: "ADT,ART,BRT,Atlantic Daylight Time",
+    -2.5: "NDT",
+    0: "UTC,GMT,WET,Coordinated Universal Time,Greenwich Mean Time",
+    1: "CET,BST,WEST,WAT,Central European Standard Time,British Summer Time",
+    2: "EET,CEST,IST,CAT,SAST,Eastern European Standard Time,Central European Summer Time",
+    3: "EEST,MSK,EAT,Eastern European Summer Time,Moscow Standard Time",
+    5: "PKT",
+    5.5: "India Standard Time",
+    7: "ICT,WIB",
+    8: "HKT,SGT,MYT,AWST,China Standard Time,Hong Kong Standard Time,中国标准时间",
+    9: "JST,KST,Japan Standard Time,Korean Standard Time",
+    9.5: "ACST",
+    10: "AEST,Australian Eastern Standard Time",
+    10.5: "ACDT",
+    11: "AEDT,Australian Eastern Daylight Time",
+    12: "NZST,New Zealand Standard Time",
+    13: "NZDT,New Zealand Daylight Time",
+}
+_HOURS = {name.lower(): hours for hours, names in _NAMED.items() for name in names.split(",")}
+_HOURS["z"] = 0
+_OFFSET = r"(?:gmt)?[+-](?:\d\d:?[0-5]\d|\d:[0-5]\d|\d\d)"
+
+ZONE_SPELLINGS = "|".join([_OFFSET, *sorted(_HOURS, key=len, reverse=True)])
+
+
+def minutes_ahead(text: str) -> float:
+    """For a text that fits `ZONE_SPELLINGS`."""
+    if not (offset := re.search(r"([+-])(\d\d?):?(\d\d)?$", text)):
+        return 60 * _HOURS.get(text.lower(), math.nan)
+    minutes = 60 * int(offset[2]) + int(offset[3] or 0)
+    return math.nan if minutes >= 24 * 60 else -minutes if offset[1] == "-" else minutes

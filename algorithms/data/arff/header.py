@@ -10,7 +10,7 @@ from algorithms.data import limits
 from algorithms.data.arff.dates import date_pattern
 from algorithms.data.arff.tokens import unquoted, words
 from algorithms.data.attribute import Attribute, Kind
-from algorithms.data.faults import LineFault
+from algorithms.data.reading import LineFault
 
 # ARFF has no words for these roles, so a comment above the attribute gives each.
 IDENTIFIER = "% Pukeko: identifier"

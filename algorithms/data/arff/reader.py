@@ -1,23 +1,25 @@
 """ARFF text to a Dataset."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map
-from algorithms.data import blocks, limits
+from algorithms.data import limits
 from algorithms.data.arff import tokens
-from algorithms.data.arff.header import Header, read_header
-from algorithms.data.arff.pieces import Part, Piece, Scattered, Strings, joined
-from algorithms.data.arff.regular import read_regular
-from algorithms.data.arff.rows import Rows, read_rows
-from algorithms.data.arff.values import Converter
+from algorithms.data.arff.arrow_rows import read_regular
+from algorithms.data.arff.header import Header, read_header, weight_of
+from algorithms.data.arff.tokens import TIDY, Cell, decoded_rows, split, tidied
+from algorithms.data.arff.values import ColumnPart, Converter, RowBlock, Scattered, Strings, joined
+from algorithms.data.arrow_csv import ARROW_PAYS, line_blocks
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.faults import LineFault
+from algorithms.data.reading import LineFault
 
 _START = re.compile(r"^[^\S\n]*+[@＠](?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _COMMENTS = re.compile(r"(?:\s++|[%％][^\n]*+)*+")
@@ -47,7 +49,7 @@ def read_arff(text: str, note: Callable[[Message], None] = lambda _: None) -> Da
 
 def _read(text: str, note: Callable[[Message], None]) -> Dataset:
     header = read_header(text)
-    spans = blocks.line_blocks(text, header.end) or [slice(0, 0)]
+    spans = line_blocks(text, header.end) or [slice(0, 0)]
     # Only short sparse rows can hold more cells than characters.
     if text.find("{", header.end) >= 0 or len(text) > limits.MAX_CELLS:
         rows = sum(1 for _ in _ROW.finditer(text, header.end))
@@ -81,9 +83,9 @@ class _BlockReader:
     def __init__(self, text: str, header: Header) -> None:
         self._text = text
         self.converters = [Converter(attribute) for attribute in header.attributes]
-        self._large = len(text) - header.end >= blocks.ARROW_PAYS
+        self._large = len(text) - header.end >= ARROW_PAYS
 
-    def read(self, span: slice) -> Part:
+    def read(self, span: slice) -> RowBlock:
         block = self._text[span]
         if self._large and (part := read_regular(block, self.converters)):
             return part
@@ -93,7 +95,7 @@ class _BlockReader:
             line = self._text.count("\n", 0, span.start) + fault.line
             raise LineFault(line, fault.fault) from None
 
-    def _read_any(self, block: str) -> Part:
+    def _read_any(self, block: str) -> RowBlock:
         rows = read_rows(block, len(self.converters))
         dense = list(zip(*rows.dense.values(), strict=True)) or [()] * len(self.converters)
         dense_rows = np.fromiter(rows.dense, np.int32)
@@ -109,9 +111,11 @@ class _BlockReader:
             raise min(faults, key=lambda fault: fault.line)
         weights = np.ones(len(rows.lines))
         weights[list(rows.weights)] = list(rows.weights.values())
-        return Part(pieces, weights, len(rows.dense) < len(rows.lines))
+        return RowBlock(pieces, weights, len(rows.dense) < len(rows.lines))
 
-    def _piece(self, place: int, cells: list[tokens.Cell], where: Indices, rows: Rows) -> Piece:
+    def _piece(
+        self, place: int, cells: list[tokens.Cell], where: Indices, rows: "DecodedRows"
+    ) -> ColumnPart:
         converter = self.converters[place]
         if converter.attribute.kind is Kind.STRING:
             # A sparse row's omitted string is the empty one.
@@ -125,3 +129,89 @@ class _BlockReader:
             first = faulty.take(codes).argmax()
             raise LineFault(rows.lines[where[first]], converter.fault(str(cells[first])))
         return Scattered(where, values.take(codes))
+
+
+@dataclass
+class DecodedRows:
+    """Dense rows whole; of sparse rows, only the listed cells, by column and then by row."""
+
+    lines: list[int] = field(default_factory=list)
+    weights: dict[int, float] = field(default_factory=dict)
+    dense: dict[int, list[Cell]] = field(default_factory=dict)
+    listed: dict[int, dict[int, Cell]] = field(default_factory=dict)
+
+
+def read_rows(block: str, width: int) -> DecodedRows:
+    """Lines are counted from 1 within the block."""
+    rows, dense, sparse = DecodedRows(), dict[int, str](), dict[int, str]()
+    is_tidy = re.compile(rf"(?:{TIDY}, ?){{{width - 1}}}+{TIDY}").fullmatch
+    for number, line in enumerate(block.split("\n"), 1):
+        row = len(rows.lines)
+        if is_tidy(line):
+            dense[row] = line
+        elif cells := [token for token in split(line) if token != ","]:
+            if len(cells) > 3 and (cells[-3], cells[-1]) == ("{", "}"):
+                rows.weights[row], cells, line = weight_of(cells[-2], number), cells[:-3], ""
+            is_sparse = (cells[0], cells[-1]) == ("{", "}")
+            cells = cells[1:-1] if is_sparse else cells
+            if "{" in cells or "}" in cells:
+                fault = Message("A brace is out of place. Put a value with braces in quotes.")
+                raise LineFault(number, fault)
+            if is_sparse:
+                sparse[row] = "{" + ",".join(_sparse_pairs(cells, width, number)) + "}"
+            else:
+                cells = (
+                    cells if len(cells) == width else _with_gaps(split(line), cells, width, number)
+                )
+                dense[row] = ",".join(map(tidied, cells))
+        else:
+            continue
+        rows.lines.append(number)
+    if dense:
+        rows.dense = dict(zip(dense, decoded_rows(dense.values(), width), strict=True))
+    if sparse:
+        for row, listed in zip(
+            sparse, decoded_rows(sparse.values(), width, sparse=True), strict=True
+        ):
+            for column, cell in listed.items():
+                rows.listed.setdefault(column, {})[row] = cell
+    return rows
+
+
+def _with_gaps(tokens: list[str], cells: list[str], width: int, line: int) -> list[str]:
+    """Take an empty field as missing, if the commas alone give the right count."""
+    pairs = pairwise([",", *tokens, ","])
+    filled = ["?" if now == "," else now for before, now in pairs if now != "," or before == ","]
+    if len(filled) == width == tokens.count(",") + 1:
+        return filled
+    if len(cells) < width:
+        fault = Message(
+            "The row has only {count} of its {width} values. Write ? for a missing one.",
+            count=len(cells),
+            width=width,
+        )
+    else:
+        fault = Message(
+            "The row has {count} values for {width} attributes. Put a value with a comma, a "
+            "space or an apostrophe in quotes.",
+            count=len(cells),
+            width=width,
+        )
+    raise LineFault(line, fault)
+
+
+def _sparse_pairs(cells: list[str], width: int, line: int) -> Iterator[str]:
+    if len(cells) % 2:
+        raise LineFault(line, Message("A sparse row needs pairs of a position and a value."))
+    seen = set()
+    for position, token in zip(cells[::2], cells[1::2], strict=True):
+        column = int(position) if position.isdecimal() and len(position) < 10 else width
+        if column >= width or column in seen:
+            fault = Message(
+                "“{text}” is repeated, or is not a position from 0 to {last}.",
+                text=position,
+                last=width - 1,
+            )
+            raise LineFault(line, fault)
+        seen.add(column)
+        yield f"{column} {tidied(token)}"

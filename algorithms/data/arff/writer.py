@@ -7,12 +7,18 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import shortest
-from algorithms.data import moments, times
 from algorithms.data.arff import dates
 from algorithms.data.arff.header import DEFAULT_CLASS, FREE_TEXT, IDENTIFIER
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.spelling import LineStyle, Spelled, check_dates, line_chunks, spelled_dates
+from algorithms.data.row_writer import (
+    ColumnTexts,
+    LineStyle,
+    check_dates,
+    line_chunks,
+    spelled_dates,
+)
+from algorithms.data.timestamps import PATTERNS, iso_texts, iso_unit
 
 # Weka leaves other spaces bare, but liac-arff splits at them.
 _NEEDS_QUOTES = re.compile(r"""[\x00-\x20\s,{}'"\\%\ufeff]|\A\??\Z""")
@@ -40,7 +46,7 @@ def arff_bytes(data: Dataset) -> Iterator[bytes]:
             pattern, spelled[column] = _date_spelling(attribute, values)
             kind = f"date {quote(pattern)}"
         elif attribute.kind is not Kind.NUMERIC:
-            spelled[column] = Spelled(list(map(quote, attribute.labels)), values)
+            spelled[column] = ColumnTexts(list(map(quote, attribute.labels)), values)
         if attribute.is_nominal:
             kind = "{" + ",".join(spelled[column].texts) + "}"
         weight = f" {{{shortest(attribute.weight)}}}" if attribute.weight != 1 else ""
@@ -52,18 +58,18 @@ def arff_bytes(data: Dataset) -> Iterator[bytes]:
     yield from line_chunks(data, spelled, LineStyle(sparse=data.sparse, weighted=data.is_weighted))
 
 
-def _date_spelling(attribute: Attribute, values: Floats) -> tuple[str, Spelled]:
+def _date_spelling(attribute: Attribute, values: Floats) -> tuple[str, ColumnTexts]:
     """The attribute's own pattern, if every date survives it. A time stays a time if it can."""
     check_dates(attribute, values)
     own = attribute.date_format
     distinct = np.unique(values[~np.isnan(values)]).round()
-    for each in (own, *times.PATTERNS) if attribute.is_time else (own,):
+    for each in (own, *PATTERNS) if attribute.is_time else (own,):
         if each in ("", *_ISO_PATTERNS.values()):
             break
         if (texts := _lossless(each, distinct)) is not None:
-            return each, Spelled(texts, spelled_dates(attribute, values, lambda _: ()).places)
-    unit = "ms" if own == _ISO_PATTERNS["ms"] or moments.iso_unit(values) == "ms" else "s"
-    spelled = spelled_dates(attribute, values, lambda days: moments.iso_texts(days, unit))
+            return each, ColumnTexts(texts, spelled_dates(attribute, values, lambda _: ()).places)
+    unit = "ms" if own == _ISO_PATTERNS["ms"] or iso_unit(values) == "ms" else "s"
+    spelled = spelled_dates(attribute, values, lambda days: iso_texts(days, unit))
     return _ISO_PATTERNS[unit], spelled
 
 

@@ -11,8 +11,7 @@ from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.columns import Texts
 from algorithms.data.dataset import Dataset
-from algorithms.data.reading import ReadChoices
-from algorithms.data.tables.remarks import Remarks
+from algorithms.data.reading import ReadChoices, Remarks
 
 _MOST_NAMED = 8
 
@@ -20,14 +19,14 @@ _MOST_NAMED = 8
 def retyped(data: Dataset, choices: ReadChoices, remarks: Remarks) -> Dataset:
     """With the types that the user chose, each column read again as if from its text."""
     # Imported late: every ARFF file is checked for being KEEL's, and needs neither.
-    from algorithms.data.tables.converting import converted
-    from algorithms.data.tables.source import Body
+    from algorithms.data.tables.source import TableBody
+    from algorithms.data.tables.type_inference import converted
 
     for name, kind in choices.types:
         column = data.index_of(name)
         attribute, values = data.attributes[column], data.columns[column]
         if attribute.kind is not kind:
-            body = Body([_texts(attribute, values)], np.arange(1, len(data) + 1))
+            body = TableBody([_texts(attribute, values)], np.arange(1, len(data) + 1))
             only = replace(choices, types=((name, kind),), decimal=".")
             new = converted([name], body, only, ".", remarks)[0]
             changed = replace(new.attributes[0], identifier=attribute.identifier)

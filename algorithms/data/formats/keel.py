@@ -6,9 +6,8 @@ from algorithms.core.messages import Message
 from algorithms.data.arff.reader import read_arff
 from algorithms.data.arff.tokens import unquoted, words
 from algorithms.data.dataset import Dataset
-from algorithms.data.faults import LineFault
 from algorithms.data.formats.declared import with_declared_roles
-from algorithms.data.tables.remarks import Remarks
+from algorithms.data.reading import LineFault, Remarks
 
 _DATA = re.compile(r"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
 _ROLES = re.compile(r"^[ \t]*@(input|output)s?\b(.*)", re.IGNORECASE | re.MULTILINE)

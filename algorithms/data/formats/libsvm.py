@@ -14,11 +14,9 @@ from algorithms.data import limits
 from algorithms.data.attribute import Attribute
 from algorithms.data.columns import Texts, numbered, plain_numbers
 from algorithms.data.dataset import Dataset
-from algorithms.data.faults import LineFault
 from algorithms.data.formats.declared import retyped
-from algorithms.data.reading import ReadChoices
-from algorithms.data.tables.remarks import Remarks
-from algorithms.data.times import is_time
+from algorithms.data.reading import LineFault, ReadChoices, Remarks
+from algorithms.data.timestamps import is_time
 
 _ROW = re.compile(r"^[ \t]*+([^\s#]++)([^\n#]*+)", re.MULTILINE)
 _PAIR = re.compile(r"(?:\d+|qid):[+-]?(?:[\d.]+(?:e[+-]?\d+)?|nan|inf)", re.IGNORECASE)

@@ -12,14 +12,13 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.columns import Column, Texts
 from algorithms.data.dataset import Dataset
-from algorithms.data.faults import LineFault
 from algorithms.data.formats.declared import listed, with_declared_roles
-from algorithms.data.reading import ReadChoices
-from algorithms.data.tables import cells, numerals
-from algorithms.data.tables.converting import converted
-from algorithms.data.tables.heading import note_rows_above, unique_names
-from algorithms.data.tables.remarks import Remarks, excerpt
-from algorithms.data.tables.source import Body, Source, tidy_row
+from algorithms.data.reading import LineFault, ReadChoices, Remarks, excerpt
+from algorithms.data.tables import cells
+from algorithms.data.tables.cells import is_number
+from algorithms.data.tables.header import note_rows_above, unique_names
+from algorithms.data.tables.source import RowSource, TableBody, tidy_row
+from algorithms.data.tables.type_inference import converted
 
 HEADER_ROWS = 8  # with any titles above
 
@@ -47,7 +46,7 @@ class _Header:
 
 
 def read_orange(
-    source: Source, choices: ReadChoices, remarks: Remarks
+    source: RowSource, choices: ReadChoices, remarks: Remarks
 ) -> tuple[Dataset, ReadChoices] | None:
     """The table and the settled choices. None under another header, or one that the user chose."""
     if (choices.skip, choices.header, choices.layout) != (None, None, None):
@@ -76,7 +75,7 @@ def read_orange(
         raise PukekoError(Message("It holds no table."))
     types = {name: each.kind for name, each in kept.items() if each.kind} | chosen
     typed = replace(choices, types=tuple(types.items()))
-    data, settled = converted(list(kept), Body(columns, body.lines), typed, ".", remarks)
+    data, settled = converted(list(kept), TableBody(columns, body.lines), typed, ".", remarks)
     for place, each in enumerate(kept.values()):
         if each.labels and data.attributes[place].is_nominal:
             data = data.with_column(place, *_in_declared_order(data, place, each.labels, remarks))
@@ -87,7 +86,7 @@ def read_orange(
     return data, replace(settled, types=choices.types)
 
 
-def _find_header(source: Source) -> _Header | None:
+def _find_header(source: RowSource) -> _Header | None:
     lines, rows = [], []
     with suppress(LineFault):  # it is met again when the rows are read
         for line, row in islice(source.rows(), HEADER_ROWS):
@@ -167,12 +166,12 @@ def _is_empty(column: Column) -> bool:
     return isinstance(column, Texts) and not "".join(column.distinct).strip()
 
 
-def _checked(name: str, column: Column, numeric: bool, body: Body) -> Column:
+def _checked(name: str, column: Column, numeric: bool, body: TableBody) -> Column:
     """With Orange's ~ as missing. A word in a continuous column is a fault."""
     if not isinstance(column, Texts):
         return column
     texts = ["?" if text == "~" else text for text in map(cells.tidy, column.distinct)]
-    if numeric and any(odd := [not (cells.is_gap(x) or numerals.is_number(x)) for x in texts]):
+    if numeric and any(odd := [not (cells.is_gap(x) or is_number(x)) for x in texts]):
         row = column.first_row(odd)
         text = excerpt(texts[column.codes[row]])
         fault = Message("“{text}” is not a number, but {name} is numeric.", text=text, name=name)

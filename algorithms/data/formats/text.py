@@ -3,13 +3,13 @@
 import re
 
 from algorithms.data.dataset import Dataset
-from algorithms.data.formats import libsvm, orange, records
-from algorithms.data.reading import ReadChoices
+from algorithms.data.formats import libsvm, orange
+from algorithms.data.formats.json_records import json_rows, looks_like_json, read_json
+from algorithms.data.reading import ReadChoices, Remarks
 from algorithms.data.tables.delimited import Delimited
 from algorithms.data.tables.reader import read_table
-from algorithms.data.tables.remarks import Remarks
 from algorithms.data.tables.separators import cut
-from algorithms.data.tables.source import Listed
+from algorithms.data.tables.source import ListedRows
 
 _LONGEST_HEADER = 100_000
 _FENCE = re.compile(r"\s*```\w*[ \t]*(?=\n)")
@@ -19,10 +19,10 @@ def read_text(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Datase
     """The table, and the choices as they were settled. A chosen separator means plain text."""
     text = _unfenced(text)
     if choices.separator is None:
-        if records.looks_like_json(text):
-            return records.read_json(text, choices, remarks)
-        if rows := records.json_rows(text):
-            return read_table(Listed(rows), choices, remarks)
+        if looks_like_json(text):
+            return read_json(text, choices, remarks)
+        if rows := json_rows(text):
+            return read_table(ListedRows(rows), choices, remarks)
         if libsvm.looks_like_libsvm(text):
             settled = ReadChoices(encoding=choices.encoding, types=choices.types)
             return libsvm.read_libsvm(text, choices, remarks), settled

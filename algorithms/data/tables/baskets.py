@@ -13,12 +13,11 @@ from algorithms.data import limits
 from algorithms.data.attribute import Attribute
 from algorithms.data.columns import Texts, numbered
 from algorithms.data.dataset import Dataset
-from algorithms.data.reading import ReadChoices
+from algorithms.data.reading import ReadChoices, Remarks, excerpt
 from algorithms.data.tables import cells
-from algorithms.data.tables.footing import note_left_out
-from algorithms.data.tables.labels import Labeller, as_written
-from algorithms.data.tables.numerals import is_number
-from algorithms.data.tables.remarks import Remarks, excerpt
+from algorithms.data.tables.cells import is_number
+from algorithms.data.tables.column_values import LabelMerger, as_written
+from algorithms.data.tables.footers import note_left_out
 
 _TRANSACTION = re.compile(
     r"tid|(?:trans(?:action)?|order|invoice|basket|receipt|bill)[ _]?(?:id|no|number)?"
@@ -142,7 +141,7 @@ def from_baskets(
     if _has_ids(baskets):
         remarks.note(Message("The first cell of each row is taken as the basket's number."))
         baskets = [basket[1:] for basket in baskets]
-    labeller = Labeller(choices, remarks)
+    labeller = LabelMerger(choices, remarks)
     items, codes = _coded(Texts.of([item for basket in baskets for item in basket]), labeller)
     owners = np.repeat(np.arange(len(baskets)), list(map(len, baskets)))
     return marked(items, codes, owners, len(baskets)), labeller.settled(
@@ -167,7 +166,7 @@ def from_transactions(
         )
     )
     baskets, owners = _coded(columns[owner])
-    labeller = Labeller(choices, remarks)
+    labeller = LabelMerger(choices, remarks)
     items, codes = _coded(columns[item], labeller)
     if np.isnan(owners[:1]).any():
         raise PukekoError(Message("The first row has no transaction in {name}.", name=names[owner]))
@@ -179,7 +178,7 @@ def filled_down(owners: Floats) -> Floats:
     return owners[np.maximum.accumulate(np.where(np.isnan(owners), 0, np.arange(len(owners))))]
 
 
-def _coded(column: Texts, labeller: Labeller | None = None) -> tuple[tuple[str, ...], Floats]:
+def _coded(column: Texts, labeller: LabelMerger | None = None) -> tuple[tuple[str, ...], Floats]:
     texts = list(map(cells.tidy, column.distinct))
     labels, places = numbered(
         labeller.labels(Message("the baskets"), texts, np.bincount(column.codes))

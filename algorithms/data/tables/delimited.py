@@ -1,24 +1,24 @@
-"""Rows of text, split at a separator."""
+"""Rows of text, split at a separator, in each of the ways that programs quote cells."""
 
 import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, islice
 from typing import Literal
 
 import numpy as np
 
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map
-from algorithms.data import blocks, limits
+from algorithms.data import limits
+from algorithms.data.arff.tokens import unquoted
+from algorithms.data.arrow_csv import ARROW_PAYS, line_blocks, read_block
 from algorithms.data.columns import Column, Texts
-from algorithms.data.faults import LineFault
-from algorithms.data.reading import Quoting
-from algorithms.data.tables import quotes
-from algorithms.data.tables.cells import USUAL_GAPS
-from algorithms.data.tables.numerals import has_leading_zero
-from algorithms.data.tables.source import Body, Row, is_blank
+from algorithms.data.reading import LineFault, Quoting, Remarks
+from algorithms.data.tables.cells import USUAL_GAPS, has_leading_zero
+from algorithms.data.tables.source import Row, TableBody, is_blank
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _BLANKS_BEFORE_END = re.compile(r'" +(?=[^ \w"]|$)')
@@ -37,7 +37,7 @@ class Delimited:
     @classmethod
     def of(cls, text: str, separator: str, quoting: Quoting = Quoting.DOUBLE) -> "Delimited":
         """Whoever types a full-width comma or semicolon may also type the ASCII one."""
-        text = quotes.standard(text, separator, quoting)
+        text = with_standard_quotes(text, separator, quoting)
         quote = "" if quoting is Quoting.NONE else '"'
         mark = _STAND_INS.get(separator, separator)
         if separator == " ":
@@ -54,11 +54,11 @@ class Delimited:
     def rows(self) -> Iterator[Row]:
         return self._rows(self.text)
 
-    def body(self, line: int, numeric: Sequence[bool], decimal: str) -> Body:
+    def body(self, line: int, numeric: Sequence[bool], decimal: str) -> TableBody:
         start = 0
         for _ in range(line - 1):
             start = self.text.find("\n", start) + 1 or len(self.text)
-        spans = blocks.line_blocks(self.text, start, self.quote) or [slice(0, 0)]
+        spans = line_blocks(self.text, start, self.quote) or [slice(0, 0)]
         if len(self.text) * len(numeric) > limits.MAX_CELLS * 100:
             limits.check_shape(self.text.count("\n", start), len(numeric))
         parts = parallel_map(
@@ -79,21 +79,21 @@ class Delimited:
             # Some block had text among the numbers, so those columns are needed as written.
             del columns
             return self.body(line, plain, decimal)
-        return Body(
+        return TableBody(
             [column for column in columns if column is not None], np.concatenate(lines), short
         )
 
-    def _part(self, span: slice, numeric: Sequence[bool], decimal: str) -> tuple[Body, int]:
+    def _part(self, span: slice, numeric: Sequence[bool], decimal: str) -> tuple[TableBody, int]:
         """A block's rows, numbered from 1, and its count of lines."""
         block = self.text[span]
-        if len(self.text) >= blocks.ARROW_PAYS and self.mark.isascii() and block:
-            columns = blocks.read_block(block, numeric, USUAL_GAPS, self.mark, self.quote, decimal)
+        if len(self.text) >= ARROW_PAYS and self.mark.isascii() and block:
+            columns = read_block(block, numeric, USUAL_GAPS, self.mark, self.quote, decimal)
             if columns and _is_regular(columns):
                 columns = self._with_codes(block, columns, decimal)
-                return Body(columns, np.arange(1, len(columns[0]) + 1)), len(columns[0])
+                return TableBody(columns, np.arange(1, len(columns[0]) + 1)), len(columns[0])
         try:
             last = span.stop == len(self.text)
-            return Body.of(self._rows(block), numeric, decimal, last=last), block.count("\n")
+            return TableBody.of(self._rows(block), numeric, decimal, last=last), block.count("\n")
         except LineFault as fault:
             line = self.text.count("\n", 0, span.start) + fault.line
             raise LineFault(line, fault.fault) from None
@@ -107,9 +107,7 @@ class Delimited:
         if not any(whole) or not _may_have_leading_zero(block, self.mark):
             return columns
         numeric = [not (isinstance(c, Texts) or w) for c, w in zip(columns, whole, strict=True)]
-        again = (
-            blocks.read_block(block, numeric, USUAL_GAPS, self.mark, self.quote, decimal) or columns
-        )
+        again = read_block(block, numeric, USUAL_GAPS, self.mark, self.quote, decimal) or columns
         return [
             texts if isinstance(texts, Texts) and has_leading_zero(texts.distinct) else column
             for column, texts in zip(columns, again, strict=True)
@@ -187,3 +185,83 @@ def _joined(pieces: Sequence[Column]) -> Column | None:
     if not texts:
         return np.concatenate([piece for piece in pieces if not isinstance(piece, Texts)])
     return Texts.joined(texts) if len(texts) == len(pieces) else None
+
+
+# Programs that write these seldom quote. With commas, an unclosed quote is a fault.
+_SELDOM_QUOTED = ("\t", "|", "::")
+_WHOLE_LINE = re.compile(r'^"((?:[^"\n]++|"")*+)"$', re.MULTILINE)
+_REST_OF_LINE = re.compile(r'"[^\n]*')
+_JUDGED_LINES = 5_000
+
+
+def possible_quotings(sample: str, separator: str) -> list[Quoting]:
+    """The ways that the sample gives a sign of. Where two fit equally, the first is right."""
+    ways = [Quoting.DOUBLE]
+    if "'" in sample and not re.search("['\"]", _single_quoted(separator).sub("", sample)):
+        ways.insert(0, Quoting.SINGLE)
+    if separator in _SELDOM_QUOTED and _loose_quote(separator).search(sample):
+        # Quotes that all pair up may be around cells of several lines.
+        ways.insert(len(ways) if _pair_up(sample, separator) else 0, Quoting.NONE)
+    # A title or a footnote alone may be a quoted cell.
+    lines = _WHOLE_LINE.findall(sample) if separator.strip(" ") else []
+    if 2 * len(lines) > sample.count("\n") or any(f'{separator}""' in line for line in lines):
+        ways.append(Quoting.LINES)
+    return ways
+
+
+def with_standard_quotes(text: str, separator: str, quoting: Quoting) -> str:
+    """The same cells, in the double quotes of CSV."""
+    if quoting is Quoting.LINES:
+        return _WHOLE_LINE.sub(lambda line: line[1].replace('""', '"'), text)
+    if quoting is Quoting.SINGLE:
+        respelled = cache(lambda cell: '"' + unquoted([cell])[0].replace('"', '""') + '"')
+        return _single_quoted(separator).sub(lambda cell: respelled(cell[1]), text)
+    return text
+
+
+def first_loose_line(text: str) -> int:
+    """Where the first line starts that has a loose quote between tabs; 0 if there is none."""
+    loose = _loose_quote("\t")
+    for rest in islice(_REST_OF_LINE.finditer(text), _JUDGED_LINES):
+        if loose.search(text, rest.start(), rest.end()):
+            return text.rfind("\n", 0, rest.start()) + 1
+    return 0
+
+
+def note_quoting(quoting: Quoting, swallows_rows: bool, remarks: Remarks) -> None:
+    if quoting is Quoting.NONE:
+        remarks.note(Message("Quotes are read as part of the text, and each line as a row."))
+    elif quoting is Quoting.SINGLE:
+        remarks.note(Message("The single quotes around cells are removed."))
+    elif quoting is Quoting.LINES:
+        remarks.doubt(Message("The quotes around whole lines are removed."))
+    elif swallows_rows:
+        remarks.doubt(
+            Message(
+                "Lines that look like rows stand inside a quoted cell. If they are rows, choose "
+                "to read quotes as text."
+            )
+        )
+
+
+def _edges(separator: str) -> str:
+    return re.escape(separator[:1]) + r"\n"
+
+
+def _loose_quote(separator: str) -> re.Pattern[str]:
+    """A quote that opens a cell, and is not closed at the cell's end on the same line."""
+    edges = _edges(separator)
+    return re.compile(rf'"(?<![^{edges}]")(?!(?:[^"\n]++|"")*+" *+(?![^{edges}]))')
+
+
+def _pair_up(sample: str, separator: str) -> bool:
+    edges = _edges(separator)
+    cells = re.findall(rf'"(?<![^{edges}]")((?:[^"]++|"")*+" *+(?![^{edges}]))?', sample)
+    return all(cells)
+
+
+def _single_quoted(separator: str) -> re.Pattern[str]:
+    """As Weka writes a cell. The quotes of a bin such as '(1-2]' belong to its label."""
+    edges = _edges(separator)
+    cell = r"'(?![(\[][^ ,'\n]*[)\]]')(?:[^'\\\n]|\\.)*+'"
+    return re.compile(rf"(?<![^{edges}]) ?({cell})(?![^{edges}])")

@@ -14,20 +14,20 @@ from algorithms.data import limits
 from algorithms.data.attribute import Kind
 from algorithms.data.columns import Column, Texts, plain_numbers
 from algorithms.data.dataset import Dataset
-from algorithms.data.reading import Layout, ReadChoices
-from algorithms.data.tables import baskets, cells, numerals
-from algorithms.data.tables.converting import converted
+from algorithms.data.reading import Layout, ReadChoices, Remarks
+from algorithms.data.tables import baskets, cells
+from algorithms.data.tables.cells import are_codes, is_code, is_number
 from algorithms.data.tables.delimited import Delimited
-from algorithms.data.tables.footing import data_rows
-from algorithms.data.tables.heading import (
-    Heading,
-    find_heading,
+from algorithms.data.tables.footers import data_rows
+from algorithms.data.tables.header import (
+    TableStart,
+    find_table_start,
     lead_rows,
     note_rows_above,
     unique_names,
 )
-from algorithms.data.tables.remarks import Remarks
-from algorithms.data.tables.source import Body, Source, tidy_row
+from algorithms.data.tables.source import RowSource, TableBody, tidy_row
+from algorithms.data.tables.type_inference import converted
 
 _HEAD_ROWS = (12, 300)
 _HEAD_CELLS = 30_000
@@ -36,7 +36,7 @@ _EXACT_BELOW = 2.0**53
 
 
 def read_table(
-    source: Source, choices: ReadChoices, remarks: Remarks
+    source: RowSource, choices: ReadChoices, remarks: Remarks
 ) -> tuple[Dataset, ReadChoices]:
     """The table, and the choices as they were settled."""
     lines, head = _head(source, choices.skip or 0)
@@ -52,7 +52,7 @@ def read_table(
         lists = not baskets.look_like_baskets(head[titles:])
         choices = replace(choices, layout=layout, skip=titles, types=())
         return baskets.from_baskets(rows, choices, lists, remarks)
-    heading = find_heading(head, lead, choices, remarks)
+    heading = find_table_start(head, lead, choices, remarks)
     choices = replace(choices, layout=layout, skip=heading.skip, header=heading.header)
     decimal = choices.decimal or _likely_decimal(head[heading.start :])
     names, body = _columns(source, lines, head, heading, replace(choices, decimal=decimal), remarks)
@@ -62,7 +62,7 @@ def read_table(
     return converted(names, body, choices, decimal, remarks)
 
 
-def _head(source: Source, skip: int) -> tuple[list[int], list[list[str]]]:
+def _head(source: RowSource, skip: int) -> tuple[list[int], list[list[str]]]:
     lines, rows, size = [], [], 0
     for line, row in source.rows():
         limits.check_shape(0, len(row))
@@ -87,13 +87,13 @@ def _find_layout(head: Sequence[Sequence[str]], remarks: Remarks) -> Layout:
 
 
 def _columns(
-    source: Source,
+    source: RowSource,
     lines: list[int],
     head: list[list[str]],
-    heading: Heading,
+    heading: TableStart,
     choices: ReadChoices,
     remarks: Remarks,
-) -> tuple[list[str], Body]:
+) -> tuple[list[str], TableBody]:
     sample = head[heading.start :]
     if heading.header and _has_row_names(source, heading, sample):
         remarks.doubt(Message("The header is one name short, so the first column gets none."))
@@ -131,7 +131,7 @@ def _columns(
         body = source.body(
             start, [plain and at not in as_text for at, plain in enumerate(numeric)], decimal
         )
-    table = Body([body.columns[place] for place in used], body.lines)
+    table = TableBody([body.columns[place] for place in used], body.lines)
     table = data_rows(table, [written[place] for place in used], remarks)
     if body.short and used[-1] == width - 1:
         _note_short_rows(np.intersect1d(body.short, table.lines), remarks)
@@ -150,7 +150,7 @@ def _note_short_rows(lines: np.ndarray, remarks: Remarks) -> None:
         )
 
 
-def _has_row_names(source: Source, heading: Heading, sample: list[list[str]]) -> bool:
+def _has_row_names(source: RowSource, heading: TableStart, sample: list[list[str]]) -> bool:
     """As R's write.table saves them: with quotes or blanks, or in a matrix of numbers."""
     longer = all(len(row) == len(heading.names) + 1 and row[-1] for row in sample)
     if not (
@@ -158,11 +158,11 @@ def _has_row_names(source: Source, heading: Heading, sample: list[list[str]]) ->
     ):
         return False
     # Otherwise each row may just hold an unquoted comma.
-    matrix = all(not numerals.is_number(row[0]) and numerals.is_number(row[1]) for row in sample)
+    matrix = all(not is_number(row[0]) and is_number(row[1]) for row in sample)
     return source.mark in "\t " or source.text.startswith('"') or matrix
 
 
-def _width(heading: Heading, sample: list[list[str]]) -> int:
+def _width(heading: TableStart, sample: list[list[str]]) -> int:
     """The header's width or, without one, that of most rows."""
     if heading.header or not sample:
         return len(heading.names)
@@ -192,7 +192,7 @@ def _plainly_numeric(sample: list[list[str]], width: int, choices: ReadChoices) 
         # The rest of the file has a say in 1,250, and in 1.250 unless commas separate the cells.
         sure = choices.decimal == "." and choices.separator in (",", None)
         maybe_thousands = not sure and marked and all(marked)
-        codes = any(map(numerals.is_code, known)) or numerals.are_codes(known)
+        codes = any(map(is_code, known)) or are_codes(known)
         plain.append(numbers and not maybe_thousands and not codes)
     return plain + [False] * (width - len(plain))
 

@@ -10,13 +10,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from algorithms.core.messages import Message
-from algorithms.data.faults import LineFault
-from algorithms.data.reading import AUTOMATIC, Quoting, ReadChoices
-from algorithms.data.tables import quotes
+from algorithms.data.reading import AUTOMATIC, LineFault, Quoting, ReadChoices, Remarks
 from algorithms.data.tables.baskets import look_like_baskets
-from algorithms.data.tables.delimited import Delimited
-from algorithms.data.tables.numerals import is_number
-from algorithms.data.tables.remarks import Remarks
+from algorithms.data.tables.cells import is_number
+from algorithms.data.tables.delimited import (
+    Delimited,
+    first_loose_line,
+    note_quoting,
+    possible_quotings,
+)
 from algorithms.data.tables.source import tidy_row
 
 # Where two fit equally, the one less likely to occur inside a cell comes first.
@@ -38,7 +40,7 @@ def cut(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Delimited, R
     if choices.separator is None and best.separator == " ":
         remarks.doubt(Message("Spaces are taken to separate the cells."))
     if choices.quoting is None:
-        quotes.remark_on(best.quoting, best.swallows_rows(), remarks)
+        note_quoting(best.quoting, best.swallows_rows(), remarks)
     settled = replace(choices, separator=best.separator, quoting=best.quoting)
     return Delimited.of(text, best.separator, best.quoting), settled
 
@@ -113,7 +115,7 @@ def _best_cut(text: str, choices: ReadChoices) -> _Cut:
     sample = _sample(text)
 
     def cuts(separator: str) -> Iterator[_Cut]:
-        ways = [choices.quoting] if choices.quoting else quotes.possible(sample, separator)
+        ways = [choices.quoting] if choices.quoting else possible_quotings(sample, separator)
         return (_Cut.of(sample, separator, way) for way in ways)
 
     if choices.separator is not None:
@@ -131,7 +133,7 @@ def _sample(text: str) -> str:
     for _ in range(5):  # so that a very wide table still shows a few rows
         end = text.find("\n", end) + 1 or len(text)
     first = "\n".join(text[:end].split("\n", _SAMPLE_ROWS)[: _SAMPLE_ROWS // 2])
-    if "\t" in first and (loose := quotes.first_loose_line(text)) > len(first):
+    if "\t" in first and (loose := first_loose_line(text)) > len(first):
         return f"{first}\n{text[loose : loose + end]}"
     return text[:end]
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from algorithms.core.messages import Message
 from algorithms.data import limits
 from algorithms.data.columns import Column, Texts, plain_numbers
-from algorithms.data.faults import LineFault
+from algorithms.data.reading import LineFault
 from algorithms.data.tables import cells
-from algorithms.data.tables.numerals import has_leading_zero
+from algorithms.data.tables.cells import has_leading_zero
 
 # The line that a row starts on, from 1, and its cells.
 Row: TypeAlias = tuple[int, Sequence[Any]]
@@ -22,7 +22,7 @@ _AS_NAN: dict[object, str] = dict.fromkeys(cells.USUAL_GAPS, "nan")
 
 
 @dataclass
-class Body:
+class TableBody:
     columns: list[Column]
     lines: NDArray[np.int64]
     short: Sequence[int] = ()  # the lines that were padded
@@ -30,7 +30,7 @@ class Body:
     @classmethod
     def of(
         cls, rows: Iterable[Row], numeric: Sequence[bool], decimal: str, *, last: bool = True
-    ) -> "Body":
+    ) -> "TableBody":
         """A short row is padded. A column marked `numeric` is read at once if it can be.
 
         `last` says that the table ends with these rows.
@@ -55,27 +55,27 @@ class Body:
         columns = list(map(_column, given, numeric, repeat(decimal)))
         return cls(columns, np.array(lines, dtype=np.int64), short)
 
-    def take(self, rows: NDArray[np.bool_]) -> "Body":
+    def take(self, rows: NDArray[np.bool_]) -> "TableBody":
         columns = [
             column.take(rows) if isinstance(column, Texts) else column[rows]
             for column in self.columns
         ]
-        return Body(columns, self.lines[rows])
+        return TableBody(columns, self.lines[rows])
 
     def row(self, place: int) -> list[str]:
         return [_text(column, place) for column in self.columns]
 
 
-class Source(Protocol):
+class RowSource(Protocol):
     def rows(self) -> Iterator[Row]:
         """The rows that are not empty."""
 
-    def body(self, line: int, numeric: Sequence[bool], decimal: str) -> Body:
+    def body(self, line: int, numeric: Sequence[bool], decimal: str) -> TableBody:
         """The rows from `line` on."""
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedRows:
     """Rows that are already in memory, with cells of any type."""
 
     cells: Sequence[Sequence[Any]]
@@ -83,8 +83,8 @@ class Listed:
     def rows(self) -> Iterator[Row]:
         return (row for row in enumerate(self.cells, 1) if not is_blank(row[1]))
 
-    def body(self, line: int, numeric: Sequence[bool], decimal: str) -> Body:
-        return Body.of((row for row in self.rows() if row[0] >= line), numeric, decimal)
+    def body(self, line: int, numeric: Sequence[bool], decimal: str) -> TableBody:
+        return TableBody.of((row for row in self.rows() if row[0] >= line), numeric, decimal)
 
 
 def is_blank(row: Iterable[object]) -> bool:

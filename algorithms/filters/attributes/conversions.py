@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import rounded
 from algorithms.core.messages import N_, Message, Translatable
-from algorithms.data import times
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_labels
-from algorithms.data.spelling import spell_numbers
+from algorithms.data.row_writer import spell_numbers
+from algorithms.data.timestamps import TIME_PATTERN
 from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import cell_values, typed_number
 from algorithms.filters.columns import (
@@ -99,7 +99,7 @@ class TextsAsNumbers(ColumnChange, tag="changetype.parse/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         source = data.attributes[self.column]
         attribute = replace(as_number(source), kind=self.kind)
-        clock = replace(attribute, kind=Kind.DATE, date_format=times.PATTERN)
+        clock = replace(attribute, kind=Kind.DATE, date_format=TIME_PATTERN)
         reader = clock if self.are_times else attribute
         numbers = [typed_number(text, reader) for text in source.labels]
         if not self.lenient:

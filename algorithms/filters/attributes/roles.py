@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from algorithms.core.messages import N_, Message, counted
 from algorithms.data.dataset import Dataset
-from algorithms.data.roles import likely_identifiers
+from algorithms.data.identifiers import likely_identifiers
 from algorithms.filters.base import Applied, Filter, FittedFilter, Names
 from algorithms.filters.options import AttributeRange, listed
 from algorithms.schemes.accepts import Offer

@@ -11,7 +11,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.spelling import check_dates
+from algorithms.data.row_writer import check_dates
 from algorithms.data.tables.baskets import filled_down, marked
 from algorithms.filters.attributes.conversions import number_texts
 from algorithms.filters.base import Filter, FittedFilter, Names

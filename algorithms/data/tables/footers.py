@@ -11,10 +11,10 @@ from algorithms.core.arrays import Flags, Floats
 from algorithms.core.formats import exact
 from algorithms.core.messages import Message
 from algorithms.data.columns import Texts
+from algorithms.data.reading import Remarks, excerpt
 from algorithms.data.tables import cells
-from algorithms.data.tables.numerals import is_number, parse_number
-from algorithms.data.tables.remarks import Remarks, excerpt
-from algorithms.data.tables.source import Body
+from algorithms.data.tables.cells import is_number, parse_number
+from algorithms.data.tables.source import TableBody
 
 # Total is also a company, and average a grade, so most such rows must prove to be what they say.
 _SURE_TOTAL = re.compile(r"(?:grand total|[合总總共] *[计計])[:：]?", re.IGNORECASE)
@@ -46,7 +46,7 @@ _SENTENCE = re.compile(r"(?:\S+ ){3}|[一-鿿]{7}")
 _MOST_BELOW = 12
 
 
-def data_rows(body: Body, names: Sequence[str], remarks: Remarks) -> Body:
+def data_rows(body: TableBody, names: Sequence[str], remarks: Remarks) -> TableBody:
     kept = ~_header_again(body, names)
     if not kept.all():
         line = int(body.lines[kept.argmin()])
@@ -57,7 +57,7 @@ def data_rows(body: Body, names: Sequence[str], remarks: Remarks) -> Body:
         if not subtotals.any():
             subtotals = _subtotals(body, _GROUP_TOTAL, 2)
     kept &= ~subtotals
-    end = _Foot(body, kept).start()
+    end = _Footer(body, kept).start()
     kept[end:] = False
     if _opens_with_total(body, kept):
         kept[0] = False
@@ -92,7 +92,7 @@ def note_left_out(line: int, texts: Sequence[str], remarks: Remarks) -> None:
     )
 
 
-def _header_again(body: Body, names: Sequence[str]) -> Flags:
+def _header_again(body: TableBody, names: Sequence[str]) -> Flags:
     """As where files were joined. Among labels alone, such a row may be data."""
     same = np.zeros(len(body.lines), dtype=bool)
     texts = [column for column in body.columns if isinstance(column, Texts)]
@@ -106,7 +106,7 @@ def _header_again(body: Body, names: Sequence[str]) -> Flags:
     return same & any(name and not is_number(name) for name in names)
 
 
-def _opens_with_total(body: Body, kept: Flags) -> bool:
+def _opens_with_total(body: TableBody, kept: Flags) -> bool:
     """As in a yearbook: the first row says so, and half its figures are the sums of the rest."""
     if kept.sum() < 4 or not _WHOLE.fullmatch(body.row(0)[0]):
         return False
@@ -119,7 +119,7 @@ def _opens_with_total(body: Body, kept: Flags) -> bool:
     return 2 * sum(proofs) >= len(proofs) > 0
 
 
-def _subtotals(body: Body, label: re.Pattern[str], fewest: int) -> Flags:
+def _subtotals(body: TableBody, label: re.Pattern[str], fewest: int) -> Flags:
     """Rows that say so, and hold the sum of the group above."""
     found = np.zeros(len(body.lines), dtype=bool)
     for column in body.columns[:2]:
@@ -139,10 +139,10 @@ def _subtotals(body: Body, label: re.Pattern[str], fewest: int) -> Flags:
     return np.zeros_like(found)
 
 
-class _Foot:
+class _Footer:
     """The last rows of a table. `kept` flags the rows that may still be data."""
 
-    def __init__(self, body: Body, kept: Flags) -> None:
+    def __init__(self, body: TableBody, kept: Flags) -> None:
         self._body, self._kept = body, kept
         self._numbers = cache(partial(_numbers, body))
         self._texts = cache(body.row)
@@ -244,7 +244,7 @@ def _named_statistics(label: str) -> list[_Statistic]:
     ]
 
 
-def _numbers(body: Body, place: int) -> Floats:
+def _numbers(body: TableBody, place: int) -> Floats:
     column = body.columns[place]
     if not isinstance(column, Texts):
         return column

@@ -15,12 +15,10 @@ from algorithms.data import limits
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.columns import Texts, numbered
 from algorithms.data.dataset import Dataset
-from algorithms.data.reading import DateOrder, ReadChoices
+from algorithms.data.reading import DateOrder, ReadChoices, Remarks, excerpt
 from algorithms.data.tables import cells
-from algorithms.data.tables.kinds import Attempt, TextColumn
-from algorithms.data.tables.labels import Labeller, as_written
-from algorithms.data.tables.remarks import Remarks, excerpt
-from algorithms.data.tables.source import Body
+from algorithms.data.tables.column_values import LabelMerger, ParsedColumn, TextColumn, as_written
+from algorithms.data.tables.source import TableBody
 
 _Way = TypeVar("_Way", str, DateOrder)
 
@@ -30,7 +28,7 @@ _NAMED_STRAYS = 3
 
 
 def converted(
-    names: Sequence[str], body: Body, choices: ReadChoices, decimal: str, remarks: Remarks
+    names: Sequence[str], body: TableBody, choices: ReadChoices, decimal: str, remarks: Remarks
 ) -> tuple[Dataset, ReadChoices]:
     """`decimal` is the mark of the columns that are numbers already."""
     chosen = dict(choices.types)
@@ -46,7 +44,7 @@ def converted(
     shown = any((np.abs(np.modf(each[:1000])[0]) > 0).any() for each in plain)
     # Decimals in those columns, or commas between the cells, settle what the others leave open.
     known = decimal if shown or choices.separator in (",", None) else None
-    typist = _Typist(texts, known, body, choices, remarks)
+    typist = _TypeInference(texts, known, body, choices, remarks)
     pairs = [
         typist.typed(name) if isinstance(column, Texts) else (Attribute(name), column)
         for name, column in zip(names, body.columns, strict=True)
@@ -77,7 +75,10 @@ class _Vote(Generic[_Way]):
 
     @classmethod
     def among(
-        cls, columns: Sequence[Mapping[_Way, Attempt]], ways: Sequence[_Way], chosen: _Way | None
+        cls,
+        columns: Sequence[Mapping[_Way, ParsedColumn]],
+        ways: Sequence[_Way],
+        chosen: _Way | None,
     ) -> "_Vote[_Way]":
         if chosen:
             return cls(chosen, ())
@@ -89,7 +90,7 @@ class _Vote(Generic[_Way]):
     def is_open(self) -> bool:
         return len(self.tied) > 1
 
-    def pick(self, attempts: Mapping[_Way, Attempt]) -> tuple[_Way, int | None]:
+    def pick(self, attempts: Mapping[_Way, ParsedColumn]) -> tuple[_Way, int | None]:
         """A column's way, and the first text that another way, as good, takes otherwise."""
         if not self.tied and self.way in attempts:
             return self.way, None
@@ -102,12 +103,12 @@ class _Vote(Generic[_Way]):
         return way, int(differing.argmax()) if differing.any() else None
 
 
-class _Typist:
+class _TypeInference:
     def __init__(
         self,
         texts: dict[str, TextColumn],
         decimal: str | None,
-        body: Body,
+        body: TableBody,
         choices: ReadChoices,
         remarks: Remarks,
     ) -> None:
@@ -115,7 +116,7 @@ class _Typist:
         self._separator = choices.separator
         # No other column can turn 2.417 into thousands there.
         self._points = decimal == "." or choices.separator in (",", None)
-        self.labeller = Labeller(choices, remarks)
+        self.labeller = LabelMerger(choices, remarks)
         numbers = [each.numbers for each in texts.values() if each.kind is Kind.NUMERIC]
         dated = [each.dates for each in texts.values() if each.kind is Kind.DATE]
         self.decimal = _Vote.among(list(filter(None, numbers)), ".,", choices.decimal)
@@ -146,7 +147,7 @@ class _Typist:
             self._remarks.note(Message("{name} is read as times, hours first.", name=name))
         return attribute, column.column.spread(attempt.values)
 
-    def _numbers(self, name: str, column: TextColumn) -> Attempt:
+    def _numbers(self, name: str, column: TextColumn) -> ParsedColumn:
         mark, twofold = self.decimal.pick(column.numbers)
         if twofold is not None:
             mark = self._mark(name, column, mark, twofold)
@@ -189,7 +190,7 @@ class _Typist:
         cell = self._cell(column, place)
         return Message("In {name}, {cell} is read as {value}.", name=name, cell=cell, value=value)
 
-    def _dates(self, name: str, column: TextColumn) -> Attempt:
+    def _dates(self, name: str, column: TextColumn) -> ParsedColumn:
         order, twofold = self.order.pick(column.dates)
         if twofold is None:
             return column.dates[order]

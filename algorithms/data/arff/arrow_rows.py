@@ -12,10 +12,9 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.data.arff import tokens
-from algorithms.data.arff.pieces import Coded, Part, Piece, Scattered, Strings
-from algorithms.data.arff.values import Converter
+from algorithms.data.arff.values import Coded, ColumnPart, Converter, RowBlock, Scattered, Strings
+from algorithms.data.arrow_csv import read_block
 from algorithms.data.attribute import Kind
-from algorithms.data.blocks import read_block
 from algorithms.data.columns import Column, Texts
 
 _IDLE_LINE = re.compile(r"\n(?:%[^\n]*)?(?=\n|\Z)")
@@ -24,7 +23,7 @@ _WEIGHT = re.compile(r" ?\{(\d+(?:\.\d+)?)\}")
 _ROW_START = "^ ^"
 
 
-def read_regular(block: str, converters: Sequence[Converter]) -> Part | None:
+def read_regular(block: str, converters: Sequence[Converter]) -> RowBlock | None:
     block = (_IDLE_LINE.sub("", f"\n{block}") if "%" in block else block).lstrip("\n")
     if block.startswith("{"):
         return _sparse(block.rstrip("\n"), converters)
@@ -41,10 +40,10 @@ def read_regular(block: str, converters: Sequence[Converter]) -> Part | None:
         if (piece := _piece(column, converter) if isinstance(column, Texts) else column) is None:
             return None
         pieces[place] = piece
-    return None if weights is None else Part(pieces, weights)
+    return None if weights is None else RowBlock(pieces, weights)
 
 
-def _piece(column: Texts, converter: Converter) -> Piece | None:
+def _piece(column: Texts, converter: Converter) -> ColumnPart | None:
     distinct = [text.strip(" \t") for text in column.distinct]
     if not all(map(tokens.is_value, distinct)):
         return None
@@ -62,7 +61,7 @@ def _weights(column: Column) -> Floats | None:
     return column.spread([float(match[1]) for match in matches])
 
 
-def _sparse(block: str, converters: Sequence[Converter]) -> Part | None:
+def _sparse(block: str, converters: Sequence[Converter]) -> RowBlock | None:
     """Each pair becomes a line of two cells, and each row starts with a marker."""
     count = block.count("\n") + 1
     if "^" in block or block.count("}\n{") != count - 1 or not block.endswith("}"):
@@ -89,11 +88,11 @@ def _sparse(block: str, converters: Sequence[Converter]) -> Part | None:
     if values is None:
         return None
     starts = np.flatnonzero(np.diff(columns, prepend=-1, append=-1)).tolist()
-    pieces: dict[int, Piece] = {
+    pieces: dict[int, ColumnPart] = {
         int(columns[start]): Scattered(rows[start:end], values[start:end])
         for start, end in pairwise(starts)
     }
-    return Part(pieces, np.ones(count), sparse=True)
+    return RowBlock(pieces, np.ones(count), sparse=True)
 
 
 def _sparse_values(

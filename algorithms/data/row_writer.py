@@ -14,9 +14,9 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import exact
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map, thread_count
-from algorithms.data import moments
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.timestamps import FIRST, LAST
 
 _BLOCK_CELLS = 500_000
 _LEAST_ROWS = 200
@@ -24,7 +24,7 @@ _WHOLE_BELOW = 2.0**53
 
 
 @dataclass(frozen=True)
-class Spelled:
+class ColumnTexts:
     """A column that is not numeric: its texts as written, and each row's place among them."""
 
     texts: Sequence[str]
@@ -42,26 +42,28 @@ class LineStyle:
 
 def spelled_dates(
     attribute: Attribute, values: Floats, spell: Callable[[Floats], Sequence[str]]
-) -> Spelled:
+) -> ColumnTexts:
     check_dates(attribute, values)
     distinct = np.unique(values[~np.isnan(values)])
-    return Spelled(
+    return ColumnTexts(
         spell(distinct), np.where(np.isnan(values), np.nan, distinct.searchsorted(values))
     )
 
 
 def check_dates(attribute: Attribute, values: Floats) -> None:
-    if ((values < moments.FIRST) | (values > moments.LAST)).any():
+    if ((values < FIRST) | (values > LAST)).any():
         raise PukekoError(
             Message("Attribute {name} has a date outside the years 1 to 9999.", name=attribute.name)
         )
 
 
-def line_chunks(data: Dataset, spelled: Mapping[int, Spelled], style: LineStyle) -> Iterator[bytes]:
+def line_chunks(
+    data: Dataset, spelled: Mapping[int, ColumnTexts], style: LineStyle
+) -> Iterator[bytes]:
     """UTF-8, in pieces of whole lines."""
     if not data.columns:
         return
-    speller = _Speller(data, spelled, style)
+    speller = _ColumnFormatter(data, spelled, style)
     height = max(_LEAST_ROWS, _BLOCK_CELLS // len(data.columns))
     blocks = [slice(start, start + height) for start in range(0, len(data), height)]
     batch = 2 * thread_count()
@@ -70,12 +72,12 @@ def line_chunks(data: Dataset, spelled: Mapping[int, Spelled], style: LineStyle)
         yield from parallel_map(speller.lines, blocks[start : start + batch])
 
 
-class _Speller:
+class _ColumnFormatter:
     """Each cell of a block becomes a place in one pool of texts, which Arrow gathers and joins."""
 
     _MISSING, _UNKNOWN, _INFINITY, _LESS_INFINITY = range(4)
 
-    def __init__(self, data: Dataset, spelled: Mapping[int, Spelled], style: LineStyle) -> None:
+    def __init__(self, data: Dataset, spelled: Mapping[int, ColumnTexts], style: LineStyle) -> None:
         self._data, self._style = data, style
         texts = [style.missing, "?", "Infinity", "-Infinity"]
         self._columns = list(data.columns)

@@ -1,18 +1,50 @@
-"""Times of day, as milliseconds since midnight: 09:58  9:58:03  2:30 PM  下午2点30分.
+"""Dates as milliseconds since 1970, with no time zone, and times of day since midnight.
 
-A time attribute is a date attribute whose pattern names no day, which is how ARFF declares one.
-Hours may pass 24, as in a timetable or a race.
+A time may be spelled 09:58, 9:58:03, 2:30 PM or 下午2点30分.
 """
 
 import math
 import re
 import unicodedata
+from datetime import datetime, timedelta
 from functools import lru_cache
 
-PATTERN = "HH:mm:ss"
+import numpy as np
+
+from algorithms.core.arrays import Floats
+
+EPOCH = datetime(1970, 1, 1)
+
+_MILLISECOND = timedelta(milliseconds=1)
+FIRST, LAST = ((end - EPOCH) // _MILLISECOND for end in (datetime.min, datetime.max))
+# Python's own names follow the process's locale.
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July", "August"),
+    *("September", "October", "November", "December"),
+)
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def milliseconds(moment: datetime) -> float:
+    offset = moment.utcoffset() or timedelta()
+    return float((moment.replace(tzinfo=None) - EPOCH - offset) // _MILLISECOND)
+
+
+def iso_unit(values: Floats) -> str:
+    """The coarsest of days, seconds and milliseconds that loses nothing."""
+    known = values[np.isfinite(values)]
+    return "ms" if (known % 1000).any() else "s" if (known % 86_400_000).any() else "D"
+
+
+def iso_texts(values: Floats, unit: str) -> list[str]:
+    moments = values.round().astype("datetime64[ms]").astype(f"datetime64[{unit}]")
+    return list(np.datetime_as_string(moments).tolist())
+
+
+TIME_PATTERN = "HH:mm:ss"
 # Java's HH stops at 23, so a longer time is written with its day, counted from 1.
-PATTERNS = (PATTERN, f"{PATTERN}.SSS", f"D {PATTERN}.SSS")
-LONGEST = 1000 * 3_600_000
+PATTERNS = (TIME_PATTERN, f"{TIME_PATTERN}.SSS", f"D {TIME_PATTERN}.SSS")
+LONGEST_TIME = 1000 * 3_600_000
 
 DAY = 86_400_000
 _SIXTIETHS = (1, 2, 5, 10, 15, 30)
@@ -61,7 +93,7 @@ def time_text(value: float, unit: str = "m") -> str:
     return f"{text}:{seconds % 60:02}" if seconds % 60 or unit == "s" else text
 
 
-def round_step(least: float) -> float:
+def round_time_step(least: float) -> float:
     """The first step that a clock would call round, from `least` milliseconds up."""
     seconds = next((step for step in _ROUND_SECONDS if step * 1000 >= least), None)
     return float(seconds * 1000 if seconds else math.ceil(least / DAY) * DAY)

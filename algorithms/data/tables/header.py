@@ -10,11 +10,9 @@ from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from algorithms.core.messages import Message
-from algorithms.data.reading import ReadChoices
+from algorithms.data.reading import ReadChoices, Remarks, excerpt
 from algorithms.data.tables import baskets, cells
-from algorithms.data.tables.dates import is_date
-from algorithms.data.tables.numerals import is_number
-from algorithms.data.tables.remarks import Remarks, excerpt
+from algorithms.data.tables.cells import is_date, is_number
 
 Cells = Sequence[str]
 
@@ -36,7 +34,7 @@ _NO_UNIT = re.compile(r"[-–—/]*|[(\[（].*[)\]）]|(?:units?|单位)[:：]?"
 
 
 @dataclass(frozen=True)
-class Heading:
+class TableStart:
     skip: int
     header: bool
     start: int  # the first row of data
@@ -59,9 +57,9 @@ def note_rows_above(rows: Sequence[Cells], remarks: Remarks) -> None:
         say(Message("The rows above the table, from “{text}”, are left out.", text=text))
 
 
-def find_heading(
+def find_table_start(
     rows: Sequence[Cells], lead: int, choices: ReadChoices, remarks: Remarks
-) -> Heading:
+) -> TableStart:
     """`rows` are the first that are not empty, in tidy text; `lead` of them are titles."""
     typed = _typed_columns(rows[lead:])
     skip = lead + _rows_above(rows[lead:], typed) if choices.skip is None else choices.skip
@@ -69,7 +67,7 @@ def find_heading(
     first, below = rows[skip], rows[skip + 1 :]
     header = _is_header(first, below, typed, remarks) if choices.header is None else choices.header
     if not header:
-        return Heading(skip, False, skip, [""] * len(first))
+        return TableStart(skip, False, skip, [""] * len(first))
     names = list(first)
     if skip > lead and _filled(rows[skip - 1]) > 1:
         # A name that spans two header rows stands in the upper one.
@@ -85,7 +83,7 @@ def find_heading(
         else:
             remarks.doubt(Message("The row under the header, “{text}”, is left out.", text=text))
         start += 1
-    return Heading(skip, True, start, names)
+    return TableStart(skip, True, start, names)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

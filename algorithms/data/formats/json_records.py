@@ -13,13 +13,11 @@ from algorithms.data import limits
 from algorithms.data.attribute import Kind
 from algorithms.data.columns import Column, Texts
 from algorithms.data.dataset import Dataset
-from algorithms.data.faults import LineFault
 from algorithms.data.formats.declared import listed
-from algorithms.data.reading import ReadChoices
-from algorithms.data.tables.converting import converted
-from algorithms.data.tables.heading import unique_names
-from algorithms.data.tables.remarks import Remarks
-from algorithms.data.tables.source import Body
+from algorithms.data.reading import LineFault, ReadChoices, Remarks
+from algorithms.data.tables.header import unique_names
+from algorithms.data.tables.source import TableBody
+from algorithms.data.tables.type_inference import converted
 
 _Record: TypeAlias = dict[str, Any]
 _Path: TypeAlias = tuple[str, ...]
@@ -62,7 +60,7 @@ def read_json(text: str, choices: ReadChoices, remarks: Remarks) -> tuple[Datase
         _column(name, cells, chosen.get(name), remarks)
         for name, cells in zip(names, found.values(), strict=True)
     ]
-    body = Body(columns, np.array(lines, dtype=np.int64))
+    body = TableBody(columns, np.array(lines, dtype=np.int64))
     data, settled = converted(names, body, replace(choices, decimal="."), ".", remarks)
     return data, replace(settled, decimal=None)
 
