@@ -91,3 +91,20 @@ def test_a_missing_system_library_is_named_with_its_package(monkeypatch, capsys)
     assert main([]) == 1
     said = capsys.readouterr().err
     assert "libxcb-cursor.so.0" in said and "sudo " in said
+
+
+def test_a_loaded_model_takes_its_own_class_and_refuses_another_or_a_filter(capsys, tmp_path):
+    model = str(tmp_path / "model")
+    assert main(["run", "ZeroR", "-t", "weather.nominal.arff", "-c", "1", "-d", model]) == 0
+    loading = ["run", "ZeroR", "-l", model, "-T", "weather.nominal.arff"]
+    for own in ("1", "first", "outlook"):
+        assert main([*loading, "-c", own]) == 0
+    capsys.readouterr()
+    for flag, value, cause in (
+        ("-c", "last", "predicts outlook"),
+        ("-c", "nothing", "predicts outlook"),
+        ("--filter", "Normalize", "its own filters"),
+    ):
+        assert main([*loading, flag, value]) == 1
+        printed = capsys.readouterr()
+        assert printed.out == "" and cause in printed.err

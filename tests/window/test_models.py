@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 
 from algorithms import load, load_sample, parse_scheme, save
 from tests.window.student import shown
+from workbench.cli.main import main
 from workbench.widgets.opening import ReadingPreview
+from workbench.widgets.results.pages import PredictPage
 
 NEW_FLOWERS = "petalwidth,petallength,sepalwidth,sepallength\n0.2,1.4,3.5,5.1\n2.3,6,3.3,6.5\n"
 
@@ -82,3 +84,11 @@ def test_a_result_that_did_not_converge_says_so_in_the_list_and_the_text(student
 
     assert text.rstrip().endswith("Logistic did not converge. Raise maxIts (-M) or the ridge (-R).")
     assert str(student.session.workspace.runs[-1].result.headline).endswith("(not converged)")
+
+
+def test_a_loaded_model_with_no_picture_opens_on_predict(student, tmp_path):
+    path = tmp_path / "bayes.pukeko-model"
+    assert main(["run", "NaiveBayes", "-t", "iris.arff", "-d", str(path)]) == 0
+    student.open(path)
+    page = student.tab.pane.pages.current
+    assert isinstance(page, PredictPage) and page.isVisible()

@@ -79,3 +79,12 @@ def test_student_chooses_to_read_quotes_as_text(student, tmp_path):
     student.settle()
     student.press("Open", preview)
     assert len(until(lambda: student.session.data)) == 3
+
+
+def test_the_notes_on_a_test_set_take_the_place_of_those_on_the_data(student, titled):
+    student.open(titled)
+    student.go("Classify")
+    assert sees(student.window.notice)
+    student.will_choose(titled)
+    student.press("Set…")
+    assert sees(student.window.reading_notice) and not student.window.notice.isVisible()

@@ -39,11 +39,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("PUKEKO_DEBUG"):
             raise
-        said = _(
+        message = _(
             "Something went wrong inside Pukeko ({fault}). Set PUKEKO_DEBUG=1 for the details.",
             fault=repr(error)[:200],
         )
-        print("pukeko:", said, file=sys.stderr)
+        print("pukeko:", message, file=sys.stderr)
     return 1
 
 

@@ -1,14 +1,18 @@
 """The flags that save and load a model, and label a file with it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from algorithms.core import convergence
 from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.data import notes
+from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
 from algorithms.data.saving import save
+from algorithms.filters.history import class_name, prepare
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Scheme
-from workbench.commands.flags import Flag, FlagValues
+from workbench.commands.flags import FILTER, Flag, FlagValues, class_choice
 
 MODEL_FLAGS = (
     Flag("-d", "FILE", N_("Save the model, with the filters that its data went through")),
@@ -30,6 +34,15 @@ def load_predictor(scheme: Scheme, flags: FlagValues) -> Predictor:
                 saved=predictor.scheme.name,
             )
         )
+    if FILTER.flag in flags:
+        raise PukekoError(Message("A saved model brings its own filters. Leave out --filter."))
+    if "-c" in flags and not _names_its_class(predictor, flags):
+        own = class_name(predictor.model.header)
+        raise PukekoError(
+            Message("This model predicts {name}, and -c cannot change that.", name=own)
+            if own
+            else Message("This model has no class. Leave out -c.")
+        )
     for note in predictor.unconverged:
         convergence.report(note)
     return predictor
@@ -45,3 +58,16 @@ def write_model_files(predictor: Callable[[], Predictor], flags: FlagValues) -> 
         save_model(predictor(), flags["-d"])
     if "--labelled" in flags:
         save(predictor().label(load(flags["-T"]), flags.already_filtered), flags["--labelled"])
+
+
+@notes.untold()  # the test itself tells the notes on its file
+def _names_its_class(predictor: Predictor, flags: FlagValues) -> bool:
+    """Handouts repeat `-c` with `-l`. A position counts in the model's columns or the test set."""
+
+    def names_it(table: Dataset) -> bool:
+        with suppress(PukekoError):
+            chosen = prepare(table, (), class_choice(flags["-c"], table)).data
+            return class_name(chosen) == class_name(predictor.model.header)
+        return False
+
+    return names_it(predictor.raw_header) or ("-T" in flags and names_it(load(flags["-T"])))

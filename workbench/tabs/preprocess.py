@@ -150,8 +150,8 @@ class PreprocessTab(QWidget):
             self._set_pages(views)
         if offers or notes:
             actions = [(offer.label, partial(self._session.follow, offer)) for offer in offers]
-            said = [*notes, Message("A next step:")] if offers else notes
-            self.notice.show_message(" ".join(map(str, said)), actions)
+            lines = [*notes, Message("A next step:")] if offers else notes
+            self.notice.show_message(" ".join(map(str, lines)), actions)
 
     def _set_pages(self, views: list[View]) -> None:
         """A filter's report comes to the front only where there is no before and after to see."""

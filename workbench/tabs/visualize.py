@@ -92,8 +92,8 @@ class VisualizeTab(QWidget):
 
     def _offer_undo(self, step: Applied) -> None:
         gone = len(step.before) - len(step.after)
-        told = counted(gone, "{count} row removed.", "{count} rows removed.")
-        self.notice.show_message(told, [(Message("Undo"), self._session.undo)])
+        message = counted(gone, "{count} row removed.", "{count} rows removed.")
+        self.notice.show_message(message, [(Message("Undo"), self._session.undo)])
 
 
 class DataPlots(QWidget):

@@ -252,6 +252,7 @@ class MainWindow(QMainWindow):
             self.notice.show_error(error, self.session.follow)
 
     def _show_notes(self, messages: list[Message]) -> None:
+        self.tables.hide_notes()  # two banners leave a low screen no room for the test options
         for note in messages:
             self.session.log(note)
         self.reading_notice.show_message(

@@ -31,6 +31,7 @@ class TableCommands(QObject):
         super().__init__(window)
         self._session, self._notice, self._window = session, notice, window
         self.editor: DataEditor | None = None
+        self._shown_notes = ""
 
     def open(self, path: Path, *, sample: bool = False) -> None:
         self._read(partial(read, path), path.name, path.absolute(), recent=not sample)
@@ -78,6 +79,11 @@ class TableCommands(QObject):
 
             self._session.jobs.save(save, table.data, path, done=done)
 
+    def hide_notes(self) -> None:
+        """Take down the notes on the opened table, if they are still up. The log keeps them."""
+        if self._notice.message.text() == self._shown_notes:
+            self._notice.hide()
+
     def _read(
         self, reader: Callable[..., Reading], name: str, path: Path | None, *, recent: bool = True
     ) -> None:
@@ -91,8 +97,10 @@ class TableCommands(QObject):
 
         def failed(error: PukekoError) -> None:
             self._session.log_error(error)
-            hopeless = path and (not path.is_file() or ".arff" in path.name.lower())
-            actions: list[Action] = [] if hopeless else [(_("Choose how to read it…"), preview)]
+            no_choice_helps = path and (not path.is_file() or ".arff" in path.name.lower())
+            actions: list[Action] = (
+                [] if no_choice_helps else [(_("Choose how to read it…"), preview)]
+            )
             self._notice.show_message(error.message, actions, fault=True)
 
         self._notice.hide()
@@ -139,4 +147,5 @@ class TableCommands(QObject):
         if reading.notes and choices is None:
             changing: list[Action] = [(_("Change how it is read…"), self.reopen)] if path else []
             self._notice.show_message(" ".join(map(str, reading.notes)), changing)
+            self._shown_notes = self._notice.message.text()
         self.opened.emit()

@@ -116,7 +116,7 @@ class Autosave(QObject):
         self._discarded = self._session.workspace
 
     def switch_to(self, copy: Path | None) -> None:
-        """Release this file, and go on in a new one or in a leftover."""
+        """Release this file, and go on in a new one or in an earlier copy."""
         self.release()
         self.path = copy or self._new_path()
         self._lock = _lock_of(self.path)

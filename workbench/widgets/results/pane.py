@@ -51,6 +51,10 @@ def makes_predictions(result: Result) -> bool:
     return isinstance(result.model, ClassifierModel | ClusterModel)
 
 
+def is_loaded_model(result: Result) -> bool:
+    return isinstance(result.request, ReuseRequest)
+
+
 class ResultPane(QWidget):
     cut_chosen = Signal(int)
     practised = Signal(object, bool)  # a result, and whether a question on it is in sight
@@ -106,6 +110,8 @@ class ResultPane(QWidget):
             )
             if runs[0].result.figures:  # the figures come last, and predictions first
                 output.show_end()
+            if page is None and not runs[0].result.views and is_loaded_model(runs[0].result):
+                page = PREDICT  # it has no rows for a working
             self.pages.set_pages(self._pages_of(runs[0]), page)
         else:
             self.text.set_content(None)
@@ -151,13 +157,13 @@ class ResultPane(QWidget):
 
     def _pages_of(self, run: Run) -> list[Page]:
         result, jobs = run.result, self._session.jobs
-        request, header = result.request, result.model.header
+        header = result.model.header
         prompt = _("Your notes on this result. They go into the lab report.")
         own_notes = notes.TITLE, partial(notes.NotesEditor, self._session, result, prompt)
         if isinstance(result.model, Unread):
             return [(Message("Pictures"), partial(_unread_page, result.model)), own_notes]
         pages = view_pages(result.views, partial(self._view, result))
-        has_rows = not isinstance(request, ReuseRequest)
+        has_rows = not is_loaded_model(result)
         classifies = isinstance(result.model, ClassifierModel) and header.class_attribute.is_nominal
         if classifies and has_rows and len(header.inputs) > 1:
             pages.append((REGIONS, partial(RegionsPage, jobs, result)))
