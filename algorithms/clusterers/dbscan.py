@@ -46,7 +46,7 @@ class DBSCANModel(ClusterModel, tag="dbscan/1"):
 
     scheme: "DBSCAN"
     space: Space
-    typical: Floats  # what stands in for a missing value of each attribute that counts
+    fills: Floats  # what stands in for a missing value of each attribute that counts
     values: Floats  # the training rows, filled in: attributes by rows
     clusters: Indices
     k_distances: Floats
@@ -77,13 +77,13 @@ class DBSCANModel(ClusterModel, tag="dbscan/1"):
         """The cluster of the nearest core row, if that is within epsilon."""
         if not (core := self.core).any():
             return np.full(len(data), NOISE, dtype=np.int32)
-        queries, epsilon = _imputed_values(self.space, data, self.typical), self.scheme.epsilon
+        queries, epsilon = _imputed_values(self.space, data, self.fills), self.scheme.epsilon
         near, apart = nearest_values(self.space, self.values[:, core], 1, queries, epsilon)
         nearest = self.clusters[core][near[:, 0]]
         return np.where(apart[:, 0] < epsilon, nearest, NOISE).astype(np.int32)
 
     def marked(self, plot: Scatter) -> Scatter:
-        shown = _imputed_values(self.space, plot.data, self.typical)
+        shown = _imputed_values(self.space, plot.data, self.fills)
         return replace(plot, shapes=self.kinds) if np.array_equal(shown, self.values) else plot
 
     def text(self) -> str:
@@ -248,10 +248,10 @@ class DBSCAN(Clusterer):
 
     def train(self, data: Dataset) -> DBSCANModel:
         space = self.distance.train(data)
-        typical = np.array([typical_value(data, column) for column in space.columns])
-        values = _imputed_values(space, data, typical)
+        fills = np.array([typical_value(data, column) for column in space.columns])
+        values = _imputed_values(space, data, fills)
         found = dense_clusters(space, values, self.epsilon, self.min_points)
-        return DBSCANModel(data.header, self, space, typical, values, *found)
+        return DBSCANModel(data.header, self, space, fills, values, *found)
 
     def working(self, data: Dataset, model: DBSCANModel, focus: Focus) -> Iterator[Step]:
 
@@ -267,10 +267,10 @@ class DBSCAN(Clusterer):
         yield working.last_step()
 
 
-def _imputed_values(space: Space, data: Dataset, typical: Floats) -> Floats:
-    fills = np.full(len(data.columns), np.nan)
-    fills[list(space.columns)] = typical
-    return space.values(imputed(data, fills))
+def _imputed_values(space: Space, data: Dataset, fills: Floats) -> Floats:
+    by_column = np.full(len(data.columns), np.nan)
+    by_column[list(space.columns)] = fills
+    return space.values(imputed(data, by_column))
 
 
 def _round_epsilon(distance: float) -> float:

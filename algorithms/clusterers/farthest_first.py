@@ -27,7 +27,7 @@ from algorithms.views.step import NamedValue, Step
 @dataclass(frozen=True, eq=False)
 class FarthestFirstModel(CentreModel, tag="farthestfirst/1"):
     rows: tuple[int, ...]  # that became the centres
-    gaps: tuple[float, ...]  # each one's distance from the centres before it
+    distances: tuple[float, ...]  # each one's distance from the centres before it
 
     def views(self, data: Dataset) -> list[View]:
         return [
@@ -61,16 +61,18 @@ class FarthestFirst(Clusterer):
     def train(self, data: Dataset) -> FarthestFirstModel:
         fills = typical_values(data)
         points = EncodedPoints.of(imputed(data, fills), EuclideanDistance())
-        rows, gaps = farthest_rows(points, self.clusters, self.seed)
+        rows, distances = farthest_rows(points, self.clusters, self.seed)
         centres = points.values(rows)
-        return FarthestFirstModel(data.header, points.space, fills, centres, (*rows,), (*gaps,))
+        return FarthestFirstModel(
+            data.header, points.space, fills, centres, (*rows,), (*distances,)
+        )
 
     def working(self, data: Dataset, model: FarthestFirstModel, focus: Focus) -> Iterator[Step]:
         points = model.points(data)
         plotter = StepPlotter(points, model.centres)
         yield from scaling_steps(points)
         for number, row in enumerate(model.rows[:MAX_ITERATIONS_SHOWN]):
-            chosen, gap = model.centres[:, : number + 1], model.gaps[number]
+            chosen, gap = model.centres[:, : number + 1], model.distances[number]
             tables, picture = (listed_centres(data, chosen),), plotter.plot(chosen, chosen)
             if not number:
                 title = Message("The seed picks row {row} as the first centre.", row=row + 1)

@@ -1,10 +1,11 @@
-"""The table of attributes by clusters that Weka prints for k-means and EM."""
+"""Text that k-means and EM share: Weka's table of attributes by clusters, and equations."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.views.printing import display_width, pad_left, pad_right
 
@@ -35,3 +36,7 @@ def table_lines(
         if number == len(heading):
             yield "=" * rule
         yield (pad_right(name, widths[0]) + "".join(pad_left(x, width) for x in cells)).rstrip()
+
+
+def equation(name: Translatable, worked: str) -> Message:
+    return Message("{name} = {sum}", name=name, sum=worked)

@@ -53,7 +53,7 @@ class Concepts(Stored, tag="cobweb.concepts/1"):
     parents: Indices
     counts: Floats  # nodes by slots
     sizes: Indices  # in rows
-    homes: Indices  # the leaf that holds each training row; -1 for a row not yet placed
+    leaves: Indices  # the leaf that holds each training row; -1 for a row not yet placed
 
     def __post_init__(self) -> None:
         nodes = len(self.parents)
@@ -72,7 +72,7 @@ class Concepts(Stored, tag="cobweb.concepts/1"):
     def rows_under(self, node: int) -> Indices:
         outside = np.flatnonzero(self.parents[node + 1 :] < node)
         end = node + 1 + int(outside[0]) if len(outside) else len(self.parents)
-        return flagged((self.homes >= node) & (self.homes < end))
+        return flagged((self.leaves >= node) & (self.leaves < end))
 
 
 class ConceptArrays(NamedTuple):
@@ -134,7 +134,7 @@ class ConceptTreeBuilder:
         """The hierarchy so far, and the place of each of its nodes in the arrays."""
         links, rope = self.arrays.links.tolist(), self.arrays.rope
         nodes: list[int] = []
-        parents, sizes, homes = [], [], np.full(self._rows, NONE, dtype=np.int32)
+        parents, sizes, leaves = [], [], np.full(self._rows, NONE, dtype=np.int32)
         pending = [(ROOT, NONE)]
         while pending:
             node, parent = pending.pop()
@@ -145,14 +145,14 @@ class ConceptTreeBuilder:
                 pending.append((links[node][FIRST], len(nodes)))
             elif self.placed:
                 rows = _rope_rows(rope, links[node][ROPE])
-                homes[self.order[rows]] = len(nodes)
+                leaves[self.order[rows]] = len(nodes)
             nodes.append(node)
             parents.append(parent)
             sizes.append(len(rows))
         for number in reversed(range(1, len(nodes))):
             sizes[parents[number]] += sizes[number]
         numbers = (np.array(each, dtype=np.int32) for each in (parents, sizes))
-        return Concepts(next(numbers), self.arrays.concepts[nodes], next(numbers), homes), nodes
+        return Concepts(next(numbers), self.arrays.concepts[nodes], next(numbers), leaves), nodes
 
     def _make_room(self) -> None:
         arrays = self.arrays
@@ -231,16 +231,12 @@ def _count_row(concepts: Floats, training: TrainingArrays, node: int, row: int) 
 @kernel(lean=True)
 def _at_leaf(arrays: ConceptArrays, training: TrainingArrays, node: int, row: int) -> None:
     concepts, links = arrays.concepts, arrays.links
+    layout, acuity = training.layout, training.acuity
     _copy(concepts[node], concepts[TRIAL])
     alone = _count_row(concepts, training, node, row)
-    score = (
-        utility_term(training.layout, concepts[TRIAL], training.acuity, concepts[PARENT]) + alone
-    ) / 2
+    score = (utility_term(layout, concepts[TRIAL], acuity, concepts[PARENT]) + alone) / 2
     if score > training.cutoff - _CLOSE and _recount(arrays, training, node, node):
-        score = (
-            utility_term(training.layout, concepts[TRIAL], training.acuity, concepts[PARENT])
-            + alone
-        ) / 2
+        score = (utility_term(layout, concepts[TRIAL], acuity, concepts[PARENT]) + alone) / 2
     arrays.choices[NEW], arrays.counters[ACTION] = score, FORK_LEAF
     if score >= training.cutoff:
         links[node, FIRST] = former = _new_node(arrays, concepts[TRIAL], int(links[node, ROPE]))
@@ -322,12 +318,8 @@ def _score_operators(
 
     As in Weka, the first child is never merged, and a pair that is tried moves to the end.
     """
-    layout, concepts, acuity, count = (
-        training.layout,
-        arrays.concepts,
-        training.acuity,
-        len(children),
-    )
+    layout, acuity = training.layout, training.acuity
+    concepts, count = arrays.concepts, len(children)
     values, weight, parent = training.rows[row], training.weights[row], concepts[PARENT]
     terms, scores = arrays.sums[0], arrays.sums[1 if to_beat == -math.inf else 2]
     score_hosts(layout, concepts, children, values, weight, acuity, parent, terms, scores)

@@ -227,9 +227,9 @@ def _row_steps(builder: ConceptTreeBuilder, counter: GroupCounter) -> Iterator[S
 
 def _with_row(concepts: Concepts, node: int, alone: RowGroup, counter: GroupCounter) -> Concepts:
     """A row on its way down is drawn in the node that it goes to next."""
-    counts, homes = concepts.counts.copy(), concepts.homes.copy()
-    counts[node], homes[alone.rows[0]] = counter.joined(_group(concepts, node), alone).counts, node
-    return replace(concepts, counts=counts, homes=homes)
+    counts, leaves = concepts.counts.copy(), concepts.leaves.copy()
+    counts[node], leaves[alone.rows[0]] = counter.joined(_group(concepts, node), alone).counts, node
+    return replace(concepts, counts=counts, leaves=leaves)
 
 
 def _leaf_step(pair: ScoredPartition, row: int, cut: bool, picture: View | None) -> Step:

@@ -227,11 +227,8 @@ def spread_evenly(features: Features, count: int, min_deviation: float) -> Mixtu
     """Equal slices of the rows in the order of the first number, each as wide as the whole."""
     data = features.data
     key = data.columns[(features.numeric or features.nominal)[0]]
-    weighted_rows = np.flatnonzero(data.weights > 0)
-    rows, count = (
-        weighted_rows[np.argsort(key[weighted_rows], kind="stable")],
-        min(count, len(weighted_rows)),
-    )
+    counted = np.flatnonzero(data.weights > 0)
+    rows, count = (counted[np.argsort(key[counted], kind="stable")], min(count, len(counted)))
     clusters = np.zeros(len(data), dtype=np.int32)
     clusters[rows] = np.arange(len(rows)) * count // len(rows)
     slices = _of_clusters(features, clusters, min_deviation)

@@ -98,8 +98,8 @@ class MixtureModel(ClusterModel):
 @dataclass(frozen=True, eq=False)
 class EMModel(MixtureModel, tag="em/1"):
     likelihoods: Floats  # at the start, and after each iteration
-    trials: Floats | None  # the cross-validated likelihood of 1, 2, ... clusters
-    asked: int  # the number of clusters that the last fit set out to find
+    cv_likelihoods: Floats | None  # the cross-validated likelihood of 1, 2, ... clusters
+    requested_count: int  # the number of clusters that the last fit set out to find
     by_cluster: bool = False
 
     @property
@@ -108,12 +108,12 @@ class EMModel(MixtureModel, tag="em/1"):
 
     def views(self, data: Dataset) -> list[View]:
         views = [*super().views(data), likelihood_plot(self.likelihoods)]
-        if self.trials is not None and len(self.trials):
-            views.append(cross_validation_plot(self.trials, self.asked))
+        if self.cv_likelihoods is not None and len(self.cv_likelihoods):
+            views.append(cross_validation_plot(self.cv_likelihoods, self.requested_count))
         return views
 
     def text(self) -> str:
-        chosen = "" if self.trials is None else " selected by cross validation"
+        chosen = "" if self.cv_likelihoods is None else " selected by cross validation"
         lines = ["EM", "==", "", f"Number of clusters{chosen}: {self.cluster_count}"]
         if self.by_cluster:
             return "\n".join([*lines, *self.estimator_lines(), ""])

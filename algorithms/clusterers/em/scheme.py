@@ -147,18 +147,18 @@ class EM(Clusterer):
     def train(self, data: Dataset) -> EMModel:
         extremes(data)
         check_total_weight(data)
-        fills, trials, count = typical_values(data), None, self.clusters
+        fills, cv_likelihoods, count = typical_values(data), None, self.clusters
         filled = imputed(data, fills)
         if count < 0 and not self.guess:
             with convergence.during(Message("While choosing the number of clusters")):
-                count, trials = self._choose_count(filled)
+                count, cv_likelihoods = self._choose_count(filled)
         likelihoods: list[float] = []
         for step, (mixture, likelihood) in enumerate(self.history(Features(filled), count)):
             progress.report(Message("Iteration {number}", number=step))
             last = mixture
             likelihoods.append(likelihood)
         return EMModel(
-            data.header, fills, last, np.array(likelihoods), trials, count, self.by_cluster
+            data.header, fills, last, np.array(likelihoods), cv_likelihoods, count, self.by_cluster
         )
 
     def history(self, features: Features, count: int) -> Iterator[tuple[Mixture, float]]:
@@ -175,7 +175,7 @@ class EM(Clusterer):
 
     def working(self, data: Dataset, model: EMModel, focus: Focus) -> Iterator[Step]:
         features = Features(imputed(data, model.fills))
-        return em_steps(self.history(features, model.asked), features, model, focus)
+        return em_steps(self.history(features, model.requested_count), features, model, focus)
 
     def _choose_count(self, data: Dataset) -> tuple[int, Floats]:
         """The last number of clusters that improved the held-out likelihood, and every score."""

@@ -103,8 +103,8 @@ def likelihood_plot(likelihoods: Floats) -> Plot:
     return Plot(Message("Likelihood"), *axes, (line,))
 
 
-def cross_validation_plot(trials: Floats, chosen: int) -> Plot:
-    line = Line(np.arange(1.0, len(trials) + 1), trials, dots=True, colour=0)
+def cross_validation_plot(cv_likelihoods: Floats, chosen: int) -> Plot:
+    line = Line(np.arange(1.0, len(cv_likelihoods) + 1), cv_likelihoods, dots=True, colour=0)
     axes = Axis(Message("Clusters")), Axis(Message("Cross-validated log likelihood"))
     guide = Guide(x=float(chosen), name=Message("Chosen"))
     return Plot(Message("Choosing k"), *axes, (guide, line))

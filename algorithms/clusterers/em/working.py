@@ -16,6 +16,7 @@ from algorithms.clusterers.em.views import (
     most_separating,
     parameter_table,
 )
+from algorithms.clusterers.text import equation
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
@@ -35,8 +36,8 @@ def em_steps(
     history: Iterable[tuple[Mixture, float]], features: Features, model: EMModel, focus: Focus
 ) -> Iterator[Step]:
     steps = _IterationSteps(features, model)
-    if focus.step is None and model.trials is not None and len(model.trials):
-        yield _choice_step(model.trials, model.asked)
+    if focus.step is None and model.cv_likelihoods is not None and len(model.cv_likelihoods):
+        yield _choice_step(model.cv_likelihoods, model.requested_count)
     wanted = range(_MAX_ITERATIONS_SHOWN + 1) if focus.step is None else [focus.step]
     before = None
     for number, (mixture, likelihood) in zip(range(max(wanted) + 1), history, strict=False):
@@ -61,15 +62,15 @@ def em_steps(
         yield replace(last, tables=tables, picture=likelihood_plot(model.likelihoods))
 
 
-def _choice_step(trials: Floats, chosen: int) -> Step:
+def _choice_step(cv_likelihoods: Floats, chosen: int) -> Step:
     headers = (Message("Clusters"), Message("Cross-validated log likelihood"))
-    counts = np.arange(1, len(trials) + 1, dtype=np.int32)
+    counts = np.arange(1, len(cv_likelihoods) + 1, dtype=np.int32)
     return Step(
         Message(
             "Add clusters while the held-out likelihood rises. That gives {count}.", count=chosen
         ),
-        tables=(Table("", headers, (counts, trials), marked=(chosen - 1,)),),
-        picture=cross_validation_plot(trials, chosen),
+        tables=(Table("", headers, (counts, cv_likelihoods), marked=(chosen - 1,)),),
+        picture=cross_validation_plot(cv_likelihoods, chosen),
     )
 
 
@@ -108,13 +109,12 @@ class _IterationSteps:
             prior, share = float(mixture.priors[c]), float(shares[0, c])
             product = f"{readable(prior)} × {joints[c] / prior:.4g} / {joints.sum():.4g}"
             worked = f"{product} = {readable(share)}" if joints.sum() > 0 else readable(share)
-            formulas.append(Message("{name} = {sum}", name=name, sum=worked))
+            formulas.append(equation(name, worked))
             figures.append(NamedValue(name, share))
         count, logs = len(self._features.data), [readable(x) for x in densities]
-        mean = (
-            f"({_sum_of(logs, count)}) / {readable(self._features.total)} = {readable(likelihood)}"
-        )
-        formulas.append(Message("{name} = {sum}", name=Message("Log likelihood"), sum=mean))
+        total = readable(self._features.total)
+        mean = f"({_sum_of(logs, count)}) / {total} = {readable(likelihood)}"
+        formulas.append(equation(Message("Log likelihood"), mean))
         table = membership_table(shares)
         headers, columns = (*table.headers, Message("Log density")), (*table.columns, densities)
         return Step(
@@ -138,9 +138,7 @@ class _IterationSteps:
         figures = []
         for c in self._clusters_shown:
             for name, worked, value in self._updates(after, c, shares[:, c], float(totals[c])):
-                formulas.append(
-                    Message("{name} = {sum}", name=name, sum=f"{worked} {readable(value)}")
-                )
+                formulas.append(equation(name, f"{worked} {readable(value)}"))
                 figures.append(NamedValue(name, value))
         title = Message(
             "Iteration {number}, M step: refit each cluster, weighting the rows by their "
@@ -170,18 +168,12 @@ class _IterationSteps:
         mean, deviation = (float(x[c, self._place]) for x in (after.means, after.deviations))
         products = _sum_of([f"{w} × {readable(x)}" for w, x in pairs], count)
         squares = _sum_of([f"{w} × ({readable(x)} − {readable(mean)})²" for w, x in pairs], count)
-        yield (
-            Message("Mean of {name} in cluster {number}", name=name, number=c),
-            f"({products}) / {part} =",
-            mean,
-        )
+        title = Message("Mean of {name} in cluster {number}", name=name, number=c)
+        yield title, f"({products}) / {part} =", mean
         # Where a cluster has collapsed, the deviation is replaced and no longer equals its sum.
         sign = "=" if deviation != self._features.deviations[self._place] or count < 2 else "≈ 0 →"
-        yield (
-            Message("Deviation of {name} in cluster {number}", name=name, number=c),
-            f"√(({squares}) / {part}) {sign}",
-            deviation,
-        )
+        title = Message("Deviation of {name} in cluster {number}", name=name, number=c)
+        yield title, f"√(({squares}) / {part}) {sign}", deviation
 
     def _density(self, mixture: Mixture, c: int, joint: float) -> str:
         x, mean, deviation = map(

@@ -126,10 +126,8 @@ def _label_profile(
 
 
 def _contrast_plot(contrasts: dict[str, Floats], clusters: tuple[Translatable, ...]) -> Plot:
-    names, gaps = (
-        tuple(contrasts),
-        np.nan_to_num(np.array(list(contrasts.values())), posinf=0, neginf=0),
-    )
+    names = tuple(contrasts)
+    gaps = np.nan_to_num(np.array(list(contrasts.values())), posinf=0, neginf=0)
     kept = np.sort(np.argsort(-np.abs(gaps).max(axis=1), kind="stable")[:_MAX_CONTRASTS_DRAWN])
     return Plot(
         Message("Contrasts"),

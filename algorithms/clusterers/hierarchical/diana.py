@@ -27,7 +27,7 @@ class ClusterSplit:
 
 
 class Diana:
-    """`distances` is square, with zeros on its diagonal."""
+    """Splits one table top down. `distances` is square, with zeros on its diagonal."""
 
     def __init__(self, distances: Floats) -> None:
         self._distances = distances
@@ -50,11 +50,9 @@ class Diana:
 
     def moves(self, rows: Indices) -> Iterator[SplinterMove]:
         """The row that is farthest on average leaves; then, one by one, those nearer to it."""
-        splinter, sums, across = (
-            np.zeros(len(rows), np.bool_),
-            self._sums[rows],
-            np.zeros(len(rows)),
-        )
+        splinter = np.zeros(len(rows), np.bool_)
+        sums = self._sums[rows]
+        across = np.zeros(len(rows))
         tolerance = 1e-10 * sums.max() / len(rows)
         for moved in range(len(rows)):
             to_rest = (sums - across) / np.maximum(len(rows) - moved - ~splinter, 1)

@@ -42,6 +42,16 @@ SINGLE, COMPLETE, AVERAGE, MEAN, CENTROID, WARD, ADJCOMPLETE = range(7)
 LinkageArrays: TypeAlias = tuple[Floats, Floats, Floats]
 
 
+def cut(pairs: Indices, clusters: int) -> Indices:
+    """Each row's cluster before the last `clusters - 1` merges, numbered by lowest row."""
+    made = pairs[: max(0, len(pairs) + 1 - clusters)]
+    leaders = np.arange(len(pairs) + 1)
+    leaders[made[:, 1]] = made[:, 0]
+    while (leaders != (above := leaders[leaders])).any():
+        leaders = above
+    return np.unique(leaders, return_inverse=True)[1].astype(np.int32)
+
+
 @kernel(plain_below=30_000, lean=True)
 def update_links(
     link: int, clusters: LinkageArrays, live: Indices, low: int, high: int, fresh: Floats

@@ -8,7 +8,8 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
-from algorithms.clusterers.hierarchical.views import cut, cut_views
+from algorithms.clusterers.hierarchical.linkage import cut
+from algorithms.clusterers.hierarchical.views import cut_views
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import shortest
 from algorithms.core.messages import N_, Message

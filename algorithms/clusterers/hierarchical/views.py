@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.clusterers.hierarchical.linkage import cut
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.dataset import Dataset
@@ -18,14 +19,44 @@ _MAX_CUTS_DRAWN = 20
 _MAX_ROWS_COMPARED = 2_000
 
 
-def cut(pairs: Indices, clusters: int) -> Indices:
-    """Each row's cluster before the last `clusters - 1` merges, numbered by lowest row."""
-    made = pairs[: max(0, len(pairs) + 1 - clusters)]
-    leaders = np.arange(len(pairs) + 1)
-    leaders[made[:, 1]] = made[:, 0]
-    while (leaders != (above := leaders[leaders])).any():
-        leaders = above
-    return np.unique(leaders, return_inverse=True)[1].astype(np.int32)
+def cut_views(
+    space: Space, data: Dataset, pairs: Indices, heights: Floats, chosen: int
+) -> list[View]:
+    if len(data) < 2:
+        return []
+    found = similarities(space, data, pairs, chosen)
+    counts = np.arange(1, len(found.within) + 1, dtype=np.int32)
+    names = (Message("Within"), Message("Between"), Message("Whole data"))
+    title: Translatable = Message("Similarity at each cut")
+    if len(data) > _MAX_ROWS_COMPARED:
+        title = Message("Similarity at each cut, on {count} random rows", count=_MAX_ROWS_COMPARED)
+    last_merges = np.append(heights[::-1], np.nan)[: len(counts)]
+    by_cut = Table(
+        title,
+        (Message("Clusters"), Message("Height of the last merge"), *names),
+        (counts, last_merges, found.within, found.between, np.full(len(counts), found.whole)),
+        marked=(chosen - 1,) if chosen <= len(counts) else (),
+    )
+    sizes = np.bincount(cut(pairs, chosen)).astype(np.int32)
+    numbers = np.arange(chosen, dtype=np.int32)
+    by_cluster = Table(
+        Message("Similarity by cluster"),
+        (Message("Cluster"), Message("Rows"), *names),
+        (numbers, sizes, found.inside, found.outside, np.full(chosen, found.whole)),
+        opens_rows=True,
+    )
+    drawn = slice(_MAX_CUTS_DRAWN)
+    curves = (
+        Line(counts[drawn].astype(np.float64), means[drawn], dots=True, name=names[i], colour=i)
+        for i, means in enumerate((found.within, found.between))
+    )
+    plot = Plot(
+        Message("Similarity against clusters"),
+        Axis(Message("Clusters")),
+        Axis(Message("Mean similarity")),
+        (*curves, Guide(y=found.whole, name=names[2])),
+    )
+    return [by_cut, by_cluster, plot]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,50 +100,3 @@ def similarities(space: Space, data: Dataset, pairs: Indices, chosen: int) -> Si
     with np.errstate(invalid="ignore"):
         (within, between), (inside, outside) = (x[:2] / x[2:] for x in (by_cut, totals(chosen)))
     return Similarities(float(within[0]), within, between, inside, outside)
-
-
-def cut_views(
-    space: Space, data: Dataset, pairs: Indices, heights: Floats, chosen: int
-) -> list[View]:
-    if len(data) < 2:
-        return []
-    found = similarities(space, data, pairs, chosen)
-    counts = np.arange(1, len(found.within) + 1, dtype=np.int32)
-    names = (Message("Within"), Message("Between"), Message("Whole data"))
-    title: Translatable = Message("Similarity at each cut")
-    if len(data) > _MAX_ROWS_COMPARED:
-        title = Message("Similarity at each cut, on {count} random rows", count=_MAX_ROWS_COMPARED)
-    last_merges = np.append(heights[::-1], np.nan)[: len(counts)]
-    by_cut = Table(
-        title,
-        (Message("Clusters"), Message("Height of the last merge"), *names),
-        (counts, last_merges, found.within, found.between, np.full(len(counts), found.whole)),
-        marked=(chosen - 1,) if chosen <= len(counts) else (),
-    )
-    sizes = np.bincount(cut(pairs, chosen)).astype(np.int32)
-    by_cluster = Table(
-        Message("Similarity by cluster"),
-        (Message("Cluster"), Message("Rows"), *names),
-        (
-            np.arange(chosen, dtype=np.int32),
-            sizes,
-            found.inside,
-            found.outside,
-            np.full(chosen, found.whole),
-        ),
-        opens_rows=True,
-    )
-    drawn = slice(_MAX_CUTS_DRAWN)
-    curves = (
-        Line(counts[drawn].astype(np.float64), values[drawn], dots=True, name=name, colour=colour)
-        for colour, (name, values) in enumerate(
-            zip(names, (found.within, found.between), strict=False)
-        )
-    )
-    plot = Plot(
-        Message("Similarity against clusters"),
-        Axis(Message("Clusters")),
-        Axis(Message("Mean similarity")),
-        (*curves, Guide(y=found.whole, name=names[2])),
-    )
-    return [by_cut, by_cluster, plot]

@@ -9,6 +9,7 @@ are the exact centres made, and that row decided by them.
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -24,6 +25,10 @@ _TILE = 128  # rows measured together
 _THREADS_FROM = 2_000_000  # differences in the last pass
 _TOLERANCE = 1e-10  # far above the rounding error of a centre, as a share of its size
 
+# A tile's row numbers; its points, attributes by rows; and for each row its distance to the centre
+# in hand, the least, the second least, and the nearest centre.
+_Scratch: TypeAlias = tuple[Indices, Floats, Floats]
+
 
 def k_means_run(points: EncodedPoints, centres: Floats, order: Indices) -> Lloyd:
     """The quicker way to run k-means on this table."""
@@ -36,11 +41,9 @@ def is_large(points: EncodedPoints) -> bool:
 
 def nearest_centres(points: EncodedPoints, centres: Floats) -> Indices:
     """`EncodedPoints.nearest`, by the quicker way for this table."""
-    return (
-        _nearest_compiled(points, centres, rooted=False)[0]
-        if is_large(points)
-        else points.nearest(centres)
-    )
+    if is_large(points):
+        return _nearest_compiled(points, centres, rooted=False)[0]
+    return points.nearest(centres)
 
 
 class HamerlyLloyd(Lloyd):
@@ -54,6 +57,7 @@ class HamerlyLloyd(Lloyd):
             frozen_indices(a[points.columns]) for a in (centroid_sums.starts, centroid_sums.labels)
         )
         _power, kinds, lows, highs = metric
+        # Whether the centres can be updated from the rows that move, without adding up all rows.
         self._incremental = not (data.is_weighted or NUMBER_OR_MISSING in kinds)
         ends = np.maximum(np.abs(space.lows), np.abs(space.highs))
         if space.normalise:
@@ -112,11 +116,10 @@ class HamerlyLloyd(Lloyd):
             return changes, _reassign(*given, state, scratch, self._tolerance, self._exact)
 
         threaded = self._measured * centres.size >= _THREADS_FROM
-        answers = parallel_map(
-            reassign, row_blocks(len(rows)) if threaded else [slice(0, len(rows))]
-        )
+        parts = row_blocks(len(rows)) if threaded else [slice(0, len(rows))]
+        answers = parallel_map(reassign, parts)
         self._running_sums += sum(changes for changes, _counts in answers)
-        self._measured, undecided = np.sum([counts for _moves, counts in answers], axis=0).tolist()
+        self._measured, undecided = np.sum([counts for _, counts in answers], axis=0).tolist()
         return int(undecided)
 
     def _recentre(self) -> None:
@@ -165,17 +168,13 @@ class HamerlyLloyd(Lloyd):
 def _nearest_compiled(
     points: EncodedPoints, centres: Floats, *, rooted: bool
 ) -> tuple[Indices, Floats]:
-    rows, encoded, metric = (
-        points.by_row,
-        frozen(points.encode(centres)),
-        _metric_for(points, centres),
-    )
+    rows, encoded = points.by_row, frozen(points.encode(centres))
+    metric = _metric_for(points, centres)
     nearest, lengths = np.empty(len(rows), dtype=np.int32), np.empty(len(rows))
 
     def measure(part: slice) -> None:
-        _fill_nearest(
-            metric, rows[part], encoded, _scratch(encoded), rooted, nearest[part], lengths[part]
-        )
+        scratch = _scratch(encoded)
+        _fill_nearest(metric, rows[part], encoded, scratch, rooted, nearest[part], lengths[part])
 
     parallel_map(measure, row_blocks(len(rows)))
     return nearest, lengths
@@ -189,8 +188,7 @@ def _metric_for(points: EncodedPoints, centres: Floats) -> MetricParameters:
     return metric
 
 
-def _scratch(centres: Floats) -> tuple[Indices, Floats, Floats]:
-    """A tile's row numbers; its points; and its sums, least, second least and nearest."""
+def _scratch(centres: Floats) -> _Scratch:
     return np.zeros(_TILE, dtype=np.int32), np.zeros((len(centres), _TILE)), np.zeros((4, _TILE))
 
 
@@ -199,7 +197,7 @@ def _rank_tile(
     metric: MetricParameters,
     rows: Floats,
     centres: Floats,
-    scratch: tuple[Indices, Floats, Floats],
+    scratch: _Scratch,
     count: int,
     rooted: bool,
 ) -> None:
@@ -230,7 +228,7 @@ def _reassign(
     centres: Floats,
     slots: tuple[Indices, ...],
     state: tuple[Indices, Floats, Floats, Floats],
-    scratch: tuple[Indices, Floats, Floats],
+    scratch: _Scratch,
     tolerance: float,
     exact: bool,
 ) -> tuple[int, int]:
@@ -275,7 +273,7 @@ def _fill_nearest(
     metric: MetricParameters,
     rows: Floats,
     centres: Floats,
-    scratch: tuple[Indices, Floats, Floats],
+    scratch: _Scratch,
     rooted: bool,
     nearest: Indices,
     lengths: Floats,
@@ -315,9 +313,8 @@ class RunningMedians:
         for place, (order, ranks) in enumerate(self._sorted):
             markers, below = self._markers[place]
             _recount(ranks, moved, before, after, markers, below)
-            _move_to_medians(
-                self._columns[place], order, after, sizes, markers, below, medians[place]
-            )
+            values = self._columns[place]
+            _move_to_medians(values, order, after, sizes, markers, below, medians[place])
         self._clusters = clusters
         return medians
 

@@ -68,7 +68,7 @@ class ColumnSpread(Stored, tag="simplekmeans.spread/1"):
 class KMeansModel(CentreModel, tag="simplekmeans/1"):
     start: str  # how the first centres were chosen, in Weka's words
     first_centres: Floats
-    overall: Floats  # the centre of all the rows
+    overall_centre: Floats  # of all the rows
     sizes: Floats
     moves: Indices  # the rows that each iteration moved
     errors: Floats | None  # of each cluster
@@ -120,12 +120,14 @@ class KMeansModel(CentreModel, tag="simplekmeans/1"):
             ["Attribute", "Full Data", *map(str, range(self.cluster_count))],
             ["", *(f"({shortest(total)})" for total in totals)],
         ]
-        body = [row for column in range(len(self.overall)) for row in self._rows(column, totals)]
+        body = [
+            row for column in range(len(self.overall_centre)) for row in self._rows(column, totals)
+        ]
         first, width = name_width(self.header, 3), self._column_width(heading[2][2:]) + 1
         return table_lines(heading, body, (first, width), first + width * len(totals))
 
     def _column_width(self, sizes: list[str]) -> int:
-        centres = np.column_stack([self.overall, self.centres])
+        centres = np.column_stack([self.overall_centre, self.centres])
         widths = list(map(len, sizes))
         for attribute, values in zip(self.header.attributes, centres, strict=True):
             if attribute.kind is Kind.NUMERIC:
@@ -141,7 +143,7 @@ class KMeansModel(CentreModel, tag="simplekmeans/1"):
 
     def _rows(self, column: int, totals: list[float]) -> Iterator[list[str]]:
         attribute = self.header.attributes[column]
-        centres = (self.overall[column], *self.centres[column])
+        centres = (self.overall_centre[column], *self.centres[column])
         yield [attribute.name, *(_centre_text(attribute, value) for value in centres)]
         if not self.spreads:
             return

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.clusterers.base import check_label_counts, extremes
-from algorithms.core.arrays import Flags, Floats, Indices, frozen_indices, read_only
+from algorithms.core.arrays import Flags, Floats, Indices, divided, frozen_indices, read_only
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.data.dataset import Dataset
@@ -71,12 +71,9 @@ class EncodedPoints:
 
     def nearest(self, centres: Floats) -> Indices:
         """Each row's nearest centre; the first on a tie, as in Weka."""
-        if (
-            self.by_attribute.size * centres.shape[1] <= _BLOCK_CELLS
-        ):  # EM does this thousands of times.
-            table = self.space.compared(
-                self.encode(centres)[:, :, None], self.by_attribute[:, None, :]
-            )
+        points = self.by_attribute
+        if points.size * centres.shape[1] <= _BLOCK_CELLS:  # EM does this thousands of times.
+            table = self.space.compared(self.encode(centres)[:, :, None], points[:, None, :])
             return np.asarray(table.argmin(axis=0), dtype=np.int32)
         found = [table.argmin(axis=0) for table in self.tables(centres)]
         return np.concatenate(found, dtype=np.int32)
@@ -140,13 +137,12 @@ class CentroidSums:
         if len(self._sum_slots) < len(centres):
             counts = sums[:, :-1]
             most = np.maximum.reduceat(counts, self.starts, axis=1)
-            places = np.where(
-                counts == most[:, self._slot_attributes], self._slot_offsets, self.slots
-            )
+            commonest = counts == most[:, self._slot_attributes]
+            places = np.where(commonest, self._slot_offsets, self.slots)
             first = np.minimum.reduceat(places, self.starts, axis=1)
             centres[:] = np.where(first == self.labels, np.nan, first).T
         known = sums[:, -1:] - sums[:, self._sum_slots + 1]
-        centres[self.numeric] = (sums[:, self._sum_slots] / np.where(known > 0, known, np.nan)).T
+        centres[self.numeric] = divided(sums[:, self._sum_slots], known, np.nan).T
         return centres
 
     def label_counts(self, sums: Floats, column: int) -> Floats:

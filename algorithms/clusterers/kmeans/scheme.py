@@ -151,7 +151,7 @@ class SimpleKMeans(Clusterer):
             centres=run.centres,
             start=start,
             first_centres=first,
-            overall=_overall_centre(run),
+            overall_centre=_overall_centre(run),
             sizes=run.sums[:, -1].copy(),
             moves=np.array(moves, dtype=np.int32),
             errors=None if self.skip_error else run.errors(),
@@ -165,7 +165,7 @@ class SimpleKMeans(Clusterer):
             groups = self.start_from.train(data).training_clusters(data)
             return f"from {self.start_from.name}", _group_centres(points, groups), order
         if self.start_rows.strip(" ,，"):
-            name, rows = ("chosen rows", parse_range(self.start_rows, len(data))[:MAX_CLUSTERS])
+            name, rows = "chosen rows", parse_range(self.start_rows, len(data))[:MAX_CLUSTERS]
         elif self.start is KMeansStart.PLUS_PLUS:
             name, rows = "k-means++", plus_plus_rows(points, self.clusters, self.seed)
         elif self.start is KMeansStart.FARTHEST_FIRST:

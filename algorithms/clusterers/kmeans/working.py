@@ -8,6 +8,7 @@ from algorithms.clusterers.base import cluster_groups
 from algorithms.clusterers.kmeans.fit import Lloyd
 from algorithms.clusterers.kmeans.model import KMeansModel, centre_table, error_name
 from algorithms.clusterers.kmeans.points import EncodedPoints
+from algorithms.clusterers.text import equation
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
@@ -65,11 +66,9 @@ class StepPlotter:
     def plot(self, centres: Floats, coloured_by: Floats | None) -> Scatter:
         """These centres, and each row in the colour of its nearest in `coloured_by`."""
         data = self._points.data
-        codes = (
-            np.full(len(data), -1, np.int32)
-            if coloured_by is None
-            else self._points.nearest(coloured_by)
-        )
+        codes = np.full(len(data), -1, np.int32)
+        if coloured_by is not None:
+            codes = self._points.nearest(coloured_by)
         groups = cluster_groups(codes, centres.shape[1], Message("Not yet assigned"))
         return Scatter(Message("Clusters"), data, *self._axes, groups, centres=centres.T.copy())
 
@@ -107,23 +106,12 @@ def _assignment_step(
         Message("d(row {row}, centre {centre})", row=rows[0] + 1, centre=i) for i in range(shown)
     ]
     formulas = [
-        Message(
-            "{name} = {sum}",
-            name=name,
-            sum=_distance_formula(gaps[:, i], space.order, lengths[0, i]),
-        )
+        equation(name, _distance_formula(gaps[:, i], space.order, lengths[0, i]))
         for i, name in enumerate(names)
     ]
     headers = [Message("To centre {number}", number=number) for number in range(shown)]
-    table = Table(
-        Message("Distances"),
-        (Message("Row"), *headers, Message("Cluster")),
-        (
-            np.array(rows, dtype=np.int32) + 1,
-            *map(np.ascontiguousarray, lengths.T[:shown]),
-            nearest,
-        ),
-    )
+    columns = (np.array(rows, np.int32) + 1, *map(np.ascontiguousarray, lengths.T[:shown]), nearest)
+    table = Table(Message("Distances"), (Message("Row"), *headers, Message("Cluster")), columns)
     joining = Message(
         "Iteration {number}: each row joins its nearest centre.", number=run.iterations
     )
@@ -162,10 +150,8 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
         members = np.flatnonzero(run.clusters == cluster)
         for column, attribute in enumerate(data.attributes[:2]):
             name = Message("{name} of centre {number}", name=attribute.name, number=cluster)
-            value, rows = (
-                centres[column, cluster],
-                members[~np.isnan(data.columns[column][members])],
-            )
+            value = centres[column, cluster]
+            rows = members[~np.isnan(data.columns[column][members])]
             values, weights = data.columns[column][rows], data.weights[rows]
             if attribute.is_nominal:
                 texts = [attribute.text(each) for each in values[: _MAX_TERMS + 1]]
@@ -173,12 +159,9 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
             else:
                 middle = _centre_formula(attribute, values, weights, run.uses_medians)
                 worked = f"{middle} = {attribute.figure_text(value)}"
-            formulas.append(Message("{name} = {sum}", name=name, sum=worked))
-            figures.append(
-                NamedValue(
-                    name, attribute.figure(value) if attribute.is_numeric else attribute.text(value)
-                )
-            )
+            formulas.append(equation(name, worked))
+            answer = attribute.figure(value) if attribute.is_numeric else attribute.text(value)
+            figures.append(NamedValue(name, answer))
     return Step(
         Message(
             "Iteration {number}: each centre moves to the middle of its rows.",
@@ -225,7 +208,7 @@ def _last_step(model: KMeansModel, picture: Scatter) -> Step:
     total = f"{_sum_of([readable(error) for error in model.errors])} = {readable(model.error)}"
     return Step(
         title,
-        formulas=(Message("{name} = {sum}", name=name, sum=total),),
+        formulas=(equation(name, total),),
         tables=(table,),
         picture=picture,
         given=(table,),
