@@ -41,7 +41,17 @@ def evaluate(
     test: "Tabular | None" = None,
     costs: Costs | None = None,
 ) -> Evaluation:
-    """Cross-validate; or train on `split` percent of the rows; or test on another table."""
+    """Cross-validate; or train on `split` percent of the rows; or test on another table.
+
+    Args:
+        scheme: The classifier.
+        table: A Dataset or a DataFrame.
+        folds: The number of folds.
+        seed: For shuffling the rows before the folds or the split.
+        split: The percentage of the rows to train on, in place of cross-validation.
+        test: A table to test on, matched by column name. It overrules `split`.
+        costs: A cost matrix, with a row for each actual class.
+    """
     source = as_dataset(table)
     data = scheme.prepared(source)
     check_evaluation(data, costs)

@@ -35,13 +35,11 @@ class Occurrences:
     @classmethod
     def of(cls, data: Dataset) -> "Occurrences":
         columns = [data.columns[column] for column in data.inputs]
-        occurrences = [np.flatnonzero(np.abs(column) > 0) for column in columns]
+        found = [np.flatnonzero(np.abs(column) > 0) for column in columns]
         return cls(
-            np.concatenate(occurrences),
-            np.arange(len(occurrences)).repeat(list(map(len, occurrences))),
-            np.concatenate(
-                [column[rows] for column, rows in zip(columns, occurrences, strict=True)]
-            ),
+            np.concatenate(found),
+            np.arange(len(found)).repeat(list(map(len, found))),
+            np.concatenate([column[rows] for column, rows in zip(columns, found, strict=True)]),
         )
 
     def within(self, rows: Indices, total: int) -> "Occurrences":
@@ -69,18 +67,15 @@ class MultinomialModel(ClassifierModel, tag="naivebayesmultinomial/1"):
     def words(self) -> tuple[str, ...]:
         return tuple(self.header.names[column] for column in self.header.inputs)
 
-    def log_products(self, occurrences: Occurrences, rows: int) -> Floats:
+    def log_products(self, found: Occurrences, rows: int) -> Floats:
         """Rows by classes."""
         logs = np.log(self.likelihoods)
-        sums = [
-            np.bincount(occurrences.rows, occurrences.counts * log[occurrences.words], rows)
-            for log in logs
-        ]
+        sums = [np.bincount(found.rows, found.counts * log[found.words], rows) for log in logs]
         return np.asarray(np.array(sums).T + np.log(self.priors))
 
-    def posteriors(self, occurrences: Occurrences, rows: int) -> Floats:
+    def posteriors(self, found: Occurrences, rows: int) -> Floats:
         with np.errstate(all="ignore"):
-            return np.nan_to_num(softmax(self.log_products(occurrences, rows).T).T.copy())
+            return np.nan_to_num(softmax(self.log_products(found, rows).T).T.copy())
 
     def distributions(self, data: Dataset) -> Floats:
         return self.posteriors(Occurrences.of(data), len(data))
@@ -150,13 +145,13 @@ class NaiveBayesMultinomial(Classifier):
         return _fit(data.header, data.select([data.class_attribute.name]), Occurrences.of(data))
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
-        header, occurrences = data.header, Occurrences.of(data)
+        header, found = data.header, Occurrences.of(data)
         classes = data.select([data.class_attribute.name])
 
         def run(train: Indices, test: Indices) -> Floats:
             weights = np.bincount(train, minlength=len(data)) * data.weights
-            model = _fit(header, classes.with_weights(weights), occurrences)
-            return model.posteriors(occurrences.within(test, len(data)), len(test))
+            model = _fit(header, classes.with_weights(weights), found)
+            return model.posteriors(found.within(test, len(data)), len(test))
 
         return run
 
@@ -196,44 +191,36 @@ def _check_counts(data: Dataset) -> None:
         )
 
 
-def _fit(header: Dataset, classes: Dataset, occurrences: Occurrences) -> MultinomialModel:
+def _fit(header: Dataset, classes: Dataset, found: Occurrences) -> MultinomialModel:
     width, labels = len(header.inputs), header.class_count
     # Rows with no class are counted in a spare first row, which is then dropped.
-    cells = ((classes.codes(0).astype(np.intp) + 1) * width)[occurrences.rows] + occurrences.words
-    counts = np.bincount(
-        cells, occurrences.counts * classes.weights[occurrences.rows], (labels + 1) * width
-    )
+    cells = ((classes.codes(0).astype(np.intp) + 1) * width)[found.rows] + found.words
+    counts = np.bincount(cells, found.counts * classes.weights[found.rows], (labels + 1) * width)
     return MultinomialModel(
         header, class_weights(classes), counts.reshape(-1, width)[1:].astype(float)
     )
 
 
 def _row_steps(model: MultinomialModel, number: int, row: Dataset) -> Iterator[Step]:
-    labels, occurrences, names = row.class_attribute.labels, Occurrences.of(row), model.words
-    words, totals = occurrences.words[:_MAX_WORDS_SHOWN], (model.counts + 1).sum(axis=1)
+    labels, found, names = row.class_attribute.labels, Occurrences.of(row), model.words
+    words, totals = found.words[:_MAX_WORDS_SHOWN], (model.counts + 1).sum(axis=1)
     shown = range(min(len(labels), _MAX_CLASSES_SHOWN))
     fractions = (
         tuple(f"{readable(model.counts[i, word] + 1)}/{readable(totals[i])}" for word in words)
         for i in shown
     )
-    cut = Message(
-        "The first {count} of {total} words", count=len(words), total=len(occurrences.words)
-    )
+    cut = Message("The first {count} of {total} words", count=len(words), total=len(found.words))
     yield Step(
         Message("Look up each word of row {number}.", number=number + 1),
         tables=(
             Table(
-                cut if len(words) < len(occurrences.words) else "",
+                cut if len(words) < len(found.words) else "",
                 (Message("Word"), Message("Count"), *(labels[i] for i in shown)),
-                (
-                    tuple(names[word] for word in words),
-                    occurrences.counts[: len(words)],
-                    *fractions,
-                ),
+                (tuple(names[word] for word in words), found.counts[: len(words)], *fractions),
             ),
         ),
     )
-    logs, shares = model.log_products(occurrences, 1)[0], model.distributions(row)[0]
+    logs, shares = model.log_products(found, 1)[0], model.distributions(row)[0]
     best = int(shares.argmax())
     headers = (Message("Class"), Message("ln of the product"), Message("Probability"))
     table = Table("", headers, (labels, logs, shares), marked=(best,))

@@ -20,10 +20,7 @@ from algorithms.classifiers.functions.regression_analysis import (
     prediction_step,
     residuals_of,
 )
-from algorithms.classifiers.functions.weighted_sums import (
-    MAX_POINTS_DRAWN,
-    row_table,
-)
+from algorithms.classifiers.functions.weighted_sums import MAX_POINTS_DRAWN, row_table
 from algorithms.core.arrays import Floats, first_least
 from algorithms.core.formats import bracketed, readable, rounded, significant
 from algorithms.core.messages import N_, Message
@@ -33,11 +30,7 @@ from algorithms.data.ranges import parse_position
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.least_squares import (
-    TIE,
-    LeastSquares,
-    LinearFit,
-)
+from algorithms.stats.least_squares import TIE, LeastSquares, LinearFit
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Line, Plot, Points
 from algorithms.views.step import NamedValue, Step

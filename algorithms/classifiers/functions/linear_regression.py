@@ -103,8 +103,7 @@ class LinearRegression(Classifier):
         Option("-S", "attributeSelectionMethod", N_("How to drop attributes"), common=True),
     ] = Selection.M5
     drop_collinear: Annotated[
-        bool,
-        Option("-C", "eliminateColinearAttributes", N_("Drop attributes that repeat others")),
+        bool, Option("-C", "eliminateColinearAttributes", N_("Drop attributes that repeat others"))
     ] = True
     ridge: Annotated[
         float, Option("-R", "ridge", N_("The penalty on large coefficients"), at_least=0)

@@ -228,10 +228,10 @@ class MultilayerPerceptron(Classifier):
         weights = _initial_weights(sizes, random)
         held = max(1, int(self.validation / 100 * len(rows))) if self.validation else 0
         points, targets = model.points(rows), model.targets(rows)
-        training = [frozen(values[held:]) for values in (points, targets, rows.weights)]
+        training = frozen(points[held:]), frozen(targets[held:]), frozen(rows.weights[held:])
         outputs, errors = (np.ones((len(sizes), max(sizes) + 1)) for _ in range(2))
-        buffers = frozen_indices(sizes), weights, np.zeros_like(weights), outputs, errors
-        one_epoch = partial(_train_epoch, *training, *buffers)
+        arrays = *training, frozen_indices(sizes), weights, np.zeros_like(weights), outputs, errors
+        one_epoch = partial(_train_epoch, *arrays)
         cells = float(rows.weights[held:].sum() * sizes[-1]) or 1.0
         losses: list[float] = []
         stopping = _EarlyStopping(points[:held], targets[:held], rows.weights[:held], weights)

@@ -7,21 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.classifiers.functions.weighted_sums import (
-    MAX_TERMS_SHOWN,
-    row_table,
-    weighted_sum,
-)
+from algorithms.classifiers.functions.weighted_sums import MAX_TERMS_SHOWN, row_table, weighted_sum
 from algorithms.core.arrays import Floats, ratio
 from algorithms.core.formats import aligned, readable, rounded
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.schemes.options import Option
-from algorithms.stats.least_squares import (
-    Columns,
-    LeastSquares,
-    LinearFit,
-)
+from algorithms.stats.least_squares import Columns, LeastSquares, LinearFit
 from algorithms.views.base import Panels
 from algorithms.views.printing import display_width, pad_right
 from algorithms.views.step import NamedValue, Step

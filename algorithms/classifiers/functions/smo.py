@@ -145,8 +145,7 @@ class SMO(Classifier):
     ignored_flags = {"-no-checks": 0, "-P": 1}
 
     complexity: Annotated[
-        float,
-        Option("-C", "c", N_("What a row inside the margin costs"), above=0, common=True),
+        float, Option("-C", "c", N_("What a row inside the margin costs"), above=0, common=True)
     ] = 1.0
     tolerance: Annotated[
         float, Option("-L", "toleranceParameter", N_("How exactly to solve"), above=0)
@@ -158,8 +157,7 @@ class SMO(Classifier):
         bool, Option("-M", "buildCalibrationModels", N_("Turn the outputs into probabilities"))
     ] = False
     folds: Annotated[
-        int,
-        Option("-V", "numFolds", N_("Folds for the calibration; −1 uses the training rows")),
+        int, Option("-V", "numFolds", N_("Folds for the calibration; −1 uses the training rows"))
     ] = -1
     seed: Annotated[int, Option("-W", "randomSeed", N_("The seed for those folds"))] = 1
     kernel: Annotated[

@@ -98,8 +98,7 @@ class Bagging(Classifier):
 
     percent: BagPercent = 100
     out_of_bag: Annotated[
-        bool,
-        Option("-O", "calcOutOfBag", N_("Test each row on the models that never saw it")),
+        bool, Option("-O", "calcOutOfBag", N_("Test each row on the models that never saw it"))
     ] = False
     copies_as_weights: Annotated[
         bool,

@@ -200,24 +200,18 @@ class RuleGrower:
         self.possible_tests = max(2, 2 * int(distinct) + self._label_count)
 
     def grow(
-        self, rows: Indices, positive_weights: Floats, min_weight: float, start: Conjunction = ()
+        self, rows: Indices, positives: Floats, min_weight: float, start: Conjunction = ()
     ) -> Conjunction:
-        """`positive_weights` is 0 for a negative row. A test must keep `min_weight` of it."""
+        """`positives` is each row's weight, or 0 if it is negative. A test keeps `min_weight`."""
         rule, weights = start, self.data.weights
         for condition in start:
             rows = condition.among(self.data, rows)
-        while (positive := positive_weights[rows].sum()) < (
-            total := weights[rows].sum()
-        ) and positive:
+        while (positive := positives[rows].sum()) < (total := weights[rows].sum()) and positive:
             base = np.log2((positive + 1) / (total + 1))
             found = (
-                [self._best_label(rows, positive_weights, base, min_weight)]
-                if self._label_count
-                else []
+                [self._best_label(rows, positives, base, min_weight)] if self._label_count else []
             )
-            found += (
-                self._best_cuts(rows, positive_weights, base, min_weight) if self._numeric else []
-            )
+            found += self._best_cuts(rows, positives, base, min_weight) if self._numeric else []
             gain, condition = max(
                 found, default=(0.0, Condition(0, EQUAL, 0.0)), key=lambda x: x[0]
             )
@@ -227,7 +221,7 @@ class RuleGrower:
         return rule
 
     def _best_label(
-        self, rows: Indices, positive_weights: Floats, base: float, min_weight: float
+        self, rows: Indices, positives: Floats, base: float, min_weight: float
     ) -> _ScoredCondition:
         def by_label(some: Indices) -> Floats:
             weights = (
@@ -238,32 +232,30 @@ class RuleGrower:
             counts = np.bincount(self._labels[some].ravel(), weights, self._label_count + 1)
             return counts[:-1].astype(np.float64)
 
-        gains = _foil_gains(
-            by_label(rows[positive_weights[rows] > 0]), by_label(rows), base, min_weight
-        )
+        gains = _foil_gains(by_label(rows[positives[rows] > 0]), by_label(rows), base, min_weight)
         label = int(gains.argmax())
         place = int(np.searchsorted(self._first_labels, label, side="right")) - 1
         value = float(label - self._first_labels[place])
         return gains[label], Condition(self._nominal[place], EQUAL, value)
 
     def _best_cuts(
-        self, rows: Indices, positive_weights: Floats, base: float, min_weight: float
+        self, rows: Indices, positives: Floats, base: float, min_weight: float
     ) -> list[_ScoredCondition]:
         """The best `<=` and the best `>=`. Either one's value is that of a positive row."""
-        cells, count = self._ascending_cells(rows), len(rows)
+        cells, count = np.sort(self._cells.take(rows, axis=1), axis=1).ravel(), len(rows)
         values, members = self._sorted.take(cells), self._order.take(cells)
-        positives = positive_weights.take(members)
+        ordered = positives.take(members)
         known = count - np.isnan(values).reshape(-1, count).sum(axis=1)
         # Runs of equal values, end to end over all the attributes. No missing value is in one.
         opens = np.append(True, values[1:] != values[:-1])
         opens[::count] = True
         bounds = np.append(np.flatnonzero(opens), len(values))
-        at = np.flatnonzero((positives > 0) & (values == values))
+        at = np.flatnonzero((ordered > 0) & (values == values))
         if not len(at):
             return []
         runs, places = np.cumsum(opens, dtype=np.int32)[at], at // count
         firsts = places * count
-        positives = np.append(0.0, np.cumsum(positives))
+        below = np.append(0.0, np.cumsum(ordered))
         totals = (
             np.append(0.0, np.cumsum(self.data.weights.take(members)))
             if self.data.is_weighted
@@ -275,14 +267,11 @@ class RuleGrower:
             (AT_LEAST, bounds[runs - 1], firsts + known[places]),
         ):
             total = high - low if totals is None else totals[high] - totals[low]
-            gains = _foil_gains(positives[high] - positives[low], total, base, min_weight)
+            gains = _foil_gains(below[high] - below[low], total, base, min_weight)
             best = int(gains.argmax())
             condition = Condition(self._numeric[places[best]], test, float(values[at[best]]))
             found.append((gains[best], condition))
         return found
-
-    def _ascending_cells(self, rows: Indices) -> Indices:
-        return np.sort(self._cells.take(rows, axis=1), axis=1).ravel()
 
 
 @dataclass(frozen=True, eq=False)
@@ -292,6 +281,8 @@ class _CoveringRule:
 
 
 class RuleSetBuilder:
+    """The rules for one class against all later ones: add, optimise, drop what does not pay."""
+
     def __init__(
         self,
         scheme: JRip,
@@ -384,6 +375,7 @@ class RuleSetBuilder:
         return _CoveringRule(rule, flagged(covered(rule, self._data) & self._remaining))
 
     def _weights_of(self, rows: Indices) -> Floats:
+        """The weight of the positive rows, and of all of them."""
         return np.array([self._positives[rows].sum(), self._weights[rows].sum()])
 
     def _newly_covered(self, candidate: _CoveringRule) -> Floats:
