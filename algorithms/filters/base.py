@@ -1,4 +1,11 @@
-"""A filter is fitted once; the fitted filter then treats any rows in the same way."""
+"""What every filter is: a `Filter` holds options, and fitting it gives a `FittedFilter`.
+
+A fitted filter treats any later rows (a test set, or rows to predict) as it did the training rows.
+
+A saved model should neither need nor hold columns that it does not use. So each fitted filter is
+told which of its outputs are `unused` by what follows it, and answers which of its inputs are then
+`unread`: those are the unused outputs of the filter before. `for_later_rows` blanks them.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -27,6 +34,8 @@ Names: TypeAlias = frozenset[str]
 
 @dataclass(frozen=True, eq=False)
 class FittedFilter(Model, ABC):
+    """What a filter learnt from its training rows, such as their means or cut points."""
+
     @abstractmethod
     def transform(self, data: Dataset) -> Dataset:
         """Filter later rows, given in the layout of `header`: one row out for each row in."""
@@ -44,16 +53,18 @@ class FittedFilter(Model, ABC):
         return self.transform(self.matched(rows))
 
     def matched(self, rows: Tabular) -> Dataset:
-        """An identifier that is only handed on keeps its new values, and may be absent."""
+        """The rows in the layout of `header`. Passed identifiers are kept as given, if at all."""
         data, header = as_dataset(rows), self.header
-        passed = sorted(map(header.index_of, self.handed_on())) if header.identifiers else []
+        passed = (
+            sorted(map(header.index_of, self.passed_identifiers())) if header.identifiers else []
+        )
         if not passed:
             return conform(data, header)
         places = [(column, header.attributes[column]) for column in passed]
         return with_identifiers_from(data, conform(data, header.without(passed)), places)
 
-    def handed_on(self) -> Names:
-        """The identifiers that it does not read."""
+    def passed_identifiers(self) -> Names:
+        """The identifiers that it passes on or drops without reading them."""
         names = frozenset(self.header.names[column] for column in self.header.identifiers)
         return names & self.unread(names)
 
@@ -63,16 +74,26 @@ class FittedFilter(Model, ABC):
 
     @property
     def reads(self) -> Iterable[int]:
-        """The columns that bear on others in `transform`. Any, unless the filter says."""
+        """The columns from which `transform` computes other cells. By default, all of them."""
         return range(len(self.header.names))
 
-    def unread(self, later: Names) -> Names:
-        """The inputs that count for nothing, if the outputs named in `later` count for nothing."""
-        return later.intersection(self.header.without(self.reads).names)
+    def unread(self, unused: Names) -> Names:
+        """The input columns whose cells cannot affect any output that is used.
 
-    def for_later_rows(self, later: Names = frozenset()) -> "FittedFilter":
-        """What a saved model keeps: only `transform` need work, and not for the `later` outputs."""
-        unread = self.unread(later)
+        Args:
+            unused: the output columns that no later filter or model uses.
+
+        If AddExpression makes c = a + 1 from a table of a and b, and a and b are unused, then b is
+        unread, but not a. This default suits a filter that passes columns on under their names.
+        """
+        return unused.intersection(self.header.without(self.reads).names)
+
+    def for_later_rows(self, unused: Names = frozenset()) -> "FittedFilter":
+        """The copy that a saved model keeps, without the labels and cells of unread columns.
+
+        Only its `transform` need work, and that may give anything in the `unused` outputs.
+        """
+        unread = self.unread(unused)
         if not unread:
             return self
         return rewritten(
@@ -82,33 +103,22 @@ class FittedFilter(Model, ABC):
         )
 
 
-def blanked(data: Dataset, names: Names) -> Dataset:
-    """Without the labels and the cells of these columns, which stay in their places."""
-    if names.isdisjoint(data.names):
-        return data
-    nothing = np.full(len(data), np.nan)
-    attributes, columns = list(data.attributes), list(data.columns)
-    for place in map(data.index_of, names.intersection(data.names)):
-        if not attributes[place].is_numeric:
-            attributes[place] = replace(attributes[place], kind=Kind.STRING, labels=())
-        columns[place] = nothing
-    return replace(data, attributes=tuple(attributes), columns=tuple(columns))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Filter(Scheme, ABC):
+    """A scheme that turns a table into another. Subclasses declare options and write `train`."""
+
     family = "filter"
     accepts = Accepts(inputs=ANYTHING, min_rows=0)
     # True for an edit that names rows by number, and so cannot be refitted on a fold.
     names_rows: ClassVar[bool] = False
-    # True for what the grid does: it makes the table, and is not preparation for a model.
+    # True for an edit in the grid, which builds the table and is not preparation for a model.
     by_hand: ClassVar[bool] = False
-    # True where it brings cells from outside the table, which new rows bring for themselves.
+    # True if it adds typed or appended cells. Later rows are expected to have their own.
     adds_cells: ClassVar[bool] = False
 
     @property
     def leaks_target(self) -> bool:
-        """Whether it reads the class or copies rows, and so flatters a later cross-validation."""
+        """Whether it reads the class or copies rows, and so biases a later cross-validation."""
         return bool(self.accepts.target)
 
     def offering(self, label: Message, **changes: Any) -> Offer:
@@ -133,7 +143,7 @@ class Filter(Scheme, ABC):
 
 @dataclass(frozen=True, eq=False)
 class Applied(Stored, tag="step/1"):
-    """One step in a table's history."""
+    """One step in a table's history: a filter, its fit, and the table before and after."""
 
     scheme: Filter
     fitted: FittedFilter
@@ -144,6 +154,13 @@ class Applied(Stored, tag="step/1"):
 
 
 def applied(scheme: Filter, table: Tabular) -> Applied:
+    """Fit a filter on a table and filter it, keeping the whole step.
+
+    Args:
+        scheme: the filter.
+        table: a Dataset or a DataFrame.
+    """
+
     def step(before: Dataset) -> Applied:
         with convergence.collecting() as notes:
             fitted = scheme.train(before)
@@ -158,6 +175,8 @@ def applied(scheme: Filter, table: Tabular) -> Applied:
 
 @dataclass(frozen=True, eq=False)
 class FilterChain(FittedFilter, tag="multifilter/1"):
+    """Fitted filters, applied one after another."""
+
     filters: tuple[FittedFilter, ...]
 
     def transform(self, data: Dataset) -> Dataset:
@@ -175,17 +194,17 @@ class FilterChain(FittedFilter, tag="multifilter/1"):
             rows = fitted.second_batch(rows)
         return rows
 
-    def unread(self, later: Names) -> Names:
+    def unread(self, unused: Names) -> Names:
         for fitted in reversed(self.filters):
-            later = fitted.unread(later)
-        return later
+            unused = fitted.unread(unused)
+        return unused
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
         filters = []
         for fitted in reversed(self.filters):
-            filters.append(fitted.for_later_rows(later))
-            later = fitted.unread(later)
-        return FilterChain(blanked(self.header, later), tuple(reversed(filters)))
+            filters.append(fitted.for_later_rows(unused))
+            unused = fitted.unread(unused)
+        return FilterChain(blanked(self.header, unused), tuple(reversed(filters)))
 
 
 def chained(schemes: Iterable[Filter], data: Dataset) -> tuple[FilterChain, Dataset]:
@@ -200,6 +219,8 @@ def chained(schemes: Iterable[Filter], data: Dataset) -> tuple[FilterChain, Data
 
 @dataclass(frozen=True, kw_only=True)
 class MultiFilter(Filter):
+    """A pipeline: each filter is fitted on the output of the one before."""
+
     summary = N_("Apply several filters, one after another.")
     help = N_("Use it where one filter is asked for, as in FilteredClassifier.")
 
@@ -217,8 +238,23 @@ class MultiFilter(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class AllFilter(Filter):
+    """The identity filter."""
+
     summary = N_("Let everything through unchanged.")
     help = N_("Use it where a filter is asked for and none is wanted.")
 
     def train(self, data: Dataset) -> FittedFilter:
         return FilterChain(data.header, ())
+
+
+def blanked(data: Dataset, names: Names) -> Dataset:
+    """The table with no labels and only missing cells in these columns."""
+    if names.isdisjoint(data.names):
+        return data
+    nothing = np.full(len(data), np.nan)
+    attributes, columns = list(data.attributes), list(data.columns)
+    for place in map(data.index_of, names.intersection(data.names)):
+        if not attributes[place].is_numeric:
+            attributes[place] = replace(attributes[place], kind=Kind.STRING, labels=())
+        columns[place] = nothing
+    return replace(data, attributes=tuple(attributes), columns=tuple(columns))

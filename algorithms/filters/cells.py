@@ -19,7 +19,7 @@ from algorithms.data.tables.cells import is_gap, sure_value, tidy
 
 _SPECIAL = re.compile(r"[%,;\x00-\x1f]")
 _PACKED = "packed:"
-_MOST_RUNS_SPELLED = 1_000
+_MAX_RUNS_SPELLED = 1_000
 
 
 def cell_values(attribute: Attribute, texts: Sequence[str]) -> tuple[Attribute, Floats]:
@@ -85,7 +85,7 @@ def rows_text(rows: ArrayLike) -> str:
     flags = np.zeros(int(numbers.max(initial=-1)) + 1, dtype=bool)
     flags[numbers] = True
     ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-    if len(ends) > _MOST_RUNS_SPELLED:
+    if len(ends) > _MAX_RUNS_SPELLED:
         return _PACKED + base64.urlsafe_b64encode(zlib.compress(np.packbits(flags).data)).decode()
     return ",".join(f"{a + 1}-{b}" if b > a + 1 else str(b) for a, b in ends.tolist())
 

@@ -23,15 +23,15 @@ NewColumn: TypeAlias = tuple[Attribute, Floats]
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
 
-_THREADS_PAY = 20_000
-_MOST_PICTURES = 20
+_MIN_ROWS_FOR_THREADS = 20_000
+_MAX_VIEWS = 20
 
 
 def for_each(
     data: Dataset, work: Callable[[_Item], _Answer], items: Sequence[_Item]
 ) -> list[_Answer]:
-    """Work through a table's columns, on threads where they are long."""
-    if len(data) < _THREADS_PAY:
+    """`work` on each item, usually a column of `data`; on threads if the table is long."""
+    if len(data) < _MIN_ROWS_FOR_THREADS:
         return [work(item) for item in items]
     return parallel_map(work, items, Message("Filtering"))
 
@@ -48,6 +48,7 @@ def assembled(data: Dataset, columns: Iterable[NewColumn], class_index: int | No
 
 
 def inserted(data: Dataset, place: int, new: Sequence[NewColumn]) -> Dataset:
+    """The table with new columns before position `place`."""
     pairs = list(zip(data.attributes, data.columns, strict=True))
     class_index = data.class_index
     if class_index is not None and class_index >= place:
@@ -56,7 +57,7 @@ def inserted(data: Dataset, place: int, new: Sequence[NewColumn]) -> Dataset:
 
 
 def looked_up(data: Dataset, column: int, table: Sequence[float] | Floats) -> Floats:
-    """A value for each label of a column, spread over the rows. Missing stays missing."""
+    """`table[label]` for each cell of a nominal or string column. Missing stays missing."""
     return np.append(np.asarray(table, dtype=np.float64), np.nan).take(data.codes(column))
 
 
@@ -87,26 +88,29 @@ class ColumnChange(Stored, ABC):
         return 1
 
     def others_read(self, header: Dataset) -> Names:
-        """The other attributes that bear on its outputs."""
+        """The other attributes from which its outputs are computed."""
         return frozenset()
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         """Its line in the filter's report, by heading."""
         return {}
 
     def picture(self, data: Dataset) -> View | None:
-        """Titled with the attribute's name."""
+        """Its plot or table in the filter's result, titled with the attribute's name."""
         return None
 
 
 @dataclass(frozen=True, eq=False)
 class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
+    """Replaces each of some columns by the outputs of its `ColumnChange`."""
+
     changes: tuple[ColumnChange, ...]
 
     @classmethod
     def learnt(
         cls, data: Dataset, learn: Callable[[int], ColumnChange], columns: Sequence[int]
     ) -> "ChangedColumns":
+        """With the change that `learn` gives for each of the columns."""
         return cls(data.header, tuple(for_each(data, learn, columns)))
 
     def transform(self, data: Dataset) -> Dataset:
@@ -124,48 +128,50 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
             columns += new
         return assembled(data, columns, class_index)
 
-    def unread(self, later: Names) -> Names:
-        if not later:
-            return later
+    def unread(self, unused: Names) -> Names:
+        if not unused:
+            return unused
         header = self.header
         changed = {change.column for change in self.changes}
-        unread = {name for i, name in enumerate(header.names) if i in changed or name in later}
-        for change in self._needed(later):
-            if not self._only_renames(change, later):
+        unread = {name for i, name in enumerate(header.names) if i in changed or name in unused}
+        for change in self._needed_changes(unused):
+            if not self._only_renames(change, unused):
                 unread -= {header.names[change.column], *change.others_read(header)}
         return frozenset(unread)
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
         """A subclass's own fields serve the training rows or the views, and so they go."""
-        return ChangedColumns(blanked(self.header, self.unread(later)), tuple(self._needed(later)))
+        return ChangedColumns(
+            blanked(self.header, self.unread(unused)), tuple(self._needed_changes(unused))
+        )
 
-    def _needed(self, later: Names) -> list[ColumnChange]:
-        """A change to a column that counts for nothing can go, unless the layout depends on it."""
+    def _needed_changes(self, unused: Names) -> list[ColumnChange]:
+        """A change to an unused column can go, unless it alters the names of the columns."""
         header = self.header
         return [
             change
             for change in self.changes
-            if (name := header.names[change.column]) not in later
+            if (name := header.names[change.column]) not in unused
             or [new.name for new, _ in change.outputs(header)] != [name]
         ]
 
-    def _only_renames(self, change: ColumnChange, later: Names) -> bool:
-        """Whether it hands the column on, under a name that counts for nothing."""
+    def _only_renames(self, change: ColumnChange, unused: Names) -> bool:
+        """Whether it passes the column on unchanged, under a name that is unused."""
         old = self.header.attributes[change.column]
         made = [new for new, _ in change.outputs(self.header)]
-        return len(made) == 1 and made[0].name in later and replace(made[0], name=old.name) == old
+        return len(made) == 1 and made[0].name in unused and replace(made[0], name=old.name) == old
 
     def views(self, data: Dataset) -> list[View]:
         views: list[View] = []
-        facts = {data.names[change.column]: change.facts(data) for change in self.changes}
-        if headings := list(dict.fromkeys(key for line in facts.values() for key in line)):
+        reports = {data.names[change.column]: change.report_line(data) for change in self.changes}
+        if headings := list(dict.fromkeys(key for line in reports.values() for key in line)):
             lines = [
                 (name, *(line.get(key, "") for key in headings))
-                for name, line in facts.items()
+                for name, line in reports.items()
                 if line
             ]
             views.append(Table.of_rows(Message("Report"), (Message("Attribute"), *headings), lines))
-        drawn = (change.picture(data) for change in self.changes[:_MOST_PICTURES])
+        drawn = (change.picture(data) for change in self.changes[:_MAX_VIEWS])
         if pictures := tuple(picture for picture in drawn if picture is not None):
             views.append(
                 Alternatives(self.changes[0].picture_title, Message("Attribute"), pictures)
@@ -175,17 +181,19 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
 
 @dataclass(frozen=True, eq=False)
 class KeptColumns(FittedFilter, tag="remove/1"):
+    """Keeps some columns, in the order given."""
+
     kept: tuple[int, ...]
     report: tuple[View, ...] = ()  # why the others went
 
     def transform(self, data: Dataset) -> Dataset:
         return data.select(self.kept)
 
-    def unread(self, later: Names) -> Names:
-        return later.union(self.header.without(self.kept).names)
+    def unread(self, unused: Names) -> Names:
+        return unused.union(self.header.without(self.kept).names)
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
-        return FittedFilter.for_later_rows(replace(self, report=()), later)
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
+        return FittedFilter.for_later_rows(replace(self, report=()), unused)
 
     def views(self, data: Dataset) -> list[View]:
         return list(self.report)

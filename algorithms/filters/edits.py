@@ -25,7 +25,14 @@ from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.cells import block_cells, block_text, cell_values, row_numbers, rows_text
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, assembled, inserted
 from algorithms.filters.grouping import sorted_rows
-from algorithms.filters.options import AttributeRange, Inverted, OneAttribute, listed, position
+from algorithms.filters.options import (
+    AttributeRange,
+    Inverted,
+    KeepRows,
+    OneAttribute,
+    listed,
+    position,
+)
 from algorithms.filters.rows.base import RowFilter
 from algorithms.schemes.options import Option
 
@@ -80,6 +87,8 @@ class EditedCells(ChangedColumns, tag="setcells/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class SetCells(CellEdit):
+    """Overwrites cells of the training table. Later rows only gain any new labels."""
+
     summary = N_("Type values into cells.")
     help = N_(
         "One value fills every chosen cell. A label that the attribute lacks is added to it. "
@@ -116,6 +125,8 @@ class SetCells(CellEdit):
 
 @dataclass(frozen=True, kw_only=True)
 class AddRows(CellEdit):
+    """Inserts rows into the training table. Later rows only gain any new labels."""
+
     summary = N_("Add rows, empty or with the values given.")
     help = N_("Without values, count empty rows are added.")
 
@@ -176,6 +187,8 @@ def _written(data: Dataset, rows: Indices, columns: Sequence[int], block: Block)
 
 @dataclass(frozen=True, kw_only=True)
 class DeleteRows(RowFilter):
+    """Drops training rows by number."""
+
     summary = N_("Remove rows by their numbers.")
     help = N_("With invertSelection, only these rows are kept.")
     names_rows = True
@@ -184,9 +197,7 @@ class DeleteRows(RowFilter):
     numbers: Annotated[
         str, Option("-R", "instancesIndices", N_("The rows, such as 2,5-7"), common=True)
     ] = ""
-    invert: Annotated[
-        bool, Option("-V", "invertSelection", N_("Keep these rows and remove the others"))
-    ] = False
+    invert: KeepRows = False
 
     @classmethod
     def of(cls, rows: ArrayLike, *, keep: bool = False) -> Self:
@@ -200,6 +211,8 @@ class DeleteRows(RowFilter):
 
 @dataclass(frozen=True, kw_only=True)
 class SortRows(RowFilter):
+    """A stable sort of the training rows."""
+
     summary = N_("Sort the rows by one attribute or by several.")
     help = N_(
         "Labels sort in their declared order and strings by their text. Missing values come "
@@ -248,13 +261,15 @@ class EmptyColumn(FittedFilter, tag="add/1"):
     def transform(self, data: Dataset) -> Dataset:
         return inserted(data, self.place, [(self.attribute, np.full(len(data), np.nan))])
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
-        column = blanked(Dataset((self.attribute,), (np.empty(0),)), later)
-        return FittedFilter.for_later_rows(replace(self, attribute=column.attributes[0]), later)
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
+        column = blanked(Dataset((self.attribute,), (np.empty(0),)), unused)
+        return FittedFilter.for_later_rows(replace(self, attribute=column.attributes[0]), unused)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AddAttribute(Filter):
+    """Inserts an empty column, as Weka's Add does."""
+
     summary = N_("Add an attribute with every value missing.")
     help = N_("Giving labels makes it nominal.")
     by_hand = True
@@ -291,6 +306,8 @@ class NewName(ColumnChange, tag="renameattribute/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class RenameAttribute(Filter):
+    """Renames attributes, directly or by a regular expression."""
+
     summary = N_("Rename an attribute, or replace a pattern in several names.")
     help = N_(
         "Give one attribute a new name, or give a regular expression and its replacement, "
@@ -353,6 +370,8 @@ class NumberKind(ColumnChange, tag="changetype.number/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeType(Filter):
+    """Converts one attribute between numeric, nominal, string, date and time."""
+
     summary = N_("Change an attribute's type, keeping what its cells say.")
     help = N_(
         "Labels such as 3 and 4.5 become those numbers, and numbers become labels with every "

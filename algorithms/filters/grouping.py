@@ -1,32 +1,26 @@
-"""Sorting rows, and finding those that agree on some attributes."""
+"""Grouping and sorting rows, and the statistics of every group at once.
+
+pandas is imported inside the functions, since that takes longer than a lab-sized run.
+"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices, stable_argsort
+from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import looked_up
 
-_LARGEST_KEY = 2**62
+if TYPE_CHECKING:
+    from pandas.api.typing import SeriesGroupBy
 
 
-def ranks(values: Floats) -> tuple[NDArray[np.intp], int]:
-    """Each value's place among the distinct values, and their number. Missing is one, the last."""
-    # NaN slows a sort, so it is set aside first.
-    known = ~np.isnan(values)
-    distinct, codes = np.unique(values[known], return_inverse=True)
-    places = np.full(len(values), len(distinct))
-    places[known] = codes
-    return places, len(distinct) + 1
-
-
-def comparable(data: Dataset, column: int) -> Floats:
+def sort_key(data: Dataset, column: int) -> Floats:
     """A column whose numbers sort and match as its cells do: strings by their text."""
     attribute = data.attributes[column]
     if attribute.kind is not Kind.STRING:
@@ -35,42 +29,40 @@ def comparable(data: Dataset, column: int) -> Floats:
     return looked_up(data, column, [places[text] for text in attribute.labels])
 
 
-def group_numbers(columns: Iterable[Floats], rows: int) -> tuple[Indices, int]:
-    """A number for each row, equal where all the columns are, in their order; and the groups."""
-    keys, size = np.zeros(rows, dtype=np.intp), 1
-    for values in columns:
-        places, count = ranks(values)
-        if size * count > _LARGEST_KEY:
-            keys, size = _compacted(keys, size)
-            if size == rows:  # every row is apart already
-                break
-        keys, size = keys * count + places, size * count
-    keys, size = _compacted(keys, size)
-    return keys.astype(np.int32), size
+def sorted_groups(keys: Sequence[Floats], rows: int) -> Indices:
+    """Each row's group, numbered in ascending order of the keys. Missing is a key too, the last."""
+    import pandas as pd
+
+    frame = pd.DataFrame(dict(enumerate(keys or [np.zeros(rows)])), copy=False)
+    return frame.groupby(list(frame), dropna=False).ngroup().to_numpy(np.int32)
 
 
-def groups_of(data: Dataset, columns: Sequence[int]) -> tuple[Indices, int]:
-    return group_numbers((comparable(data, column) for column in columns), len(data))
+def groups_as_met(keys: Iterable[Floats], rows: int) -> Indices:
+    """Each row's group, numbered in order of first appearance. Missing is a key too."""
+    import pandas as pd
+
+    groups, bound = np.zeros(rows, dtype=np.int64), 1
+    for key in keys:
+        codes, distinct = pd.factorize(key, use_na_sentinel=False)
+        groups, bound = groups * len(distinct) + codes, bound * len(distinct)
+        if bound > 2**32:  # the next key could overflow
+            groups, distinct = pd.factorize(groups)
+            if (bound := len(distinct)) == rows:  # every row is alone, whatever the other keys hold
+                return groups.astype(np.int32)
+    return pd.factorize(groups)[0].astype(np.int32)
 
 
-def first_rows(groups: Indices, count: int) -> Indices:
+def first_rows(groups: Indices) -> Indices:
     """The first row of each group."""
-    first = np.full(count, len(groups), dtype=np.int32)
+    first = np.full(groups.max(initial=-1) + 1, len(groups), dtype=np.int32)
     np.minimum.at(first, groups, np.arange(len(groups), dtype=np.int32))
     return first
 
 
 def sorted_rows(data: Dataset, columns: Sequence[int], *, descending: bool = False) -> Indices:
-    keys = (-comparable(data, i) if descending else comparable(data, i) for i in columns)
-    return stable_argsort(group_numbers(keys, len(data))[0])
-
-
-def _compacted(keys: NDArray[np.intp], size: int) -> tuple[NDArray[np.intp], int]:
-    if size > 4 * len(keys):
-        distinct, numbers = np.unique(keys, return_inverse=True)
-        return numbers, len(distinct)
-    present = np.bincount(keys, minlength=size) > 0
-    return (np.cumsum(present) - 1)[keys], int(np.count_nonzero(present))
+    """The row numbers in sorted order. Missing comes last, and equal rows keep their order."""
+    keys = [-sort_key(data, i) if descending else sort_key(data, i) for i in columns]
+    return (np.lexsort(keys[::-1]) if keys else np.arange(len(data))).astype(np.int32)
 
 
 class GroupFigure(Choice):
@@ -82,13 +74,9 @@ class GroupFigure(Choice):
     DEVIATION = "deviation", N_("Standard deviation")
 
 
-def group_sums(groups: Indices, values: Floats, count: int) -> Floats:
-    return np.bincount(groups, values, count).astype(np.float64)
-
-
 @dataclass(frozen=True)
 class GroupCells:
-    """The known cells of one column, and the group of each."""
+    """The known cells of one column, with the weight and the group (0 to `count` − 1) of each."""
 
     values: Floats
     weights: Floats
@@ -101,45 +89,52 @@ class GroupCells:
         return cls(data.columns[column][rows], data.weights[rows], groups[rows], count)
 
     def figure(self, figure: GroupFigure) -> Floats:
-        """NaN for a group with no cells."""
+        """The weighted statistic of each group; NaN for a group with no cells."""
         if figure is GroupFigure.MEDIAN:
             return self._medians()
         if figure in (GroupFigure.MIN, GroupFigure.MAX):
-            extremes = np.full(self.count, np.nan)
-            (np.fmin if figure is GroupFigure.MIN else np.fmax).at(
-                extremes, self.groups, self.values
-            )
-            return extremes
-        sizes = group_sums(self.groups, self.weights, self.count)
+            return self._grouped(self.values).agg(figure.value).to_numpy()
+        sizes = self._sums(1.0)
         with np.errstate(all="ignore"):
-            sums = group_sums(self.groups, self.values * self.weights, self.count)
+            sums = self._sums(self.values)
             if figure is GroupFigure.SUM:
                 return np.where(sizes > 0, sums, np.nan)
             if figure is GroupFigure.MEAN:
                 return sums / sizes
-            squares = (self.values - (sums / sizes)[self.groups]) ** 2 * self.weights
-            variances = group_sums(self.groups, squares, self.count) / (sizes - 1)
-            return np.where(sizes > 1, np.sqrt(variances), np.nan)
+            squares = self._sums((self.values - (sums / sizes)[self.groups]) ** 2)
+            return np.where(sizes > 1, np.sqrt(squares / (sizes - 1)), np.nan)
 
     def modes(self) -> Floats:
-        """The first label on a tie."""
-        pairs, count = group_numbers(
-            [self.groups.astype(np.float64), self.values], len(self.values)
-        )
-        first, sizes = first_rows(pairs, count), group_sums(pairs, self.weights, count)
-        groups, labels = self.groups[first], self.values[first]
-        best = sizes == replace(self, values=sizes, groups=groups).figure(GroupFigure.MAX)[groups]
-        return replace(self, values=labels[best], groups=groups[best]).figure(GroupFigure.MIN)
+        """The label of greatest weight in each group; the first on a tie."""
+        import pandas as pd
+
+        width = int(self.values.max(initial=0)) + 1
+        pairs, distinct = pd.factorize(self.groups * np.int64(width) + self.values.astype(np.int64))
+        groups, labels = np.divmod(distinct, width)
+        totals = GroupCells(labels, np.bincount(pairs, self.weights), groups, self.count)
+        best = totals.weights == totals._grouped(totals.weights).transform("max").to_numpy()
+        return totals._grouped(np.where(best, labels, np.nan)).min().to_numpy()
+
+    def _sums(self, values: Floats | float) -> Floats:
+        """Weighted, which pandas does not offer."""
+        return np.bincount(self.groups, values * self.weights, self.count).astype(np.float64)
 
     def _medians(self) -> Floats:
-        by_value = np.argsort(self.values)
-        order = by_value[stable_argsort(self.groups[by_value])]
-        ends = np.cumsum(np.bincount(self.groups, minlength=self.count))
-        starts = ends - np.bincount(self.groups, minlength=self.count)
-        below = np.append(0.0, np.cumsum(self.weights[order]))
-        halves, values = (below[starts] + below[ends]) / 2, np.append(self.values[order], np.nan)
+        """Midway between the first value that reaches half the weight and the first past it."""
+        if (self.weights == 1).all():
+            return self._grouped(self.values / 2).median().to_numpy() * 2  # halved against overflow
+        order = np.argsort(self.values)
+        cells = GroupCells(self.values[order], self.weights[order], self.groups[order], self.count)
+        running = cells._grouped(cells.weights).cumsum().to_numpy()
+        half = cells._grouped(running).transform("last").to_numpy() / 2
         lower, upper = (
-            values[np.clip(np.searchsorted(below, halves, side) - 1, starts, ends - 1)]
-            for side in ("left", "right")
+            cells._grouped(np.where(reached, cells.values, np.nan)).first().to_numpy()
+            for reached in (running >= half, running > half)
         )
-        return np.where(ends > starts, lower / 2 + upper / 2, np.nan)
+        return np.asarray(lower / 2 + np.fmax(lower, upper) / 2)
+
+    def _grouped(self, values: Floats) -> "SeriesGroupBy[float, int]":
+        import pandas as pd
+
+        groups = pd.Categorical.from_codes(self.groups, pd.RangeIndex(self.count), validate=False)
+        return pd.Series(values, copy=False).groupby(groups, observed=False)

@@ -1,4 +1,4 @@
-"""Putting new rows through the filters that the training rows went through, exactly once."""
+"""A table's history: making it with `prepare`, and putting later rows through it exactly once."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -35,8 +35,12 @@ def prepare(
 ) -> Prepared:
     """Apply filters, or their command lines, in turn, with `target` as the class throughout.
 
-    A pair of a filter and a class gives that filter alone another class. A position counts in
-    the table that first needs it, and a class that a filter adds is taken once it is there.
+    Args:
+        table: a Dataset or a DataFrame.
+        filters: filters or command lines. A pair of one and a class gives it alone that class.
+        target: a name, a position from 0 (-1 is the last), NO_CLASS, or None for the default.
+            A position counts in the table that first needs it, and a class that a filter adds
+            is taken once it is there.
     """
     data, history, chosen = as_dataset(table), [], target
     for each in filters:
@@ -70,33 +74,6 @@ def class_name(data: Dataset) -> str:
     return NO_CLASS if data.class_index is None else data.class_attribute.name
 
 
-def _as_name(data: Dataset, chosen: ClassChoice) -> ClassChoice:
-    if chosen is None or isinstance(chosen, str):
-        return chosen
-    return data.names[chosen] if -len(data.names) <= chosen < len(data.names) else int(chosen)
-
-
-def _with_required_class(data: Dataset, chosen: ClassChoice) -> Dataset:
-    chosen = _as_name(data, chosen)
-    if isinstance(chosen, int):
-        raise PukekoError(
-            Message(
-                "The class cannot be attribute {position}: the table has only {count}.",
-                position=chosen + 1 if chosen >= 0 else chosen,
-                count=len(data.attributes),
-            )
-        )
-    if chosen and chosen not in data.names:
-        raise PukekoError(
-            Message(
-                "The class cannot be {name}: the table has no such attribute, "
-                "or a filter removed it.",
-                name=chosen,
-            )
-        )
-    return with_chosen_class(data, chosen)
-
-
 _ROWS_COMPARED = 200
 
 
@@ -117,12 +94,12 @@ class Preparation(Stored, tag="preparation/1"):
     changes_values: bool = False  # false where the filters only drop columns or choose rows
     # For each filter, the columns and labels that it took from outside, by typing or appending.
     brought: tuple[tuple[Attribute, ...], ...] = ()
-    unread: tuple[str, ...] = ()  # raw columns that count for nothing, and are not looked at
+    unread: tuple[str, ...] = ()  # raw columns that cannot affect the model; see `FittedFilter`
 
     @classmethod
     def of(cls, history: Sequence[Applied], header: Dataset | None = None) -> "Preparation":
-        """Given the `header` of a model, only the columns that it has come out right."""
-        history = history[built_by(history) :]
+        """Given a model's `header`, the filters keep only what its columns depend on."""
+        history = history[_building_steps(history) :]
         optional: list[str] = []
         for step in history:
             if not set(step.after.names) <= set(step.before.names):
@@ -131,13 +108,15 @@ class Preparation(Stored, tag="preparation/1"):
         filters, brought, unread = [], [], frozenset[str]()
         if history and header is not None:
             unread = frozenset(history[-1].after.names).difference(header.names)
-        for step, attributes in zip(history[::-1], _brought(history)[::-1], strict=True):
+        for step, attributes in zip(history[::-1], _added_attributes(history)[::-1], strict=True):
             brought.append(tuple(each for each in attributes if each.name not in unread))
             filters.append(step.fitted.for_later_rows(unread))
             unread = step.fitted.unread(unread)
         changes = any(map(_changes_values, history))
-        idle = tuple(name for name in history[0].before.names if name in unread) if history else ()
-        return cls(tuple(filters[::-1]), tuple(optional), changes, tuple(brought[::-1]), idle)
+        raw_unread = (
+            tuple(name for name in history[0].before.names if name in unread) if history else ()
+        )
+        return cls(tuple(filters[::-1]), tuple(optional), changes, tuple(brought[::-1]), raw_unread)
 
     def raw_header(self, header: Dataset) -> Dataset:
         """The columns that new rows need, for a model trained on `header`."""
@@ -168,16 +147,16 @@ class Preparation(Stored, tag="preparation/1"):
 
     def stage_of(self, rows: Dataset, header: Dataset) -> Stage:
         """Whether rows for a model trained on `header` have been filtered already."""
-        if not self.filters or not _fits(rows, header):
+        if not self.filters or not _has_layout(rows, header):
             return Stage.RAW
-        if not _fits(rows, self.raw_header(header)):
+        if not _has_layout(rows, self.raw_header(header)):
             return Stage.FILTERED
         if not self.changes_values or any(name in rows.names for name in self.optional):
             return Stage.RAW
         return Stage.UNSURE
 
     def ready(self, rows: Dataset, header: Dataset, filtered: bool | None = None) -> Dataset:
-        """Rows in the layout of `header`. Left to judge, it takes doubtful rows as raw."""
+        """Rows in the layout of `header`. If `filtered` is None, doubtful rows count as raw."""
         if filtered is None:
             filtered = self.stage_of(rows, header) is Stage.FILTERED
         return conform(rows if filtered else self.apply(rows, _class_name(header)), header)
@@ -192,6 +171,7 @@ class Preparation(Stored, tag="preparation/1"):
 
 
 def replay(history: Sequence[Applied], rows: Dataset) -> Dataset:
+    """Put later rows through the fitted filters of a history."""
     return Preparation.of(history).apply(rows)
 
 
@@ -199,7 +179,7 @@ def with_class_named(data: Dataset, name: str | None) -> Dataset:
     return data.with_class(name if name in data.names else None)
 
 
-def _brought(history: Sequence[Applied]) -> list[list[Attribute]]:
+def _added_attributes(history: Sequence[Applied]) -> list[list[Attribute]]:
     """For each step, the attributes that it added, or whose raw labels it added to."""
     raw = set(history[0].before.header.attributes if history else ())
     brought: list[list[Attribute]] = []
@@ -225,7 +205,7 @@ def _with_own_cells(rows: Dataset, attribute: Attribute, given: Dataset, is_clas
     return rows.with_column(place, own.attributes[0], cells)
 
 
-def built_by(history: Sequence[Applied]) -> int:
+def _building_steps(history: Sequence[Applied]) -> int:
     """How many first steps gave the raw table columns or labels, by typing or by appending.
 
     New rows come with those already, and would lose them on the way through these steps.
@@ -247,7 +227,7 @@ def _class_name(header: Dataset) -> str | None:
     return None if header.class_index is None else header.class_attribute.name
 
 
-def _fits(rows: Dataset, header: Dataset) -> bool:
+def _has_layout(rows: Dataset, header: Dataset) -> bool:
     """Whether every needed column is there, and none loses all its values in the matching."""
     sample = rows.take(slice(_ROWS_COMPARED))
     try:
@@ -272,3 +252,30 @@ def _changes_values(step: Applied) -> bool:
         attribute in before and np.array_equal(column, before[attribute], equal_nan=True)
         for attribute, column in zip(after.attributes, after.columns, strict=True)
     )
+
+
+def _as_name(data: Dataset, chosen: ClassChoice) -> ClassChoice:
+    if chosen is None or isinstance(chosen, str):
+        return chosen
+    return data.names[chosen] if -len(data.names) <= chosen < len(data.names) else int(chosen)
+
+
+def _with_required_class(data: Dataset, chosen: ClassChoice) -> Dataset:
+    chosen = _as_name(data, chosen)
+    if isinstance(chosen, int):
+        raise PukekoError(
+            Message(
+                "The class cannot be attribute {position}: the table has only {count}.",
+                position=chosen + 1 if chosen >= 0 else chosen,
+                count=len(data.attributes),
+            )
+        )
+    if chosen and chosen not in data.names:
+        raise PukekoError(
+            Message(
+                "The class cannot be {name}: the table has no such attribute, "
+                "or a filter removed it.",
+                name=chosen,
+            )
+        )
+    return with_chosen_class(data, chosen)

@@ -19,7 +19,11 @@ _NAMES_SHOWN = 3
 
 
 def step_losses(step: Applied) -> list[Message]:
-    """One sentence for each kind of loss, with its count."""
+    """One sentence for each kind of loss, with its count.
+
+    Args:
+        step: a step of a history, from `applied` or `prepare`.
+    """
     # An edit of chosen cells blanks only what the user typed.
     return [] if step.scheme.names_rows else list(_losses(step.fitted, step.before, step.after))
 
@@ -38,7 +42,7 @@ def _losses(fitted: FittedFilter, before: Dataset, after: Dataset) -> Iterator[M
         case ChosenRows(chooser=SupervisedResample()):
             yield from _removed_for_gaps(before, before.index_of(before.class_attribute.name))
         case JoinedColumns():
-            yield from _unpartnered(fitted, before)
+            yield from _unmatched(fitted, before)
         case CalculatedColumn(name=name):
             if count := after.missing_counts[after.index_of(name)]:
                 yield counted(
@@ -50,7 +54,7 @@ def _losses(fitted: FittedFilter, before: Dataset, after: Dataset) -> Iterator[M
         case ChosenRows():
             pass  # It changes no cell, and a row drawn twice would count twice.
         case _ if len(before) == len(after):
-            yield from _blanked(before, after)
+            yield from _new_gaps(before, after)
 
 
 def _undecided(chooser: SubsetByExpression, data: Dataset) -> Iterator[Message]:
@@ -80,7 +84,7 @@ def _removed_for_gaps(data: Dataset, column: int) -> Iterator[Message]:
         )
 
 
-def _unpartnered(join: JoinedColumns, data: Dataset) -> Iterator[Message]:
+def _unmatched(join: JoinedColumns, data: Dataset) -> Iterator[Message]:
     count = int(np.count_nonzero(join.partners(data, every=False)[1] < 0))
     if count and join.kind is JoinKind.INNER:
         yield counted(
@@ -96,7 +100,7 @@ def _unpartnered(join: JoinedColumns, data: Dataset) -> Iterator[Message]:
         )
 
 
-def _blanked(before: Dataset, after: Dataset) -> Iterator[Message]:
+def _new_gaps(before: Dataset, after: Dataset) -> Iterator[Message]:
     gaps = dict(zip(before.names, before.missing_counts, strict=True))
     more = {
         name: count - gaps[name]

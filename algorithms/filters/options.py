@@ -1,4 +1,4 @@
-"""The options with which filters choose attributes, and the positions that they name."""
+"""The options that filters share, and the attributes that a range such as 1,3-last names."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -12,14 +12,14 @@ from algorithms.schemes.accepts import ANYTHING
 from algorithms.schemes.options import Option, Role
 
 _POSITIONS = re.compile(r"(first|last|[-\d\s.])*", re.IGNORECASE)
-_WHICH = N_("The attributes to act on, such as 1,3-last")
+RANGE_HELP = N_("The attributes to act on, such as 1,3-last")
 
 AttributeRange: TypeAlias = Annotated[
-    str, Option("-R", "attributeIndices", _WHICH, role=Role.ATTRIBUTES, common=True)
+    str, Option("-R", "attributeIndices", RANGE_HELP, role=Role.ATTRIBUTES, common=True)
 ]
 # For a filter that in Weka always takes every attribute.
 AddedRange: TypeAlias = Annotated[
-    str, Option("-R", "attributeIndices", _WHICH, role=Role.ATTRIBUTES, own=True)
+    str, Option("-R", "attributeIndices", RANGE_HELP, role=Role.ATTRIBUTES, own=True)
 ]
 OneAttribute: TypeAlias = Annotated[
     str,
@@ -39,6 +39,9 @@ SpreadWeight: TypeAlias = Annotated[
         "spreadAttributeWeight",
         N_("Share an attribute's weight among the attributes made from it"),
     ),
+]
+KeepRows: TypeAlias = Annotated[
+    bool, Option("-V", "invertSelection", N_("Keep these rows and remove the others"))
 ]
 Seed: TypeAlias = Annotated[int, Option("-S", "randomSeed", N_("The seed for the random numbers"))]
 
@@ -113,6 +116,7 @@ def chosen(
 
 
 def position_of_kind(data: Dataset, text: str, kinds: Collection[Kind]) -> int:
+    """`position`, refusing an attribute of any other kind."""
     column = position(data, text)
     attribute = data.attributes[column]
     if attribute.kind not in kinds:
@@ -127,6 +131,7 @@ def position_of_kind(data: Dataset, text: str, kinds: Collection[Kind]) -> int:
 
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted`, or the first of wanted_2, wanted_3 and so on that is not taken."""
     name, number = wanted, 1
     while name in taken:
         number += 1

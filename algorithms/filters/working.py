@@ -1,7 +1,6 @@
-"""How much of a large table the working shows, and how it writes sums."""
+"""What the workings and plots of several filters share: limits, and sums written out."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,24 +8,21 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import abbreviated, bracketed, readable
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
-from algorithms.data.dataset import Dataset
 from algorithms.stats.describe import KnownValues
-from algorithms.views.histogram import histogram
-from algorithms.views.plot import Guide, Plot
 
 MOST_COLUMNS = 12
 MOST_ROWS = 30
-_MOST_TERMS = 15
+_MAX_TERMS = 15
 
 
 def summed(terms: Iterable[str], count: int) -> str:
     """`a + b + c`, cut short if there are many."""
-    return abbreviated(terms, _MOST_TERMS, " + ", total=count) or "0"
+    return abbreviated(terms, _MAX_TERMS, " + ", total=count) or "0"
 
 
 def weighted_sum(known: KnownValues, term: Callable[[float], str]) -> str:
     """A term for each known value, times its weight where rows have weights."""
-    terms = [term(value) for value in known.values[:_MOST_TERMS].tolist()]
+    terms = [term(value) for value in known.values[:_MAX_TERMS].tolist()]
     if known.weights is not None:
         terms = [f"{readable(w)} × {text}" for w, text in zip(known.weights, terms, strict=False)]
     return summed(terms, len(known.values))
@@ -46,16 +42,6 @@ def listed_values(attribute: Attribute, values: Floats) -> str:
     return abbreviated(texts, MOST_ROWS, total=len(values))
 
 
-_MOST_GUIDES = 100
-
-
 def spread_rows(count: int, most: int) -> Indices:
     """At most `most` row numbers, evenly spaced."""
     return np.linspace(0, count - 1, min(count, most)).astype(np.int32)
-
-
-def cut_histogram(data: Dataset, column: int, cuts: Floats) -> Plot:
-    """An attribute's values, coloured by class, with a line at each cut."""
-    plot = histogram(data, column, data.class_index)
-    guides = (Guide(x=cut) for cut in cuts[np.isfinite(cuts)][:_MOST_GUIDES].tolist())
-    return replace(plot, layers=(*plot.layers, *guides))

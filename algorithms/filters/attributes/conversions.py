@@ -25,7 +25,7 @@ from algorithms.filters.columns import (
     as_number,
     looked_up,
 )
-from algorithms.filters.options import AttributeRange, ClassToo, Inverted, chosen
+from algorithms.filters.options import RANGE_HELP, AttributeRange, ClassToo, Inverted, chosen
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING
 from algorithms.schemes.options import Option, Role
 from algorithms.views.table import Cell
@@ -58,10 +58,10 @@ class NumbersAsLabels(ColumnChange, tag="numerictonominal/1"):
         return cls(column, values, codes, made)
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
-        places = places_in(self.values, data.columns[self.column])
+        places = _places_in(self.values, data.columns[self.column])
         return [(self.attribute, np.append(self.codes, np.nan)[places])]
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Labels"): len(self.attribute.labels)}
 
 
@@ -86,7 +86,7 @@ class TextsAsLabels(ColumnChange, tag="stringtonominal/1"):
         table = [codes.get(text, math.nan) for text in data.attributes[self.column].labels]
         return [(self.attribute, looked_up(data, self.column, table))]
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Labels"): len(self.attribute.labels)}
 
 
@@ -103,8 +103,8 @@ class TextsAsNumbers(ColumnChange, tag="changetype.parse/1"):
         reader = clock if self.are_times else attribute
         numbers = [typed_number(text, reader) for text in source.labels]
         if not self.lenient:
-            unread = looked_up(data, self.column, [number is None for number in numbers]) == 1
-            cell_values(reader, [source.text(v) for v in data.columns[self.column][unread][:1]])
+            invalid = looked_up(data, self.column, [number is None for number in numbers]) == 1
+            cell_values(reader, [source.text(v) for v in data.columns[self.column][invalid][:1]])
         table = [math.nan if number is None else number for number in numbers]
         return [
             (reader if self.kind is Kind.DATE else attribute, looked_up(data, self.column, table))
@@ -122,31 +122,17 @@ class CellsAsStrings(ColumnChange, tag="nominaltostring/1"):
 
 
 @dataclass(frozen=True, eq=False)
-class ZeroOrNot(ColumnChange, tag="numerictobinary/1"):
+class NonZeroFlags(ColumnChange, tag="numerictobinary/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = data.attributes[self.column]
         flags = replace(as_nominal(attribute, "01"), name=f"{attribute.name}_binarized")
         return [(flags, np.abs(np.sign(data.columns[self.column])))]
 
 
-def number_texts(attribute: Attribute, values: Floats) -> list[str]:
-    if attribute.kind is Kind.NUMERIC:
-        return spell_numbers(values)
-    return [attribute.text(value) for value in values.tolist()]
-
-
-def places_in(ascending: Floats, values: Floats) -> NDArray[np.intp]:
-    """Where each value is among distinct `ascending` ones, or -1."""
-    if len(values) > 50_000:
-        import pandas as pd
-
-        return pd.Index(ascending).get_indexer(pd.Index(values))
-    places = np.searchsorted(ascending, values)
-    return np.where(np.append(ascending, np.nan)[places] == values, places, -1)
-
-
 @dataclass(frozen=True, kw_only=True)
 class NumericToNominal(Filter):
+    """Makes a label of each distinct number, rounded to six decimals."""
+
     summary = N_("Make each distinct number a label.")
     help = N_(
         "Use it on codes such as 0 and 1, or 1 to 5, and on a class that was read as a number. "
@@ -166,6 +152,8 @@ class NumericToNominal(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class StringToNominal(Filter):
+    """Makes a label of each distinct string, in order of appearance."""
+
     summary = N_("Make each distinct string a label.")
     help = N_(
         "The labels come in the order that they first appear. In new rows, a string that the "
@@ -182,18 +170,13 @@ class StringToNominal(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class NominalToString(Filter):
+    """Changes nominal attributes to string attributes with the same texts."""
+
     summary = N_("Make labels into strings.")
     help = N_("Use it on text that was read as labels, before StringToWordVector.")
 
     attributes: Annotated[
-        str,
-        Option(
-            "-C",
-            "attributeIndexes",
-            N_("The attributes to act on, such as 1,3-last"),
-            role=Role.ATTRIBUTES,
-            common=True,
-        ),
+        str, Option("-C", "attributeIndexes", RANGE_HELP, role=Role.ATTRIBUTES, common=True)
     ] = "last"
 
     def train(self, data: Dataset) -> ChangedColumns:
@@ -205,6 +188,8 @@ class NominalToString(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class NumericToBinary(Filter):
+    """Codes each number as 0 if it is zero, and otherwise as 1."""
+
     summary = N_("Make numbers into the labels 0 and 1: zero, or anything else.")
     help = N_("Use it to turn quantities bought into items bought, before mining rules.")
 
@@ -215,6 +200,22 @@ class NumericToBinary(Filter):
     def train(self, data: Dataset) -> ChangedColumns:
         return ChangedColumns.learnt(
             data,
-            ZeroOrNot,
+            NonZeroFlags,
             chosen(data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too),
         )
+
+
+def number_texts(attribute: Attribute, values: Floats) -> list[str]:
+    if attribute.kind is Kind.NUMERIC:
+        return spell_numbers(values)
+    return [attribute.text(value) for value in values.tolist()]
+
+
+def _places_in(ascending: Floats, values: Floats) -> NDArray[np.intp]:
+    """Where each value is among distinct `ascending` ones, or -1."""
+    if len(values) > 50_000:
+        import pandas as pd
+
+        return pd.Index(ascending).get_indexer(pd.Index(values))
+    places = np.searchsorted(ascending, values)
+    return np.where(np.append(ascending, np.nan)[places] == values, places, -1)

@@ -1,4 +1,4 @@
-"""Renaming, merging and sorting the labels of nominal attributes."""
+"""Renaming, merging, sorting and generalizing the labels of nominal attributes."""
 
 import math
 import re
@@ -36,6 +36,8 @@ from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.table import Table
+
+_MAX_LABELS_DRAWN = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,8 @@ class Relabelling(ColumnChange, tag="renamenominalvalues/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class RenameNominalValues(Filter):
+    """Renames labels, merging those that get the same name."""
+
     summary = N_("Rename labels, as in M:Male, F:Female.")
     help = N_(
         "Labels that are given the same name merge, which mends inconsistent spellings. "
@@ -126,6 +130,8 @@ class RenameNominalValues(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class MergeManyValues(Filter):
+    """Merges labels of one attribute into a new last label."""
+
     summary = N_("Merge several labels of one attribute into one.")
     help = N_("The merged label comes last.")
     ignored_flags = {"-unset-class-temporarily": 0}
@@ -154,6 +160,8 @@ class MergeManyValues(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class SortLabels(Filter):
+    """Reorders the labels of nominal attributes; no cell changes its meaning."""
+
     summary = N_("Sort the labels of nominal attributes, or put them in an order that you give.")
     help = N_("The order of labels decides ties, colours, and the ranks of an ordinal attribute.")
 
@@ -180,9 +188,6 @@ class SortLabels(Filter):
         return ChangedColumns.learnt(data, lambda i: Relabelling.of(data, i, str, order), columns)
 
 
-_MOST_LABELS_DRAWN = 500
-
-
 @dataclass(frozen=True, eq=False)
 class GeneralizedLabels(ChangedColumns, tag="generalize/1"):
     paths: tuple[tuple[str, ...], ...]  # of each old label, from the top
@@ -192,7 +197,7 @@ class GeneralizedLabels(ChangedColumns, tag="generalize/1"):
         assert isinstance(change, Relabelling)
         weights = label_weights(data, change.column).tolist()
         totals: dict[tuple[str, ...], float] = {}
-        for path, weight in list(zip(self.paths, weights, strict=True))[:_MOST_LABELS_DRAWN]:
+        for path, weight in list(zip(self.paths, weights, strict=True))[:_MAX_LABELS_DRAWN]:
             for depth in range(len(path) + 1):
                 totals[path[:depth]] = totals.get(path[:depth], 0) + weight
         numbers = {path: number for number, path in enumerate(totals)}
@@ -210,6 +215,8 @@ class GeneralizedLabels(ChangedColumns, tag="generalize/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class Generalize(Filter):
+    """Climbs a concept hierarchy (Han, Cai and Cercone, 1992)."""
+
     summary = N_("Replace labels by more general concepts: cities by provinces, say.")
     help = N_(
         "Type the hierarchy as in Asia > China > Beijing, Shanghai; Asia > Japan > Tokyo. Or name "
@@ -246,10 +253,10 @@ class Generalize(Filter):
                     name=attribute.name,
                 )
             )
-        change = Relabelling.of(data, column, lambda label: self._climbed(paths[label]))
+        change = Relabelling.of(data, column, lambda label: self._ancestor(paths[label]))
         return GeneralizedLabels(data.header, (change,), tuple(paths.values()))
 
-    def _climbed(self, path: tuple[str, ...]) -> str:
+    def _ancestor(self, path: tuple[str, ...]) -> str:
         return path[max(len(path) - 1 - self.levels, 0)]
 
     def _paths(self, root: Category, labels: tuple[str, ...]) -> list[tuple[str, ...]]:
@@ -261,7 +268,7 @@ class Generalize(Filter):
         for label, place in zip(labels, matched(labels, names), strict=True):
             found = [(label,)] if place is None else places[names[place]]
             lowest = max(found, key=len)
-            if len({self._climbed(path) for path in found if len(path) == len(lowest)}) > 1:
+            if len({self._ancestor(path) for path in found if len(path) == len(lowest)}) > 1:
                 raise PukekoError(
                     Message("The hierarchy has {name} in several places.", name=label)
                 )

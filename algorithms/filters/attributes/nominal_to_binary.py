@@ -81,6 +81,8 @@ class Binarizer(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class NominalToBinary(Binarizer):
+    """One-hot coding of nominal attributes."""
+
     summary = N_("Turn each label into a column of 0 and 1 (one-hot coding).")
     help = N_(
         "An attribute with two labels becomes one column, which is 1 for the second label. "
@@ -97,6 +99,8 @@ class NominalToBinary(Binarizer):
 
 @dataclass(frozen=True, kw_only=True)
 class SupervisedNominalToBinary(Binarizer):
+    """Orders labels by their mean class, as in CART (Breiman and others, 1984)."""
+
     summary = N_("Turn labels into columns of 0 and 1, in the order of a numeric class's means.")
     help = N_(
         "With a numeric class, k labels are sorted by their mean class and become k − 1 columns, "

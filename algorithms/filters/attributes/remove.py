@@ -18,6 +18,8 @@ from algorithms.views.table import Table
 
 @dataclass(frozen=True, kw_only=True)
 class Remove(Filter):
+    """Drops a range of attributes, or all the others."""
+
     summary = N_("Remove some attributes.")
     help = N_("With invertSelection, the listed attributes are kept instead, in the order listed.")
 
@@ -37,11 +39,13 @@ class Remove(Filter):
 
     def train(self, data: Dataset) -> KeptColumns:
         kept = listed(data, self.attributes, invert=not self.invert)
-        return keeping(data, sorted(kept) if len(kept) == len(data.attributes) else kept)
+        return _keep(data, sorted(kept) if len(kept) == len(data.attributes) else kept)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reorder(Filter):
+    """Keeps the listed attributes, in the order listed."""
+
     summary = N_("Put the attributes in another order.")
     help = N_(
         "2-last,1 moves the first attribute to the end, and last-first reverses them. "
@@ -67,11 +71,13 @@ class Reorder(Filter):
                 len(run) > 1 and parse_position(item.split("-")[0], len(data.names)) > run[0]
             )
             order += reversed(run) if backwards else run
-        return keeping(data, list(dict.fromkeys(order)))
+        return _keep(data, list(dict.fromkeys(order)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveUseless(Filter):
+    """Drops constant attributes, and nominal ones with too many distinct labels."""
+
     summary = N_("Remove attributes that never vary, or that differ in almost every row.")
     help = N_(
         "A constant attribute tells no rows apart. A nominal attribute with a new label in "
@@ -90,14 +96,14 @@ class RemoveUseless(Filter):
     ] = 99.0
 
     def train(self, data: Dataset) -> KeptColumns:
-        faults = for_each(data, lambda column: self._fault(data, column), data.inputs)
-        gone = {column: fault for column, fault in zip(data.inputs, faults, strict=True) if fault}
-        lines = [(data.names[column], fault) for column, fault in gone.items()]
+        reasons = for_each(data, lambda column: self._why_useless(data, column), data.inputs)
+        removed = {column: why for column, why in zip(data.inputs, reasons, strict=True) if why}
+        lines = [(data.names[column], why) for column, why in removed.items()]
         report = Table.of_rows(Message("Removed"), (Message("Attribute"), Message("Why")), lines)
-        kept = tuple(column for column in range(len(data.attributes)) if column not in gone)
+        kept = tuple(column for column in range(len(data.attributes)) if column not in removed)
         return KeptColumns(data.header, kept, (report,))
 
-    def _fault(self, data: Dataset, column: int) -> Message | None:
+    def _why_useless(self, data: Dataset, column: int) -> Message | None:
         if is_constant(data, column):
             return Message("It has fewer than two distinct values.")
         if data.attributes[column].is_nominal:
@@ -115,7 +121,7 @@ def is_constant(data: Dataset, column: int) -> bool:
     return not np.fmin.reduce(values, initial=np.inf) < np.fmax.reduce(values, initial=-np.inf)
 
 
-def keeping(data: Dataset, kept: list[int]) -> KeptColumns:
+def _keep(data: Dataset, kept: list[int]) -> KeptColumns:
     if not kept:
         raise PukekoError(Message("That would leave no attributes."))
     return KeptColumns(data.header, tuple(kept))

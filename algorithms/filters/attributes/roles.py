@@ -10,7 +10,7 @@ from algorithms.filters.base import Applied, Filter, FittedFilter, Names
 from algorithms.filters.options import AttributeRange, listed
 from algorithms.schemes.accepts import Offer
 
-_MOST_OFFERS = 3
+_MAX_OFFERS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +22,21 @@ class ChangedRoles(FittedFilter, tag="makeidentifier/1"):
         change = data.with_identifiers if self.identifier else data.with_inputs
         return change(*self.columns)
 
-    def unread(self, later: Names) -> Names:
-        return later
+    def unread(self, unused: Names) -> Names:
+        return unused
 
-    def handed_on(self) -> Names:
-        return super().handed_on().difference(self.header.names[column] for column in self.columns)
+    def passed_identifiers(self) -> Names:
+        return (
+            super()
+            .passed_identifiers()
+            .difference(self.header.names[column] for column in self.columns)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class MakeIdentifier(Filter):
+    """Gives attributes the identifier role, which learners leave out."""
+
     summary = N_("Keep attributes only to label the rows, so that no scheme learns from them.")
     help = N_(
         "An identifier, such as a row number or a name, stays in the table with its type. "
@@ -46,6 +52,8 @@ class MakeIdentifier(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class MakeInput(Filter):
+    """Takes the identifier role away from attributes."""
+
     summary = N_("Let schemes learn from attributes that are identifiers.")
     help = N_(
         "Use it where a real input was taken for an identifier, or to see how a row number "
@@ -62,7 +70,7 @@ class MakeInput(Filter):
 
 
 def role_offer(data: Dataset, column: int) -> Offer:
-    """The step that turns an attribute's role over."""
+    """The step that makes an identifier an input, or an input an identifier."""
     name, place = data.names[column], str(column + 1)
     if data.attributes[column].identifier:
         return MakeInput().offering(Message("Use {name} as an input", name=name), attributes=place)
@@ -79,7 +87,7 @@ def unmarked_identifiers(data: Dataset, history: Sequence[Applied], used: Datase
         for column in step.fitted.columns
     }
     open_names = set(used.names) - chosen
-    return [i for i in likely_identifiers(data) if data.names[i] in open_names][:_MOST_OFFERS]
+    return [i for i in likely_identifiers(data) if data.names[i] in open_names][:_MAX_OFFERS]
 
 
 def unmarked_note(data: Dataset, columns: Sequence[int]) -> Message:

@@ -1,4 +1,4 @@
-"""Filling gaps and smoothing noise with what a linear regression on other attributes predicts."""
+"""Filling gaps and smoothing noise with estimates from other attributes: regression and k-NN."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -29,11 +29,13 @@ from algorithms.views.plot import Axis, Line, Plot, Points
 from algorithms.views.table import Cell, Table
 
 MAX_PREDICTORS = 300  # with a column for each label; each attribute has a regression of its own
-MOST_ROWS_FITTED = 100_000  # evenly spaced; more would not move the line visibly
+MAX_ROWS_FITTED = 100_000  # evenly spaced; more would not move the line visibly
 
-_MOST_LABELS = 30
-_MOST_POINTS = 2_000
-_MOST_PLOTS = 20
+_MAX_LABELS = 30
+_MAX_POINTS = 2_000
+_MAX_PLOTS = 20
+_MAX_ROWS_LISTED = 1_000
+_MAX_CELLS_LISTED = 1_000
 
 _Predictors: TypeAlias = Annotated[
     str,
@@ -74,14 +76,14 @@ class RegressionEstimates(FittedFilter, tag="replacemissingbyregression/1"):
 
     def views(self, data: Dataset) -> list[View]:
         names = self.encoder.transform(self.header.select(self.predictors)).names
-        sample = data.take(spread_rows(len(data), _MOST_POINTS))
+        sample = data.take(spread_rows(len(data), _MAX_POINTS))
         lines, plots = [], list[View]()
         for target, fit in zip(self.targets, self.fits, strict=True):
             slopes = zip(fit.kept, fit.slopes, strict=True)
             terms = (f" {'-+'[int(b >= 0)]} {significant(abs(b))} × {names[i]}" for i, b in slopes)
             equation = significant(fit.intercept) + "".join(terms)
             lines.append((data.names[target], data.missing_counts[target], equation))
-            if len(plots) < _MOST_PLOTS:
+            if len(plots) < _MAX_PLOTS:
                 plots.append(self._plot(sample, target, fit))
         headers = (Message("Attribute"), Message("Missing"), Message("Equation"))
         views: list[View] = [Table.of_rows(Message("Report"), headers, lines)]
@@ -106,13 +108,13 @@ class RegressionEstimates(FittedFilter, tag="replacemissingbyregression/1"):
         return Plot(name, label, Axis(name), (points, line))
 
 
-def _fitted(
+def _fit_regressions(
     data: Dataset, targets: list[int], predictors: str, *, gaps_only: bool
 ) -> RegressionEstimates:
     inputs = tuple(
         column
         for column in chosen(data, predictors, NUMERIC | NOMINAL)
-        if len(data.attributes[column].labels) <= _MOST_LABELS and not is_constant(data, column)
+        if len(data.attributes[column].labels) <= _MAX_LABELS and not is_constant(data, column)
     )
     if sum(len(data.attributes[column].labels) or 1 for column in inputs) > MAX_PREDICTORS:
         raise Refusal(
@@ -127,7 +129,7 @@ def _fitted(
     for done, target in enumerate(targets):
         progress.report(Message("Filtering"), done / len(targets))
         known = np.flatnonzero(np.isfinite(data.columns[target]))
-        rows = data.take(known[spread_rows(len(known), MOST_ROWS_FITTED)].astype(np.int32))
+        rows = data.take(known[spread_rows(len(known), MAX_ROWS_FITTED)].astype(np.int32))
         fits.append(_regression(encoder.transform(rows.select(inputs)), rows, target))
     return RegressionEstimates(data.header, inputs, encoder, tuple(targets), tuple(fits), gaps_only)
 
@@ -147,6 +149,8 @@ def _regression(encoded: Dataset, data: Dataset, target: int) -> LinearFit:
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaceMissingByRegression(Filter):
+    """Regression imputation (Buck, 1960)."""
+
     summary = N_("Fill each gap in a numeric attribute with what the other attributes predict.")
     help = N_(
         "Each attribute gets a linear regression on the others. A gap among those stands at its "
@@ -157,13 +161,15 @@ class ReplaceMissingByRegression(Filter):
     predictors: _Predictors = "first-last"
 
     def train(self, data: Dataset) -> FittedFilter:
-        return _fitted(
+        return _fit_regressions(
             data, chosen(data, self.attributes, NUMERIC), self.predictors, gaps_only=True
         )
 
 
 @dataclass(frozen=True, kw_only=True)
 class SmoothByRegression(Filter):
+    """Replaces an attribute by its least-squares fit on others."""
+
     summary = N_("Move an attribute's values onto its regression line.")
     help = N_(
         "Each known value is replaced by what a linear regression on the predictors gives for "
@@ -183,11 +189,7 @@ class SmoothByRegression(Filter):
                     name=data.names[target],
                 )
             )
-        return _fitted(data, [target], self.predictors, gaps_only=False)
-
-
-_MOST_ROWS_LISTED = 1_000
-_MOST_CELLS_LISTED = 1_000
+        return _fit_regressions(data, [target], self.predictors, gaps_only=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,16 +205,16 @@ class NeighbourEstimates(FittedFilter, tag="replacemissingbyneighbours/1"):
 
     def transform(self, data: Dataset) -> Dataset:
         # A gap would count as the greatest difference, so it stands at the mean while comparing.
-        stand_in = ReplaceMissingValues().train(self.donors)
+        mean_fill = ReplaceMissingValues().train(self.donors)
         result = data
         for done, target in enumerate(self.targets):
             progress.report(Message("Filtering"), done / len(self.targets))
             attribute, values = data.attributes[target], data.columns[target]
             if (gaps := np.isnan(values)).any():
-                donors = stand_in.transform(
+                donors = mean_fill.transform(
                     self.donors.take(~np.isnan(self.donors.columns[target]))
                 )
-                estimates = self._estimates(donors, stand_in.transform(data.take(gaps)), target)
+                estimates = self._estimates(donors, mean_fill.transform(data.take(gaps)), target)
                 result = result.with_column(target, attribute, filled(attribute, values, estimates))
         return result
 
@@ -229,24 +231,24 @@ class NeighbourEstimates(FittedFilter, tag="replacemissingbyneighbours/1"):
         return cells.modes() if nominal else cells.figure(GroupFigure.MEAN)
 
     def views(self, data: Dataset) -> list[View]:
-        before = data.take(slice(_MOST_ROWS_LISTED))
+        before = data.take(slice(_MAX_ROWS_LISTED))
         after = self.transform(before)
         lines: list[tuple[Cell, ...]] = []
-        for row, place in np.argwhere(np.isnan(before.matrix(self.targets)))[:_MOST_CELLS_LISTED]:
-            attribute, values = (
-                data.attributes[self.targets[place]],
-                after.columns[self.targets[place]],
-            )
+        for row, place in np.argwhere(np.isnan(before.matrix(self.targets)))[:_MAX_CELLS_LISTED]:
+            target = self.targets[place]
+            attribute, values = data.attributes[target], after.columns[target]
             value = attribute.text(values[row]) if attribute.is_nominal else float(values[row])
             lines.append((int(row) + 1, attribute.name, value))
         headers = (Message("Row"), Message("Attribute"), Message("Filled with"))
-        whole = len(before) == len(data) and len(lines) < _MOST_CELLS_LISTED
+        whole = len(before) == len(data) and len(lines) < _MAX_CELLS_LISTED
         title = Message("Filled cells") if whole else Message("The first filled cells")
         return [Table.of_rows(title, headers, lines)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaceMissingByNeighbours(Filter):
+    """k-nearest-neighbour imputation (Troyanskaya and others, 2001)."""
+
     summary = N_("Fill each gap from the most similar rows that have the value.")
     help = N_(
         "A number gets the mean of the k nearest rows, and a label their commonest. Distance is "

@@ -38,10 +38,10 @@ class ValueFill(ColumnChange, tag="replacemissingvalues/1"):
         attribute = data.attributes[self.column]
         return [(attribute, filled(attribute, data.columns[self.column], self.value))]
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         attribute = data.attributes[self.column]
         plain = attribute.kind is Kind.NUMERIC
-        return _fill_facts(data, self.column, self.value if plain else attribute.text(self.value))
+        return _fill_report(data, self.column, self.value if plain else attribute.text(self.value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +59,18 @@ class LabelFill(ColumnChange, tag="replacemissingwithuserconstant/1"):
         code = attribute.labels.index(self.label)
         return [(attribute, filled(attribute, data.columns[self.column], code))]
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
-        return _fill_facts(data, self.column, self.label)
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
+        return _fill_report(data, self.column, self.label)
 
 
-def _fill_facts(data: Dataset, column: int, value: Cell) -> dict[Translatable, Cell]:
+def _fill_report(data: Dataset, column: int, value: Cell) -> dict[Translatable, Cell]:
     return {Message("Missing"): data.missing_counts[column], Message("Filled with"): value}
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaceMissingValues(Filter):
+    """Mean and mode imputation."""
+
     summary = N_("Fill each gap with the attribute's mean, or with its commonest label.")
     help = N_(
         "The means and labels come from the training rows, and fill the gaps of new rows too. "
@@ -88,6 +90,8 @@ class ReplaceMissingValues(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaceMissingWithMedian(Filter):
+    """Median imputation."""
+
     summary = N_("Fill each gap in a numeric attribute with its median.")
     help = N_("Unlike the mean, the median is not pulled about by a few extreme values.")
 
@@ -104,6 +108,8 @@ class ReplaceMissingWithMedian(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class ReplaceMissingWithUserConstant(Filter):
+    """Imputation with a constant for each type of attribute."""
+
     summary = N_("Fill each gap with a value that you give.")
     help = N_(
         "Give one constant for numbers, one for labels and strings, and one for dates. "

@@ -15,7 +15,8 @@ from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
 from algorithms.filters.discretize.bins import (
     BinCount,
     bins_of,
-    cut_facts,
+    cut_histogram,
+    cut_report,
     equal_frequency_cuts,
     equal_width_cuts,
 )
@@ -23,7 +24,6 @@ from algorithms.filters.options import AttributeRange, ClassToo, chosen
 from algorithms.filters.working import (
     MOST_COLUMNS,
     MOST_ROWS,
-    cut_histogram,
     listed_values,
     mean_formula,
 )
@@ -64,8 +64,8 @@ class BinSmoothing(ColumnChange, tag="smoothbybins/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         return [(data.attributes[self.column], self.smoothed(data.columns[self.column]))]
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
-        return cut_facts(data.attributes[self.column], self.cuts)
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
+        return cut_report(data.attributes[self.column], self.cuts)
 
     def picture(self, data: Dataset) -> View | None:
         return cut_histogram(data, self.column, self.cuts)
@@ -73,6 +73,8 @@ class BinSmoothing(ColumnChange, tag="smoothbybins/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class SmoothByBins(Filter):
+    """Smoothing by bin means, medians or boundaries, as in Han and Kamber's textbook."""
+
     summary = N_("Smooth noise: replace each number by its bin's mean, median or nearer boundary.")
     help = N_(
         "The sorted values are cut into bins with about as many rows each. A bin's boundaries "

@@ -1,4 +1,4 @@
-"""An attribute's cut points, and the labels of the intervals between them."""
+"""What the discretizers share: cut points, the labels of their bins, and the final step shown."""
 
 import math
 from dataclasses import dataclass, replace
@@ -16,10 +16,12 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_nominal
 from algorithms.filters.options import AttributeRange, Inverted, SpreadWeight
-from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, cut_histogram, listed_values
+from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, listed_values
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import KnownValues
 from algorithms.views.base import View
+from algorithms.views.histogram import histogram
+from algorithms.views.plot import Guide, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
 
@@ -29,13 +31,17 @@ BinCount: TypeAlias = Annotated[
     int, Option("-B", "bins", N_("The number of bins"), at_least=1, at_most=MAX_BINS, common=True)
 ]
 
-_MOST_DECIMALS = 17
-_MOST_CUTS_SPELLED = 30
-_MOST_CUTS_COMPARED = 100
+_MAX_DECIMALS = 17
+_MAX_CUTS_SPELLED = 30
+_MAX_CUTS_COMPARED = 100
+_MAX_GUIDES = 100
+_CUTS_ASKED = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Binning(ColumnChange, tag="discretize/1"):
+    """Replaces a numeric attribute by the label of its bin."""
+
     cuts: Floats  # ascending; a value equal to one goes left
     labels: tuple[str, ...]
 
@@ -47,8 +53,8 @@ class Binning(ColumnChange, tag="discretize/1"):
         attribute = as_nominal(data.attributes[self.column], self.labels)
         return [(attribute, bins_of(data.columns[self.column], self.cuts))]
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
-        return cut_facts(data.attributes[self.column], self.cuts)
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
+        return cut_report(data.attributes[self.column], self.cuts)
 
     def picture(self, data: Dataset) -> View | None:
         return cut_histogram(data, self.column, self.cuts)
@@ -86,7 +92,7 @@ class Discretizer(Filter):
             "binRangePrecision",
             N_("The decimal places in the labels"),
             at_least=0,
-            at_most=_MOST_DECIMALS,
+            at_most=_MAX_DECIMALS,
         ),
     ] = 6
     numbered: Annotated[
@@ -134,7 +140,7 @@ def interval_labels(cuts: Floats, precision: int = 6) -> tuple[str, ...]:
     """Weka's labels, whose quotes are part of them. More decimals are used if two would clash."""
     if not len(cuts):
         return ("'All'",)
-    for decimals in range(precision, _MOST_DECIMALS + 1):
+    for decimals in range(precision, _MAX_DECIMALS + 1):
         labels = _spelled_intervals([rounded(cut, decimals) for cut in cuts.tolist()])
         if len(set(labels)) == len(labels):
             return labels
@@ -143,7 +149,7 @@ def interval_labels(cuts: Floats, precision: int = 6) -> tuple[str, ...]:
 
 def bins_of(values: Floats, cuts: Floats) -> Floats:
     """The number of each value's bin, or NaN."""
-    if len(cuts) > _MOST_CUTS_COMPARED:
+    if len(cuts) > _MAX_CUTS_COMPARED:
         bins = np.searchsorted(cuts, values).astype(np.float64)
     else:
         # A pass for each cut has no branches to mispredict, and beats a search several times.
@@ -166,7 +172,7 @@ def midpoint(lower: float, upper: float) -> float:
 
 def spelled_cuts(attribute: Attribute, cuts: Floats) -> str:
     spell = attribute.text if attribute.kind is Kind.DATE else readable
-    return abbreviated(map(spell, cuts.tolist()), _MOST_CUTS_SPELLED)
+    return abbreviated(map(spell, cuts.tolist()), _MAX_CUTS_SPELLED)
 
 
 def _spelled_intervals(ends: list[str]) -> tuple[str, ...]:
@@ -174,7 +180,7 @@ def _spelled_intervals(ends: list[str]) -> tuple[str, ...]:
     return (*inner, f"'({ends[-1]}-inf)'")
 
 
-def cut_facts(attribute: Attribute, cuts: Floats) -> dict[Translatable, Cell]:
+def cut_report(attribute: Attribute, cuts: Floats) -> dict[Translatable, Cell]:
     return {Message("Bins"): len(cuts) + 1, Message("Cut points"): spelled_cuts(attribute, cuts)}
 
 
@@ -215,41 +221,52 @@ def equal_frequency_cuts(known: KnownValues, bins: int, bin_weight: float = 0.0)
     most = int(min(total / bin_weight, MAX_BINS - 1)) if bin_weight > 0 else bins - 1
     cuts = np.empty(most)
     first_target = bin_weight if bin_weight > 0 else total / bins
-    return cuts[: _share_out(frozen(values), frozen(weights), total, first_target, cuts)]
+    return cuts[: _cut_by_weight(frozen(values), frozen(weights), total, first_target, cuts)]
 
 
 @kernel(plain_below=30_000)
-def _share_out(values: Floats, weights: Floats, left: float, target: float, cuts: Floats) -> int:
-    """Cut whenever a bin has its share, then share what is left among the bins still to come."""
-    made, held = 0, 0.0
-    uncut, held_at_uncut = -1, 0.0  # the last boundary passed
+def _cut_by_weight(
+    values: Floats, weights: Floats, left: float, target: float, cuts: Floats
+) -> int:
+    """Cut whenever a bin has its share, then share what is left among the bins still to come.
+
+    `values` ascend, `left` is their total weight and `target` the first bin's share of it.
+    Fills `cuts`, and returns how many were made.
+    """
+    made, in_bin = 0, 0.0
+    uncut, in_bin_at_uncut = -1, 0.0  # the last boundary passed without a cut
     for row in range(len(values) - 1):
-        held += weights[row]
+        in_bin += weights[row]
         left -= weights[row]
         if values[row] == values[row + 1] or made == len(cuts):
             continue
-        if held < target:
-            uncut, held_at_uncut = row, held
+        if in_bin < target:
+            uncut, in_bin_at_uncut = row, in_bin
             continue
-        if uncut >= 0 and target - held_at_uncut < held - target:
+        if uncut >= 0 and target - in_bin_at_uncut < in_bin - target:
             cuts[made] = midpoint(values[uncut], values[uncut + 1])
-            held -= held_at_uncut
-            uncut, held_at_uncut = row, held
+            in_bin -= in_bin_at_uncut
+            uncut, in_bin_at_uncut = row, in_bin
         else:
             cuts[made] = midpoint(values[row], values[row + 1])
-            held, uncut = 0.0, -1
+            in_bin, uncut = 0.0, -1
         made += 1
-        target = (left + held) / (len(cuts) + 1 - made)
+        target = (left + in_bin) / (len(cuts) + 1 - made)
     if made < len(cuts) and uncut >= 0:
         cuts[made] = midpoint(values[uncut], values[uncut + 1])
         made += 1
     return made
 
 
-_CUTS_ASKED = 4
+def cut_histogram(data: Dataset, column: int, cuts: Floats) -> Plot:
+    """An attribute's values, coloured by class, with a line at each cut."""
+    plot = histogram(data, column, data.class_index)
+    guides = (Guide(x=cut) for cut in cuts[np.isfinite(cuts)][:_MAX_GUIDES].tolist())
+    return replace(plot, layers=(*plot.layers, *guides))
 
 
 def binnings(fitted: ChangedColumns) -> list[Binning]:
+    """The first few, for which the working is shown."""
     return [change for change in fitted.changes[:MOST_COLUMNS] if isinstance(change, Binning)]
 
 

@@ -29,13 +29,13 @@ from algorithms.views.plot import Axis, Guide, Line, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_MOST_TRIALS = 15
-_MOST_CURVE_POINTS = 500
+_MAX_CUTS_SHOWN = 15
+_MAX_CURVE_POINTS = 500
 
 
 @dataclass(frozen=True, eq=False)
-class CutTrial:
-    """The best cut of one interval, and whether it pays for itself."""
+class IntervalSplit:
+    """The best cut of one interval, and whether the MDL criterion accepts it."""
 
     values: Floats  # ascending; a value repeats for each class that has it
     entropies: Floats  # left after a cut above each value; infinite where none can be
@@ -88,6 +88,8 @@ class CutTrial:
 
 @dataclass(frozen=True, kw_only=True)
 class SupervisedDiscretize(Discretizer):
+    """Entropy splits, stopped by MDL (Fayyad and Irani, 1993; or Kononenko, 1995)."""
+
     summary = N_("Cut numbers where the class changes, by entropy and description length (MDL).")
     help = N_(
         "The cut with the highest information gain is kept if the gain pays for describing it, "
@@ -112,17 +114,17 @@ class SupervisedDiscretize(Discretizer):
         )
 
     def cuts(self, data: Dataset, column: int) -> Floats:
-        kept = [trial.cut for trial in self.trials(data, column) if trial.accepted]
+        kept = [split.cut for split in self.splits(data, column) if split.accepted]
         return np.sort(np.array(kept, dtype=np.float64))
 
-    def trials(self, data: Dataset, column: int) -> Iterator[CutTrial]:
+    def splits(self, data: Dataset, column: int) -> Iterator[IntervalSplit]:
         """Each interval tried, the lower half of a cut before the upper."""
-        of_rows = data.codes(data.index_of(data.class_attribute.name))
-        values, classes, weights = ColumnCounter(data, column, of_rows).tally().known_part()
+        class_codes = data.codes(data.index_of(data.class_attribute.name))
+        values, classes, weights = ColumnCounter(data, column, class_codes).tally().known_part()
         rows = weights
         if data.is_weighted:
             unweighted = data.with_weights(np.ones(len(data)))
-            rows = ColumnCounter(unweighted, column, of_rows).tally().known_part()[2]
+            rows = ColumnCounter(unweighted, column, class_codes).tally().known_part()[2]
 
         def by_class(part: slice) -> Floats:
             return np.bincount(classes[part], weights[part], data.class_count).astype(np.float64)
@@ -141,19 +143,19 @@ class SupervisedDiscretize(Discretizer):
             upper = slice(lower.stop, part.stop)
             boundaries = int(np.count_nonzero(entropies < np.inf))
             choices = boundaries if self.better_encoding else int(rows[part].sum()) - 1
-            trial = CutTrial(
+            split = IntervalSplit(
                 inside, entropies, best, by_class(lower), by_class(upper), choices, self.kononenko
             )
-            yield trial
-            if trial.accepted:
+            yield split
+            if split.accepted:
                 pending += [upper, lower]
 
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:
         for binning in binnings(model):
             attribute = data.attributes[binning.column]
-            for trial in islice(self.trials(data, binning.column), _MOST_TRIALS):
-                yield _candidates_step(attribute, trial)
-                yield _verdict_step(attribute.figure(trial.cut), trial)
+            for split in islice(self.splits(data, binning.column), _MAX_CUTS_SHOWN):
+                yield _candidates_step(attribute, split)
+                yield _mdl_step(attribute.figure(split.cut), split)
             yield bins_step(data, binning)
 
 
@@ -168,7 +170,11 @@ def _code_length(counts: Floats, classes: int) -> float:
 def _cut_entropies(
     values: Floats, classes: Indices, weights: Floats, sides: Floats, terms: Floats, out: Floats
 ) -> None:
-    """Move the values from the upper side to the lower. Only the moved class needs new logs."""
+    """Write to `out` the entropy, in bits, after a cut above each distinct value.
+
+    `values`, `classes` and `weights` hold a tally's pairs. `sides` is (2, classes): the weights
+    below and above the cut. `terms` holds their x ln x, so only the moved class needs new logs.
+    """
     for label in range(sides.shape[1]):
         terms[1, label] = x_log_x(sides[1, label])
     for pair in range(len(values) - 1):
@@ -190,29 +196,29 @@ def _cut_entropies(
         out[pair] = -information / (total * LN2)
 
 
-def _candidates_step(attribute: Attribute, trial: CutTrial) -> Step:
-    whole = trial.lower + trial.upper
-    before, after = entropy(whole), float(trial.entropies[trial.best])
-    places = np.flatnonzero(trial.entropies < np.inf)
-    listed = np.sort(places[np.argsort(trial.entropies[places], kind="stable")[:MOST_ROWS]])
-    drawn = np.union1d(places[spread_rows(len(places), _MOST_CURVE_POINTS)], listed)
+def _candidates_step(attribute: Attribute, split: IntervalSplit) -> Step:
+    whole = split.lower + split.upper
+    before, after = entropy(whole), float(split.entropies[split.best])
+    places = np.flatnonzero(split.entropies < np.inf)
+    listed = np.sort(places[np.argsort(split.entropies[places], kind="stable")[:MOST_ROWS]])
+    drawn = np.union1d(places[spread_rows(len(places), _MAX_CURVE_POINTS)], listed)
 
     def cuts_and_gains(chosen: NDArray[np.intp]) -> tuple[Floats, Floats]:
-        cuts = np.array([trial.cut_above(place) for place in chosen.tolist()])
-        return cuts, before - trial.entropies[chosen]
+        cuts = np.array([split.cut_above(place) for place in chosen.tolist()])
+        return cuts, before - split.entropies[chosen]
 
     cuts, gains = cuts_and_gains(listed)
     sides = (
         f"{readable(part.sum())}/{readable(whole.sum())} × {readable(entropy(part))}"
-        for part in (trial.lower, trial.upper)
+        for part in (split.lower, split.upper)
     )
     name = attribute.name
-    low, high, cut = map(attribute.figure, (trial.values[0], trial.values[-1], trial.cut))
+    low, high, cut = map(attribute.figure, (split.values[0], split.values[-1], split.cut))
     table = Table(
         "",
         (Message("Cut point"), Message("Entropy"), Message("Gain")),
-        (tuple(map(attribute.figure, cuts)), trial.entropies[listed], gains),
-        marked=(int(np.searchsorted(listed, trial.best)),),
+        (tuple(map(attribute.figure, cuts)), split.entropies[listed], gains),
+        marked=(int(np.searchsorted(listed, split.best)),),
     )
     return Step(
         Message(
@@ -226,7 +232,7 @@ def _candidates_step(attribute: Attribute, trial: CutTrial) -> Step:
             f"H({', '.join(map(readable, whole[whole > 0][:MOST_ROWS]))}) = {readable(before)}",
             Message("entropy after the cut = {sum} = {after}", sum=" + ".join(sides), after=after),
             Message(
-                "gain = {before} − {after} = {gain}", before=before, after=after, gain=trial.gain
+                "gain = {before} − {after} = {gain}", before=before, after=after, gain=split.gain
             ),
         ),
         tables=(table,),
@@ -236,11 +242,11 @@ def _candidates_step(attribute: Attribute, trial: CutTrial) -> Step:
             Axis(Message("Gain")),
             (
                 Line(*cuts_and_gains(drawn), dots=len(drawn) <= MOST_ROWS, colour=0),
-                Guide(x=trial.cut),
+                Guide(x=split.cut),
             ),
         ),
         given=(table.blanked(2),),
-        figures=(NamedValue(Message("Cut point"), cut), NamedValue(Message("Gain"), trial.gain)),
+        figures=(NamedValue(Message("Cut point"), cut), NamedValue(Message("Gain"), split.gain)),
         question=Message(
             "Which midpoint of {name} from {low} to {high} gains most?",
             name=name,
@@ -250,14 +256,14 @@ def _candidates_step(attribute: Attribute, trial: CutTrial) -> Step:
     )
 
 
-def _verdict_step(cut: float | str, trial: CutTrial) -> Step:
-    if trial.accepted:
+def _mdl_step(cut: float | str, split: IntervalSplit) -> Step:
+    if split.accepted:
         title = Message("The cut at {cut} pays for its description, so keep it.", cut=cut)
     else:
         title = Message("The cut at {cut} does not pay for its description, so stop.", cut=cut)
     question = Message("Does the cut at {cut} pay for its description?", cut=cut)
-    if trial.kononenko:
-        before, after = trial.code_lengths
+    if split.kononenko:
+        before, after = split.code_lengths
         lengths = Message(
             "bits without the cut = {before}; with it = {after}", before=before, after=after
         )
@@ -265,17 +271,17 @@ def _verdict_step(cut: float | str, trial: CutTrial) -> Step:
     return Step(
         title,
         formulas=(
-            f"Δ = log₂(3ᵏ − 2) − (k·H − k₁·H₁ − k₂·H₂) = {readable(trial.delta)}",
+            f"Δ = log₂(3ᵏ − 2) − (k·H − k₁·H₁ − k₂·H₂) = {readable(split.delta)}",
             Message(
                 "gain needed = (log₂ {choices} + Δ)/{rows} = ({bits} + {delta})/{rows} = {needed}",
-                choices=trial.choices,
-                bits=math.log2(trial.choices),
-                delta=bracketed(trial.delta),
-                rows=float(trial.lower.sum() + trial.upper.sum()),
-                needed=trial.threshold,
+                choices=split.choices,
+                bits=math.log2(split.choices),
+                delta=bracketed(split.delta),
+                rows=float(split.lower.sum() + split.upper.sum()),
+                needed=split.threshold,
             ),
-            f"{readable(trial.gain)} {'>' if trial.accepted else '≤'} {readable(trial.threshold)}",
+            f"{readable(split.gain)} {'>' if split.accepted else '≤'} {readable(split.threshold)}",
         ),
-        figures=(NamedValue(Message("Gain needed"), trial.threshold),),
+        figures=(NamedValue(Message("Gain needed"), split.threshold),),
         question=question,
     )

@@ -1,4 +1,4 @@
-"""Which columns of two tables hold the same thing: by name, by the user's word, or by a guess."""
+"""Which columns of two tables hold the same thing, and reading one in the type of the other."""
 
 import re
 import unicodedata
@@ -37,12 +37,12 @@ GivenMatches: TypeAlias = Annotated[
     ),
 ]
 
-LIKELY = 0.6
+_MIN_SCORE = 0.6
 
 # Signs stay, since A+ is not A-, <30 not >30, and 1.5 not 15.
-_IDLE_MARKS = re.compile(r"""[\s_,;'"()·。、]|\.(?!\d)|(?<=\w)-(?=\w)""")
-_MOST_ROWS_COMPARED = 20_000
-_MOST_COLUMNS_COMPARED = 100
+_IGNORED_MARKS = re.compile(r"""[\s_,;'"()·。、]|\.(?!\d)|(?<=\w)-(?=\w)""")
+_MAX_ROWS_COMPARED = 20_000
+_MAX_COLUMNS_COMPARED = 100
 _QUANTILES = np.linspace(0.05, 0.95, 10)
 
 
@@ -61,21 +61,21 @@ def second_table(path: str) -> Dataset:
 
 
 def idle_in_second(
-    second: Dataset, matches: Sequence[ColumnMatch], made: Sequence[str], width: int, idle: Names
+    second: Dataset, matches: Sequence[ColumnMatch], made: Sequence[str], width: int, unused: Names
 ) -> Names:
-    """The second file's columns that end up in `idle` ones.
+    """The second file's columns that end up in `unused` ones.
 
     `made` names the result: the open table's `width` columns, then those that match none.
     """
     targets = {match.second: made[match.first] for match in matches}
     unmatched = (column for column in range(len(second.names)) if column not in targets)
     targets |= dict(zip(unmatched, made[width:], strict=True))
-    return frozenset(second.names[column] for column, name in targets.items() if name in idle)
+    return frozenset(second.names[column] for column, name in targets.items() if name in unused)
 
 
 def plain_text(text: str) -> str:
     """Without case, spaces, full-width forms, or punctuation that carries no meaning."""
-    return _IDLE_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
+    return _IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
 def settled_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnMatch]:
@@ -84,7 +84,7 @@ def settled_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnM
         ColumnMatch(_column(first, left), _column(second, right), Message("Given"))
         for left, right in read_pairs(given)
     ]
-    if len(_each_once(matches)) < len(matches):
+    if len(_one_to_one(matches)) < len(matches):
         raise PukekoError(Message("A column can be matched only once."))
     for spelling in (str, plain_text):
         places = {spelling(name): place for place, name in enumerate(second.names)}
@@ -93,17 +93,19 @@ def settled_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnM
             for place, name in enumerate(first.names)
             if spelling(name) in places
         ]
-    return _each_once(matches)
+    return _one_to_one(matches)
 
 
 def suggested_matches(
-    first: Dataset, second: Dataset, settled: list[ColumnMatch]
+    first: Dataset, second: Dataset, known: list[ColumnMatch]
 ) -> list[ColumnMatch]:
     """Likely pairs among the other columns, the likeliest first, by their names and values."""
-    lefts = _profiles(first, {match.first for match in settled})
-    rights = _profiles(second, {match.second for match in settled})
+    lefts = _profiles(first, {match.first for match in known})
+    rights = _profiles(second, {match.second for match in known})
     guesses = [left.match(right) for left in lefts for right in rights]
-    return _each_once(sorted((g for g in guesses if g.score >= LIKELY), key=lambda g: -g.score))
+    return _one_to_one(
+        sorted((g for g in guesses if g.score >= _MIN_SCORE), key=lambda g: -g.score)
+    )
 
 
 def read_pairs(text: str) -> list[tuple[str, str]]:
@@ -135,82 +137,6 @@ def match_table(first: Dataset, second: Dataset, matches: Iterable[ColumnMatch])
     return Table.of_rows(Message("Columns"), headers, lines)
 
 
-@dataclass(frozen=True)
-class _Profile:
-    column: int
-    name: str
-    kind: Kind
-    distinct: frozenset[str | float]
-    quantiles: Floats | None  # for numbers
-    is_key: bool  # no value repeats
-
-    def match(self, other: "_Profile") -> ColumnMatch:
-        names = SequenceMatcher(None, self.name, other.name).ratio()
-        if min(len(self.name), len(other.name)) > 1 and (
-            self.name in other.name or other.name in self.name
-        ):
-            names = max(names, 0.8)
-        values = self._likeness(other)
-        reason = Message(
-            "Names {names}% alike, values {values}% alike",
-            names=round(names * 100),
-            values=round(values * 100),
-        )
-        # The values alone can carry a match, as the names may be in two languages.
-        return ColumnMatch(self.column, other.column, reason, 0.7 * values + 0.45 * names)
-
-    def _likeness(self, other: "_Profile") -> float:
-        if not (self.distinct and other.distinct):
-            return 0.0
-        shared = len(self.distinct & other.distinct) / min(len(self.distinct), len(other.distinct))
-        if self.quantiles is None or other.quantiles is None:
-            return shared
-        if self.kind is not other.kind:
-            return 0.0
-        both = np.append(self.quantiles, other.quantiles)
-        with np.errstate(all="ignore"):
-            apart = np.abs(self.quantiles - other.quantiles).mean() / np.ptp(both)
-        # Keys can be spread very differently and still name the same rows.
-        return max(1 - 2 * float(np.nan_to_num(apart)), shared * (self.is_key or other.is_key))
-
-
-def _profiles(data: Dataset, settled: set[int]) -> list[_Profile]:
-    rows, profiles = spread_rows(len(data), _MOST_ROWS_COMPARED), []
-    for column in [i for i in range(len(data.names)) if i not in settled][:_MOST_COLUMNS_COMPARED]:
-        attribute, values = data.attributes[column], data.columns[column][rows]
-        values = values[np.isfinite(values)]
-        distinct: list[str | float] = np.unique(values).tolist()
-        quantiles = None
-        if not attribute.is_numeric:
-            distinct = [plain_text(attribute.labels[int(code)]) for code in distinct]
-        elif len(values):
-            quantiles = np.quantile(values, _QUANTILES, method="nearest")
-        name = plain_text(attribute.name)[:100]
-        is_key = len(distinct) == len(values)
-        profiles.append(
-            _Profile(column, name, attribute.kind, frozenset(distinct), quantiles, is_key)
-        )
-    return profiles
-
-
-def _column(data: Dataset, name: str) -> int:
-    """By its name as written, or else by the one name that differs only in spelling."""
-    alike = [other for other in data.names if plain_text(other) == plain_text(name)]
-    return data.index_of(alike[0] if len(alike) == 1 else name)
-
-
-def _each_once(matches: list[ColumnMatch]) -> list[ColumnMatch]:
-    """The earlier of two matches that share a column."""
-    kept: list[ColumnMatch] = []
-    lefts, rights = set(), set()
-    for match in matches:
-        if match.first not in lefts and match.second not in rights:
-            kept.append(match)
-            lefts.add(match.first)
-            rights.add(match.second)
-    return kept
-
-
 def in_terms_of(
     attribute: Attribute, data: Dataset, column: int, *, lenient: bool = False
 ) -> NewColumn:
@@ -239,3 +165,79 @@ def in_terms_of(
     codes |= {label: code for code, label in enumerate(new, len(attribute.labels))}
     renumbered = looked_up(Dataset((source,), (values,)), 0, [codes[x] for x in source.labels])
     return replace(attribute, labels=(*attribute.labels, *new)), renumbered
+
+
+@dataclass(frozen=True)
+class _ColumnProfile:
+    column: int
+    name: str
+    kind: Kind
+    distinct: frozenset[str | float]
+    quantiles: Floats | None  # for numbers
+    is_key: bool  # no value repeats
+
+    def match(self, other: "_ColumnProfile") -> ColumnMatch:
+        names = SequenceMatcher(None, self.name, other.name).ratio()
+        if min(len(self.name), len(other.name)) > 1 and (
+            self.name in other.name or other.name in self.name
+        ):
+            names = max(names, 0.8)
+        values = self._value_similarity(other)
+        reason = Message(
+            "Names {names}% alike, values {values}% alike",
+            names=round(names * 100),
+            values=round(values * 100),
+        )
+        # The values alone can carry a match, as the names may be in two languages.
+        return ColumnMatch(self.column, other.column, reason, 0.7 * values + 0.45 * names)
+
+    def _value_similarity(self, other: "_ColumnProfile") -> float:
+        if not (self.distinct and other.distinct):
+            return 0.0
+        shared = len(self.distinct & other.distinct) / min(len(self.distinct), len(other.distinct))
+        if self.quantiles is None or other.quantiles is None:
+            return shared
+        if self.kind is not other.kind:
+            return 0.0
+        both = np.append(self.quantiles, other.quantiles)
+        with np.errstate(all="ignore"):
+            apart = np.abs(self.quantiles - other.quantiles).mean() / np.ptp(both)
+        # Keys can be spread very differently and still name the same rows.
+        return max(1 - 2 * float(np.nan_to_num(apart)), shared * (self.is_key or other.is_key))
+
+
+def _profiles(data: Dataset, known: set[int]) -> list[_ColumnProfile]:
+    rows, profiles = spread_rows(len(data), _MAX_ROWS_COMPARED), []
+    for column in [i for i in range(len(data.names)) if i not in known][:_MAX_COLUMNS_COMPARED]:
+        attribute, values = data.attributes[column], data.columns[column][rows]
+        values = values[np.isfinite(values)]
+        distinct: list[str | float] = np.unique(values).tolist()
+        quantiles = None
+        if not attribute.is_numeric:
+            distinct = [plain_text(attribute.labels[int(code)]) for code in distinct]
+        elif len(values):
+            quantiles = np.quantile(values, _QUANTILES, method="nearest")
+        name = plain_text(attribute.name)[:100]
+        is_key = len(distinct) == len(values)
+        profiles.append(
+            _ColumnProfile(column, name, attribute.kind, frozenset(distinct), quantiles, is_key)
+        )
+    return profiles
+
+
+def _column(data: Dataset, name: str) -> int:
+    """By its name as written, or else by the one name that differs only in spelling."""
+    alike = [other for other in data.names if plain_text(other) == plain_text(name)]
+    return data.index_of(alike[0] if len(alike) == 1 else name)
+
+
+def _one_to_one(matches: list[ColumnMatch]) -> list[ColumnMatch]:
+    """The earlier of two matches that share a column."""
+    kept: list[ColumnMatch] = []
+    lefts, rights = set(), set()
+    for match in matches:
+        if match.first not in lefts and match.second not in rights:
+            kept.append(match)
+            lefts.add(match.first)
+            rights.add(match.second)
+    return kept

@@ -2,19 +2,20 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from itertools import compress
 from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices, flagged
+from algorithms.core.arrays import Indices, flagged
 from algorithms.core.formats import abbreviated
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import FittedFilter
 from algorithms.filters.columns import for_each, inserted, looked_up
-from algorithms.filters.grouping import first_rows, groups_of
+from algorithms.filters.grouping import first_rows, groups_as_met, sort_key
 from algorithms.filters.integration.column_matches import plain_text
 from algorithms.filters.options import (
     AddedRange,
@@ -29,8 +30,8 @@ from algorithms.schemes.options import Option
 from algorithms.views.base import View
 from algorithms.views.table import Rows, Table
 
-_MOST_LISTED = 1_000
-_MOST_NAMED = 3
+_MAX_LISTED = 1_000
+_MAX_NAMED = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,15 +54,16 @@ class FoundDuplicates(ChosenRows, tag="findduplicates/1"):
     def views(self, data: Dataset) -> list[View]:
         originals = self.chooser.originals(data)
         repeats = flagged(originals != np.arange(len(data)))
-        shown = repeats[:_MOST_LISTED]
+        shown = repeats[:_MAX_LISTED]
         later, earlier = (
             data.take(rows).matrix(range(len(data.names))) for rows in (shown, originals[shown])
         )
         unequal = (later != earlier) & ~(np.isnan(later) & np.isnan(earlier))
+        differences = tuple(abbreviated(compress(data.names, row), _MAX_NAMED) for row in unequal)
         table = Table(
             Message("Duplicates: {count}", count=len(repeats)),
             (Message("Row"), Message("Repeats row"), Message("Differs in")),
-            (shown + 1, originals[shown] + 1, tuple(_named(data, flags) for flags in unequal)),
+            (shown + 1, originals[shown] + 1, differences),
         )
         if not len(shown):
             return [table]
@@ -76,12 +78,10 @@ class FoundDuplicates(ChosenRows, tag="findduplicates/1"):
         return []
 
 
-def _named(data: Dataset, flags: NDArray[np.bool_]) -> str:
-    return abbreviated((data.names[i] for i in np.flatnonzero(flags)), _MOST_NAMED)
-
-
 @dataclass(frozen=True, kw_only=True)
 class RemoveDuplicates(DuplicateFinder):
+    """Keeps the first of each set of equal rows. Missing equals missing."""
+
     summary = N_("Remove each row that exactly repeats an earlier one.")
     help = N_(
         "Identifiers are not compared unless they are named on their own, as in 1,2-last. To find "
@@ -91,12 +91,15 @@ class RemoveDuplicates(DuplicateFinder):
     attributes: AddedRange = "first-last"
 
     def originals(self, data: Dataset) -> Indices:
-        groups, count = groups_of(data, listed_in_use(data, self.attributes))
-        return first_rows(groups, count)[groups]
+        keys = (sort_key(data, column) for column in listed_in_use(data, self.attributes))
+        groups = groups_as_met(keys, len(data))
+        return first_rows(groups)[groups]
 
 
 @dataclass(frozen=True, kw_only=True)
 class FindDuplicates(DuplicateFinder):
+    """Finds rows that agree on normalized values, in all the attributes or all but one."""
+
     summary = N_("Report rows that seem to be the same entity, and remove them if asked.")
     help = N_(
         "Two rows match if they agree on the chosen attributes, or on all but one, such as an ID. "
@@ -129,43 +132,39 @@ class FindDuplicates(DuplicateFinder):
         whole = np.zeros(len(data), dtype=np.uint64)
         for column in columns:
             whole += _hashes(data, column)
-        originals = _first_alike(whole)
+        originals = _first_with_key(whole)
         if self.differing and len(columns) > 1:
-            for first in for_each(data, lambda i: _first_alike(whole - _hashes(data, i)), columns):
+            for first in for_each(
+                data, lambda i: _first_with_key(whole - _hashes(data, i)), columns
+            ):
                 np.minimum(originals, first, out=originals)
         return originals
 
 
-def _plain_cells(data: Dataset, column: int) -> Floats:
-    attribute = data.attributes[column]
-    if attribute.is_numeric:
-        return data.columns[column] + 0.0
-    codes: dict[str, int] = {}
-    table = [codes.setdefault(plain_text(label), len(codes)) for label in attribute.labels]
-    return looked_up(data, column, table)
-
-
 def _hashes(data: Dataset, column: int) -> NDArray[np.uint64]:
-    """SplitMix64 of each cell, and 0 for a missing one."""
-    cells = _plain_cells(data, column)
-    mixed = cells.view(np.uint64) + np.uint64((column + 1) * 0x9E3779B97F4A7C15 % 2**64)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        mixed ^= mixed >> np.uint64(shift)
-        mixed *= np.uint64(factor)
-    mixed[np.isnan(cells)] = 0
-    return mixed
+    """A hash of each cell that differs from column to column, and 0 for a missing one."""
+    import pandas as pd
+
+    attribute, cells = data.attributes[column], data.columns[column] + 0.0  # −0 becomes 0
+    if not attribute.is_numeric:
+        texts = np.array([plain_text(label) for label in attribute.labels], dtype=object)
+        cells = looked_up(data, column, pd.factorize(texts)[0].astype(np.float64))
+    salt = pd.util.hash_array(np.array([column + 1]))
+    hashes = pd.util.hash_array(cells.view(np.uint64) + salt)
+    hashes[np.isnan(cells)] = 0
+    return hashes
 
 
-def _first_alike(keys: NDArray[np.uint64]) -> Indices:
+def _first_with_key(keys: NDArray[np.uint64]) -> Indices:
     """The first row with each row's key. The key 0, of a row with nothing known, matches none."""
+    import pandas as pd
+
     first = np.arange(len(keys), dtype=np.int32)
-    # Few keys repeat, and a plain sort finds those several times sooner than an index sort.
+    # Few keys repeat, and a sort finds those several times sooner than a hash table.
     ordered = np.sort(keys)
-    repeated = np.unique(ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != 0)])
+    repeated = ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != 0)]
     if len(repeated):
-        maybe = np.zeros(1 << 20, dtype=bool)
-        maybe[repeated >> np.uint64(44)] = True
-        rows = flagged(maybe[keys >> np.uint64(44)] & (keys != 0))
-        distinct, groups = np.unique(keys[rows], return_inverse=True)
-        first[rows] = rows[first_rows(groups.astype(np.int32), len(distinct))[groups]]
+        rows = flagged(pd.Index(keys).isin(repeated))
+        groups = pd.factorize(keys[rows])[0].astype(np.int32)
+        first[rows] = rows[first_rows(groups)[groups]]
     return first

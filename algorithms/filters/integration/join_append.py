@@ -1,19 +1,21 @@
-"""Join: the columns of a second file, beside the rows that have the same key."""
+"""Join and Append: the columns of a second file beside this table, or its rows below it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices, stable_argsort
+from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.columns import NewColumn, assembled, for_each
-from algorithms.filters.grouping import first_rows, group_numbers, groups_of
+from algorithms.filters.grouping import groups_as_met, sort_key
 from algorithms.filters.integration.column_matches import (
     ColumnMatch,
     GivenMatches,
@@ -33,8 +35,11 @@ from algorithms.schemes.options import Option, Role
 from algorithms.views.base import View
 from algorithms.views.table import Cell, Table
 
-_MOST_OFFERS = 3
-_MOST_CONFLICTS_LISTED = 200
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MAX_OFFERS = 3
+_MAX_CONFLICTS_LISTED = 200
 
 
 class JoinKind(Choice):
@@ -51,6 +56,8 @@ class RepeatedKeys(Choice):
 
 @dataclass(frozen=True, eq=False)
 class JoinedColumns(FittedFilter, tag="join/1"):
+    """`data` is the left table, and `second` the right. A partner is a row with the same key."""
+
     second: Dataset
     keys: tuple[ColumnMatch, ...]
     shared: tuple[ColumnMatch, ...]  # other columns that both have
@@ -59,65 +66,78 @@ class JoinedColumns(FittedFilter, tag="join/1"):
 
     def transform(self, data: Dataset) -> Dataset:
         """Every later row stays, once, with its first partner."""
-        return self._beside(data, self.partners(data, every=False)[1])
+        return self._joined(data, self.partners(data, every=False)[1])
 
     def transform_training(self, data: Dataset) -> Dataset:
         rows, partners = self.partners(data, every=self.every_partner)
         if self.kind is JoinKind.INNER:
             rows, partners = rows[partners >= 0], partners[partners >= 0]
         elif self.kind is JoinKind.OUTER:
-            own, others, _ = self.key_numbers(data)
-            lonely = np.flatnonzero(~np.isin(others, own[own >= 0])).astype(np.int32)
-            rows = np.append(rows, np.full(len(lonely), -1, dtype=np.int32))
-            partners = np.append(partners, lonely)
+            unmatched = self._unmatched_rows(data, partners)
+            rows = np.append(rows, np.full(len(unmatched), -1, dtype=np.int32))
+            partners = np.append(partners, unmatched)
         if not np.array_equal(rows, np.arange(len(data))):
             columns = tuple(_picked(values, rows) for values in data.columns)
             data = replace(data, columns=columns, weights=np.append(data.weights, 1.0)[rows])
-        return self._beside(data, partners)
+        return self._joined(data, partners)
 
-    def unread(self, later: Names) -> Names:
+    def unread(self, unused: Names) -> Names:
         names, made = self.header.names, self.transform(self.header).names
         filled = {names[match.first] for match in (*self.keys, *self.shared)}
-        if later.issuperset(filled.union(made[len(names) :])):
-            return later.intersection(names)
-        return later.intersection(names).difference(names[key.first] for key in self.keys)
+        if unused.issuperset(filled.union(made[len(names) :])):
+            return unused.intersection(names)
+        return unused.intersection(names).difference(names[key.first] for key in self.keys)
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
-        unread, made = self.unread(later), self.transform(self.header).names
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
+        unread, made = self.unread(unused), self.transform(self.header).names
         matches, width = (*self.keys, *self.shared), len(self.header.names)
-        idle = idle_in_second(
-            self.second, matches, made, width, unread.union(later & set(made[width:]))
+        unused_second = idle_in_second(
+            self.second, matches, made, width, unread.union(unused & set(made[width:]))
         )
-        return replace(self, header=blanked(self.header, unread), second=blanked(self.second, idle))
+        return replace(
+            self, header=blanked(self.header, unread), second=blanked(self.second, unused_second)
+        )
 
     def partners(self, data: Dataset, *, every: bool) -> tuple[Indices, Indices]:
         """Pairs of a row and a row of the second file; -1 where it has none."""
-        own, others, count = self.key_numbers(data)
-        sizes = np.bincount(others + 1, minlength=count + 1)
-        starts, found = (np.cumsum(sizes) - sizes)[own + 1], np.where(own >= 0, sizes[own + 1], 0)
-        copies = np.maximum(found, 1) if every else np.ones(len(data), dtype=np.intp)
-        check_shape(int(copies.sum()), len(data.names) + len(self.second.names))
-        rows = np.arange(len(data), dtype=np.int32).repeat(copies)
-        places = (starts - (np.cumsum(copies) - copies))[rows] + np.arange(len(rows))
-        ordered = np.append(stable_argsort(others + 1), np.int32(-1))
-        return rows, ordered[np.where(found[rows] > 0, places, -1)]
+        own, others = self.key_frames(data)
+        keys, width = list(own), len(data.names) + len(self.second.names)
+        copies = len(data)
+        if not every:
+            others = others.drop_duplicates()
+        elif others.duplicated().any():
+            counts = own.merge(others.value_counts(sort=False).reset_index(), how="left", on=keys)
+            copies = int(counts["count"].fillna(1).sum())
+        check_shape(copies, width)
+        pairs = own.reset_index(names="row").merge(
+            others.reset_index(names="partner"), how="left", on=keys
+        )
+        return pairs["row"].to_numpy(np.int32), pairs["partner"].fillna(-1).to_numpy(np.int32)
 
-    def key_numbers(self, data: Dataset) -> tuple[Indices, Indices, int]:
-        """A number for each key on either side, and their count. A missing key is -1."""
-        columns = []
-        for key in self.keys:
+    def key_frames(self, data: Dataset) -> tuple["pd.DataFrame", "pd.DataFrame"]:
+        """The keys of `data` and of the second file, as comparable numbers indexed by row.
+
+        A missing key matches nothing, so the second file's rows that have one are left out.
+        """
+        import pandas as pd
+
+        own, others = {}, {}
+        for number, key in enumerate(self.keys):
             # Where one side has numbers, the other is read as numbers, so that 007 finds 7.
             attribute = data.attributes[key.first]
             if self.second.attributes[key.second].is_numeric and not attribute.is_numeric:
                 attribute = self.second.attributes[key.second]
-            attribute, own = in_terms_of(attribute, data, key.first, lenient=True)
-            others = in_terms_of(attribute, self.second, key.second, lenient=True)[1]
-            columns.append(np.concatenate([own, others]))
-        groups, count = group_numbers(columns, len(data) + len(self.second))
-        groups[np.isnan(columns).any(axis=0)] = -1
-        return groups[: len(data)], groups[len(data) :], count
+            attribute, own[number] = in_terms_of(attribute, data, key.first, lenient=True)
+            others[number] = in_terms_of(attribute, self.second, key.second, lenient=True)[1]
+        return pd.DataFrame(own), pd.DataFrame(others).dropna()
 
-    def _beside(self, data: Dataset, partners: Indices) -> Dataset:
+    def _unmatched_rows(self, data: Dataset, partners: Indices) -> Indices:
+        """The rows of the second file that share their key with none of the `partners`."""
+        keys = self.key_frames(data)[1].reindex(range(len(self.second)))
+        groups = groups_as_met(keys.to_numpy().T, len(keys))
+        return flagged(~np.isin(groups, groups[partners[partners >= 0]]))
+
+    def _joined(self, data: Dataset, partners: Indices) -> Dataset:
         matches, second = (*self.keys, *self.shared), self.second
         columns = list(zip(data.attributes, data.columns, strict=True))
         for match in matches:
@@ -127,12 +147,9 @@ class JoinedColumns(FittedFilter, tag="join/1"):
                 attribute,
                 np.where(np.isnan(own), _picked(others, partners), own),
             )
-        extra = sorted(set(range(len(second.names))) - {match.second for match in matches})
-        names = set(data.names)
-        picked = for_each(data, lambda column: _picked(second.columns[column], partners), extra)
-        for column, values in zip(extra, picked, strict=True):
-            names.add(name := unused_name(second.names[column], names))
-            columns.append((replace(second.attributes[column], name=name), values))
+        extra = _extra_attributes(data, second, matches)
+        picked = for_each(data, lambda i: _picked(second.columns[i], partners), list(extra))
+        columns += zip(extra.values(), picked, strict=True)
         return assembled(data, columns, data.class_index)
 
     def _other_side(self, data: Dataset, match: ColumnMatch) -> NewColumn:
@@ -146,15 +163,11 @@ class JoinedColumns(FittedFilter, tag="join/1"):
 
     def views(self, data: Dataset) -> list[View]:
         partners = self.partners(data, every=False)[1]
-        own, others, _ = self.key_numbers(data)
         conflicts, count = self._conflicts(data, partners)
         counts = [
             (Message("Rows that found a partner"), int(np.count_nonzero(partners >= 0))),
             (Message("Rows that found none"), int(np.count_nonzero(partners < 0))),
-            (
-                Message("Unused rows of the second file"),
-                int((~np.isin(others, own[own >= 0])).sum()),
-            ),
+            (Message("Unused rows of the second file"), len(self._unmatched_rows(data, partners))),
             (Message("Cells that disagree; this table's are kept"), count),
         ]
         keys = [replace(key, reason=Message("Key")) for key in self.keys]
@@ -174,7 +187,7 @@ class JoinedColumns(FittedFilter, tag="join/1"):
             count += len(rows)
             lines += [
                 (row + 1, attribute.name, attribute.text(own[row]), attribute.text(others[row]))
-                for row in rows[: _MOST_CONFLICTS_LISTED - len(lines)].tolist()
+                for row in rows[: _MAX_CONFLICTS_LISTED - len(lines)].tolist()
             ]
         headers = (
             Message("Row"),
@@ -185,12 +198,10 @@ class JoinedColumns(FittedFilter, tag="join/1"):
         return Table.of_rows(Message("Conflicts"), headers, lines), count
 
 
-def _picked(values: Floats, rows: Indices) -> Floats:
-    return np.append(values, np.nan).take(rows)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Join(Filter):
+    """A left, inner or full outer equi-join with a second table."""
+
     summary = N_("Add the columns of a second file, matching rows by a key.")
     help = N_(
         "Without a key, the filter suggests one and asks. Where both tables have a column, this "
@@ -230,7 +241,7 @@ class Join(Filter):
         data, second = as_dataset(table), as_dataset(second_rows)
         matches = settled_matches(data, second, f"{self.keys};{self.matches}")
         if not (count := len(read_pairs(self.keys))):
-            raise self._asking_for_key(data, second, matches)
+            raise self._key_refusal(data, second, matches)
         keys, shared = tuple(matches[:count]), tuple(matches[count:])
         every = self.repeated is RepeatedKeys.ALL
         fitted = JoinedColumns(data.header, second, keys, shared, self.kind, every)
@@ -238,21 +249,18 @@ class Join(Filter):
             self._check_repeats(fitted)
         return fitted
 
-    def _asking_for_key(
-        self, data: Dataset, second: Dataset, settled: list[ColumnMatch]
-    ) -> Refusal:
-        candidates = [*settled, *suggested_matches(data, second, settled)][:100]
-        candidates.sort(key=lambda match: -groups_of(second, [match.second])[1])
-        texts = [pairs_text(data, second, [match]) for match in candidates[:_MOST_OFFERS]]
+    def _key_refusal(self, data: Dataset, second: Dataset, known: list[ColumnMatch]) -> Refusal:
+        candidates = [*known, *suggested_matches(data, second, known)][:100]
+        candidates.sort(key=lambda match: -len(np.unique(sort_key(second, match.second))))
+        texts = [pairs_text(data, second, [match]) for match in candidates[:_MAX_OFFERS]]
         fixes = [self.offering(Message("Join on {key}", key=text), keys=text) for text in texts]
         if not texts:
             return Refusal(Message("Give the key (-K): the columns that identify a row in both."))
         return Refusal(Message("Give the key (-K). The likeliest is {key}.", key=texts[0]), fixes)
 
     def _check_repeats(self, fitted: JoinedColumns) -> None:
-        _, groups, count = fitted.key_numbers(fitted.header)
-        first = first_rows(groups + 1, count + 1)[groups + 1]
-        if not len(again := np.flatnonzero((groups >= 0) & (first < np.arange(len(groups))))):
+        keys = fitted.key_frames(fitted.header)[1]
+        if not len(again := keys.index[keys.duplicated()]):
             return
         second = fitted.second
         cells = (
@@ -286,29 +294,28 @@ class AppendedRows(FittedFilter, tag="append/1"):
     def transform_training(self, data: Dataset) -> Dataset:
         return self._stacked(data, self.second)
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
         header, second = self.header, self.second.header
         made = self.transform(header).names
-        idle = idle_in_second(second, self.matches, made, len(header.names), later)
-        return replace(self, header=blanked(header, later), second=blanked(second, idle))
+        unused_second = idle_in_second(second, self.matches, made, len(header.names), unused)
+        return replace(self, header=blanked(header, unused), second=blanked(second, unused_second))
 
     def views(self, data: Dataset) -> list[View]:
         return [match_table(data, self.second, self.matches)]
 
     def _stacked(self, data: Dataset, second: Dataset) -> Dataset:
         partners = {match.first: match.second for match in self.matches}
-        extra = sorted(set(range(len(second.names))) - set(partners.values()))
+        extra = _extra_attributes(data, second, self.matches)
         check_shape(len(data) + len(second), len(data.names) + len(extra))
-        columns, names = [], set(data.names)
+        columns = []
         for column, attribute in enumerate(data.attributes):
             below = np.full(len(second), np.nan)
             if column in partners:
                 attribute, below = in_terms_of(attribute, second, partners[column])
             columns.append((attribute, np.concatenate([data.columns[column], below])))
-        for column in extra:
-            names.add(name := unused_name(second.names[column], names))
-            values = np.concatenate([np.full(len(data), np.nan), second.columns[column]])
-            columns.append((replace(second.attributes[column], name=name), values))
+        for column, attribute in extra.items():
+            above = np.full(len(data), np.nan)
+            columns.append((attribute, np.concatenate([above, second.columns[column]])))
         weights = np.concatenate([data.weights, second.weights])
         rows = replace(data, attributes=(), columns=(), weights=weights, class_index=None)
         return assembled(rows, columns, data.class_index)
@@ -316,6 +323,8 @@ class AppendedRows(FittedFilter, tag="append/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class Append(Filter):
+    """The union of two tables' rows, with their columns matched by name."""
+
     summary = N_("Add the rows of a second file below this table's.")
     help = N_(
         "Columns are matched by name, whatever their case, spaces and punctuation. If others look "
@@ -356,3 +365,20 @@ class Append(Filter):
                 ],
             )
         return AppendedRows(data.header, second, tuple(matches))
+
+
+def _picked(values: Floats, rows: Indices) -> Floats:
+    """The values of these rows, and NaN for row -1."""
+    return np.append(values, np.nan).take(rows)
+
+
+def _extra_attributes(
+    data: Dataset, second: Dataset, matches: Iterable[ColumnMatch]
+) -> dict[int, Attribute]:
+    """The second file's unmatched attributes by position, under names that `data` lacks."""
+    matched, names, extra = {match.second for match in matches}, set(data.names), {}
+    for column, attribute in enumerate(second.attributes):
+        if column not in matched:
+            names.add(name := unused_name(attribute.name, names))
+            extra[column] = replace(attribute, name=name)
+    return extra

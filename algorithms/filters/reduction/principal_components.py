@@ -30,6 +30,9 @@ from algorithms.views.table import Table
 
 MAX_INPUTS = 4_000  # with a column for each label; the work grows with the cube
 
+_MAX_BARS = 40
+_MAX_POINTS = 20_000
+_MAX_LOADINGS = 100
 _BLOCK_CELLS = 1_000_000
 _ROUNDING = 1e-13  # of a loading, or of an eigenvalue as a share of the largest
 
@@ -95,14 +98,16 @@ class FittedComponents(FittedFilter, tag="principalcomponents/1"):
 
     def views(self, data: Dataset) -> list[View]:
         views: list[View] = [scree_plot(self), variance_table(self)]
-        views.append(loading_table(self, len(self.inputs), _MOST_LOADINGS))
+        views.append(loading_table(self, len(self.inputs), _MAX_LOADINGS))
         if len(self.names) > 1:
-            views.append(_score_plot(self, data.take(spread_rows(len(data), _MOST_POINTS))))
+            views.append(_score_plot(self, data.take(spread_rows(len(data), _MAX_POINTS))))
         return views
 
 
 @dataclass(frozen=True, kw_only=True)
 class PrincipalComponents(Filter):
+    """Principal component analysis (Pearson, 1901; Hotelling, 1933)."""
+
     summary = N_("Replace the attributes by a few combinations that keep most of the variance.")
     help = N_(
         "Gaps are filled, labels become columns of 0 and 1, and each column is standardised. "
@@ -180,7 +185,7 @@ class PrincipalComponents(Filter):
             yield _input_step(self, data, model)
             yield _matrix_step(self, model)
             yield _eigenvalue_step(model)
-            yield _keeping_step(self, model)
+            yield _selection_step(self, model)
         for number, row in focus.rows(data):
             yield _score_step(model, number, row)
 
@@ -197,7 +202,7 @@ def covariances(centred: Dataset, columns: tuple[int, ...]) -> Floats:
 
 
 def _eigenpairs(matrix: Floats) -> tuple[Floats, Floats]:
-    """Descending eigenvalues and their vectors as rows. Rounding chooses nothing in them."""
+    """Descending eigenvalues and their vectors as rows. Rounding decides no sign or tie."""
     values, columns = np.linalg.eigh(matrix)
     values, vectors = values[::-1].copy(), np.ascontiguousarray(columns.T[::-1])
     values[values <= _ROUNDING * values[0]] = 0
@@ -231,13 +236,8 @@ def _blocks(rows: int, columns: int) -> list[slice]:
     return [slice(start, start + height) for start in range(0, rows, height)]
 
 
-_MOST_BARS = 40
-_MOST_POINTS = 20_000
-_MOST_LOADINGS = 100
-
-
 def scree_plot(fitted: FittedComponents) -> Plot:
-    shares, kept = fitted.shares[:_MOST_BARS] * 100, len(fitted.names)
+    shares, kept = fitted.shares[:_MAX_BARS] * 100, len(fitted.names)
     places = np.arange(len(shares), dtype=np.float64)
     bars = [Bars(places[:kept], shares[:kept], name=Message("Kept"), colour=0)]
     if kept < len(shares):
@@ -337,7 +337,7 @@ def _eigenvalue_step(fitted: FittedComponents) -> Step:
     )
 
 
-def _keeping_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
+def _selection_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
     kept = len(fitted.names)
     covered = float(fitted.shares[:kept].sum())
     shares = summed(map(readable, fitted.shares[:kept].tolist()), kept)

@@ -30,9 +30,11 @@ from algorithms.views.table import Table
 MAX_NUMERIC = 3_000
 MAX_NOMINAL = 400
 
-_LEAST_ROWS = 3  # any two points lie on a line
-_MOST_LISTED = 200
-_MOST_DRAWN = 60
+_MIN_ROWS = 3  # any two points lie on a line
+_MAX_PAIRS_LISTED = 200
+_MAX_HEAT_MAP_SIZE = 60
+_MAX_POINTS = 2_000
+_MAX_PAIRS_WORKED = 6
 _ROUNDING = 1e-12
 
 
@@ -52,6 +54,8 @@ class NominalPair(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveCorrelated(Filter):
+    """Redundancy analysis by Pearson's r, and by chi-squared with Cramér's V."""
+
     summary = N_("Of two attributes that nearly repeat each other, remove one.")
     help = N_(
         "Numbers are compared by Pearson's r, and the later one goes. Labels are compared by "
@@ -99,10 +103,12 @@ class RemoveCorrelated(Filter):
 
     def train(self, data: Dataset) -> KeptColumns:
         columns = chosen(data, self.attributes, NUMERIC)
-        matrix, rows = _trusted_correlations(data, columns)
+        matrix, rows = _correlations(data, columns)
         nominal = self.nominal_pairs(data)
-        stands_in = self._redundant_numbers(columns, matrix) | self._redundant_labels(nominal)
-        lines = [(data.names[gone], data.names[kept]) for gone, kept in sorted(stands_in.items())]
+        replaced_by = self._redundant_numbers(columns, matrix) | self._redundant_labels(nominal)
+        lines = [
+            (data.names[removed], data.names[kept]) for removed, kept in sorted(replaced_by.items())
+        ]
         report: list[View] = [
             Table.of_rows(
                 Message("Redundant"), (Message("Attribute"), Message("Says the same as")), lines
@@ -111,14 +117,14 @@ class RemoveCorrelated(Filter):
         if numeric := _closest(columns, matrix, rows):
             report += [self._numeric_table(data, numeric), _heat_map(data, columns, matrix)]
         if nominal:
-            report.append(self._nominal_table(data, nominal[:_MOST_LISTED]))
-        kept = (i for i in range(len(data.names)) if self.report_only or i not in stands_in)
+            report.append(self._nominal_table(data, nominal[:_MAX_PAIRS_LISTED]))
+        kept = (i for i in range(len(data.names)) if self.report_only or i not in replaced_by)
         return KeptColumns(data.header, tuple(kept), tuple(report))
 
     def numeric_pairs(self, data: Dataset) -> list[NumericPair]:
         """The closest first."""
         columns = chosen(data, self.attributes, NUMERIC)
-        return _closest(columns, *_trusted_correlations(data, columns))
+        return _closest(columns, *_correlations(data, columns))
 
     def nominal_pairs(self, data: Dataset) -> list[NominalPair]:
         """The closest first."""
@@ -139,24 +145,26 @@ class RemoveCorrelated(Filter):
         return self.is_close(pair.strength) and pair.counts.p_value <= self.significance
 
     def _redundant_numbers(self, columns: list[int], matrix: Floats) -> dict[int, int]:
-        stands_in: dict[int, int] = {}
+        replaced_by: dict[int, int] = {}
         kept = np.zeros(len(columns), dtype=bool)
         for place, column in enumerate(columns):
             sizes = np.where(kept, np.nan_to_num(np.abs(matrix[place])), 0)
             if self.is_close(float(sizes.max())):
-                stands_in[column] = columns[int(sizes.argmax())]
+                replaced_by[column] = columns[int(sizes.argmax())]
             else:
                 kept[place] = True
-        return stands_in
+        return replaced_by
 
     def _redundant_labels(self, pairs: list[NominalPair]) -> dict[int, int]:
-        stands_in: dict[int, int] = {}
+        replaced_by: dict[int, int] = {}
         for pair in filter(self.is_redundant, pairs):
             down, across = pair.counts.shape
-            gone, kept = (pair.first, pair.second) if down < across else (pair.second, pair.first)
-            if gone not in stands_in and kept not in stands_in:
-                stands_in[gone] = kept
-        return stands_in
+            removed, kept = (
+                (pair.first, pair.second) if down < across else (pair.second, pair.first)
+            )
+            if removed not in replaced_by and kept not in replaced_by:
+                replaced_by[removed] = kept
+        return replaced_by
 
     def _numeric_table(self, data: Dataset, pairs: list[NumericPair]) -> Table:
         return Table.of_rows(
@@ -185,21 +193,21 @@ class RemoveCorrelated(Filter):
         )
 
     def working(self, data: Dataset, model: KeptColumns, focus: Focus) -> Iterator[Step]:
-        for numeric in self.numeric_pairs(data)[:_PAIRS_WORKED]:
+        for numeric in self.numeric_pairs(data)[:_MAX_PAIRS_WORKED]:
             yield _correlation_step(data, numeric)
-        for nominal in self.nominal_pairs(data)[:_PAIRS_WORKED]:
+        for nominal in self.nominal_pairs(data)[:_MAX_PAIRS_WORKED]:
             yield _chi_squared_step(data, nominal)
 
 
-def _trusted_correlations(data: Dataset, columns: list[int]) -> tuple[Floats, Floats]:
+def _correlations(data: Dataset, columns: list[int]) -> tuple[Floats, Floats]:
     matrix, rows = correlations(data, columns)
     # Rounded, so that correlations which are equal on paper tie on every processor.
-    return np.where(rows >= _LEAST_ROWS, matrix.round(12) + 0.0, np.nan), rows
+    return np.where(rows >= _MIN_ROWS, matrix.round(12) + 0.0, np.nan), rows
 
 
 def _closest(columns: list[int], matrix: Floats, rows: Floats) -> list[NumericPair]:
     down, across = np.nonzero(np.triu(~np.isnan(matrix), 1))
-    order = np.argsort(-np.abs(matrix[down, across]), kind="stable")[:_MOST_LISTED]
+    order = np.argsort(-np.abs(matrix[down, across]), kind="stable")[:_MAX_PAIRS_LISTED]
     return [
         NumericPair(columns[i], columns[j], float(matrix[i, j]), float(rows[i, j]))
         for i, j in zip(down[order], across[order], strict=True)
@@ -207,13 +215,9 @@ def _closest(columns: list[int], matrix: Floats, rows: Floats) -> list[NumericPa
 
 
 def _heat_map(data: Dataset, columns: list[int], matrix: Floats) -> Plot:
-    axis = Axis(ticks=tuple(data.names[column] for column in columns[:_MOST_DRAWN]))
-    heat = Heat(matrix[:_MOST_DRAWN, :_MOST_DRAWN].copy(), diverging=True, name="r")
+    axis = Axis(ticks=tuple(data.names[column] for column in columns[:_MAX_HEAT_MAP_SIZE]))
+    heat = Heat(matrix[:_MAX_HEAT_MAP_SIZE, :_MAX_HEAT_MAP_SIZE].copy(), diverging=True, name="r")
     return Plot(Message("Heat map"), axis, axis, (heat,))
-
-
-_PAIRS_WORKED = 6
-_MOST_POINTS = 2_000
 
 
 def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
@@ -224,19 +228,11 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
         dx, dy = x.values - x.mean, y.values - y.mean
         terms = (dx * dy, dx * dx, dy * dy)
         product, *squares = (readable(float(term @ both.weights)) for term in terms)
-    drawn = spread_rows(len(both), _MOST_POINTS)
+    drawn = spread_rows(len(both), _MAX_POINTS)
     first, second = both.names
     table = Table(
         "",
-        (
-            "x",
-            "y",
-            Message("dx = x − mean"),
-            Message("dy = y − mean"),
-            "dx·dy",
-            "dx²",
-            "dy²",
-        ),
+        ("x", "y", Message("dx = x − mean"), Message("dy = y − mean"), "dx·dy", "dx²", "dy²"),
         tuple(column[:MOST_ROWS].copy() for column in (*both.columns, dx, dy, *terms)),
     )
     return Step(
@@ -292,10 +288,7 @@ def _chi_squared_step(data: Dataset, pair: NominalPair) -> Step:
             f"V = √({chi_squared}/({readable(total)} × {min(height, width) - 1})) = "
             + readable(pair.strength),
         ),
-        tables=(
-            table,
-            Table(Message("Expected counts"), headers, (labels, *expected.T.copy())),
-        ),
+        tables=(table, Table(Message("Expected counts"), headers, (labels, *expected.T.copy()))),
         given=(table,),
         figures=(
             NamedValue("χ²", counts.chi_squared),

@@ -13,7 +13,7 @@ from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
 from algorithms.views.table import Cell, Rows, Table
 
-_MOST_REMOVED_SHOWN = 1_000
+_MAX_REMOVED_SHOWN = 1_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +24,7 @@ class RowFilter(Filter):
 
     @property
     def filters_second_batch(self) -> bool:
+        """Whether the second file in batch mode loses rows too."""
         return False
 
     def train(self, data: Dataset) -> FittedFilter:
@@ -50,9 +51,9 @@ class ChosenRows(FittedFilter, tag="removewithvalues/1"):
             return self.transform_training(self.matched(rows))
         return self.apply(rows)
 
-    def for_later_rows(self, later: Names = frozenset()) -> FittedFilter:
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
         """Without the chooser, whose options may name the rows that went."""
-        return FilterChain(blanked(self.header, later), ())
+        return FilterChain(blanked(self.header, unused), ())
 
     def views(self, data: Dataset) -> list[View]:
         kept = self.kept_rows(data)
@@ -61,9 +62,9 @@ class ChosenRows(FittedFilter, tag="removewithvalues/1"):
         removed[kept] = False
         if removed.any():
             title = Message("Removed rows")
-            if np.count_nonzero(removed) > _MOST_REMOVED_SHOWN:
-                title = Message("The first {count} removed rows", count=_MOST_REMOVED_SHOWN)
-            views.append(Rows(title, data.take(flagged(removed)[:_MOST_REMOVED_SHOWN])))
+            if np.count_nonzero(removed) > _MAX_REMOVED_SHOWN:
+                title = Message("The first {count} removed rows", count=_MAX_REMOVED_SHOWN)
+            views.append(Rows(title, data.take(flagged(removed)[:_MAX_REMOVED_SHOWN])))
         return views
 
 

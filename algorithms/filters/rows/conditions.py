@@ -13,6 +13,7 @@ from algorithms.filters.base import FilterChain, FittedFilter
 from algorithms.filters.columns import ChangedColumns, looked_up
 from algorithms.filters.options import (
     AttributeRange,
+    KeepRows,
     OneAttribute,
     listed_among,
     listed_in_use,
@@ -26,6 +27,8 @@ from algorithms.schemes.options import Option
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveWithValues(RowFilter):
+    """Drops rows by the value of one attribute."""
+
     summary = N_("Remove the rows with certain labels, or with a number below a limit.")
     help = N_(
         "Rows with a missing value stay unless matchMissingValues is set. A test set never "
@@ -49,9 +52,7 @@ class RemoveWithValues(RowFilter):
     missing: Annotated[
         bool, Option("-M", "matchMissingValues", N_("Remove rows with a missing value too"))
     ] = False
-    invert: Annotated[
-        bool, Option("-V", "invertSelection", N_("Keep these rows and remove the others"))
-    ] = False
+    invert: KeepRows = False
     trim_header: Annotated[
         bool, Option("-H", "modifyHeader", N_("Take the removed labels off the attribute"))
     ] = False
@@ -92,6 +93,8 @@ class RemoveWithValues(RowFilter):
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveIncompleteRows(RowFilter):
+    """Listwise deletion, with an allowance of missing values for each row."""
+
     summary = N_("Remove the rows that have missing values.")
     help = N_("Choose only the class to drop unlabelled rows. A test set never loses rows.")
 
@@ -112,6 +115,8 @@ class RemoveIncompleteRows(RowFilter):
 
 @dataclass(frozen=True, kw_only=True)
 class SubsetByExpression(RowFilter):
+    """Keeps the rows for which an expression is true."""
+
     summary = N_("Keep the rows that meet a condition, such as age >= 30 and sex = 'Female'.")
     help = N_(
         "Write the condition as in AddExpression; ATT1 and CLASS work too. A comparison with a "

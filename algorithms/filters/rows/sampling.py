@@ -1,4 +1,4 @@
-"""Shuffles and random samples, with Weka's random numbers."""
+"""Shuffles and random samples, with Weka's random numbers; and resetting the rows' weights."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.options import Seed
+from algorithms.filters.options import KeepRows, Seed
 from algorithms.filters.rows.base import RowFilter
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, Accepts
 from algorithms.schemes.options import Option
@@ -22,6 +22,8 @@ from algorithms.schemes.options import Option
 
 @dataclass(frozen=True, kw_only=True)
 class Randomize(RowFilter):
+    """A random permutation of the rows, the same as Weka's for each seed."""
+
     summary = N_("Shuffle the rows.")
     help = N_("The same seed always gives the same order, which is Weka's.")
 
@@ -33,6 +35,8 @@ class Randomize(RowFilter):
 
 @dataclass(frozen=True, kw_only=True)
 class RemovePercentage(RowFilter):
+    """Drops a leading share of the rows, or keeps only that share."""
+
     summary = N_("Remove the first part of the rows.")
     help = N_(
         "To split a table in two, shuffle it with Randomize, and apply this filter once with "
@@ -50,9 +54,7 @@ class RemovePercentage(RowFilter):
             common=True,
         ),
     ] = 50.0
-    invert: Annotated[
-        bool, Option("-V", "invertSelection", N_("Keep these rows and remove the others"))
-    ] = False
+    invert: KeepRows = False
 
     def rows(self, data: Dataset) -> Indices:
         count = math.floor(len(data) * self.percentage / 100 + 0.5)
@@ -94,12 +96,14 @@ class Sampler(RowFilter):
         if not self.no_replacement:
             return rows[random.integers(len(rows), count)]
         rows, left = rows.copy(), max(len(rows) - count, 0)
-        _draw_to_the_end(random.state, rows, left)
+        _partial_shuffle(random.state, rows, left)
         return rows[:left] if self.invert else rows[left:]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Resample(Sampler):
+    """Simple random sampling, with or without replacement."""
+
     summary = N_("Draw a random sample of the rows.")
     help = N_(
         "With replacement a row can be drawn several times. Its copies then land on both sides "
@@ -117,6 +121,8 @@ class Resample(Sampler):
 
 @dataclass(frozen=True, kw_only=True)
 class SupervisedResample(Sampler):
+    """Stratified sampling, optionally biased towards equal classes."""
+
     summary = N_("Draw a random sample from each class, in proportion or evened out.")
     help = N_(
         "A bias of 0 keeps the classes' shares, and a bias of 1 makes them equal. The sample "
@@ -137,7 +143,7 @@ class SupervisedResample(Sampler):
     ] = 0.0
 
     def rows(self, data: Dataset) -> Indices:
-        random, groups = JavaRandom(self.seed), [rows for rows in by_class(data) if len(rows)]
+        random, groups = JavaRandom(self.seed), [rows for rows in _rows_by_class(data) if len(rows)]
         drawn = [np.empty(0, dtype=np.int32)]
         for rows in groups:
             size = (1 - self.bias) * len(rows) + self.bias * len(data) / len(groups)
@@ -145,7 +151,7 @@ class SupervisedResample(Sampler):
         return np.concatenate(drawn)
 
 
-def by_class(data: Dataset) -> Iterator[Indices]:
+def _rows_by_class(data: Dataset) -> Iterator[Indices]:
     """The rows of each declared class."""
     codes = data.codes(data.index_of(data.class_attribute.name))
     ends = np.cumsum(np.bincount(codes + 1, minlength=data.class_count + 1))
@@ -153,7 +159,8 @@ def by_class(data: Dataset) -> Iterator[Indices]:
 
 
 @kernel(plain_below=20_000)
-def _draw_to_the_end(state: State, rows: Indices, left: int) -> None:
+def _partial_shuffle(state: State, rows: Indices, left: int) -> None:
+    """Fisher-Yates, stopped early: the sample ends up after the first `left` rows."""
     for last in range(len(rows) - 1, left - 1, -1):
         other = next_below(state, last + 1)
         rows[last], rows[other] = rows[other], rows[last]
@@ -161,16 +168,16 @@ def _draw_to_the_end(state: State, rows: Indices, left: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class EqualWeights(FittedFilter, tag="equal-weights/1"):
+    reads = ()
+
     def transform(self, data: Dataset) -> Dataset:
         return data.with_weights(np.ones(len(data)))
-
-    @property
-    def reads(self) -> tuple[int, ...]:
-        return ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveWeights(Filter):
+    """Resets the weight of every row to 1."""
+
     summary = N_("Give every row a weight of 1.")
     help = N_("Use it before a scheme that cannot take weighted rows.")
 

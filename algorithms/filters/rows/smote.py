@@ -50,6 +50,8 @@ class SyntheticRows(FittedFilter, tag="smote/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class SMOTE(Filter):
+    """Synthetic minority over-sampling (Chawla, Bowyer, Hall and Kegelmeyer, 2002)."""
+
     summary = N_("Make new rows of the rarest class, between its real rows.")
     help = N_(
         "A new row lies at a random point between a real row and one of its nearest neighbours "
@@ -110,7 +112,7 @@ class SMOTE(Filter):
         def made(column: int) -> Floats:
             attribute, values = real.attributes[column], real.columns[column]
             if column in real.identifiers:
-                return np.full(count, np.nan)  # a made-up row is nobody
+                return np.full(count, np.nan)  # a synthetic row has no identity
             if attribute.is_nominal:
                 return _votes(values, np.column_stack([every, neighbours]))[sources]
             own, other = values[sources], values[partners]

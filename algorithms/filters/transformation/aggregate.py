@@ -1,5 +1,6 @@
-"""Aggregate: one row for each group, or for each day, month or year."""
+"""Aggregate and MakeBaskets: one row for each group of rows."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -13,6 +14,7 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.row_writer import check_dates
 from algorithms.data.tables.baskets import filled_down, marked
+from algorithms.data.timestamps import DAY
 from algorithms.filters.attributes.conversions import number_texts
 from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.columns import NewColumn, as_number, assembled, for_each
@@ -20,16 +22,37 @@ from algorithms.filters.grouping import (
     GroupCells,
     GroupFigure,
     first_rows,
-    group_numbers,
-    group_sums,
-    groups_of,
+    groups_as_met,
+    sort_key,
+    sorted_groups,
 )
 from algorithms.filters.history import with_class_named
 from algorithms.filters.options import chosen, listed, listed_in_use, position, unused_name
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
 
-_DAY = 86_400_000
+
+@dataclass(frozen=True, eq=False)
+class GroupedRows(FittedFilter):
+    """A fitted filter that makes one row of each group, and drops the columns it does not read."""
+
+    @abstractmethod
+    def _grouped(self, data: Dataset) -> tuple[Dataset, Indices]:
+        """A row for each group, and the group of each row of `data`."""
+
+    def transform(self, data: Dataset) -> Dataset:
+        """Each row becomes its group's, and the rows of a group together weigh 1."""
+        table, groups = self._grouped(data)
+        return table.take(groups).with_weights(1 / np.bincount(groups)[groups])
+
+    def transform_training(self, data: Dataset) -> Dataset:
+        return self._grouped(data)[0]
+
+    def second_batch(self, rows: Dataset) -> Dataset:
+        return self.transform_training(self.matched(rows))
+
+    def unread(self, unused: Names) -> Names:
+        return frozenset(self.header.without(self.reads).names)
 
 
 class Period(Choice):
@@ -42,6 +65,8 @@ class Period(Choice):
 
 @dataclass(frozen=True, kw_only=True)
 class Aggregate(Filter):
+    """Group-by aggregation, with dates rolled up to a period."""
+
     summary = N_("Sum up the rows of each group, or of each day, month or year, in one row.")
     help = N_(
         "Numbers are summed up by the chosen figures, and labels by the commonest. A column "
@@ -80,25 +105,15 @@ class Aggregate(Filter):
 
 
 @dataclass(frozen=True, eq=False)
-class FittedAggregate(FittedFilter, tag="aggregate/1"):
+class FittedAggregate(GroupedRows, tag="aggregate/1"):
     keys: tuple[int, ...]
     others: tuple[int, ...]
     period: Period
     figures: tuple[GroupFigure, ...]
 
-    def transform(self, data: Dataset) -> Dataset:
-        """Each row becomes its group's, and the rows of a group together weigh 1."""
-        table, groups = self._grouped(data)
-        return table.take(groups).with_weights(1 / np.bincount(groups)[groups])
-
-    def transform_training(self, data: Dataset) -> Dataset:
-        return self._grouped(data)[0]
-
-    def second_batch(self, rows: Dataset) -> Dataset:
-        return self.transform_training(self.matched(rows))
-
-    def unread(self, later: Names) -> Names:
-        return frozenset(self.header.without((*self.keys, *self.others)).names)
+    @property
+    def reads(self) -> tuple[int, ...]:
+        return (*self.keys, *self.others)
 
     def _grouped(self, data: Dataset) -> tuple[Dataset, Indices]:
         for key in self.keys:
@@ -108,18 +123,21 @@ class FittedAggregate(FittedFilter, tag="aggregate/1"):
                 data = data.with_column(
                     key, attribute, period_starts(data.columns[key], self.period)
                 )
-        groups, count = groups_of(data, self.keys)
-        first = data.select(self.keys).take(first_rows(groups, count))
+        groups = sorted_groups([sort_key(data, key) for key in self.keys], len(data))
+        first = data.select(self.keys).take(first_rows(groups))
+        count = len(first)
         columns = list(zip(first.attributes, first.columns, strict=True))
-        for new in for_each(data, lambda i: self._summed(data, i, groups, count), self.others):
+        for new in for_each(data, lambda i: self._summaries(data, i, groups, count), self.others):
             columns += new
         counter = Attribute(unused_name("count", [attribute.name for attribute, _ in columns]))
-        columns.insert(len(self.keys), (counter, group_sums(groups, data.weights, count)))
+        columns.insert(len(self.keys), (counter, np.bincount(groups, data.weights).astype(float)))
         table = assembled(first.with_weights(np.ones(count)), columns, None)
         name = None if data.class_index is None else data.class_attribute.name
         return with_class_named(table, name), groups
 
-    def _summed(self, data: Dataset, column: int, groups: Indices, count: int) -> list[NewColumn]:
+    def _summaries(
+        self, data: Dataset, column: int, groups: Indices, count: int
+    ) -> list[NewColumn]:
         attribute, cells = data.attributes[column], GroupCells.known(data, column, groups, count)
         if attribute.is_nominal:
             return [(attribute, cells.modes())]
@@ -135,11 +153,11 @@ class FittedAggregate(FittedFilter, tag="aggregate/1"):
 
 
 def period_starts(moments: Floats, period: Period) -> Floats:
-    days = np.floor(moments / _DAY)
+    days = np.floor(moments / DAY)
     if period is Period.DAY:
-        return days * _DAY
+        return days * DAY
     if period is Period.WEEK:
-        return np.asarray((days - (days + 3) % 7) * _DAY)  # day 0 was a Thursday
+        return np.asarray((days - (days + 3) % 7) * DAY)  # day 0 was a Thursday
     months = np.nan_to_num(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
     months -= months % {Period.MONTH: 1, Period.QUARTER: 3, Period.YEAR: 12}[period]
     starts = months.astype("datetime64[M]").astype("datetime64[ms]").astype(np.int64)
@@ -147,42 +165,29 @@ def period_starts(moments: Floats, period: Period) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class FittedBaskets(FittedFilter, tag="baskets/1"):
+class FittedBaskets(GroupedRows, tag="baskets/1"):
     transaction: int | None
     columns: tuple[int, ...]
     items: tuple[str, ...]
-
-    def transform(self, data: Dataset) -> Dataset:
-        """Each row becomes its basket, and the rows of a basket together weigh 1."""
-        table, owners = self._baskets(data)
-        return table.take(owners).with_weights(1 / np.bincount(owners)[owners])
-
-    def transform_training(self, data: Dataset) -> Dataset:
-        return self._baskets(data)[0]
-
-    def second_batch(self, rows: Dataset) -> Dataset:
-        return self.transform_training(self.matched(rows))
 
     @property
     def reads(self) -> tuple[int, ...]:
         return self.columns if self.transaction is None else (self.transaction, *self.columns)
 
-    def unread(self, later: Names) -> Names:
-        """It drops every column that it does not read."""
-        return frozenset(self.header.without(self.reads).names)
-
-    def _baskets(self, data: Dataset) -> tuple[Dataset, Indices]:
-        owners, count = np.arange(len(data), dtype=np.int32), len(data)
+    def _grouped(self, data: Dataset) -> tuple[Dataset, Indices]:
+        baskets, count = np.arange(len(data), dtype=np.int32), len(data)
         if self.transaction is not None and count:
-            groups, count = group_numbers([filled_down(data.columns[self.transaction])], count)
-            owners = first_rows(groups, count).argsort().argsort()[groups].astype(np.int32)
+            baskets = groups_as_met([filled_down(data.columns[self.transaction])], count)
+            count = int(baskets.max()) + 1
         codes = item_codes(data, self.columns, self.items).ravel()
-        table = marked(self.items, codes, np.tile(owners, len(self.columns)), count)
-        return Dataset(table.attributes, table.columns, relation=data.relation), owners
+        table = marked(self.items, codes, np.tile(baskets, len(self.columns)), count)
+        return Dataset(table.attributes, table.columns, relation=data.relation), baskets
 
 
 @dataclass(frozen=True, kw_only=True)
 class MakeBaskets(Filter):
+    """Turns cells that name items into a table of transactions by items."""
+
     summary = N_("Make market baskets: a row for each transaction, an attribute for each item.")
     help = N_(
         "Use it before mining rules, on a table of transaction and item, or on one whose rows "
@@ -215,7 +220,7 @@ class MakeBaskets(Filter):
 
 
 def items_in(data: Dataset, columns: Sequence[int]) -> tuple[str, ...]:
-    names = (name for column in columns for name in _named(data, column)[1])
+    names = (name for column in columns for name in _distinct_values(data, column)[1])
     return tuple(dict.fromkeys(filter(None, names)))
 
 
@@ -224,13 +229,13 @@ def item_codes(data: Dataset, columns: Sequence[int], items: Sequence[str]) -> F
     places = {name: place for place, name in enumerate(items)}
     codes = np.empty((len(columns), len(data)))
     for row, column in enumerate(columns):
-        values, names = _named(data, column)
+        values, names = _distinct_values(data, column)
         table = np.array([*(places.get(name, np.nan) for name in names), np.nan])
         codes[row] = table[np.searchsorted(values, data.columns[column])]  # NaN sorts last
     return codes
 
 
-def _named(data: Dataset, column: int) -> tuple[Floats, list[str]]:
+def _distinct_values(data: Dataset, column: int) -> tuple[Floats, list[str]]:
     cells = data.columns[column]
     values = np.unique(cells[~np.isnan(cells)])
     return values, number_texts(data.attributes[column], values)

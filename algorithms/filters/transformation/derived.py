@@ -21,7 +21,7 @@ from algorithms.schemes.accepts import NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues
 
-_FIGURES = ("MEAN", "MIN", "MAX", "SD", "COUNT", "SUM", "SUMSQUARED")
+_STATISTICS = ("MEAN", "MIN", "MAX", "SD", "COUNT", "SUM", "SUMSQUARED")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,8 @@ class CalculatedColumn(FittedFilter, tag="addexpression/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class AddExpression(Filter):
+    """Appends a numeric column computed by an expression."""
+
     summary = N_("Add a column calculated from the others, such as weight / height^2.")
     help = N_(
         "Write an attribute by name, in square brackets if it has spaces or signs, or as a1, a2 "
@@ -84,24 +86,26 @@ class Recalculation(ColumnChange, tag="mathexpression/1"):
 
 
 def _recalculated(data: Dataset, columns: list[int], expression: str) -> ChangedColumns:
-    needs_figures = any(token.text in _FIGURES for token in postfix(expression))
+    needs_statistics = any(token.text in _STATISTICS for token in postfix(expression))
 
     def learn(column: int) -> Recalculation:
-        figures = _figures(KnownValues.of(data, column)) if needs_figures else {}
+        figures = _statistics(KnownValues.of(data, column)) if needs_statistics else {}
         return Recalculation(column, expression, figures)
 
     return ChangedColumns.learnt(data, learn, columns)
 
 
-def _figures(known: KnownValues) -> dict[str, float]:
+def _statistics(known: KnownValues) -> dict[str, float]:
     spread, total = known.population_deviation, known.mean * known.weight
     squares = spread * spread * known.weight + total * known.mean
     values = (known.mean, *known.extent, known.deviation, known.weight, total, squares)
-    return dict(zip(_FIGURES, values, strict=True))
+    return dict(zip(_STATISTICS, values, strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)
 class MathExpression(Filter):
+    """Replaces numeric attributes by an expression of their values and training statistics."""
+
     summary = N_("Recalculate numeric attributes in place, each by the same formula.")
     help = N_(
         "In the formula A is the value, and MEAN, MIN, MAX, SD, COUNT, SUM and SUMSQUARED are its "
@@ -130,6 +134,8 @@ class MathExpression(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class NumericTransform(Filter):
+    """Replaces numeric attributes by one function of their values."""
+
     summary = N_("Apply one function, such as sqrt, to numeric attributes.")
     help = N_("The functions are those of AddExpression that take one value.")
     ignored_flags = {"-C": 1}
@@ -149,6 +155,8 @@ class NumericTransform(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class Logarithm(Filter):
+    """The log transform, with a base and an offset."""
+
     summary = N_("Take logarithms, which draws in a long tail of large values.")
     help = N_(
         "Each value becomes log(x + offset). For counts that include 0, use an offset of 1. "
@@ -211,6 +219,8 @@ class RowNumbers(FittedFilter, tag="addid/1"):
 
 @dataclass(frozen=True, kw_only=True)
 class AddID(Filter):
+    """Inserts a column of row numbers, from 1."""
+
     summary = N_("Add a column that numbers the rows.")
     help = N_(
         "The numbers let you trace rows through shuffles and predictions. Keep them away from a "

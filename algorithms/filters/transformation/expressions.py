@@ -1,4 +1,7 @@
-"""The value of an expression for every row. True is 1, false is 0 and unknown is NaN."""
+"""Arithmetic expressions: parsing one, and its value for every row. Nothing is run as Python.
+
+True is 1, false is 0 and unknown is NaN.
+"""
 
 import math
 import re
@@ -41,6 +44,56 @@ _POSITION = re.compile(r"(a|att)([1-9]\d{0,8})", re.IGNORECASE)
 _CONSTANTS = {"true": 1.0, "false": 0.0, "pi": math.pi}
 
 
+MAX_LENGTH = 10_000
+
+MAX_DEPTH = 50
+
+_TOKEN = re.compile(
+    r"""\s*+(?:
+        (?P<NUMBER>(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)
+      | (?P<NAME>[^\W\d]\w*+)
+      | \[(?P<COLUMN>(?:[^\]]|\]\])*+)\]
+      | (?P<TEXT>'[^']*+'|"[^"]*+"|[‘“][^’”]*+[’”])
+      | (?P<SIGN>\*\*|[<>!=]=|<>|&&|\|\||\S)
+    )""",
+    re.VERBOSE,
+)
+
+_SPELLINGS = {
+    "**": "^",
+    "×": "*",
+    "÷": "/",
+    "−": "-",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "<>": "!=",
+    "==": "=",
+    "is": "=",
+    "&": "and",
+    "&&": "and",
+    "|": "or",
+    "||": "or",
+    "!": "not",
+}
+
+_WORDS = ("and", "or", "not", "is")
+
+_PRECEDENCE = {
+    "or": 1,
+    "and": 2,
+    "+": 5,
+    "-": 5,
+    "*": 6,
+    "/": 6,
+    "%": 6,
+    "^": 8,
+    **dict.fromkeys(("<", "<=", ">", ">=", "=", "!="), 4),
+}
+
+_PREFIX_PRECEDENCE = {"not": 3, "-": 7, "+": 7}
+
+
 def _unknown_with(result: Any, *operands: Any) -> Any:
     for operand in operands:
         result = np.where(np.isnan(operand), np.nan, result)
@@ -76,7 +129,7 @@ _OPERATIONS: dict[tuple[str, int], Callable[..., Any]] = {
 }
 
 
-class Part(Enum):
+class TokenKind(Enum):
     NUMBER = auto()
     NAME = auto()
     COLUMN = auto()  # a name in square brackets
@@ -88,7 +141,7 @@ class Part(Enum):
 
 @dataclass(frozen=True)
 class Token:
-    part: Part
+    kind: TokenKind
     text: str
     place: int = 0
     arguments: int = 0  # of a sign or a call
@@ -107,16 +160,18 @@ def postfix(expression: str) -> list[Token]:
 
 
 @dataclass(frozen=True)
-class _Cells:
+class _ColumnValue:
     attribute: Attribute
     values: Floats
 
 
-_Value: TypeAlias = _Cells | Numbers | str
+_Value: TypeAlias = _ColumnValue | Numbers | str
 
 
 @dataclass(frozen=True)
 class Calculator:
+    """Evaluates expressions on the columns of a table."""
+
     data: Dataset
     variables: Mapping[str, Numbers] = field(default_factory=dict)  # these hide attributes
     unknown_is_false: bool = False  # in a comparison, as when Weka chooses rows
@@ -136,24 +191,24 @@ class Calculator:
     def names_in(self, expression: str) -> frozenset[str]:
         """The attributes that it reads."""
         operands = (self._operand(token) for token in postfix(expression) if not token.arguments)
-        return frozenset(each.attribute.name for each in operands if isinstance(each, _Cells))
+        return frozenset(each.attribute.name for each in operands if isinstance(each, _ColumnValue))
 
     def _operand(self, token: Token) -> _Value:
-        if token.part is Part.NUMBER:
+        if token.kind is TokenKind.NUMBER:
             return float(token.text)
-        if token.part is Part.TEXT:
+        if token.kind is TokenKind.TEXT:
             return token.text
-        if token.part is Part.NAME:
+        if token.kind is TokenKind.NAME:
             if token.text in self.variables:
                 return self.variables[token.text]
             if token.text.lower() in _CONSTANTS and token.text not in self.data.names:
                 return _CONSTANTS[token.text.lower()]
         column = self._column(token)
-        return _Cells(self.data.attributes[column], self.data.columns[column])
+        return _ColumnValue(self.data.attributes[column], self.data.columns[column])
 
     def _column(self, token: Token) -> int:
         name, data = token.text, self.data
-        match = _POSITION.fullmatch(name) if token.part is Part.NAME else None
+        match = _POSITION.fullmatch(name) if token.kind is TokenKind.NAME else None
         numbered = int(match[2]) - 1 if match and int(match[2]) <= len(data.names) else None
         if name in data.names:
             if numbered not in (None, data.index_of(name)):
@@ -185,7 +240,11 @@ class Calculator:
             result = _unknown_with(result, left, right)
             return np.nan_to_num(result) if self.unknown_is_false else result
         if (name, len(operands)) == ("ismissing", 1):
-            cells = operands[0].values if isinstance(operands[0], _Cells) else _numbers(operands[0])
+            cells = (
+                operands[0].values
+                if isinstance(operands[0], _ColumnValue)
+                else _numbers(operands[0])
+            )
             return np.asarray(np.isnan(cells), dtype=np.float64)
         if operation := _OPERATIONS.get((name, len(operands))):
             return operation(*map(_numbers, operands))
@@ -203,7 +262,7 @@ def _numbers(value: _Value) -> Numbers:
         raise PukekoError(
             Message("The text “{text}” can only be compared with an attribute.", text=value)
         )
-    if not isinstance(value, _Cells):
+    if not isinstance(value, _ColumnValue):
         return value
     if not value.attribute.is_numeric:
         raise PukekoError(
@@ -218,9 +277,11 @@ def _numbers(value: _Value) -> Numbers:
 
 def _comparable(sign: str, left: _Value, right: _Value) -> tuple[Numbers, Numbers]:
     """A text becomes the label or the date that it names; two nominal columns share a numbering."""
-    if isinstance(left, str) and isinstance(right, _Cells):
+    if isinstance(left, str) and isinstance(right, _ColumnValue):
         return _comparable(sign, right, left)[::-1]
-    if not isinstance(left, _Cells) or (sign not in ("=", "!=") and not left.attribute.is_numeric):
+    if not isinstance(left, _ColumnValue) or (
+        sign not in ("=", "!=") and not left.attribute.is_numeric
+    ):
         return _numbers(left), _numbers(right)
     if isinstance(right, str):
         extended, [value] = cell_values(left.attribute, [right])
@@ -229,72 +290,29 @@ def _comparable(sign: str, left: _Value, right: _Value) -> tuple[Numbers, Number
                 Message("{name} has no label “{label}”.", name=extended.name, label=right)
             )
         return left.values, float(value)
-    if isinstance(right, _Cells) and not (left.attribute.is_numeric or right.attribute.is_numeric):
+    if isinstance(right, _ColumnValue) and not (
+        left.attribute.is_numeric or right.attribute.is_numeric
+    ):
         codes = np.append(cell_values(left.attribute, right.attribute.labels)[1], np.nan)
         return left.values, codes[np.fmax(right.values, -1).astype(np.intp)]
     return _numbers(left), _numbers(right)
-
-
-MAX_LENGTH = 10_000
-MAX_DEPTH = 50
-
-_TOKEN = re.compile(
-    r"""\s*+(?:
-        (?P<NUMBER>(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)
-      | (?P<NAME>[^\W\d]\w*+)
-      | \[(?P<COLUMN>(?:[^\]]|\]\])*+)\]
-      | (?P<TEXT>'[^']*+'|"[^"]*+"|[‘“][^’”]*+[’”])
-      | (?P<SIGN>\*\*|[<>!=]=|<>|&&|\|\||\S)
-    )""",
-    re.VERBOSE,
-)
-_SPELLINGS = {
-    "**": "^",
-    "×": "*",
-    "÷": "/",
-    "−": "-",
-    "≤": "<=",
-    "≥": ">=",
-    "≠": "!=",
-    "<>": "!=",
-    "==": "=",
-    "is": "=",
-    "&": "and",
-    "&&": "and",
-    "|": "or",
-    "||": "or",
-    "!": "not",
-}
-_WORDS = ("and", "or", "not", "is")
-_BINDING = {
-    "or": 1,
-    "and": 2,
-    "+": 5,
-    "-": 5,
-    "*": 6,
-    "/": 6,
-    "%": 6,
-    "^": 8,
-    **dict.fromkeys(("<", "<=", ">", ">=", "=", "!="), 4),
-}
-_PREFIX_BINDING = {"not": 3, "-": 7, "+": 7}
 
 
 def _tokens(expression: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(expression.rstrip()):
         name = str(match.lastgroup)
-        part, text = Part[name], match[name]
-        if part is Part.TEXT:
+        kind, text = TokenKind[name], match[name]
+        if kind is TokenKind.TEXT:
             text = text[1:-1]
-        elif part is Part.COLUMN:
+        elif kind is TokenKind.COLUMN:
             text = text.replace("]]", "]")
-        elif part is Part.SIGN or text.lower() in _WORDS:
+        elif kind is TokenKind.SIGN or text.lower() in _WORDS:
             # A Chinese keyboard types full-width brackets and commas.
             plain = unicodedata.normalize("NFKC", text).lower()
-            part, text = Part.SIGN, _SPELLINGS.get(plain, plain)
-        tokens.append(Token(part, text, match.start(name) + 1))
-    return [*tokens, Token(Part.END, "")]
+            kind, text = TokenKind.SIGN, _SPELLINGS.get(plain, plain)
+        tokens.append(Token(kind, text, match.start(name) + 1))
+    return [*tokens, Token(TokenKind.END, "")]
 
 
 class _Parser:
@@ -304,53 +322,53 @@ class _Parser:
         self._pending = tokens[::-1]
         self.steps: list[Token] = []
 
-    def read(self, binding: int, depth: int) -> None:
-        """Read an operand, and every operator after it that binds tighter than `binding`."""
+    def read(self, precedence: int, depth: int) -> None:
+        """Read an operand, and every operator after it that binds tighter than `precedence`."""
         if depth > MAX_DEPTH:
             raise PukekoError(
                 Message("An expression can be nested {limit} deep at most.", limit=MAX_DEPTH)
             )
         self._operand(depth + 1)
-        while _BINDING.get(sign := self._sign(), 0) > binding:
+        while _PRECEDENCE.get(sign := self._sign(), 0) > precedence:
             self._pending.pop()
             # Powers group from the right.
-            self.read(_BINDING[sign] - (sign == "^"), depth + 1)
-            self.steps.append(Token(Part.SIGN, sign, arguments=2))
+            self.read(_PRECEDENCE[sign] - (sign == "^"), depth + 1)
+            self.steps.append(Token(TokenKind.SIGN, sign, arguments=2))
 
     def expect(self, sign: str) -> None:
         """The empty sign is the end."""
         token = self._pending.pop()
-        if token.text != sign or token.part not in (Part.SIGN, Part.END):
+        if token.text != sign or token.kind not in (TokenKind.SIGN, TokenKind.END):
             raise _unexpected(token)
 
     def _sign(self) -> str:
         token = self._pending[-1]
-        return token.text if token.part is Part.SIGN else ""
+        return token.text if token.kind is TokenKind.SIGN else ""
 
     def _operand(self, depth: int) -> None:
         sign, token = self._sign(), self._pending.pop()
-        if sign in _PREFIX_BINDING:
-            self.read(_PREFIX_BINDING[sign], depth)
-            self.steps.append(Token(Part.SIGN, sign, arguments=1))
+        if sign in _PREFIX_PRECEDENCE:
+            self.read(_PREFIX_PRECEDENCE[sign], depth)
+            self.steps.append(Token(TokenKind.SIGN, sign, arguments=1))
         elif sign == "(":
             self.read(0, depth)
             self.expect(")")
-        elif token.part in (Part.SIGN, Part.END):
+        elif token.kind in (TokenKind.SIGN, TokenKind.END):
             raise _unexpected(token)
-        elif token.part is Part.NAME and self._sign() == "(":
+        elif token.kind is TokenKind.NAME and self._sign() == "(":
             arguments = 0
             while not arguments or self._sign() == ",":
                 self._pending.pop()
                 self.read(0, depth)
                 arguments += 1
             self.expect(")")
-            self.steps.append(Token(Part.CALL, token.text.lower(), arguments=arguments))
+            self.steps.append(Token(TokenKind.CALL, token.text.lower(), arguments=arguments))
         else:
             self.steps.append(token)
 
 
 def _unexpected(token: Token) -> PukekoError:
-    if token.part is Part.END:
+    if token.kind is TokenKind.END:
         return PukekoError(Message("The expression ends too soon: a value or a “)” is missing."))
     return PukekoError(
         Message(

@@ -1,4 +1,4 @@
-"""Normalize, Standardize and Center: each moves and stretches a number line."""
+"""Normalize, Standardize, Center and DecimalScaling, and their working."""
 
 import math
 from abc import abstractmethod
@@ -23,6 +23,8 @@ from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cell, Table
+
+_ROWS_ASKED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ class MinMaxScaling(Rescaling, tag="normalize/1"):
         shares += self.translation
         return shares
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Minimum"): self.low, Message("Maximum"): self.high}
 
 
@@ -70,11 +72,11 @@ class ZScoreScaling(Rescaling, tag="standardize/1"):
             gaps /= self.deviation
         return gaps
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
-        facts: dict[Translatable, Cell] = {Message("Mean"): self.mean}
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
+        line: dict[Translatable, Cell] = {Message("Mean"): self.mean}
         if self.deviation is not None:
-            facts[Message("Standard deviation")] = self.deviation
-        return facts
+            line[Message("Standard deviation")] = self.deviation
+        return line
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +88,7 @@ class DecimalShift(Rescaling, tag="decimalscaling/1"):
         # In two steps, as 10^309 is too large for a float.
         return values / 10.0 ** min(self.places, 308) / 10.0 ** max(self.places - 308, 0)
 
-    def facts(self, data: Dataset) -> dict[Translatable, Cell]:
+    def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Largest size"): self.largest, Message("Places moved"): self.places}
 
 
@@ -114,12 +116,14 @@ class Rescaler(Filter):
             if not len(known.values):
                 yield Step(Message("{name} has no known values.", name=attribute.name))
                 continue
-            yield _figures_step(change, attribute, known)
+            yield _statistics_step(change, attribute, known)
             yield _values_step(change, data, focus)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Normalize(Rescaler):
+    """Min-max normalization."""
+
     summary = N_("Rescale numbers to the range 0 to 1, or to any other range (min-max).")
     help = N_(
         "Each value becomes (x − min)/(max − min) × scale + translation. For the range −1 to 1, "
@@ -140,6 +144,8 @@ class Normalize(Rescaler):
 
 @dataclass(frozen=True, kw_only=True)
 class Standardize(Rescaler):
+    """Z-score normalization."""
+
     summary = N_("Rescale numbers to mean 0 and standard deviation 1 (z-scores).")
     help = N_(
         "Each value becomes (x − mean)/deviation. The variance is divided by n − 1, as in Weka; "
@@ -158,6 +164,8 @@ class Standardize(Rescaler):
 
 @dataclass(frozen=True, kw_only=True)
 class Center(Rescaler):
+    """Mean centring."""
+
     summary = N_("Subtract the mean from each numeric attribute.")
     help = N_("The new values have mean 0 and keep their spread and their units.")
 
@@ -167,6 +175,8 @@ class Center(Rescaler):
 
 @dataclass(frozen=True, kw_only=True)
 class DecimalScaling(Rescaler):
+    """Normalization by decimal scaling, as in Han and Kamber's textbook."""
+
     summary = N_("Move the decimal point until every value lies between −1 and 1.")
     help = N_("Each value is divided by the smallest power of ten above the largest size.")
 
@@ -176,10 +186,7 @@ class DecimalScaling(Rescaler):
         return DecimalShift(column, largest, digits)
 
 
-_ROWS_ASKED = 2
-
-
-def _figures_step(change: Rescaling, attribute: Attribute, known: KnownValues) -> Step:
+def _statistics_step(change: Rescaling, attribute: Attribute, known: KnownValues) -> Step:
     name, figure, spell = attribute.name, attribute.figure, attribute.figure_text
     if isinstance(change, MinMaxScaling):
         return Step(

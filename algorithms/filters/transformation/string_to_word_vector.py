@@ -1,4 +1,4 @@
-"""StringToWordVector: a column for each word."""
+"""StringToWordVector: from texts to words, and from words to a column for each."""
 
 import re
 from collections import Counter
@@ -34,7 +34,19 @@ from algorithms.views.plot import Axis, Bars, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-_MOST_BARS = 25
+WEKA_DELIMITERS = " \r\n\t.,;:'\"()?!"
+
+MAX_GRAM = 10
+
+_CHINESE_DELIMITERS = "，。、；：？！“”‘’（）《》〈〉【】「」『』…—\u3000"
+
+_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0002fa1f]")
+
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+_MAX_STOP_BYTES = 10_000_000
+
+_MAX_BARS = 25
 
 
 class LengthScaling(Choice):
@@ -44,7 +56,9 @@ class LengthScaling(Choice):
 
 
 @dataclass(frozen=True, eq=False)
-class WordSplitter(Stored, tag="stringtowordvector.tokenizer/1"):
+class Tokenizer(Stored, tag="stringtowordvector.tokenizer/1"):
+    """Cuts a text into terms: words or n-grams, without stop words, and stemmed."""
+
     delimiters: str | None  # None takes runs of letters
     shortest: int  # the words in a term
     longest: int
@@ -70,7 +84,7 @@ class WordSplitter(Stored, tag="stringtowordvector.tokenizer/1"):
             words = [" ".join(words[i : i + n]) for n in sizes for i in range(len(words) - n + 1)]
         if stops := self._stops:
             words = [word for word in words if word.lower() not in stops]
-        return list(map(_stemming(self.stemmer), words)) if self.stemmer else words
+        return list(map(_stem_function(self.stemmer), words)) if self.stemmer else words
 
     @cached_property
     def _word(self) -> re.Pattern[str]:
@@ -85,7 +99,7 @@ class WordSplitter(Stored, tag="stringtowordvector.tokenizer/1"):
 
 
 @dataclass(frozen=True, eq=False)
-class _Occurrences:
+class _TermCounts:
     """How often each word is in each row, for the pairs that occur."""
 
     words: list[str]
@@ -94,34 +108,36 @@ class _Occurrences:
     counts: Floats
 
     @classmethod
-    def of(cls, data: Dataset, columns: tuple[int, ...], splitter: WordSplitter) -> "_Occurrences":
+    def of(cls, data: Dataset, columns: tuple[int, ...], splitter: Tokenizer) -> "_TermCounts":
         numbers: dict[str, int] = {}
         sizes, codes, counts = list[int](), list[int](), list[int]()
         texts = [(data.attributes[i].labels, data.codes(i).tolist()) for i in columns]
         for row in range(len(data)):
             if row % 2_000 == 0:
                 progress.report(Message("Counting words"), row / len(data))
-            found: Counter[str] = Counter()
+            terms: Counter[str] = Counter()
             for labels, cells in texts:
                 if cells[row] >= 0:
-                    found.update(splitter.terms(labels[cells[row]]))
-            sizes.append(len(found))
-            codes += [numbers.setdefault(word, len(numbers)) for word in found]
-            counts += found.values()
+                    terms.update(splitter.terms(labels[cells[row]]))
+            sizes.append(len(terms))
+            codes += [numbers.setdefault(word, len(numbers)) for word in terms]
+            counts += terms.values()
         rows = np.arange(len(data)).repeat(np.array(sizes, dtype=np.intp))
         return cls(
             list(numbers), rows, np.array(codes, dtype=np.intp), np.array(counts, np.float64)
         )
 
-    def among(self, words: tuple[str, ...]) -> "_Occurrences":
+    def among(self, words: tuple[str, ...]) -> "_TermCounts":
         places = {word: place for place, word in enumerate(words)}
         codes = np.array([places.get(word, -1) for word in self.words], dtype=np.intp)[self.codes]
         kept = codes >= 0
-        return _Occurrences(list(words), self.rows[kept], codes[kept], self.counts[kept])
+        return _TermCounts(list(words), self.rows[kept], codes[kept], self.counts[kept])
 
 
 @dataclass(frozen=True, kw_only=True)
 class StringToWordVector(Filter):
+    """The bag-of-words model, with inverse document frequency (Spärck Jones, 1972)."""
+
     summary = N_("Turn texts into a column for each word, with counts or TF-IDF weights.")
     help = N_(
         "Chinese is cut into words first. The commonest words of each class are kept, so for a "
@@ -203,20 +219,20 @@ class StringToWordVector(Filter):
 
     def train(self, data: Dataset) -> "WordVectors":
         columns = self._text_columns(data)
-        splitter = WordSplitter(
-            *read_tokenizer(self.tokenizer),
+        splitter = Tokenizer(
+            *_read_tokenizer(self.tokenizer),
             self.lower_case,
             self.segment_chinese,
-            read_stemmer(self.stemmer),
-            read_stop_words(self.stop_words),
+            _read_stemmer(self.stemmer),
+            _read_stop_words(self.stop_words),
         )
-        found = _Occurrences.of(data, columns, splitter)
-        words = self._vocabulary(data, found)
+        terms = _TermCounts.of(data, columns, splitter)
+        words = self._vocabulary(data, terms)
         check_shape(len(data), len(words))
-        found = found.among(words)
-        holders = np.bincount(found.codes, minlength=len(words)).astype(np.float64)
+        terms = terms.among(words)
+        holders = np.bincount(terms.codes, minlength=len(words)).astype(np.float64)
         fitted = WordVectors(data.header, self, splitter, columns, words, holders, len(data), 0.0)
-        lengths = _lengths(found, fitted.weights_of(found), len(data))
+        lengths = _lengths(terms, fitted.term_weights(terms), len(data))
         return replace(fitted, mean_length=float(lengths.sum()) / max(len(data), 1))
 
     def _text_columns(self, data: Dataset) -> tuple[int, ...]:
@@ -224,10 +240,10 @@ class StringToWordVector(Filter):
             return tuple(columns)
         raise Refusal(
             Message("StringToWordVector needs an attribute of type String, other than the class."),
-            self._ways_to_text(data),
+            self._text_offers(data),
         )
 
-    def _ways_to_text(self, data: Dataset) -> list[Offer]:
+    def _text_offers(self, data: Dataset) -> list[Offer]:
         """The text is the column with the most writing, which may have been taken as the class."""
         worded = chosen(data, self.attributes, NOMINAL | STRING, invert=self.invert, class_too=True)
         if not worded:
@@ -238,17 +254,17 @@ class StringToWordVector(Filter):
         label = Message("Make {name} a string", name=data.names[text])
         return [Offer.acting_on(data, label, f"NominalToString -C {text + 1}")]
 
-    def _vocabulary(self, data: Dataset, found: _Occurrences) -> tuple[str, ...]:
-        classes = np.zeros(len(found.rows), dtype=np.int32)
+    def _vocabulary(self, data: Dataset, terms: _TermCounts) -> tuple[str, ...]:
+        classes = np.zeros(len(terms.rows), dtype=np.int32)
         if not self.pooled and data.class_index is not None and data.class_attribute.is_nominal:
-            classes = data.codes(data.class_index)[found.rows]
+            classes = data.codes(data.class_index)[terms.rows]
         words: list[str] = []
         for code in np.unique(classes[classes >= 0]):
             own = classes == code
-            totals = np.bincount(found.codes[own], found.counts[own], len(found.words))
+            totals = np.bincount(terms.codes[own], terms.counts[own], len(terms.words))
             least = np.sort(totals)[-self.words_to_keep :][0]
             kept = (
-                found.words[i] for i in np.flatnonzero(totals >= max(least, self.least_count, 1))
+                terms.words[i] for i in np.flatnonzero(totals >= max(least, self.least_count, 1))
             )
             words += sorted(kept, key=lambda word: word.encode("utf-16-be", "surrogatepass"))
         return tuple(dict.fromkeys(words))
@@ -261,11 +277,11 @@ class StringToWordVector(Filter):
 @dataclass(frozen=True, eq=False)
 class WordVectors(FittedFilter, tag="stringtowordvector/1"):
     options: StringToWordVector
-    splitter: WordSplitter
+    splitter: Tokenizer
     columns: tuple[int, ...]
     words: tuple[str, ...]
-    holders: Floats  # the training rows that have each word
-    texts: int
+    holders: Floats  # document frequencies: the training rows that have each word
+    texts: int  # the number of training rows
     mean_length: float
 
     @property
@@ -282,24 +298,24 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
     def transform_training(self, data: Dataset) -> Dataset:
         return self._vectors(data, scaled=self.options.scaling is LengthScaling.ALL)
 
-    def weights_of(self, found: _Occurrences) -> Floats:
-        weights = found.counts if self.options.counts else np.ones(len(found.counts))
+    def term_weights(self, terms: _TermCounts) -> Floats:
+        weights = terms.counts if self.options.counts else np.ones(len(terms.counts))
         if self.options.log_counts:
             weights = np.log1p(weights)
-        return weights * self.idf[found.codes] if self.options.idf else weights
+        return weights * self.idf[terms.codes] if self.options.idf else weights
 
-    def _found(self, data: Dataset) -> _Occurrences:
-        return _Occurrences.of(data, self.columns, self.splitter).among(self.words)
+    def _term_counts(self, data: Dataset) -> _TermCounts:
+        return _TermCounts.of(data, self.columns, self.splitter).among(self.words)
 
     def _vectors(self, data: Dataset, *, scaled: bool) -> Dataset:
         check_shape(len(data), len(self.words))
-        found = self._found(data)
-        weights = self.weights_of(found)
+        terms = self._term_counts(data)
+        weights = self.term_weights(terms)
         if scaled:
-            lengths = _lengths(found, weights, len(data))
-            weights = weights * (self.mean_length / np.where(lengths > 0, lengths, 1))[found.rows]
+            lengths = _lengths(terms, weights, len(data))
+            weights = weights * (self.mean_length / np.where(lengths > 0, lengths, 1))[terms.rows]
         table = np.zeros((len(self.words), len(data)))
-        table[found.codes, found.rows] = weights
+        table[terms.codes, terms.rows] = weights
         rest = data.without(self.columns)
         names = [self.options.prefix + word for word in self.words]
         own, taken = set(rest.names), {*rest.names, *names}
@@ -313,7 +329,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         order = np.argsort(-self.holders, kind="stable")
         words = tuple(self.words[code] for code in order)
         headers = (Message("Word"), Message("Texts with it"), "IDF")
-        top = self.holders[order[:_MOST_BARS]]
+        top = self.holders[order[:_MAX_BARS]]
         bars = Bars(np.arange(float(len(top))), top, horizontal=True, colour=0)
         return [
             Table(Message("Words"), headers, (words, self.holders[order], self.idf[order])),
@@ -326,9 +342,9 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         ]
 
     def step(self, number: int, row: Dataset) -> Step:
-        found = self._found(row)
-        codes, counts = found.codes[:MOST_ROWS], found.counts[:MOST_ROWS]
-        weights, words = self.weights_of(found)[:MOST_ROWS], tuple(self.words[i] for i in codes)
+        terms = self._term_counts(row)
+        codes, counts = terms.codes[:MOST_ROWS], terms.counts[:MOST_ROWS]
+        weights, words = self.term_weights(terms)[:MOST_ROWS], tuple(self.words[i] for i in codes)
         formulas = []
         for word, code, count, weight in list(zip(words, codes, counts, weights, strict=True))[:3]:
             term = readable(count if self.options.counts else 1)
@@ -352,17 +368,8 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         )
 
 
-def _lengths(found: _Occurrences, weights: Floats, rows: int) -> Floats:
-    return np.sqrt(np.bincount(found.rows, weights * weights, rows).astype(np.float64))
-
-
-WEKA_DELIMITERS = " \r\n\t.,;:'\"()?!"
-MAX_GRAM = 10
-
-_CHINESE_DELIMITERS = "，。、；：？！“”‘’（）《》〈〉【】「」『』…—\u3000"
-_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0002fa1f]")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_MOST_STOP_BYTES = 10_000_000
+def _lengths(terms: _TermCounts, weights: Floats, rows: int) -> Floats:
+    return np.sqrt(np.bincount(terms.rows, weights * weights, rows).astype(np.float64))
 
 
 def _segmented(word: str) -> list[str]:
@@ -374,7 +381,7 @@ def _segmented(word: str) -> list[str]:
 
 
 @cache
-def _stemming(algorithm: str) -> Callable[[str], str]:
+def _stem_function(algorithm: str) -> Callable[[str], str]:
     import snowballstemmer
 
     if algorithm not in snowballstemmer.algorithms():
@@ -383,7 +390,7 @@ def _stemming(algorithm: str) -> Callable[[str], str]:
     return cache(lambda word: str(snowballstemmer.stemmer(algorithm).stemWord(word)))
 
 
-def read_tokenizer(line: str) -> tuple[str | None, int, int]:
+def _read_tokenizer(line: str) -> tuple[str | None, int, int]:
     """The delimiters, and the fewest and most words in a term."""
     name, flags = _specification(line, ("WordTokenizer", "NGramTokenizer", "AlphabeticTokenizer"))
     if name == "AlphabeticTokenizer":
@@ -397,12 +404,12 @@ def read_tokenizer(line: str) -> tuple[str | None, int, int]:
     return delimiters, shortest, longest
 
 
-def read_stemmer(line: str) -> str:
+def _read_stemmer(line: str) -> str:
     name, flags = _specification(line, ("NullStemmer", "SnowballStemmer"))
     return flags.get("-S", "porter") if name == "SnowballStemmer" else ""
 
 
-def read_stop_words(line: str) -> tuple[str, ...]:
+def _read_stop_words(line: str) -> tuple[str, ...]:
     name, flags = _specification(line, ("Null", "English", "WordsFromFile"))
     if name == "English":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -413,10 +420,10 @@ def read_stop_words(line: str) -> tuple[str, ...]:
     path = flags.get("-stopwords", "")
     try:
         with files.readable(path).open("rb") as file:
-            content = file.read(_MOST_STOP_BYTES + 1)
+            content = file.read(_MAX_STOP_BYTES + 1)
     except OSError as error:
         raise files.cannot_open(path, error) from error
-    limits.check_bytes(len(content), _MOST_STOP_BYTES)
+    limits.check_bytes(len(content), _MAX_STOP_BYTES)
     lines = text_of(content, Path(path).name).splitlines()
     return tuple(line.strip().lower() for line in lines if line.strip() and line[0] != "#")
 
