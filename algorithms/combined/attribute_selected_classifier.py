@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated
 
 from algorithms.classifiers.base import Classifier
 from algorithms.classifiers.ensembles import (
@@ -17,12 +16,15 @@ from algorithms.classifiers.trees.j48 import J48
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
-from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.attribute_selection import AttributeSelection, FittedSelection
-from algorithms.selection.base import Evaluator
+from algorithms.selection.attribute_selection import (
+    AttributeSelection,
+    EvaluatorOption,
+    FittedSelection,
+    SearchOption,
+)
 from algorithms.selection.cfs import CfsSubsetEval
-from algorithms.selection.searches import BestFirst, SearchMethod
+from algorithms.selection.searches import BestFirst
 from algorithms.views.step import Step
 
 
@@ -38,12 +40,8 @@ class AttributeSelectedClassifier(Classifier):
     accepts = ANY_TABLE
     focuses = ("node", "row")
 
-    evaluator: Annotated[
-        Evaluator, Option("-E", "evaluator", N_("What gives the merits"), common=True)
-    ] = field(default_factory=CfsSubsetEval)
-    search: Annotated[
-        SearchMethod, Option("-S", "search", N_("How to choose by them"), common=True)
-    ] = field(default_factory=BestFirst)
+    evaluator: EvaluatorOption = field(default_factory=CfsSubsetEval)
+    search: SearchOption = field(default_factory=BestFirst)
     classifier: BaseLearner = field(default_factory=J48)
 
     def check(self, data: Dataset) -> None:

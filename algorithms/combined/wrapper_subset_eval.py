@@ -25,7 +25,7 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Refusal
 from algorithms.schemes.command_line import full_name, scheme_tokens, without_folders
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator, SubsetEvaluator
+from algorithms.selection.base import AttributeEvaluator, SubsetEvaluator, class_column
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits, Subset, SubsetScorer
 from algorithms.selection.working import subset_name
@@ -72,9 +72,7 @@ class _RepeatedCrossValidation:
         self._priors = [np.array([prior_of(data, f.train) for f in fs]) for fs in self._folds]
 
     def evaluations(self, learner: Classifier, subset: Sequence[int]) -> Iterator[Evaluation]:
-        data = self._data.select(
-            sorted([*subset, self._data.index_of(self._data.class_attribute.name)])
-        )
+        data = self._data.select(sorted([*subset, class_column(self._data)]))
         runner = (learner if subset else ZeroR()).fold_runner(data)
         for folds, priors in zip(self._folds, self._priors, strict=True):
             yield _pooled(data, folds, [runner(*fold) for fold in folds], priors)

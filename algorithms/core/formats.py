@@ -97,3 +97,8 @@ def abbreviated(items: Iterable[str], limit: int, separator: str = ", ", *, tota
 
 def _to_places(number: Decimal, decimals: int) -> str:
     return f"{number.quantize(Decimal(1).scaleb(-decimals), context=_EXACT):f}"
+
+
+def terms_text(terms: Iterable[float], suffix: str = "", joint: str = " + ") -> str:
+    """Numbers written out as a sum, cut short after ten."""
+    return abbreviated((readable(float(term)) + suffix for term in terms), 10, joint) or "0"

@@ -5,14 +5,13 @@ on whole arrays. That adds in attribute order, as Weka does, and needs no compil
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices
-from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -35,7 +34,6 @@ _ABSENT = frozenset(
     {"0", "f", "false", "n", "no", "neg", "negative", "absent", "否", "无", "假", "阴性"}
 )
 _MAX_ROWS_WORKED = 6
-_MAX_TERMS_SHOWN = 10
 MAX_ATTRIBUTES_WORKED = 50
 
 
@@ -253,12 +251,6 @@ def pair_working(
     )
     listed = tuple(cells[:MAX_ATTRIBUTES_WORKED] for cells in (space.names, *texts, found.terms))
     return found.formulas, Table("", (Message("Attribute"), *names, found.heading), listed)
-
-
-def terms_text(terms: Iterable[float], suffix: str = "", joint: str = " + ") -> str:
-    """Numbers written out as a sum, cut short if they are many."""
-    texts = (readable(term) + suffix for term in terms)
-    return abbreviated(texts, _MAX_TERMS_SHOWN, joint) or "0"
 
 
 def _distance(space: Space, left: Dataset, right: Dataset) -> float:

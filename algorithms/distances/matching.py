@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
@@ -20,7 +20,6 @@ from algorithms.distances.base import (
     nominal_flags,
     pair_zeros,
     present_label,
-    terms_text,
 )
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role

@@ -10,7 +10,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, terms_text
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
@@ -23,7 +23,6 @@ from algorithms.distances.base import (
     measurable,
     nominal_flags,
     pair_zeros,
-    terms_text,
 )
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -135,7 +134,7 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
         formula = f"d = {_formula_text(self.order, gaps)} = {readable(distance)}"
         return PairWorking((formula,), Message("Difference"), gaps)
 
-    def ruler(self, *points: Floats) -> MetricParameters | None:
+    def metric_parameters(self, *points: Floats) -> MetricParameters | None:
         """What `compare_run` needs to compare these points, if it knows the order."""
         if self.order not in (1, 2, math.inf):
             return None
@@ -146,7 +145,7 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
 
     def compared_table(self, left: Floats, right: Floats, *, large: bool = False) -> Floats:
         large = large or worth_compiling(left.size * right.shape[1])
-        if large and (metric := self.ruler(left, right)):
+        if large and (metric := self.metric_parameters(left, right)):
             return _compiled_table(metric, left, right)
         return super().compared_table(left, right)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen_indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
@@ -17,7 +17,6 @@ from algorithms.distances.base import (
     nominal_flags,
     pair_zeros,
     present_label,
-    terms_text,
 )
 
 

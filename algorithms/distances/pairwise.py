@@ -35,7 +35,7 @@ def condensed(space: Space, points: Floats) -> Floats:
     pairs = np.empty(count * (count - 1) // 2)
     metric = None
     if isinstance(space, MinkowskiSpace) and worth_compiling(len(pairs) * len(points)):
-        metric = space.ruler(points)
+        metric = space.metric_parameters(points)
     step = max(_ROWS_IN_A_BLOCK, _PAIRS_IN_A_BLOCK // count)
 
     def fill(first: int) -> None:

@@ -7,10 +7,10 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.distances.base import Distance, Space, terms_text
+from algorithms.distances.base import Distance, Space
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.distances.neighbours import (
     DistinctRows,

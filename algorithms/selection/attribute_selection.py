@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
@@ -17,6 +17,13 @@ from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import BestFirst, SearchMethod
 from algorithms.views.base import View
 from algorithms.views.step import Step
+
+EvaluatorOption: TypeAlias = Annotated[
+    Evaluator, Option("-E", "evaluator", N_("What gives the merits"), common=True)
+]
+SearchOption: TypeAlias = Annotated[
+    SearchMethod, Option("-S", "search", N_("How to choose by them"), common=True)
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +58,8 @@ class AttributeSelection(Filter):
     accepts = Accepts(inputs=ANYTHING, target=NOMINAL | NUMERIC)
     focuses = ("step",)
 
-    evaluator: Annotated[
-        Evaluator, Option("-E", "evaluator", N_("What gives the merits"), common=True)
-    ] = field(default_factory=CfsSubsetEval)
-    search: Annotated[
-        SearchMethod, Option("-S", "search", N_("How to choose by them"), common=True)
-    ] = field(default_factory=BestFirst)
+    evaluator: EvaluatorOption = field(default_factory=CfsSubsetEval)
+    search: SearchOption = field(default_factory=BestFirst)
 
     @property
     def leaks_target(self) -> bool:

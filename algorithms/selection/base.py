@@ -107,3 +107,7 @@ def selection_steps(
     yield from search.steps(model, focus)
     if focus.step is None and model.ranking is None:
         yield choice_step(model)
+
+
+def class_column(data: Dataset) -> int:
+    return data.index_of(data.class_attribute.name)

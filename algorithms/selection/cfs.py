@@ -1,7 +1,7 @@
 """CfsSubsetEval: attributes that correlate with the class and not with one another."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Annotated
@@ -9,13 +9,13 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
-from algorithms.core.formats import abbreviated, readable
+from algorithms.core.formats import terms_text
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import SubsetEvaluator
+from algorithms.selection.base import SubsetEvaluator, class_column
 from algorithms.selection.contingency import (
     BY_KNOWN_VALUES,
     MISSING_SEPARATE,
@@ -32,7 +32,6 @@ from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Cells, Table
 
 _ATTRIBUTES_SHOWN = 12
-_TERMS_SHOWN = 10
 
 
 class CfsScorer(SubsetScorer):
@@ -53,7 +52,7 @@ class CfsScorer(SubsetScorer):
             # The merit is the same at any common scale, and this one cannot overflow.
             self.scales = np.where(deviations > 0, deviations, 1.0) / max(largest, 1.0)
         self.relevance = np.zeros(len(data.attributes))
-        target = data.index_of(data.class_attribute.name)
+        target = class_column(data)
         self.relevance[list(data.inputs)] = self._correlations(data.inputs, target)
 
     def redundancy(self, column: int) -> Floats:
@@ -80,8 +79,8 @@ class CfsScorer(SubsetScorer):
     def sum_formulas(self, subset: Subset) -> tuple[Message, Message]:
         """The first two of `sums`, term by term."""
         members, scales, (top, square, _) = sorted(subset), self.scales, self.sums(subset)
-        with_class = _sum_text(scales[i] * self.relevance[i] for i in members)
-        pairs = _sum_text(
+        with_class = terms_text(scales[i] * self.relevance[i] for i in members)
+        pairs = terms_text(
             scales[i] * scales[j] * self.redundancy(i)[j] for i, j in combinations(members, 2)
         )
         return (
@@ -170,7 +169,7 @@ class CfsSubsetEval(SubsetEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_table_size(data, [*data.inputs, data.index_of(data.class_attribute.name)])
+        check_table_size(data, [*data.inputs, class_column(data)])
 
     def scoring(self, data: Dataset) -> CfsScorer:
         kind = LocallyPredictiveScorer if self.locally_predictive else CfsScorer
@@ -228,7 +227,3 @@ class CfsSubsetEval(SubsetEvaluator):
                 given=(table,),
                 figures=(NamedValue(Message("Merit"), model.merit),),
             )
-
-
-def _sum_text(terms: Iterable[float]) -> str:
-    return abbreviated((readable(float(term)) for term in terms), _TERMS_SHOWN, " + ") or "0"

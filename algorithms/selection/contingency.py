@@ -19,7 +19,7 @@ from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator
+from algorithms.selection.base import AttributeEvaluator, class_column
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits
 from algorithms.selection.working import count_table, merit_step, merits_to_work
@@ -108,10 +108,10 @@ class ContingencyEvaluator(AttributeEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_table_size(data, [_target(data)])
+        check_table_size(data, [class_column(data)])
 
     def scoring(self, data: Dataset) -> Merits:
-        values = self.scores(self.discretized(data), data.inputs, _target(data))
+        values = self.scores(self.discretized(data), data.inputs, class_column(data))
         # What is zero on paper must tie, whatever the rounding.
         return Merits(data.inputs, np.where(np.abs(values) < _ROUNDING_ERROR, 0.0, values))
 
@@ -158,7 +158,7 @@ class ContingencyEvaluator(AttributeEvaluator):
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
 
-        discrete, target = self.discretized(data), _target(data)
+        discrete, target = self.discretized(data), class_column(data)
         for column, merit in merits_to_work(model):
             name, table = data.names[column], discrete.table(column, target, self._rule)
             yield merit_step(
@@ -293,10 +293,6 @@ def symmetric_uncertainty(entropies: Floats) -> Floats:
     first, second, given = entropies
     varies = np.minimum(first, second) >= 1e-6
     return np.where(varies, 2 * (second - given) / np.where(varies, first + second, 1), 0.0)
-
-
-def _target(data: Dataset) -> int:
-    return data.index_of(data.class_attribute.name)
 
 
 @kernel(plain_below=40_000)

@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator
+from algorithms.selection.base import AttributeEvaluator, class_column
 from algorithms.selection.contingency import check_table_size
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits
@@ -124,13 +124,10 @@ class CorrelationAttributeEval(AttributeEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_table_size(data, [data.index_of(data.class_attribute.name)])
+        check_table_size(data, [class_column(data)])
 
     def scoring(self, data: Dataset) -> Merits:
-        correlations, target = (
-            Correlations(data.labelled()),
-            data.index_of(data.class_attribute.name),
-        )
+        correlations, target = Correlations(data.labelled()), class_column(data)
         values, details = correlations.with_column(data.inputs, target), []
         for column in data.inputs * self.detailed:
             if (attribute := data.attributes[column]).is_nominal:
@@ -143,10 +140,7 @@ class CorrelationAttributeEval(AttributeEvaluator):
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
 
-        correlations, target = (
-            Correlations(data.labelled()),
-            data.index_of(data.class_attribute.name),
-        )
+        correlations, target = Correlations(data.labelled()), class_column(data)
         for column, merit in merits_to_work(model):
             sentence = Message("Correlate {name} with the class.", name=data.names[column])
             nominal = [i for i in (column, target) if data.attributes[i].is_nominal]

@@ -16,7 +16,7 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator
+from algorithms.selection.base import AttributeEvaluator, class_column
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits
 from algorithms.stats.describe import KnownValues
@@ -42,7 +42,7 @@ class _ReliefNeighbours:
         self._influence = frozen(influence)
         self._values = frozen([_scaled(data, column) for column in data.inputs])
         self._labels = frozen_indices([len(data.attributes[i].labels) for i in data.inputs])
-        target = data.index_of(data.class_attribute.name)
+        target = class_column(data)
         self._target = frozen(_scaled(data, target))
         self._nominal = data.class_attribute.is_nominal
         known = ~np.isnan(self._target)

@@ -14,9 +14,8 @@ from algorithms.clusterers.hierarchical.model import Hierarchy
 from algorithms.clusterers.hierarchical.neighbour_joining import neighbour_joins
 from algorithms.clusterers.hierarchical.views import cut_views
 from algorithms.core.arrays import Floats, Indices, flagged
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import Message, Translatable
-from algorithms.distances.base import terms_text
 from algorithms.distances.matching import MatchingSpace
 from algorithms.distances.pairwise import distance_matrix
 from algorithms.distances.views import row_names, triangle_table

@@ -182,7 +182,7 @@ def _nearest_compiled(
 
 def _metric_for(points: EncodedPoints, centres: Floats) -> MetricParameters:
     gaps = np.array([np.nan if points.data.missing_counts[i] else 0.0 for i in points.columns])
-    metric = points.space.ruler(gaps[:, None], points.encode(centres))
+    metric = points.space.metric_parameters(gaps[:, None], points.encode(centres))
     if metric is None:
         raise ValueError("centres need Euclidean or Manhattan distance")
     return metric
