@@ -51,7 +51,7 @@ def assignments(data: Dataset, clusters: Indices, count: int) -> Rows:
 
 
 def match_table(match: ClassMatch) -> Table:
-    used, labels = flagged(match.counts.any(axis=1)), match.target.labels
+    used, labels = flagged(match.counts.sum(axis=1) > 0), match.target.labels
     counts = match.counts[used].astype(np.int32)
     headers: tuple[Translatable, ...] = (Message("Cluster"), *labels, Message("Class given"))
     given = Groups("", match.classes[used], labels, Message("No class"))
