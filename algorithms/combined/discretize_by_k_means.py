@@ -23,7 +23,7 @@ from algorithms.filters.discretize.bins import (
     midpoint,
 )
 from algorithms.filters.options import ClassToo, chosen
-from algorithms.filters.working import MOST_ROWS, listed_values
+from algorithms.filters.working import MAX_ROWS_SHOWN, listed_values
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
@@ -77,7 +77,7 @@ class DiscretizeByKMeans(Discretizer):
             centres = self.centres(KnownValues.of(data, binning.column))
             attribute = data.attributes[binning.column]
             spell = attribute.figure_text
-            pairs = zip(pairwise(centres[: MOST_ROWS + 1]), binning.cuts, strict=False)
+            pairs = zip(pairwise(centres[: MAX_ROWS_SHOWN + 1]), binning.cuts, strict=False)
             yield Step(
                 Message(
                     "The k-means centres of {name} are {centres}. Cut midway between them.",

@@ -13,9 +13,9 @@ from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.grouping import GroupCells, GroupFigure
+from algorithms.filters.grouping import GroupedValues, Statistic
 from algorithms.filters.options import AttributeRange, Seed, chosen
-from algorithms.filters.working import spread_rows
+from algorithms.filters.working import spaced_rows
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option
 from algorithms.views.base import View
@@ -54,7 +54,7 @@ class ClusterSmoothing(FittedFilter, tag="smoothbyclusters/1"):
             (Message("Attribute"), Message("Values moved"), *headers),
             (names, tuple(moved), *self.model.centres.T.copy()),
         )
-        rows = spread_rows(len(data), _MAX_POINTS_DRAWN)
+        rows = spaced_rows(len(data), _MAX_POINTS_DRAWN)
         plot = Scatter(
             Message("Clusters"),
             data.select(self.columns).take(rows),
@@ -110,13 +110,13 @@ class SmoothByClusters(Filter):
         rows = (
             data.with_inputs(*columns)
             .select(columns)
-            .take(spread_rows(len(data), _MAX_ROWS_CLUSTERED))
+            .take(spaced_rows(len(data), _MAX_ROWS_CLUSTERED))
         )
         k_means = SimpleKMeans(clusters=self.clusters, seed=self.seed, start=KMeansStart.PLUS_PLUS)
         model = k_means.train(k_means.prepared(rows))
         clusters, count = model.assign(rows), model.centres.shape[1]
         deviations = [
-            GroupCells.known(rows, place, clusters, count).figure(GroupFigure.DEVIATION)
+            GroupedValues.known(rows, place, clusters, count).figure(Statistic.DEVIATION)
             for place in range(len(columns))
         ]
         reach = np.nan_to_num(deviations) * self.tolerance

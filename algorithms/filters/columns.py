@@ -27,7 +27,7 @@ _MIN_ROWS_FOR_THREADS = 20_000
 _MAX_VIEWS = 20
 
 
-def for_each(
+def map_columns(
     data: Dataset, work: Callable[[_Item], _Answer], items: Sequence[_Item]
 ) -> list[_Answer]:
     """`work` on each item, usually a column of `data`; on threads if the table is long."""
@@ -36,7 +36,7 @@ def for_each(
     return parallel_map(work, items, Message("Filtering"))
 
 
-def assembled(data: Dataset, columns: Iterable[NewColumn], class_index: int | None) -> Dataset:
+def with_columns(data: Dataset, columns: Iterable[NewColumn], class_index: int | None) -> Dataset:
     """The rows of `data`, with their weights, under other columns."""
     pairs = list(columns)
     return replace(
@@ -53,10 +53,10 @@ def inserted(data: Dataset, place: int, new: Sequence[NewColumn]) -> Dataset:
     class_index = data.class_index
     if class_index is not None and class_index >= place:
         class_index += len(new)
-    return assembled(data, [*pairs[:place], *new, *pairs[place:]], class_index)
+    return with_columns(data, [*pairs[:place], *new, *pairs[place:]], class_index)
 
 
-def looked_up(data: Dataset, column: int, table: Sequence[float] | Floats) -> Floats:
+def map_labels(data: Dataset, column: int, table: Sequence[float] | Floats) -> Floats:
     """`table[label]` for each cell of a nominal or string column. Missing stays missing."""
     return np.append(np.asarray(table, dtype=np.float64), np.nan).take(data.codes(column))
 
@@ -111,11 +111,11 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
         cls, data: Dataset, learn: Callable[[int], ColumnChange], columns: Sequence[int]
     ) -> "ChangedColumns":
         """With the change that `learn` gives for each of the columns."""
-        return cls(data.header, tuple(for_each(data, learn, columns)))
+        return cls(data.header, tuple(map_columns(data, learn, columns)))
 
     def transform(self, data: Dataset) -> Dataset:
         check_shape(len(data), len(data.columns) + sum(each.width - 1 for each in self.changes))
-        made = for_each(data, lambda change: change.outputs(data), self.changes)
+        made = map_columns(data, lambda change: change.outputs(data), self.changes)
         outputs = {change.column: new for change, new in zip(self.changes, made, strict=True)}
         columns: list[NewColumn] = []
         class_index = None
@@ -126,7 +126,7 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
             if column == data.class_index and new:
                 class_index = len(columns)
             columns += new
-        return assembled(data, columns, class_index)
+        return with_columns(data, columns, class_index)
 
     def unread(self, unused: Names) -> Names:
         if not unused:

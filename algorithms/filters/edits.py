@@ -23,7 +23,13 @@ from algorithms.data.timestamps import DAY, TIME_PATTERN, is_time
 from algorithms.filters.attributes import conversions
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.cells import block_cells, block_text, cell_values, row_numbers, rows_text
-from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, assembled, inserted
+from algorithms.filters.columns import (
+    ChangedColumns,
+    ColumnChange,
+    NewColumn,
+    inserted,
+    with_columns,
+)
 from algorithms.filters.grouping import sorted_rows
 from algorithms.filters.options import (
     AttributeRange,
@@ -182,7 +188,7 @@ def _written(data: Dataset, rows: Indices, columns: Sequence[int], block: Block)
         values = data.columns[column].copy()
         attribute, values[rows] = cell_values(data.attributes[column], texts)
         pairs[column] = attribute, values
-    return assembled(data, pairs, data.class_index)
+    return with_columns(data, pairs, data.class_index)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from algorithms.core.messages import N_
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
-from algorithms.filters.columns import looked_up
+from algorithms.filters.columns import map_labels
 
 if TYPE_CHECKING:
     from pandas.api.typing import SeriesGroupBy
@@ -26,7 +26,7 @@ def sort_key(data: Dataset, column: int) -> Floats:
     if attribute.kind is not Kind.STRING:
         return data.columns[column]
     places = {text: place for place, text in enumerate(sorted(set(attribute.labels)))}
-    return looked_up(data, column, [places[text] for text in attribute.labels])
+    return map_labels(data, column, [places[text] for text in attribute.labels])
 
 
 def sorted_groups(keys: Sequence[Floats], rows: int) -> Indices:
@@ -34,7 +34,7 @@ def sorted_groups(keys: Sequence[Floats], rows: int) -> Indices:
     import pandas as pd
 
     frame = pd.DataFrame(dict(enumerate(keys or [np.zeros(rows)])), copy=False)
-    return frame.groupby(list(frame), dropna=False).ngroup().to_numpy(np.int32)
+    return frame.groupby(list(frame), dropna=False).ngroup().to_numpy().astype(np.int32)
 
 
 def groups_as_met(keys: Iterable[Floats], rows: int) -> Indices:
@@ -46,8 +46,10 @@ def groups_as_met(keys: Iterable[Floats], rows: int) -> Indices:
         codes, distinct = pd.factorize(key, use_na_sentinel=False)
         groups, bound = groups * len(distinct) + codes, bound * len(distinct)
         if bound > 2**32:  # the next key could overflow
-            groups, distinct = pd.factorize(groups)
-            if (bound := len(distinct)) == rows:  # every row is alone, whatever the other keys hold
+            groups, combinations = pd.factorize(groups)
+            if (
+                bound := len(combinations)
+            ) == rows:  # every row is alone, whatever the other keys hold
                 return groups.astype(np.int32)
     return pd.factorize(groups)[0].astype(np.int32)
 
@@ -65,7 +67,7 @@ def sorted_rows(data: Dataset, columns: Sequence[int], *, descending: bool = Fal
     return (np.lexsort(keys[::-1]) if keys else np.arange(len(data))).astype(np.int32)
 
 
-class GroupFigure(Choice):
+class Statistic(Choice):
     MEAN = "mean", N_("Mean")
     SUM = "sum", N_("Sum")
     MEDIAN = "median", N_("Median")
@@ -75,7 +77,7 @@ class GroupFigure(Choice):
 
 
 @dataclass(frozen=True)
-class GroupCells:
+class GroupedValues:
     """The known cells of one column, with the weight and the group (0 to `count` − 1) of each."""
 
     values: Floats
@@ -84,22 +86,22 @@ class GroupCells:
     count: int
 
     @classmethod
-    def known(cls, data: Dataset, column: int, groups: Indices, count: int) -> "GroupCells":
+    def known(cls, data: Dataset, column: int, groups: Indices, count: int) -> "GroupedValues":
         rows = ~np.isnan(data.columns[column])
         return cls(data.columns[column][rows], data.weights[rows], groups[rows], count)
 
-    def figure(self, figure: GroupFigure) -> Floats:
+    def figure(self, figure: Statistic) -> Floats:
         """The weighted statistic of each group; NaN for a group with no cells."""
-        if figure is GroupFigure.MEDIAN:
+        if figure is Statistic.MEDIAN:
             return self._medians()
-        if figure in (GroupFigure.MIN, GroupFigure.MAX):
-            return self._grouped(self.values).agg(figure.value).to_numpy()
+        if figure in (Statistic.MIN, Statistic.MAX):
+            return np.asarray(self._grouped(self.values).agg(figure.value))
         sizes = self._sums(1.0)
         with np.errstate(all="ignore"):
             sums = self._sums(self.values)
-            if figure is GroupFigure.SUM:
+            if figure is Statistic.SUM:
                 return np.where(sizes > 0, sums, np.nan)
-            if figure is GroupFigure.MEAN:
+            if figure is Statistic.MEAN:
                 return sums / sizes
             squares = self._sums((self.values - (sums / sizes)[self.groups]) ** 2)
             return np.where(sizes > 1, np.sqrt(squares / (sizes - 1)), np.nan)
@@ -111,9 +113,11 @@ class GroupCells:
         width = int(self.values.max(initial=0)) + 1
         pairs, distinct = pd.factorize(self.groups * np.int64(width) + self.values.astype(np.int64))
         groups, labels = np.divmod(distinct, width)
-        totals = GroupCells(labels, np.bincount(pairs, self.weights), groups, self.count)
+        totals = GroupedValues(
+            labels, np.bincount(pairs, self.weights).astype(float), groups, self.count
+        )
         best = totals.weights == totals._grouped(totals.weights).transform("max").to_numpy()
-        return totals._grouped(np.where(best, labels, np.nan)).min().to_numpy()
+        return np.asarray(totals._grouped(np.where(best, labels, np.nan)).min())
 
     def _sums(self, values: Floats | float) -> Floats:
         """Weighted, which pandas does not offer."""
@@ -122,10 +126,12 @@ class GroupCells:
     def _medians(self) -> Floats:
         """Midway between the first value that reaches half the weight and the first past it."""
         if (self.weights == 1).all():
-            return self._grouped(self.values / 2).median().to_numpy() * 2  # halved against overflow
+            return np.asarray(self._grouped(self.values / 2).median() * 2)  # halves cannot overflow
         order = np.argsort(self.values)
-        cells = GroupCells(self.values[order], self.weights[order], self.groups[order], self.count)
-        running = cells._grouped(cells.weights).cumsum().to_numpy()
+        cells = GroupedValues(
+            self.values[order], self.weights[order], self.groups[order], self.count
+        )
+        running = np.asarray(cells._grouped(cells.weights).cumsum())
         half = cells._grouped(running).transform("last").to_numpy() / 2
         lower, upper = (
             cells._grouped(np.where(reached, cells.values, np.nan)).first().to_numpy()
@@ -137,4 +143,4 @@ class GroupCells:
         import pandas as pd
 
         groups = pd.Categorical.from_codes(self.groups, pd.RangeIndex(self.count), validate=False)
-        return pd.Series(values, copy=False).groupby(groups, observed=False)
+        return pd.Series(values, copy=False).groupby(pd.Series(groups), observed=False)

@@ -77,7 +77,7 @@ def class_name(data: Dataset) -> str:
 _ROWS_COMPARED = 200
 
 
-class Stage(Enum):
+class FilterStage(Enum):
     """Which side of the filters some new rows come from, as far as their columns show."""
 
     RAW = auto()
@@ -145,20 +145,20 @@ class Preparation(Stored, tag="preparation/1"):
                 rows = _with_own_cells(rows, attribute, given, attribute.name == class_name)
         return rows
 
-    def stage_of(self, rows: Dataset, header: Dataset) -> Stage:
+    def stage_of(self, rows: Dataset, header: Dataset) -> FilterStage:
         """Whether rows for a model trained on `header` have been filtered already."""
         if not self.filters or not _has_layout(rows, header):
-            return Stage.RAW
+            return FilterStage.RAW
         if not _has_layout(rows, self.raw_header(header)):
-            return Stage.FILTERED
+            return FilterStage.FILTERED
         if not self.changes_values or any(name in rows.names for name in self.optional):
-            return Stage.RAW
-        return Stage.UNSURE
+            return FilterStage.RAW
+        return FilterStage.UNSURE
 
     def ready(self, rows: Dataset, header: Dataset, filtered: bool | None = None) -> Dataset:
         """Rows in the layout of `header`. If `filtered` is None, doubtful rows count as raw."""
         if filtered is None:
-            filtered = self.stage_of(rows, header) is Stage.FILTERED
+            filtered = self.stage_of(rows, header) is FilterStage.FILTERED
         return conform(rows if filtered else self.apply(rows, _class_name(header)), header)
 
     def mismatches(
@@ -166,7 +166,7 @@ class Preparation(Stored, tag="preparation/1"):
     ) -> tuple[Message, ...]:
         """The labels in `rows` that the training data lacks, which `ready` takes as missing."""
         if filtered is None:
-            filtered = self.stage_of(rows, header) is Stage.FILTERED
+            filtered = self.stage_of(rows, header) is FilterStage.FILTERED
         return mismatches(rows, header if filtered else self.raw_header(header))
 
 

@@ -10,8 +10,8 @@ from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.stats.describe import KnownValues
 
-MOST_COLUMNS = 12
-MOST_ROWS = 30
+MAX_COLUMNS_SHOWN = 12
+MAX_ROWS_SHOWN = 30
 _MAX_TERMS = 15
 
 
@@ -38,10 +38,10 @@ def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
 
 
 def listed_values(attribute: Attribute, values: Floats) -> str:
-    texts = map(attribute.figure_text, values[:MOST_ROWS].tolist())
-    return abbreviated(texts, MOST_ROWS, total=len(values))
+    texts = map(attribute.figure_text, values[:MAX_ROWS_SHOWN].tolist())
+    return abbreviated(texts, MAX_ROWS_SHOWN, total=len(values))
 
 
-def spread_rows(count: int, most: int) -> Indices:
+def spaced_rows(count: int, most: int) -> Indices:
     """At most `most` row numbers, evenly spaced."""
     return np.linspace(0, count - 1, min(count, most)).astype(np.int32)

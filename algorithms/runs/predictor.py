@@ -24,7 +24,7 @@ from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.predictions import prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.filters.base import Applied
-from algorithms.filters.history import FilterStep, Preparation, Stage, prepare
+from algorithms.filters.history import FilterStage, FilterStep, Preparation, prepare
 from algorithms.runs.base import Request
 from algorithms.runs.redaction import WithheldLabels, private_labels, trimmed, withhold
 from algorithms.schemes.command_line import without_folders
@@ -141,7 +141,7 @@ class Predictor(Stored, tag="predictor/1"):
         attributes, columns = zip(*pairs, strict=True)
         return Dataset(attributes, columns)
 
-    def stage_of(self, rows: Dataset) -> Stage:
+    def stage_of(self, rows: Dataset) -> FilterStage:
         return self.preparation.stage_of(self._recognised(rows), self.model.header)
 
     def ready(self, rows: Tabular, filtered: bool | None = None) -> Dataset:

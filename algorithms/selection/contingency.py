@@ -13,7 +13,7 @@ from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.data.dataset import Dataset
-from algorithms.filters.columns import for_each
+from algorithms.filters.columns import map_columns
 from algorithms.filters.discretize.bins import bin_labels, bins_of
 from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.accepts import Offer, Refusal
@@ -62,7 +62,7 @@ class DiscreteColumns:
             codes[column] = np.fmin(values, len(labels))
             return labels
 
-        labels = tuple(for_each(data, encode, range(len(data.attributes))))
+        labels = tuple(map_columns(data, encode, range(len(data.attributes))))
         return cls(frozen_indices(codes), labels)
 
     def table(self, first: int, second: int, missing_rule: int) -> Floats:

@@ -9,7 +9,7 @@ from algorithms.data.samples import load_sample
 from algorithms.data.saving import save
 from algorithms.filters.base import applied
 from algorithms.filters.history import replay
-from algorithms.filters.integration.column_matches import pairs_text, read_pairs, settled_matches
+from algorithms.filters.integration.column_matches import known_matches, pairs_text, read_pairs
 from algorithms.filters.integration.join_append import Append, Join
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.command_line import parse_scheme
@@ -68,7 +68,7 @@ def test_a_test_set_keeps_the_labels_that_only_the_appended_file_had(tmp_path):
 
 def test_awkward_names_survive_a_list_of_matches():
     data = table(**{" a=b; 50%": [1]})
-    assert read_pairs(pairs_text(data, data, settled_matches(data, data, ""))) == [data.names * 2]
+    assert read_pairs(pairs_text(data, data, known_matches(data, data, ""))) == [data.names * 2]
 
 
 def test_a_join_fills_gaps_and_reports_conflicts():

@@ -14,7 +14,7 @@ from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.roles import role_offer, unmarked_identifiers
 from algorithms.filters.base import Applied
-from algorithms.filters.history import Preparation, Stage, with_class_named
+from algorithms.filters.history import FilterStage, Preparation, with_class_named
 from algorithms.runs.attribute_summary import AttributeStatistics, attribute_statistics
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest, predictor_of
@@ -99,9 +99,9 @@ def step_working(step: Applied, focus: Focus) -> list[Step]:
 def may_be_filtered(request: Request, rows: Dataset) -> bool:
     """Whether test rows could come from either side of the filters, so that the user must say."""
     if isinstance(request, ReuseRequest):
-        return request.predictor.stage_of(rows) is Stage.UNSURE
+        return request.predictor.stage_of(rows) is FilterStage.UNSURE
     header = request.training_data().header
-    return Preparation.of(request.history, header).stage_of(rows, header) is Stage.UNSURE
+    return Preparation.of(request.history, header).stage_of(rows, header) is FilterStage.UNSURE
 
 
 def typical_row(result: Result) -> Dataset:
@@ -128,7 +128,7 @@ def answer(result: Result, cells: dict[str, str]) -> RowPrediction:
 
 
 def stage_is_unsure(result: Result, rows: Dataset) -> bool:
-    return predictor_of(result, whole=True).stage_of(rows) is Stage.UNSURE
+    return predictor_of(result, whole=True).stage_of(rows) is FilterStage.UNSURE
 
 
 def label(result: Result, rows: Dataset, filtered: bool | None) -> Dataset:

@@ -23,7 +23,7 @@ from algorithms.filters.columns import (
     NewColumn,
     as_nominal,
     as_number,
-    looked_up,
+    map_labels,
 )
 from algorithms.filters.options import RANGE_HELP, AttributeRange, ClassToo, Inverted, chosen
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING
@@ -84,7 +84,7 @@ class TextsAsLabels(ColumnChange, tag="stringtonominal/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         codes = {label: code for code, label in enumerate(self.attribute.labels)}
         table = [codes.get(text, math.nan) for text in data.attributes[self.column].labels]
-        return [(self.attribute, looked_up(data, self.column, table))]
+        return [(self.attribute, map_labels(data, self.column, table))]
 
     def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         return {Message("Labels"): len(self.attribute.labels)}
@@ -103,11 +103,11 @@ class TextsAsNumbers(ColumnChange, tag="changetype.parse/1"):
         reader = clock if self.are_times else attribute
         numbers = [typed_number(text, reader) for text in source.labels]
         if not self.lenient:
-            invalid = looked_up(data, self.column, [number is None for number in numbers]) == 1
+            invalid = map_labels(data, self.column, [number is None for number in numbers]) == 1
             cell_values(reader, [source.text(v) for v in data.columns[self.column][invalid][:1]])
         table = [math.nan if number is None else number for number in numbers]
         return [
-            (reader if self.kind is Kind.DATE else attribute, looked_up(data, self.column, table))
+            (reader if self.kind is Kind.DATE else attribute, map_labels(data, self.column, table))
         ]
 
 

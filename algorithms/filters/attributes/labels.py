@@ -19,9 +19,9 @@ from algorithms.filters.columns import (
     ColumnChange,
     NewColumn,
     as_nominal,
-    looked_up,
+    map_labels,
 )
-from algorithms.filters.integration.column_matches import plain_text
+from algorithms.filters.integration.column_matches import normalized
 from algorithms.filters.options import (
     AttributeRange,
     Inverted,
@@ -68,7 +68,7 @@ class Relabelling(ColumnChange, tag="renamenominalvalues/1"):
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = as_nominal(data.attributes[self.column], self.labels)
-        return [(attribute, looked_up(data, self.column, self.codes))]
+        return [(attribute, map_labels(data, self.column, self.codes))]
 
     def picture(self, data: Dataset) -> View | None:
         new = tuple("?" if math.isnan(code) else self.labels[int(code)] for code in self.codes)
@@ -273,6 +273,6 @@ class Generalize(Filter):
                     Message("The hierarchy has {name} in several places.", name=label)
                 )
             # Zhejiang and ZHEJIANG are one concept, under its first spelling.
-            above = (spellings.setdefault(plain_text(name), name) for name in lowest[:-1])
+            above = (spellings.setdefault(normalized(name), name) for name in lowest[:-1])
             paths.append((*above, lowest[-1]))
         return paths

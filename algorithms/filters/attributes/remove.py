@@ -9,7 +9,7 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_position
 from algorithms.filters.base import Filter
-from algorithms.filters.columns import KeptColumns, for_each
+from algorithms.filters.columns import KeptColumns, map_columns
 from algorithms.filters.options import listed
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import label_weights
@@ -96,7 +96,7 @@ class RemoveUseless(Filter):
     ] = 99.0
 
     def train(self, data: Dataset) -> KeptColumns:
-        reasons = for_each(data, lambda column: self._why_useless(data, column), data.inputs)
+        reasons = map_columns(data, lambda column: self._why_useless(data, column), data.inputs)
         removed = {column: why for column, why in zip(data.inputs, reasons, strict=True) if why}
         lines = [(data.names[column], why) for column, why in removed.items()]
         report = Table.of_rows(Message("Removed"), (Message("Attribute"), Message("Why")), lines)

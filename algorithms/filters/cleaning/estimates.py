@@ -17,9 +17,9 @@ from algorithms.filters.attributes.nominal_to_binary import NominalToBinary
 from algorithms.filters.attributes.remove import is_constant
 from algorithms.filters.base import Filter, FilterChain, FittedFilter
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues, filled
-from algorithms.filters.grouping import GroupCells, GroupFigure
+from algorithms.filters.grouping import GroupedValues, Statistic
 from algorithms.filters.options import AttributeRange, OneAttribute, chosen, position_of_kind
-from algorithms.filters.working import spread_rows
+from algorithms.filters.working import spaced_rows
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import typical_value
@@ -76,7 +76,7 @@ class RegressionEstimates(FittedFilter, tag="replacemissingbyregression/1"):
 
     def views(self, data: Dataset) -> list[View]:
         names = self.encoder.transform(self.header.select(self.predictors)).names
-        sample = data.take(spread_rows(len(data), _MAX_POINTS))
+        sample = data.take(spaced_rows(len(data), _MAX_POINTS))
         lines, plots = [], list[View]()
         for target, fit in zip(self.targets, self.fits, strict=True):
             slopes = zip(fit.kept, fit.slopes, strict=True)
@@ -129,7 +129,7 @@ def _fit_regressions(
     for done, target in enumerate(targets):
         progress.report(Message("Filtering"), done / len(targets))
         known = np.flatnonzero(np.isfinite(data.columns[target]))
-        rows = data.take(known[spread_rows(len(known), MAX_ROWS_FITTED)].astype(np.int32))
+        rows = data.take(known[spaced_rows(len(known), MAX_ROWS_FITTED)].astype(np.int32))
         fits.append(_regression(encoder.transform(rows.select(inputs)), rows, target))
     return RegressionEstimates(data.header, inputs, encoder, tuple(targets), tuple(fits), gaps_only)
 
@@ -226,9 +226,11 @@ class NeighbourEstimates(FittedFilter, tag="replacemissingbyneighbours/1"):
         found = nearest(EuclideanDistance().train(known), known, self.k, rows.select(others))[0]
         groups = np.arange(len(rows), dtype=np.int32).repeat(found.shape[1])
         found = found.ravel()
-        cells = GroupCells(donors.columns[target][found], donors.weights[found], groups, len(rows))
+        cells = GroupedValues(
+            donors.columns[target][found], donors.weights[found], groups, len(rows)
+        )
         nominal = donors.attributes[target].is_nominal
-        return cells.modes() if nominal else cells.figure(GroupFigure.MEAN)
+        return cells.modes() if nominal else cells.figure(Statistic.MEAN)
 
     def views(self, data: Dataset) -> list[View]:
         before = data.take(slice(_MAX_ROWS_LISTED))
@@ -280,7 +282,7 @@ class ReplaceMissingByNeighbours(Filter):
     def train(self, data: Dataset) -> FittedFilter:
         targets = chosen(data, self.attributes, NUMERIC | NOMINAL)
         compared = chosen(data, self.compared, NUMERIC | NOMINAL)
-        rows, used = data.take(spread_rows(len(data), self.most_donors)), {*targets, *compared}
+        rows, used = data.take(spaced_rows(len(data), self.most_donors)), {*targets, *compared}
         blank = np.full(len(rows), np.nan)
         columns = tuple(values if i in used else blank for i, values in enumerate(rows.columns))
         donors = replace(data.header, columns=columns, weights=rows.weights)

@@ -22,8 +22,8 @@ from algorithms.filters.discretize.bins import (
 )
 from algorithms.filters.options import AttributeRange, ClassToo, chosen
 from algorithms.filters.working import (
-    MOST_COLUMNS,
-    MOST_ROWS,
+    MAX_COLUMNS_SHOWN,
+    MAX_ROWS_SHOWN,
     listed_values,
     mean_formula,
 )
@@ -110,10 +110,10 @@ class SmoothByBins(Filter):
         return middle, middle
 
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:
-        for change in model.changes[:MOST_COLUMNS]:
+        for change in model.changes[:MAX_COLUMNS_SHOWN]:
             assert isinstance(change, BinSmoothing)
             attribute = data.attributes[change.column]
-            parts = KnownValues.of(data, change.column).parted(change.cuts)[:MOST_ROWS]
+            parts = KnownValues.of(data, change.column).parted(change.cuts)[:MAX_ROWS_SHOWN]
             numbers, name = tuple(range(1, len(parts) + 1)), data.names[change.column]
             before = tuple(listed_values(attribute, part.values) for part in parts)
             after = tuple(listed_values(attribute, change.smoothed(part.values)) for part in parts)

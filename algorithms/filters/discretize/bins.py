@@ -16,7 +16,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_nominal
 from algorithms.filters.options import AttributeRange, Inverted, SpreadWeight
-from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, listed_values
+from algorithms.filters.working import MAX_COLUMNS_SHOWN, MAX_ROWS_SHOWN, listed_values
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import KnownValues
 from algorithms.views.base import View
@@ -267,7 +267,7 @@ def cut_histogram(data: Dataset, column: int, cuts: Floats) -> Plot:
 
 def binnings(fitted: ChangedColumns) -> list[Binning]:
     """The first few, for which the working is shown."""
-    return [change for change in fitted.changes[:MOST_COLUMNS] if isinstance(change, Binning)]
+    return [change for change in fitted.changes[:MAX_COLUMNS_SHOWN] if isinstance(change, Binning)]
 
 
 def cut_figures(attribute: Attribute, cuts: Floats) -> tuple[NamedValue, ...]:
@@ -287,7 +287,7 @@ def bins_step(data: Dataset, binning: Binning) -> Step:
             float(counts[number + 1]),
             listed_values(attribute, np.sort(values[bins == number])),
         )
-        for number, label in enumerate(binning.labels[:MOST_ROWS])
+        for number, label in enumerate(binning.labels[:MAX_ROWS_SHOWN])
     ]
     name = attribute.name
     if len(binning.cuts):

@@ -19,7 +19,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.discretize.bins import Discretizer, binnings, bins_step, midpoint
 from algorithms.filters.options import chosen
-from algorithms.filters.working import MOST_ROWS, spread_rows
+from algorithms.filters.working import MAX_ROWS_SHOWN, spaced_rows
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -200,8 +200,9 @@ def _candidates_step(attribute: Attribute, split: IntervalSplit) -> Step:
     whole = split.lower + split.upper
     before, after = entropy(whole), float(split.entropies[split.best])
     places = np.flatnonzero(split.entropies < np.inf)
-    listed = np.sort(places[np.argsort(split.entropies[places], kind="stable")[:MOST_ROWS]])
-    drawn = np.union1d(places[spread_rows(len(places), _MAX_CURVE_POINTS)], listed)
+    ranked = places[np.argsort(split.entropies[places], kind="stable")]
+    listed = np.sort(ranked[:MAX_ROWS_SHOWN])
+    drawn = np.union1d(places[spaced_rows(len(places), _MAX_CURVE_POINTS)], listed)
 
     def cuts_and_gains(chosen: NDArray[np.intp]) -> tuple[Floats, Floats]:
         cuts = np.array([split.cut_above(place) for place in chosen.tolist()])
@@ -212,7 +213,7 @@ def _candidates_step(attribute: Attribute, split: IntervalSplit) -> Step:
         f"{readable(part.sum())}/{readable(whole.sum())} × {readable(entropy(part))}"
         for part in (split.lower, split.upper)
     )
-    name = attribute.name
+    name, counts = attribute.name, ", ".join(map(readable, whole[whole > 0][:MAX_ROWS_SHOWN]))
     low, high, cut = map(attribute.figure, (split.values[0], split.values[-1], split.cut))
     table = Table(
         "",
@@ -229,7 +230,7 @@ def _candidates_step(attribute: Attribute, split: IntervalSplit) -> Step:
             cut=cut,
         ),
         formulas=(
-            f"H({', '.join(map(readable, whole[whole > 0][:MOST_ROWS]))}) = {readable(before)}",
+            f"H({counts}) = {readable(before)}",
             Message("entropy after the cut = {sum} = {after}", sum=" + ".join(sides), after=after),
             Message(
                 "gain = {before} − {after} = {gain}", before=before, after=after, gain=split.gain
@@ -241,7 +242,7 @@ def _candidates_step(attribute: Attribute, split: IntervalSplit) -> Step:
             Axis.of(attribute),
             Axis(Message("Gain")),
             (
-                Line(*cuts_and_gains(drawn), dots=len(drawn) <= MOST_ROWS, colour=0),
+                Line(*cuts_and_gains(drawn), dots=len(drawn) <= MAX_ROWS_SHOWN, colour=0),
                 Guide(x=split.cut),
             ),
         ),

@@ -31,7 +31,7 @@ from algorithms.filters.discretize.bins import (
     width_entropies,
 )
 from algorithms.filters.options import AttributeRange, ClassToo, chosen
-from algorithms.filters.working import MOST_ROWS, listed_values
+from algorithms.filters.working import MAX_ROWS_SHOWN, listed_values
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -188,7 +188,7 @@ def _width_step(attribute: Attribute, known: KnownValues, cuts: Floats) -> Step:
                     width=width,
                     cut=attribute.figure(cut),
                 )
-                for number, cut in enumerate(cuts[:MOST_ROWS].tolist(), 1)
+                for number, cut in enumerate(cuts[:MAX_ROWS_SHOWN].tolist(), 1)
             ),
         ),
         figures=(NamedValue(Message("Width"), width), *cut_figures(attribute, cuts)),
@@ -196,7 +196,7 @@ def _width_step(attribute: Attribute, known: KnownValues, cuts: Floats) -> Step:
 
 
 def _count_step(name: str, entropies: Floats) -> Step:
-    best, shown = int(entropies.argmin()), entropies[:MOST_ROWS]
+    best, shown = int(entropies.argmin()), entropies[:MAX_ROWS_SHOWN]
     return Step(
         Message("For {name}, {bins} bins give the lowest entropy.", name=name, bins=best + 1),
         formulas=(Message("entropy = −Σ rows × ln((rows − 1)/width)"),),
@@ -226,7 +226,7 @@ def _frequency_step(
                 share=share,
             )
         )
-    for number, cut in enumerate(cuts[:MOST_ROWS].tolist(), 1):
+    for number, cut in enumerate(cuts[:MAX_ROWS_SHOWN].tolist(), 1):
         above = int(np.searchsorted(values, cut, side="right"))
         formulas.append(
             Message(

@@ -18,8 +18,8 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
 from algorithms.filters.attributes.conversions import CellsAsStrings, TextsAsNumbers
 from algorithms.filters.base import Names
-from algorithms.filters.columns import NewColumn, looked_up
-from algorithms.filters.working import spread_rows
+from algorithms.filters.columns import NewColumn, map_labels
+from algorithms.filters.working import spaced_rows
 from algorithms.schemes.options import Option, Role
 from algorithms.views.table import Cell, Table
 
@@ -60,7 +60,7 @@ def second_table(path: str) -> Dataset:
     return load(path).with_class(None)
 
 
-def idle_in_second(
+def unused_in_second(
     second: Dataset, matches: Sequence[ColumnMatch], made: Sequence[str], width: int, unused: Names
 ) -> Names:
     """The second file's columns that end up in `unused` ones.
@@ -73,12 +73,12 @@ def idle_in_second(
     return frozenset(second.names[column] for column, name in targets.items() if name in unused)
 
 
-def plain_text(text: str) -> str:
+def normalized(text: str) -> str:
     """Without case, spaces, full-width forms, or punctuation that carries no meaning."""
     return _IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
-def settled_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnMatch]:
+def known_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnMatch]:
     """The matches that the user gave, then those between names that are the same."""
     matches = [
         ColumnMatch(_column(first, left), _column(second, right), Message("Given"))
@@ -86,7 +86,7 @@ def settled_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnM
     ]
     if len(_one_to_one(matches)) < len(matches):
         raise PukekoError(Message("A column can be matched only once."))
-    for spelling in (str, plain_text):
+    for spelling in (str, normalized):
         places = {spelling(name): place for place, name in enumerate(second.names)}
         matches += [
             ColumnMatch(place, places[spelling(name)], Message("Same name"))
@@ -137,7 +137,7 @@ def match_table(first: Dataset, second: Dataset, matches: Iterable[ColumnMatch])
     return Table.of_rows(Message("Columns"), headers, lines)
 
 
-def in_terms_of(
+def convert_column(
     attribute: Attribute, data: Dataset, column: int, *, lenient: bool = False
 ) -> NewColumn:
     """`attribute`, with the labels that it lacks at its end, and the column's cells under it.
@@ -163,7 +163,7 @@ def in_terms_of(
     codes = {label: code for code, label in enumerate(attribute.labels)}
     new = [label for label in dict.fromkeys(source.labels) if label not in codes]
     codes |= {label: code for code, label in enumerate(new, len(attribute.labels))}
-    renumbered = looked_up(Dataset((source,), (values,)), 0, [codes[x] for x in source.labels])
+    renumbered = map_labels(Dataset((source,), (values,)), 0, [codes[x] for x in source.labels])
     return replace(attribute, labels=(*attribute.labels, *new)), renumbered
 
 
@@ -207,17 +207,17 @@ class _ColumnProfile:
 
 
 def _profiles(data: Dataset, known: set[int]) -> list[_ColumnProfile]:
-    rows, profiles = spread_rows(len(data), _MAX_ROWS_COMPARED), []
+    rows, profiles = spaced_rows(len(data), _MAX_ROWS_COMPARED), []
     for column in [i for i in range(len(data.names)) if i not in known][:_MAX_COLUMNS_COMPARED]:
         attribute, values = data.attributes[column], data.columns[column][rows]
         values = values[np.isfinite(values)]
         distinct: list[str | float] = np.unique(values).tolist()
         quantiles = None
         if not attribute.is_numeric:
-            distinct = [plain_text(attribute.labels[int(code)]) for code in distinct]
+            distinct = [normalized(attribute.labels[int(code)]) for code in distinct]
         elif len(values):
             quantiles = np.quantile(values, _QUANTILES, method="nearest")
-        name = plain_text(attribute.name)[:100]
+        name = normalized(attribute.name)[:100]
         is_key = len(distinct) == len(values)
         profiles.append(
             _ColumnProfile(column, name, attribute.kind, frozenset(distinct), quantiles, is_key)
@@ -227,7 +227,7 @@ def _profiles(data: Dataset, known: set[int]) -> list[_ColumnProfile]:
 
 def _column(data: Dataset, name: str) -> int:
     """By its name as written, or else by the one name that differs only in spelling."""
-    alike = [other for other in data.names if plain_text(other) == plain_text(name)]
+    alike = [other for other in data.names if normalized(other) == normalized(name)]
     return data.index_of(alike[0] if len(alike) == 1 else name)
 
 

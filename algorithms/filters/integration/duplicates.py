@@ -14,9 +14,9 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import FittedFilter
-from algorithms.filters.columns import for_each, inserted, looked_up
+from algorithms.filters.columns import inserted, map_columns, map_labels
 from algorithms.filters.grouping import first_rows, groups_as_met, sort_key
-from algorithms.filters.integration.column_matches import plain_text
+from algorithms.filters.integration.column_matches import normalized
 from algorithms.filters.options import (
     AddedRange,
     AttributeRange,
@@ -134,7 +134,7 @@ class FindDuplicates(DuplicateFinder):
             whole += _hashes(data, column)
         originals = _first_with_key(whole)
         if self.differing and len(columns) > 1:
-            for first in for_each(
+            for first in map_columns(
                 data, lambda i: _first_with_key(whole - _hashes(data, i)), columns
             ):
                 np.minimum(originals, first, out=originals)
@@ -147,8 +147,8 @@ def _hashes(data: Dataset, column: int) -> NDArray[np.uint64]:
 
     attribute, cells = data.attributes[column], data.columns[column] + 0.0  # −0 becomes 0
     if not attribute.is_numeric:
-        texts = np.array([plain_text(label) for label in attribute.labels], dtype=object)
-        cells = looked_up(data, column, pd.factorize(texts)[0].astype(np.float64))
+        texts = np.array([normalized(label) for label in attribute.labels], dtype=object)
+        cells = map_labels(data, column, pd.factorize(texts)[0].astype(np.float64))
     salt = pd.util.hash_array(np.array([column + 1]))
     hashes = pd.util.hash_array(cells.view(np.uint64) + salt)
     hashes[np.isnan(cells)] = 0

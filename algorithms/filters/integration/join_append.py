@@ -14,20 +14,20 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
-from algorithms.filters.columns import NewColumn, assembled, for_each
+from algorithms.filters.columns import NewColumn, map_columns, with_columns
 from algorithms.filters.grouping import groups_as_met, sort_key
 from algorithms.filters.integration.column_matches import (
     ColumnMatch,
     GivenMatches,
     SecondFile,
-    idle_in_second,
-    in_terms_of,
+    convert_column,
+    known_matches,
     match_table,
     pairs_text,
     read_pairs,
     second_table,
-    settled_matches,
     suggested_matches,
+    unused_in_second,
 )
 from algorithms.filters.options import unused_name
 from algorithms.schemes.accepts import Refusal
@@ -91,7 +91,7 @@ class JoinedColumns(FittedFilter, tag="join/1"):
     def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
         unread, made = self.unread(unused), self.transform(self.header).names
         matches, width = (*self.keys, *self.shared), len(self.header.names)
-        unused_second = idle_in_second(
+        unused_second = unused_in_second(
             self.second, matches, made, width, unread.union(unused & set(made[width:]))
         )
         return replace(
@@ -127,8 +127,8 @@ class JoinedColumns(FittedFilter, tag="join/1"):
             attribute = data.attributes[key.first]
             if self.second.attributes[key.second].is_numeric and not attribute.is_numeric:
                 attribute = self.second.attributes[key.second]
-            attribute, own[number] = in_terms_of(attribute, data, key.first, lenient=True)
-            others[number] = in_terms_of(attribute, self.second, key.second, lenient=True)[1]
+            attribute, own[number] = convert_column(attribute, data, key.first, lenient=True)
+            others[number] = convert_column(attribute, self.second, key.second, lenient=True)[1]
         return pd.DataFrame(own), pd.DataFrame(others).dropna()
 
     def _unmatched_rows(self, data: Dataset, partners: Indices) -> Indices:
@@ -148,15 +148,15 @@ class JoinedColumns(FittedFilter, tag="join/1"):
                 np.where(np.isnan(own), _picked(others, partners), own),
             )
         extra = _extra_attributes(data, second, matches)
-        picked = for_each(data, lambda i: _picked(second.columns[i], partners), list(extra))
+        picked = map_columns(data, lambda i: _picked(second.columns[i], partners), list(extra))
         columns += zip(extra.values(), picked, strict=True)
-        return assembled(data, columns, data.class_index)
+        return with_columns(data, columns, data.class_index)
 
     def _other_side(self, data: Dataset, match: ColumnMatch) -> NewColumn:
         attribute = data.attributes[match.first]
         # A label that only the second file has is of no use to a key, unless its rows come too.
         is_key = match in self.keys
-        extended, values = in_terms_of(attribute, self.second, match.second, lenient=is_key)
+        extended, values = convert_column(attribute, self.second, match.second, lenient=is_key)
         if is_key and self.kind is not JoinKind.OUTER:
             return attribute, np.full(len(values), np.nan)
         return extended, values
@@ -239,7 +239,7 @@ class Join(Filter):
     def fit_with(self, table: Tabular, second_rows: Tabular) -> JoinedColumns:
         """For a script that has the second table already."""
         data, second = as_dataset(table), as_dataset(second_rows)
-        matches = settled_matches(data, second, f"{self.keys};{self.matches}")
+        matches = known_matches(data, second, f"{self.keys};{self.matches}")
         if not (count := len(read_pairs(self.keys))):
             raise self._key_refusal(data, second, matches)
         keys, shared = tuple(matches[:count]), tuple(matches[count:])
@@ -297,7 +297,7 @@ class AppendedRows(FittedFilter, tag="append/1"):
     def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
         header, second = self.header, self.second.header
         made = self.transform(header).names
-        unused_second = idle_in_second(second, self.matches, made, len(header.names), unused)
+        unused_second = unused_in_second(second, self.matches, made, len(header.names), unused)
         return replace(self, header=blanked(header, unused), second=blanked(second, unused_second))
 
     def views(self, data: Dataset) -> list[View]:
@@ -311,14 +311,14 @@ class AppendedRows(FittedFilter, tag="append/1"):
         for column, attribute in enumerate(data.attributes):
             below = np.full(len(second), np.nan)
             if column in partners:
-                attribute, below = in_terms_of(attribute, second, partners[column])
+                attribute, below = convert_column(attribute, second, partners[column])
             columns.append((attribute, np.concatenate([data.columns[column], below])))
         for column, attribute in extra.items():
             above = np.full(len(data), np.nan)
             columns.append((attribute, np.concatenate([above, second.columns[column]])))
         weights = np.concatenate([data.weights, second.weights])
         rows = replace(data, attributes=(), columns=(), weights=weights, class_index=None)
-        return assembled(rows, columns, data.class_index)
+        return with_columns(rows, columns, data.class_index)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -346,7 +346,7 @@ class Append(Filter):
     def fit_with(self, table: Tabular, second_rows: Tabular) -> AppendedRows:
         """For a script that has the second table already."""
         data, second = as_dataset(table), as_dataset(second_rows)
-        matches = settled_matches(data, second, self.matches)
+        matches = known_matches(data, second, self.matches)
         if self.suggested:
             matches += suggested_matches(data, second, matches)
         elif not (self.by_name or self.matches) and (

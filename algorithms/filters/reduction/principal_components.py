@@ -16,10 +16,10 @@ from algorithms.filters.attributes.nominal_to_binary import NominalToBinary
 from algorithms.filters.attributes.remove import is_constant
 from algorithms.filters.base import Filter, FilterChain, FittedFilter, chained
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
-from algorithms.filters.columns import assembled
+from algorithms.filters.columns import with_columns
 from algorithms.filters.options import unused_name
 from algorithms.filters.transformation.scaling import Center, Standardize
-from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, spread_rows, summed
+from algorithms.filters.working import MAX_COLUMNS_SHOWN, MAX_ROWS_SHOWN, spaced_rows, summed
 from algorithms.schemes.accepts import Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -93,14 +93,14 @@ class FittedComponents(FittedFilter, tag="principalcomponents/1"):
                 scores[:, rows] = kept @ encoded.stacked(self.inputs)
         columns = list(zip(map(Attribute, self.names), scores, strict=True))
         if data.class_index is None:
-            return assembled(data, columns, None)
-        return assembled(data, [*columns, (data.class_attribute, data.target)], len(columns))
+            return with_columns(data, columns, None)
+        return with_columns(data, [*columns, (data.class_attribute, data.target)], len(columns))
 
     def views(self, data: Dataset) -> list[View]:
         views: list[View] = [scree_plot(self), variance_table(self)]
         views.append(loading_table(self, len(self.inputs), _MAX_LOADINGS))
         if len(self.names) > 1:
-            views.append(_score_plot(self, data.take(spread_rows(len(data), _MAX_POINTS))))
+            views.append(_score_plot(self, data.take(spaced_rows(len(data), _MAX_POINTS))))
         return views
 
 
@@ -285,16 +285,16 @@ def _score_plot(fitted: FittedComponents, data: Dataset) -> Scatter:
     if data.class_index is not None and (target := data.class_attribute).is_nominal:
         colours = Groups(target.name, data.codes(data.class_index), target.labels)
     named = [(data.attributes[column], data.columns[column]) for column in data.identifiers]
-    shown = assembled(data, [*pairs, *named], None)
+    shown = with_columns(data, [*pairs, *named], None)
     return Scatter(Message("Component scores"), shown, 0, 1, colours)
 
 
 def _input_step(scheme: PrincipalComponents, data: Dataset, fitted: FittedComponents) -> Step:
-    encoded = fitted.encoder.transform(data.take(slice(MOST_ROWS)))
-    shown = fitted.inputs[:MOST_COLUMNS]
+    encoded = fitted.encoder.transform(data.take(slice(MAX_ROWS_SHOWN)))
+    shown = fitted.inputs[:MAX_COLUMNS_SHOWN]
     table = Table(
         "",
-        (Message("Row"), *fitted.input_names[:MOST_COLUMNS]),
+        (Message("Row"), *fitted.input_names[:MAX_COLUMNS_SHOWN]),
         (tuple(range(1, len(encoded) + 1)), *(encoded.columns[i] for i in shown)),
     )
     if scheme.center_only:
@@ -306,7 +306,7 @@ def _input_step(scheme: PrincipalComponents, data: Dataset, fitted: FittedCompon
 
 
 def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
-    names = fitted.input_names[:MOST_COLUMNS]
+    names = fitted.input_names[:MAX_COLUMNS_SHOWN]
     corner = np.ascontiguousarray(fitted.matrix[: len(names), : len(names)])
     figures = [NamedValue(f"C({names[0]}, {names[1]})", float(corner[0, 1]))] if names[1:] else []
     return Step(
@@ -322,7 +322,7 @@ def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
 def _eigenvalue_step(fitted: FittedComponents) -> Step:
     values = fitted.eigenvalues.tolist()
     total = readable(sum(values))
-    table = variance_table(fitted, MOST_ROWS)
+    table = variance_table(fitted, MAX_ROWS_SHOWN)
     return Step(
         Message("Find its eigenvalues. Each is the variance along one component."),
         formulas=(
@@ -349,9 +349,9 @@ def _selection_step(scheme: PrincipalComponents, fitted: FittedComponents) -> St
             wanted=scheme.variance,
         ),
         formulas=(f"{shares} = {readable(covered)}",),
-        tables=(loading_table(fitted, MOST_ROWS, MOST_COLUMNS),),
+        tables=(loading_table(fitted, MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN),),
         picture=scree_plot(fitted),
-        given=(variance_table(fitted, MOST_ROWS).blanked(3),),
+        given=(variance_table(fitted, MAX_ROWS_SHOWN).blanked(3),),
         figures=(NamedValue(Message("Components kept"), float(kept)),),
         question=Message(
             "How many components cover {wanted} of the variance?", wanted=scheme.variance
@@ -362,7 +362,7 @@ def _selection_step(scheme: PrincipalComponents, fitted: FittedComponents) -> St
 def _score_step(fitted: FittedComponents, number: int, row: Dataset) -> Step:
     inputs = fitted.encoder.transform(row).stacked(fitted.inputs)[:, 0].tolist()
     scores = [float(column[0]) for column in fitted.transform(row).columns]
-    names = _short_names(min(len(fitted.names), MOST_COLUMNS))
+    names = _short_names(min(len(fitted.names), MAX_COLUMNS_SHOWN))
     formulas = []
     for name, vector, score in zip(names, fitted.vectors, scores, strict=False):
         terms = (f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(vector, inputs, strict=True))

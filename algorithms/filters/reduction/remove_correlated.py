@@ -13,9 +13,15 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
-from algorithms.filters.columns import KeptColumns, for_each
+from algorithms.filters.columns import KeptColumns, map_columns
 from algorithms.filters.options import AttributeRange, chosen
-from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, mean_formula, spread_rows, summed
+from algorithms.filters.working import (
+    MAX_COLUMNS_SHOWN,
+    MAX_ROWS_SHOWN,
+    mean_formula,
+    spaced_rows,
+    summed,
+)
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -134,7 +140,7 @@ class RemoveCorrelated(Filter):
             counts = CrossCounts.of(data, codes[pair[0]], codes[pair[1]])
             return NominalPair(*pair, counts.cramers_v, counts)
 
-        pairs = for_each(data, counted, list(combinations(codes, 2)))
+        pairs = map_columns(data, counted, list(combinations(codes, 2)))
         return sorted((pair for pair in pairs if pair.strength >= 0), key=lambda p: -p.strength)
 
     def is_close(self, strength: float) -> bool:
@@ -228,12 +234,12 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
         dx, dy = x.values - x.mean, y.values - y.mean
         terms = (dx * dy, dx * dx, dy * dy)
         product, *squares = (readable(float(term @ both.weights)) for term in terms)
-    drawn = spread_rows(len(both), _MAX_POINTS)
+    drawn = spaced_rows(len(both), _MAX_POINTS)
     first, second = both.names
     table = Table(
         "",
         ("x", "y", Message("dx = x − mean"), Message("dy = y − mean"), "dx·dy", "dx²", "dy²"),
-        tuple(column[:MOST_ROWS].copy() for column in (*both.columns, dx, dy, *terms)),
+        tuple(column[:MAX_ROWS_SHOWN].copy() for column in (*both.columns, dx, dy, *terms)),
     )
     return Step(
         Message("Correlate {first} (x) with {second} (y).", first=first, second=second),
@@ -256,7 +262,10 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
 def _chi_squared_step(data: Dataset, pair: NominalPair) -> Step:
     counts, first, second = pair.counts, data.attributes[pair.first], data.attributes[pair.second]
     down, across = counts.margins
-    rows, columns = np.flatnonzero(down)[:MOST_ROWS], np.flatnonzero(across)[:MOST_COLUMNS]
+    rows, columns = (
+        np.flatnonzero(down)[:MAX_ROWS_SHOWN],
+        np.flatnonzero(across)[:MAX_COLUMNS_SHOWN],
+    )
     observed = np.zeros((len(rows), len(columns)))
     shown = np.isin(counts.rows, rows) & np.isin(counts.columns, columns)
     places = rows.searchsorted(counts.rows[shown]), columns.searchsorted(counts.columns[shown])

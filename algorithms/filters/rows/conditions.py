@@ -10,7 +10,7 @@ from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.labels import Relabelling
 from algorithms.filters.base import FilterChain, FittedFilter
-from algorithms.filters.columns import ChangedColumns, looked_up
+from algorithms.filters.columns import ChangedColumns, map_labels
 from algorithms.filters.options import (
     AttributeRange,
     KeepRows,
@@ -75,7 +75,7 @@ class RemoveWithValues(RowFilter):
         else:
             stays = np.zeros(len(data.attributes[column].labels))
             stays[self._kept_labels(data, column)] = 1
-            kept = looked_up(data, column, stays) == 1
+            kept = map_labels(data, column, stays) == 1
         return flagged(np.where(np.isnan(values), not self.missing, kept))
 
     def train(self, data: Dataset) -> FittedFilter:

@@ -16,7 +16,7 @@ from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.distances.neighbours import nearest
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
-from algorithms.filters.columns import for_each
+from algorithms.filters.columns import map_columns
 from algorithms.filters.options import Seed
 from algorithms.filters.rows.base import row_counts
 from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal
@@ -121,7 +121,7 @@ class SMOTE(Filter):
             )
             return between.round() if attribute.kind is Kind.DATE else between
 
-        columns = tuple(for_each(real, made, range(len(real.columns))))
+        columns = tuple(map_columns(real, made, range(len(real.columns))))
         return replace(real, columns=columns, weights=real.weights[sources])
 
     def _class_rows(self, data: Dataset) -> Indices:

@@ -17,10 +17,10 @@ from algorithms.data.tables.baskets import filled_down, marked
 from algorithms.data.timestamps import DAY
 from algorithms.filters.attributes.conversions import number_texts
 from algorithms.filters.base import Filter, FittedFilter, Names
-from algorithms.filters.columns import NewColumn, as_number, assembled, for_each
+from algorithms.filters.columns import NewColumn, as_number, map_columns, with_columns
 from algorithms.filters.grouping import (
-    GroupCells,
-    GroupFigure,
+    GroupedValues,
+    Statistic,
     first_rows,
     groups_as_met,
     sort_key,
@@ -84,7 +84,7 @@ class Aggregate(Filter):
         Period.MONTH
     )
     figures: Annotated[
-        tuple[GroupFigure, ...],
+        tuple[Statistic, ...],
         Option(
             "-F",
             "figures",
@@ -100,7 +100,7 @@ class Aggregate(Filter):
         keys = listed(data, self.by)
         summable = chosen(data, self.attributes, NUMERIC | NOMINAL, class_too=True)
         others = tuple(column for column in summable if column not in keys)
-        figures = tuple(dict.fromkeys(self.figures)) or (GroupFigure.MEAN,)
+        figures = tuple(dict.fromkeys(self.figures)) or (Statistic.MEAN,)
         return FittedAggregate(data.header, tuple(keys), others, self.period, figures)
 
 
@@ -109,7 +109,7 @@ class FittedAggregate(GroupedRows, tag="aggregate/1"):
     keys: tuple[int, ...]
     others: tuple[int, ...]
     period: Period
-    figures: tuple[GroupFigure, ...]
+    figures: tuple[Statistic, ...]
 
     @property
     def reads(self) -> tuple[int, ...]:
@@ -127,22 +127,24 @@ class FittedAggregate(GroupedRows, tag="aggregate/1"):
         first = data.select(self.keys).take(first_rows(groups))
         count = len(first)
         columns = list(zip(first.attributes, first.columns, strict=True))
-        for new in for_each(data, lambda i: self._summaries(data, i, groups, count), self.others):
+        for new in map_columns(
+            data, lambda i: self._summaries(data, i, groups, count), self.others
+        ):
             columns += new
         counter = Attribute(unused_name("count", [attribute.name for attribute, _ in columns]))
         columns.insert(len(self.keys), (counter, np.bincount(groups, data.weights).astype(float)))
-        table = assembled(first.with_weights(np.ones(count)), columns, None)
+        table = with_columns(first.with_weights(np.ones(count)), columns, None)
         name = None if data.class_index is None else data.class_attribute.name
         return with_class_named(table, name), groups
 
     def _summaries(
         self, data: Dataset, column: int, groups: Indices, count: int
     ) -> list[NewColumn]:
-        attribute, cells = data.attributes[column], GroupCells.known(data, column, groups, count)
+        attribute, cells = data.attributes[column], GroupedValues.known(data, column, groups, count)
         if attribute.is_nominal:
             return [(attribute, cells.modes())]
         if attribute.kind is Kind.DATE:
-            return [(attribute, cells.figure(GroupFigure.MIN))]
+            return [(attribute, cells.figure(Statistic.MIN))]
         number = as_number(attribute)
         if len(self.figures) == 1:
             return [(number, cells.figure(self.figures[0]))]

@@ -16,7 +16,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number
 from algorithms.filters.options import AddedRange, ClassToo, chosen
-from algorithms.filters.working import MOST_COLUMNS, MOST_ROWS, mean_formula, weighted_sum
+from algorithms.filters.working import MAX_COLUMNS_SHOWN, MAX_ROWS_SHOWN, mean_formula, weighted_sum
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -110,7 +110,7 @@ class Rescaler(Filter):
         )
 
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:
-        for change in model.changes[:MOST_COLUMNS]:
+        for change in model.changes[:MAX_COLUMNS_SHOWN]:
             assert isinstance(change, Rescaling)
             attribute, known = data.attributes[change.column], KnownValues.of(data, change.column)
             if not len(known.values):
@@ -229,7 +229,7 @@ def _statistics_step(change: Rescaling, attribute: Attribute, known: KnownValues
 def _values_step(change: Rescaling, data: Dataset, focus: Focus) -> Step:
     source = data if focus.queries is None else focus.queries
     first = 0 if focus.row is None else max(focus.row, 0)
-    shown = source.take(slice(first, first + (MOST_ROWS if focus.row is None else 1)))
+    shown = source.take(slice(first, first + (MAX_ROWS_SHOWN if focus.row is None else 1)))
     before, [(_, after)] = shown.columns[change.column], change.outputs(shown)
     worked = np.flatnonzero(np.isfinite(before))[:_ROWS_ASKED].tolist()
     attribute = data.attributes[change.column]

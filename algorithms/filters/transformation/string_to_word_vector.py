@@ -24,7 +24,7 @@ from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.columns import inserted
 from algorithms.filters.options import AttributeRange, Inverted, chosen, unused_name
-from algorithms.filters.working import MOST_ROWS
+from algorithms.filters.working import MAX_ROWS_SHOWN
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING, Offer, Refusal, other_classes
 from algorithms.schemes.command_line import split_line
 from algorithms.schemes.options import Option
@@ -343,8 +343,11 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
 
     def step(self, number: int, row: Dataset) -> Step:
         terms = self._term_counts(row)
-        codes, counts = terms.codes[:MOST_ROWS], terms.counts[:MOST_ROWS]
-        weights, words = self.term_weights(terms)[:MOST_ROWS], tuple(self.words[i] for i in codes)
+        codes, counts = terms.codes[:MAX_ROWS_SHOWN], terms.counts[:MAX_ROWS_SHOWN]
+        weights, words = (
+            self.term_weights(terms)[:MAX_ROWS_SHOWN],
+            tuple(self.words[i] for i in codes),
+        )
         formulas = []
         for word, code, count, weight in list(zip(words, codes, counts, weights, strict=True))[:3]:
             term = readable(count if self.options.counts else 1)
