@@ -19,6 +19,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal, labelling_offers
 from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Scheme
 
@@ -76,7 +77,7 @@ class Associator(Scheme, ABC):
 
     def fit(self, table: Tabular) -> RuleModel:
         """Find the rules of a table. No column is the class, and row weights are ignored."""
-        return self.trained(table, self.train)
+        return trained(self, table, self.train)
 
     def prepared(self, table: Tabular) -> Dataset:
         return super().prepared(as_dataset(table).with_class(None))

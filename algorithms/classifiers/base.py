@@ -13,6 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.schemes.accepts import NOMINAL, Accepts
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.stats.probability import likeliest
 from algorithms.views.hierarchy import Tree
@@ -66,7 +67,7 @@ class Classifier(Scheme, ABC):
 
     def fit(self, table: Tabular) -> ClassifierModel:
         """Learn to predict the table's class, or its last column if none is set."""
-        return self.trained(table, self.train)
+        return trained(self, table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> ClassifierModel:

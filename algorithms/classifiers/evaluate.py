@@ -25,6 +25,7 @@ from algorithms.evaluation.modes import (
 from algorithms.evaluation.predictions import Predictions, fold_priors, prior_of
 from algorithms.evaluation.scores import Evaluation
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal, other_classes, too_many_classes
+from algorithms.schemes.fixes import checked_data
 
 MAX_CLASSES = 2_000  # a confusion matrix is classes by classes
 
@@ -53,7 +54,7 @@ def evaluate(
         costs: A cost matrix, with a row for each actual class.
     """
     source = as_dataset(table)
-    data = scheme.prepared(source)
+    data = checked_data(scheme, source)
     check_evaluation(data, costs)
     if test is not None:
         source = as_dataset(test)

@@ -13,6 +13,7 @@ from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.distances.base import measurable
 from algorithms.schemes.accepts import Accepts
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.views.base import Groups
@@ -82,7 +83,7 @@ class Clusterer(Scheme, ABC):
 
     def fit(self, table: Tabular) -> ClusterModel:
         """Cluster on every attribute but the class, if one is set."""
-        return self.trained(table, self.train)
+        return trained(self, table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> ClusterModel:

@@ -20,6 +20,7 @@ from algorithms.data.matching import conform
 from algorithms.data.ranges import parse_range
 from algorithms.distances.views import row_names, triangle_table
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.views.step import NamedValue, Step
@@ -156,7 +157,7 @@ class Distance(Scheme, ABC):
 
     def fit(self, table: Tabular) -> Space:
         """Learn the ranges of every attribute but the class, if one is set."""
-        return self.trained(table, self.train)
+        return trained(self, table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> Space:

@@ -76,6 +76,8 @@ _LONGEST_HEADING = 16
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """Each scheme tested against the one numbered `base`, on one measure of an outcome."""
+
     outcome: Outcome
     measure: Measure = Measure.CORRECT
     base: int = 0

@@ -26,6 +26,7 @@ from algorithms.data.identifiers import with_identifiers_from
 from algorithms.data.matching import conform
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
 from algorithms.schemes.command_line import format_scheme
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Model, Scheme
 
@@ -134,7 +135,7 @@ class Filter(Scheme, ABC):
         """Learn bins, ranges or means from checked data."""
 
     def fit(self, table: Tabular) -> FittedFilter:
-        return self.trained(table, self.train)
+        return trained(self, table, self.train)
 
     def apply(self, table: Tabular) -> Dataset:
         """Fit on the table and filter it."""
@@ -170,7 +171,7 @@ def applied(scheme: Filter, table: Tabular) -> Applied:
             convergence.report(note)
         return Applied(scheme, fitted, before, after, tuple(notes), kept)
 
-    return scheme.trained(table, step)
+    return trained(scheme, table, step)
 
 
 @dataclass(frozen=True, eq=False)

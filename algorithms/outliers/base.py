@@ -16,6 +16,7 @@ from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import naming_columns
 from algorithms.distances.views import attribute_cells
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.stats.informative_axes import informative_axes
@@ -104,7 +105,7 @@ class OutlierDetector(Scheme, ABC):
 
     def fit(self, table: Tabular) -> OutlierScores:
         """Score the rows on every attribute but the class, if one is set."""
-        return self.trained(table, self.train)
+        return trained(self, table, self.train)
 
     @abstractmethod
     def train(self, data: Dataset) -> OutlierScores:

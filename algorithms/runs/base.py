@@ -107,7 +107,8 @@ class Request(Stored, ABC):
 
     def training_data(self) -> Dataset:
         """The rows and columns that the shown model is trained on; raises the scheme's Refusal."""
-        return self.scheme.prepared(self.data)
+        with self.fixing():
+            return self.scheme.prepared(self.data)
 
     def on(self, scheme: Scheme, data: Dataset) -> Self:
         """The same request after a fix, which changed the scheme or the data."""

@@ -10,7 +10,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance, Space
 from algorithms.distances.pairwise import check_row_count
 from algorithms.distances.views import heat_map, matrix_table, row_names, triangle_table
-from algorithms.runs.base import IgnoringRequest, Result
+from algorithms.runs.base import IgnoringRequest, Result, with_fixes
 from algorithms.views.printing import table_text
 from algorithms.views.step import NamedValue
 
@@ -28,6 +28,7 @@ class DistanceResult(Result, tag="result.distances/1"):
 class DistanceRequest(IgnoringRequest):
     scheme: Distance
 
+    @with_fixes
     def training_data(self) -> Dataset:
         check_row_count(self.scheme.name, len(self.data), MAX_ROWS)
         return super().training_data()

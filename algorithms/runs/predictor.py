@@ -28,6 +28,7 @@ from algorithms.filters.history import FilterStage, FilterStep, Preparation, pre
 from algorithms.runs.base import Request
 from algorithms.runs.redaction import WithheldLabels, private_labels, trimmed, withhold
 from algorithms.schemes.command_line import without_folders
+from algorithms.schemes.fixes import checked_data
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.stats.probability import likeliest
 
@@ -67,7 +68,7 @@ class Predictor(Stored, tag="predictor/1"):
             data, history = prepare(opened, filters)
             if opened.class_index is None and not scheme.accepts.target:
                 data = data.with_class(None)  # a clusterer leaves out only a class that was chosen
-            data = scheme.prepared(data)
+            data = checked_data(scheme, data)
             model = scheme.train(data)
         made = cls._made(scheme, model, data, history)._reduced(history, data)
         return replace(made, unconverged=convergence.of_model(unconverged))

@@ -61,6 +61,7 @@ class SelectRequest(Request):
             f"Search:       {describe_scheme(self.search_method)}",
         ]
 
+    @with_fixes
     def training_data(self) -> Dataset:
         self.scheme.check_search(self.search_method)
         return super().training_data()

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from algorithms.core import convergence, progress
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
+from algorithms.data.frames import Tabular
 from algorithms.data.ranges import format_range, parse_range
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.schemes.command_line import format_scheme, parse_scheme
@@ -17,6 +18,7 @@ from algorithms.schemes.scheme import Scheme
 
 # Raises a PukekoError where the scheme does not work on the data.
 Attempt: TypeAlias = Callable[[Any, Dataset], object]
+_Trained = TypeVar("_Trained")
 
 _MOST_FIXES = 4
 _MOST_STEPS = 5
@@ -36,6 +38,18 @@ def fixing(scheme: Scheme, data: Dataset, check: Attempt, train: Attempt) -> Ite
         refusal.data = data
         refusal.trial = partial(_tried_cheaply, scheme, data, check, train)
         raise
+
+
+def trained(scheme: Scheme, table: Tabular, train: Callable[[Dataset], _Trained]) -> _Trained:
+    """What `fit` does in every family: prepare the table and train on it, or refuse with fixes."""
+    data = scheme.with_class(table)
+    with fixing(scheme, data, lambda s, d: s.prepared(d), lambda s, d: s.fit(d)):
+        return train(scheme.prepared(data))
+
+
+def checked_data(scheme: Scheme, table: Tabular) -> Dataset:
+    """`scheme.prepared`, with the fixes of a refusal tried."""
+    return trained(scheme, table, lambda data: data)
 
 
 def working_fixes(

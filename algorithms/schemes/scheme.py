@@ -1,9 +1,8 @@
 """A scheme is a set of options; a model is what it learns."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NoReturn, TypeVar
+from typing import Annotated, Any, ClassVar, NoReturn
 
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message, PukekoError
@@ -17,7 +16,6 @@ from algorithms.views.base import View
 from algorithms.views.step import Step
 
 _QUERIES_WORKED = 5
-_Trained = TypeVar("_Trained")
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,27 +119,7 @@ class Scheme(Stored):
 
         Free text that the scheme cannot take becomes an identifier, unless it is all there is.
         """
-        data = self._with_class(table)
-        with self.fixing(data):
-            return self._accepted(data)
-
-    def fixing(self, table: Dataset) -> AbstractContextManager[None]:
-        """Within it, the fixes of a refusal are tried on this scheme and table."""
-        from algorithms.schemes.fixes import fixing
-
-        return fixing(self, table, lambda s, d: s.prepared(d), lambda s, d: s.fit(d))
-
-    def trained(self, table: Tabular, train: Callable[[Dataset], _Trained]) -> _Trained:
-        """What `fit` does in every family: prepare the table, and train on it."""
-        data = self._with_class(table)
-        with self.fixing(data):
-            return train(self.prepared(data))
-
-    def _with_class(self, table: Tabular) -> Dataset:
-        data = as_dataset(table)
-        return data.with_default_class() if self.accepts.target else data
-
-    def _accepted(self, data: Dataset) -> Dataset:
+        data = self.with_class(table)
         try:
             self.check(data)
         except Refusal:
@@ -151,6 +129,11 @@ class Scheme(Stored):
             data = data.with_identifiers(*texts)
             self.check(data)
         return data
+
+    def with_class(self, table: Tabular) -> Dataset:
+        """The table with its default class, if it has none and this scheme needs one."""
+        data = as_dataset(table)
+        return data.with_default_class() if self.accepts.target else data
 
     def working(self, data: Dataset, model: Any, focus: Focus) -> Iterator[Step]:
         """The calculation behind `model`, made on demand by the functions that the fit calls."""

@@ -9,6 +9,7 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular
 from algorithms.schemes.accepts import NOMINAL, Accepts
+from algorithms.schemes.fixes import trained
 from algorithms.schemes.scheme import Focus, Scheme
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import BestFirst, Merits, Ranker, SearchMethod, SubsetScorer
@@ -25,7 +26,7 @@ class Evaluator(Scheme, ABC):
 
     def fit(self, table: Tabular, search: SearchMethod | None = None) -> ChosenAttributes:
         """Choose attributes: by Ranker, or by BestFirst for a subset evaluator, unless told."""
-        return self.trained(table, lambda data: self.train(data, search))
+        return trained(self, table, lambda data: self.train(data, search))
 
     def train(self, data: Dataset, search: SearchMethod | None = None) -> ChosenAttributes:
         search = search or self.usual_search()
