@@ -41,17 +41,17 @@ def groups_as_met(keys: Iterable[Floats], rows: int) -> Indices:
     """Each row's group, numbered in order of first appearance. Missing is a key too."""
     import pandas as pd
 
-    groups, bound = np.zeros(rows, dtype=np.int64), 1
+    groups, bound, is_numbered = np.zeros(rows, dtype=np.int64), 1, True
     for key in keys:
         codes, distinct = pd.factorize(key, use_na_sentinel=False)
+        is_numbered = bound == 1
         groups, bound = groups * len(distinct) + codes, bound * len(distinct)
         if bound > 2**32:  # the next key could overflow
             groups, combinations = pd.factorize(groups)
-            if (
-                bound := len(combinations)
-            ) == rows:  # every row is alone, whatever the other keys hold
-                return groups.astype(np.int32)
-    return pd.factorize(groups)[0].astype(np.int32)
+            bound, is_numbered = len(combinations), True
+        if is_numbered and bound == rows:  # every row is alone, whatever the other keys hold
+            break
+    return (groups if is_numbered else pd.factorize(groups)[0]).astype(np.int32)
 
 
 def first_rows(groups: Indices) -> Indices:

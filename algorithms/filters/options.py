@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import Annotated, TypeAlias
 
 from algorithms.core.messages import N_, Message, PukekoError
@@ -91,6 +92,13 @@ def position(data: Dataset, text: str) -> int:
             _refuse_name(text)
             raise
     return data.index_of(text)
+
+
+def past_identifiers(data: Dataset, text: str) -> str:
+    """An attribute option whose default is "first": that means the first that is no identifier."""
+    if text != "first":
+        return text
+    return str(next(place for place in count() if place not in data.identifiers) + 1)
 
 
 def _refuse_name(text: str) -> None:

@@ -46,6 +46,16 @@ def test_groups_have_the_figures_that_pandas_finds(seed):
     assert after.target.tolist() == groups[4].agg(lambda labels: labels.mode()[0]).tolist()
 
 
+@given(st.integers(0, 1000))
+def test_a_weighted_row_counts_as_so_many_copies(seed):
+    data = random_table(seed, missing=0.25)
+    copies = np.random.default_rng(seed).integers(1, 4, len(data))
+    line = "Aggregate -G 3 -F mean -F sum -F median -F deviation"
+    weighted = run(line, data.with_weights(copies.astype(float)))
+    repeated = run(line, data.take(np.arange(len(data), dtype=np.int32).repeat(copies)))
+    np.testing.assert_allclose(weighted.columns, repeated.columns, atol=1e-12)
+
+
 def test_each_group_of_a_test_set_counts_once():
     fitted = parse_scheme("Aggregate -G day -P year -F sum").fit(SALES)
     rows = fitted.apply(SALES)

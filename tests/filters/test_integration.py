@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.core.messages import PukekoError
+from algorithms.data import notes
+from algorithms.data.loading import read
 from algorithms.data.samples import load_sample
 from algorithms.data.saving import save
 from algorithms.filters.base import applied
@@ -143,3 +145,21 @@ def test_entities_match_as_in_a_comparison_of_every_pair(seed, differing):
 
 def test_a_key_is_found_in_any_letter_case():
     assert cells(_joined(table(id=[7]), table(ID=[7], y=[1]), keys="id"), "y") == [1]
+
+
+@pytest.mark.parametrize(("customers", "told"), [([2, 3], 0), ([2, 7], 1)])
+def test_new_rows_without_a_partner_are_noted(tmp_path, customers, told):
+    step = applied(parse_scheme(f"Join {_file(tmp_path, ACCOUNTS)} -K id=cust_no"), table(id=[2]))
+    with notes.listening((heard := []).append):
+        replay([step], table(id=customers))
+    assert ["no partner" in str(note) for note in heard] == [True] * told
+
+
+def test_a_second_file_announces_no_class(tmp_path):
+    path = tmp_path / "marks.csv"
+    lines = (f"{number % 7},{'ab'[number % 2]},{2024001 + number}" for number in range(60))
+    path.write_text("\n".join(["mark,grade,student_id", *lines]), encoding="utf-8")
+    assert "default class" in str(read(path).notes)
+    with notes.listening((heard := []).append):
+        Append(file=str(path)).apply(table(mark=[1]))
+    assert ["taken as an identifier" in str(note) for note in heard] == [True]

@@ -167,3 +167,16 @@ def test_free_text_is_left_out_unless_it_is_read_or_is_all_there_is():
     assert evaluate(reader, frame).accuracy == 1
     with pytest.raises(Refusal, match="String"):
         J48().fit(frame[["sold", "comment"]])
+
+
+@pytest.mark.parametrize("line", ["SmoothByRegression", "AddExpression -N square"])
+def test_a_default_attribute_is_never_an_identifier(line):
+    after, wanted = (prepare(frame, [line]).data for frame in (sales(), by_hand(sales())))
+    assert after.columns[0].tolist() == sales()["No."].tolist()
+    np.testing.assert_array_equal(after.columns[2:], wanted.columns)
+
+
+def test_generalize_climbs_from_the_first_attribute_that_is_no_identifier():
+    frame = sales().drop(columns="price")
+    after = prepare(frame, ['Generalize -H "land > north, south"']).data
+    assert after.attributes[2].labels == ("land",)

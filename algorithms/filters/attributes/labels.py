@@ -28,6 +28,7 @@ from algorithms.filters.options import (
     OneAttribute,
     chosen,
     listed_among,
+    past_identifiers,
     position_of_kind,
 )
 from algorithms.schemes.accepts import NOMINAL
@@ -239,7 +240,7 @@ class Generalize(Filter):
     ] = 1
 
     def train(self, data: Dataset) -> FittedFilter:
-        column = position_of_kind(data, self.attribute, NOMINAL)
+        column = position_of_kind(data, past_identifiers(data, self.attribute), NOMINAL)
         attribute = data.attributes[column]
         root = build_taxonomy(
             typed_paths(self.hierarchy) + (file_paths(self.file) if self.file else [])

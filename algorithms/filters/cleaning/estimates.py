@@ -18,7 +18,13 @@ from algorithms.filters.attributes.remove import is_constant
 from algorithms.filters.base import Filter, FilterChain, FittedFilter
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues, filled
 from algorithms.filters.grouping import GroupedValues, Statistic
-from algorithms.filters.options import AttributeRange, OneAttribute, chosen, position_of_kind
+from algorithms.filters.options import (
+    AttributeRange,
+    OneAttribute,
+    chosen,
+    past_identifiers,
+    position_of_kind,
+)
 from algorithms.filters.working import spaced_rows
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
@@ -180,7 +186,7 @@ class SmoothByRegression(Filter):
     predictors: _Predictors = "first-last"
 
     def train(self, data: Dataset) -> FittedFilter:
-        target = position_of_kind(data, self.attribute, NUMERIC)
+        target = position_of_kind(data, past_identifiers(data, self.attribute), NUMERIC)
         if target == data.class_index:
             raise Refusal(
                 Message(

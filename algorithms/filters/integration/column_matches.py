@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import Annotated, TypeAlias
 from urllib.parse import unquote
 
@@ -13,9 +14,10 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.core.stored import Stored
+from algorithms.data import notes
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.loading import load
+from algorithms.data.loading import read_surely
 from algorithms.filters.attributes.conversions import CellsAsStrings, TextsAsNumbers
 from algorithms.filters.base import Names
 from algorithms.filters.columns import NewColumn, map_labels
@@ -57,7 +59,11 @@ class ColumnMatch(Stored, tag="join.column-match/1"):
 def second_table(path: str) -> Dataset:
     if not path:
         raise PukekoError(Message("Name the second file."))
-    return load(path).with_class(None)
+    reading = read_surely(path)
+    # The second file has no class, so the note that names its default would mislead.
+    untrue = {Message("The default class is {name}.", name=name) for name in reading.data.names}
+    notes.tell(Path(path).name, (note for note in reading.notes if note not in untrue))
+    return reading.data.with_class(None)
 
 
 def unused_in_second(

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.messages import N_, Message
 from algorithms.core.stored import Choice
+from algorithms.data import notes
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
@@ -67,6 +68,19 @@ class JoinedColumns(FittedFilter, tag="join/1"):
     def transform(self, data: Dataset) -> Dataset:
         """Every later row stays, once, with its first partner."""
         return self._joined(data, self.partners(data, every=False)[1])
+
+    def apply(self, rows: Tabular) -> Dataset:
+        """Also tells the user if some of the rows have no partner."""
+        data = self.matched(rows)
+        partners = self.partners(data, every=False)[1]
+        # A saved model that uses no joined column has blanked the keys.
+        has_keys = self.second.missing_counts[self.keys[0].second] < len(self.second)
+        if has_keys and (partners < 0).any():
+            note = Message(
+                "Some rows have no partner in this file, so the columns joined from it are missing."
+            )
+            notes.tell(self.second.relation, [note])
+        return self._joined(data, partners)
 
     def transform_training(self, data: Dataset) -> Dataset:
         rows, partners = self.partners(data, every=self.every_partner)

@@ -15,7 +15,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range, parse_position
 from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number, inserted
-from algorithms.filters.options import AttributeRange, ClassToo, Inverted, chosen
+from algorithms.filters.options import AttributeRange, ClassToo, Inverted, chosen, past_identifiers
 from algorithms.filters.transformation.expressions import FUNCTIONS, Calculator, Numbers, postfix
 from algorithms.schemes.accepts import NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
@@ -60,9 +60,12 @@ class AddExpression(Filter):
         postfix(self.expression)
 
     def train(self, data: Dataset) -> FittedFilter:
+        expression = self.expression
+        if expression == AddExpression.expression:  # A default must not copy an identifier.
+            expression = f"a{past_identifiers(data, 'first')}^2"
         # Weka's form fills in "expression" for no name.
-        name = self.expression if self.new_name in ("", "expression") else self.new_name
-        fitted = CalculatedColumn(data.header, name, self.expression)
+        name = expression if self.new_name in ("", "expression") else self.new_name
+        fitted = CalculatedColumn(data.header, name, expression)
         fitted.transform(data.header)
         return fitted
 
