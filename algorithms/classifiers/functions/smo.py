@@ -16,8 +16,8 @@ from algorithms.classifiers.functions.encoding import (
     encoded,
 )
 from algorithms.classifiers.functions.logistic import Logistic
-from algorithms.classifiers.functions.svm_kernels import KernelFunction, PolyKernel
-from algorithms.classifiers.functions.svm_solver import SvmSolution, row_batches, solve
+from algorithms.classifiers.functions.svm_kernels import KernelFunction, PolyKernel, row_batches
+from algorithms.classifiers.functions.svm_solver import SvmSolution, solve
 from algorithms.classifiers.functions.weighted_sums import (
     effect_bars,
     likeliest_step,
@@ -132,7 +132,7 @@ class SMOModel(ClassifierModel, tag="smo/1"):
 class SMO(Classifier):
     """Soft-margin support vector machines (Cortes and Vapnik, 1995), one for each pair of classes.
 
-    The name is Weka's. The same optimum is found by LIBSVM or an interior-point method.
+    Sequential minimal optimisation trains them, or an interior-point method where that is quicker.
     """
 
     summary = N_("A support vector machine: part the classes by the widest margin.")

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, Any
+from functools import reduce
+from typing import Annotated
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Scheme
 
 _EXPONENT = Option("-E", "exponent", N_("The power"), above=0, at_most=100, common=True)
+_BLOCK_CELLS = 1 << 16  # stays in the processor's cache
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,9 +33,12 @@ class KernelFunction(Scheme, ABC):
     @abstractmethod
     def text(self) -> str: ...
 
-    def libsvm_settings(self) -> dict[str, Any] | None:
-        """None where LIBSVM lacks the kernel, and so needs its whole table."""
-        return None
+    def sums(self, points: Floats, vectors: Floats, weights: Floats) -> Floats:
+        """For each point, the weighted sum of its kernels with the vectors."""
+        if self.is_linear:
+            return points @ (weights @ vectors)
+        batches = row_batches(len(points), len(vectors))
+        return np.concatenate([self.table(points[rows], vectors) @ weights for rows in batches])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +57,10 @@ class PolyKernel(KernelFunction):
         return self.exponent == 1 and not self.lower_order
 
     def table(self, left: Floats, right: Floats) -> Floats:
-        return np.asarray((left @ right.T + self.lower_order) ** self.exponent)
+        products = left @ right.T + self.lower_order
+        if self.exponent in range(1, 10):  # Multiplying is several times quicker than a power.
+            return reduce(np.multiply, [products] * int(self.exponent))
+        return np.asarray(products**self.exponent)
 
     def text(self) -> str:
         power = "" if self.exponent == 1 else f"^{shortest(self.exponent)}"
@@ -61,12 +69,6 @@ class PolyKernel(KernelFunction):
             product = f"(<x,y> + 1){power}" if power else "<x,y> + 1"
             return f"{name} with lower order: K(x,y) = {product}"
         return f"{name}: K(x,y) = <x,y>{power}"
-
-    def libsvm_settings(self) -> dict[str, Any] | None:
-        if not self.exponent.is_integer():
-            return None
-        added = float(self.lower_order)
-        return {"kernel": "poly", "degree": int(self.exponent), "gamma": 1.0, "coef0": added}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,9 +99,6 @@ class NormalizedPolyKernel(PolyKernel):
             )
         return f"Normalized Poly Kernel: K(x,y) = <x,y>^{power}/(<x,x>^{power}*<y,y>^{power})^(1/2)"
 
-    def libsvm_settings(self) -> None:
-        return None
-
 
 @dataclass(frozen=True, kw_only=True)
 class RBFKernel(KernelFunction):
@@ -117,9 +116,6 @@ class RBFKernel(KernelFunction):
 
     def text(self) -> str:
         return f"RBF Kernel: K(x,y) = exp(-{shortest(self.gamma)}*(x-y)^2)"
-
-    def libsvm_settings(self) -> dict[str, Any]:
-        return {"kernel": "rbf", "gamma": self.gamma}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +137,12 @@ class Puk(KernelFunction):
 
     def text(self) -> str:
         return "Puk kernel"
+
+
+def row_batches(rows: int, width: int) -> list[slice]:
+    """Blocks of rows whose kernel tables stay small."""
+    size = max(128, _BLOCK_CELLS // max(width, 1))
+    return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 def _squared_distances(left: Floats, right: Floats) -> Floats:

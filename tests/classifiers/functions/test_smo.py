@@ -11,6 +11,8 @@ from scipy.optimize import minimize
 from sklearn.svm import SVC
 
 from algorithms import Attribute, Dataset, PukekoError, load, load_sample, parse_scheme
+from algorithms.classifiers.functions.svm_sequential import sequential_minimal_optimisation
+from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
 
@@ -121,6 +123,38 @@ def test_calibrated_probabilities_are_graded_and_do_not_depend_on_other_rows(opt
     assert model.distributions(iris.take([70]))[0] == pytest.approx(shares[70])
 
 
-def test_a_whole_kernel_table_has_a_limit():
-    with pytest.raises(PukekoError, match="Puk takes 8000 rows"):
-        parse_scheme("SMO -K Puk").fit(random_table(rows=8_001, classes=2))
+@pytest.mark.parametrize(
+    ("options", "theirs"),
+    [
+        ('-C 20 -K "RBFKernel -G 2"', {"C": 20, "gamma": 2}),
+        ('-K "PolyKernel -E 3"', {"kernel": "poly", "degree": 3, "gamma": 1}),
+    ],
+)
+def test_many_rows_taken_a_working_set_at_a_time_give_scikit_learns_outputs(options, theirs):
+    data = random_table(5, rows=1_500, nominal=0, numeric=4, classes=2, weighted=True)
+    with forced("compiled"):
+        model = parse_scheme(f"SMO -L 1e-6 {options}").fit(data)
+    points = model.points(data)
+    machine = SVC(tol=1e-6, **theirs).fit(points, data.target, data.weights)
+    assert model.outputs(points)[0] == pytest.approx(machine.decision_function(points), abs=2e-3)
+
+
+@given(st.integers(0, 999), st.sampled_from(["PolyKernel", "RBFKernel -G 3", "Puk"]))
+def test_sequential_optimisation_meets_the_conditions_of_the_optimum(seed, line):
+    random, kernel = np.random.default_rng(seed), parse_scheme(line)
+    points = random.integers(0, 3, (25, 3)) / 2  # with repeated rows, some of both classes
+    signs, costs = np.resize([1.0, -1.0], 25), random.uniform(0.1, 5, 25)
+    found = []
+    for way in ("plain", "compiled"):
+        with forced(way):
+            found.append(sequential_minimal_optimisation(kernel, points, signs, costs, 1e-4, 10**5))
+    alphas, bias, converged, _ = found[0]
+    margins = signs * (kernel.table(points, points) @ (alphas * signs) + bias)
+    assert converged and alphas.tolist() == found[1].multipliers.tolist()
+    assert alphas @ signs == pytest.approx(0, abs=1e-9) and (alphas <= costs).all()
+    assert (margins[alphas < costs] > 1 - 1e-4).all() and (margins[alphas > 0] < 1 + 1e-4).all()
+
+
+def test_a_kernel_that_overflows_is_refused(unscaled):
+    with pytest.raises(PukekoError, match="SMO found no solution"):
+        parse_scheme('SMO -N 2 -K "PolyKernel -E 100"').fit(unscaled)
