@@ -3,6 +3,7 @@
 import base64
 import math
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -18,6 +19,8 @@ from algorithms.data.ranges import parse_range
 from algorithms.data.tables.cells import is_gap, sure_value, tidy
 
 _SPECIAL = re.compile(r"[%,;\x00-\x1f]")
+# Signs stay, since A+ is not A-, <30 not >30, and 1.5 not 15.
+_IGNORED_MARKS = re.compile(r"""[\s_,;'"()·。、]|\.(?!\d)|(?<=\w)-(?=\w)""")
 _PACKED = "packed:"
 _MAX_RUNS_SPELLED = 1_000
 
@@ -64,6 +67,11 @@ def _number_or_fault(attribute: Attribute, text: str) -> float:
             "{name} holds numbers, and “{text}” is not one.", name=attribute.name, text=text
         )
     raise PukekoError(fault)
+
+
+def normalized(text: str) -> str:
+    """Without case, spaces, full-width forms, or punctuation that carries no meaning."""
+    return _IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
 def block_text(rows: Iterable[Iterable[str]]) -> str:

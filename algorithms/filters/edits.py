@@ -116,13 +116,7 @@ class SetCells(CellEdit):
         one_value = [len(line) for line in block] == [1]
         rows = row_numbers(self.rows, len(data) + len(block) * ("last" not in self.rows.lower()))
         if not one_value and (len(block) != len(rows) or max(map(len, block)) > len(columns)):
-            raise PukekoError(
-                Message(
-                    "The values do not fit {rows} rows of {columns} cells.",
-                    rows=len(rows),
-                    columns=len(columns),
-                )
-            )
+            raise _misfit(len(rows), len(columns))
         data = _with_empty_rows(data, len(data), int(rows.max(initial=-1)) + 1 - len(data))
         if one_value:
             block = [block[0] * len(columns)]
@@ -157,16 +151,16 @@ class AddRows(CellEdit):
             return _with_empty_rows(data, place, self.count)
         block = block_cells(self.cells)
         if max(map(len, block)) > len(data.columns):
-            raise PukekoError(
-                Message(
-                    "The values do not fit {rows} rows of {columns} cells.",
-                    rows=len(block),
-                    columns=len(data.columns),
-                )
-            )
+            raise _misfit(len(block), len(data.columns))
         rows = np.arange(place, place + len(block), dtype=np.int32)
         longer = _with_empty_rows(data, place, len(block))
         return _written(longer, rows, range(len(data.columns)), block)
+
+
+def _misfit(rows: int, columns: int) -> PukekoError:
+    return PukekoError(
+        Message("The values do not fit {rows} rows of {columns} cells.", rows=rows, columns=columns)
+    )
 
 
 def _with_empty_rows(data: Dataset, place: int, count: int) -> Dataset:

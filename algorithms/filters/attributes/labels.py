@@ -14,6 +14,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.matching import matched
 from algorithms.data.taxonomy import Category, build_taxonomy, file_paths, typed_paths, walk
 from algorithms.filters.base import Filter, FittedFilter
+from algorithms.filters.cells import normalized
 from algorithms.filters.columns import (
     ChangedColumns,
     ColumnChange,
@@ -21,7 +22,6 @@ from algorithms.filters.columns import (
     as_nominal,
     map_labels,
 )
-from algorithms.filters.integration.column_matches import normalized
 from algorithms.filters.options import (
     AttributeRange,
     Inverted,

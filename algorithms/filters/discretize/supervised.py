@@ -99,8 +99,7 @@ class SupervisedDiscretize(Discretizer):
     accepts = Accepts(inputs=ANYTHING, target=NOMINAL, min_rows=0)
 
     better_encoding: Annotated[
-        bool,
-        Option("-E", "useBetterEncoding", N_("Count only the cuts between distinct values")),
+        bool, Option("-E", "useBetterEncoding", N_("Count only the cuts between distinct values"))
     ] = False
     kononenko: Annotated[
         bool, Option("-K", "useKononenko", N_("Use Kononenko's description length"))

@@ -144,9 +144,7 @@ class DiscretizeByCuts(Filter):
             if all(typed_number(x, data.attributes[column]) is not None for x in _items(self.cuts))
         ]
         return ChangedColumns.learnt(
-            data,
-            lambda column: self._binning(column, data.attributes[column]),
-            suited or columns,
+            data, lambda column: self._binning(column, data.attributes[column]), suited or columns
         )
 
     def _cuts(self, attribute: Attribute) -> Floats:

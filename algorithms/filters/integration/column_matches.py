@@ -1,7 +1,6 @@
 """Which columns of two tables hold the same thing, and reading one in the type of the other."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -20,6 +19,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read_surely
 from algorithms.filters.attributes.conversions import CellsAsStrings, TextsAsNumbers
 from algorithms.filters.base import Names
+from algorithms.filters.cells import normalized
 from algorithms.filters.columns import NewColumn, map_labels
 from algorithms.filters.working import spaced_rows
 from algorithms.schemes.options import Option, Role
@@ -41,8 +41,6 @@ GivenMatches: TypeAlias = Annotated[
 
 _MIN_SCORE = 0.6
 
-# Signs stay, since A+ is not A-, <30 not >30, and 1.5 not 15.
-_IGNORED_MARKS = re.compile(r"""[\s_,;'"()·。、]|\.(?!\d)|(?<=\w)-(?=\w)""")
 _MAX_ROWS_COMPARED = 20_000
 _MAX_COLUMNS_COMPARED = 100
 _QUANTILES = np.linspace(0.05, 0.95, 10)
@@ -77,11 +75,6 @@ def unused_in_second(
     unmatched = (column for column in range(len(second.names)) if column not in targets)
     targets |= dict(zip(unmatched, made[width:], strict=True))
     return frozenset(second.names[column] for column, name in targets.items() if name in unused)
-
-
-def normalized(text: str) -> str:
-    """Without case, spaces, full-width forms, or punctuation that carries no meaning."""
-    return _IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 
 def known_matches(first: Dataset, second: Dataset, given: str) -> list[ColumnMatch]:

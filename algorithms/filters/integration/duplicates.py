@@ -14,9 +14,9 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import FittedFilter
+from algorithms.filters.cells import normalized
 from algorithms.filters.columns import inserted, map_columns, map_labels
 from algorithms.filters.grouping import first_rows, groups_as_met, sort_key
-from algorithms.filters.integration.column_matches import normalized
 from algorithms.filters.options import (
     AddedRange,
     AttributeRange,

@@ -57,8 +57,7 @@ MostNames: TypeAlias = Annotated[
     ),
 ]
 CenterOnly: TypeAlias = Annotated[
-    bool,
-    Option("-C", "centerData", N_("Keep the attributes' units, and use their covariances")),
+    bool, Option("-C", "centerData", N_("Keep the attributes' units, and use their covariances"))
 ]
 
 

@@ -77,8 +77,7 @@ class Sampler(RowFilter):
         ),
     ] = 100.0
     no_replacement: Annotated[
-        bool,
-        Option("-no-replacement", "noReplacement", N_("Never draw a row twice"), common=True),
+        bool, Option("-no-replacement", "noReplacement", N_("Never draw a row twice"), common=True)
     ] = False
     invert: Annotated[
         bool,

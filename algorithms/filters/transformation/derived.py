@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from algorithms.filters.transformation.expressions import FUNCTIONS, Calculator,
 from algorithms.schemes.accepts import NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues
+
+_Formula: TypeAlias = Annotated[str, Option("-E", "expression", N_("The formula"), common=True)]
 
 _STATISTICS = ("MEAN", "MIN", "MAX", "SD", "COUNT", "SUM", "SUMSQUARED")
 
@@ -50,7 +52,7 @@ class AddExpression(Filter):
         "tan. Where there is no answer, as on dividing by 0, the value is missing."
     )
 
-    expression: Annotated[str, Option("-E", "expression", N_("The formula"), common=True)] = "a1^2"
+    expression: _Formula = "a1^2"
     new_name: Annotated[
         str,
         Option("-N", "name", N_("The new attribute's name; if empty, the formula"), common=True),
@@ -115,12 +117,9 @@ class MathExpression(Filter):
         "attribute's figures on the training rows. The rest is as in AddExpression."
     )
 
-    expression: Annotated[str, Option("-E", "expression", N_("The formula"), common=True)] = (
-        "(A-MIN)/(MAX-MIN)"
-    )
+    expression: _Formula = "(A-MIN)/(MAX-MIN)"
     ignored: Annotated[
-        str,
-        Option("-R", "ignoreRange", N_("The attributes to leave alone"), role=Role.ATTRIBUTES),
+        str, Option("-R", "ignoreRange", N_("The attributes to leave alone"), role=Role.ATTRIBUTES)
     ] = ""
     invert: Inverted = False
     class_too: ClassToo = False

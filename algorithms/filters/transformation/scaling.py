@@ -153,8 +153,7 @@ class Standardize(Rescaler):
     )
 
     population: Annotated[
-        bool,
-        Option("-population", "populationDeviation", N_("Divide the variance by n"), own=True),
+        bool, Option("-population", "populationDeviation", N_("Divide the variance by n"), own=True)
     ] = False
 
     def scaling(self, column: int, known: KnownValues) -> Rescaling:

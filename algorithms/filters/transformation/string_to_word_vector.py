@@ -334,10 +334,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         return [
             Table(Message("Words"), headers, (words, self.holders[order], self.idf[order])),
             Plot(
-                Message("Commonest words"),
-                Axis(headers[1]),
-                Axis(ticks=words[: len(top)]),
-                (bars,),
+                Message("Commonest words"), Axis(headers[1]), Axis(ticks=words[: len(top)]), (bars,)
             ),
         ]
 
