@@ -32,7 +32,7 @@ if __name__ == "__main__":
     student.apply("Remove -R 1")
     student.go("Classify")
     student.start("OneR")
-    until(lambda: not student.bench.file.autosave.is_behind)
+    until(lambda: not student.bench.file.autosave.is_unsaved)
     print("saved", flush=True)
     application.exec()
 """
