@@ -1,9 +1,12 @@
 """Seeded random tables for property tests."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.data.sparse import SparseColumn, SparseColumns
 
 
 def random_table(
@@ -29,3 +32,9 @@ def random_table(
         columns.append((group * 2 + random.random(rows) + 1).round(2))
     weights = random.choice([0.5, 1, 2], size=rows) if weighted else np.ones(rows)
     return Dataset(tuple(attributes), tuple(columns), weights, len(columns) - 1, "random")
+
+
+def held_sparse(data):
+    """The same table in sparse columns, whatever its size. Those with no 0 stay dense."""
+    columns = (values if values.all() else SparseColumn.of(values) for values in data.columns)
+    return replace(data, columns=SparseColumns.of(len(data), columns))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,17 @@ from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indice
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.sparse import (
+    NEW_CELLS,
+    ColumnSource,
+    HeldColumn,
+    SparseColumn,
+    SparseColumns,
+    smaller_form,
+)
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _MATRIX_BLOCK = 4096
 
@@ -21,11 +33,11 @@ class Dataset(Stored):
     """One read-only float64 column for each attribute, with NaN for a missing value.
 
     A change returns a new Dataset that shares the untouched columns. Without `weights`,
-    every row weighs 1.
+    every row weighs 1. Sparse data has `SparseColumns`, which make a column when it is asked for.
     """
 
     attributes: tuple[Attribute, ...]
-    columns: tuple[Floats, ...]
+    columns: Sequence[Floats]
     weights: Floats = field(default_factory=lambda: np.empty(0))
     class_index: int | None = None
     relation: str = "data"
@@ -35,15 +47,19 @@ class Dataset(Stored):
     left_out: tuple[tuple[int, Attribute], ...] = ()
 
     def __post_init__(self) -> None:
-        columns = tuple(map(frozen, self.columns))
-        rows = len(columns[0]) if columns else len(self.weights)
+        columns: Sequence[Floats]
+        if isinstance(self.columns, SparseColumns):
+            columns, rows, dense = self.columns, self.columns.height, tuple[Floats, ...]()
+        else:
+            columns = dense = tuple(map(frozen, self.columns))
+            rows = len(columns[0]) if columns else len(self.weights)
         weights = frozen(self.weights if len(self.weights) else np.ones(rows))
         object.__setattr__(self, "attributes", tuple(self.attributes))
         object.__setattr__(self, "columns", columns)
         object.__setattr__(self, "weights", weights)
         if len(columns) != len(self.attributes):
             raise ValueError("each attribute needs one column")
-        if any(column.shape != (rows,) for column in (*columns, weights)):
+        if any(column.shape != (rows,) for column in (*dense, weights)):
             raise ValueError("the columns and the weights need the same length")
         if self.class_index is not None and not 0 <= self.class_index < len(columns):
             raise ValueError("the class must be one of the columns")
@@ -99,8 +115,14 @@ class Dataset(Stored):
     def is_weighted(self) -> bool:
         return bool((self.weights != 1).any())
 
+    @property
+    def is_held_sparse(self) -> bool:
+        return isinstance(self.columns, SparseColumns)
+
     @cached_property
     def missing_counts(self) -> tuple[int, ...]:
+        if isinstance(self.columns, SparseColumns):
+            return tuple(self.columns.missing_counts().tolist())
         return tuple(int(np.count_nonzero(np.isnan(column))) for column in self.columns)
 
     @property
@@ -111,7 +133,8 @@ class Dataset(Stored):
             for attribute in self.attributes
         )
         nothing = frozen(np.empty(0))
-        columns = (nothing,) * len(attributes)
+        width = len(attributes)
+        columns = SparseColumns.zeros(0, width) if self.is_held_sparse else (nothing,) * width
         return replace(self, attributes=attributes, columns=columns, weights=nothing)
 
     def index_of(self, column: int | str) -> int:
@@ -141,6 +164,8 @@ class Dataset(Stored):
     def matrix(self, columns: Sequence[int] | None = None) -> Floats:
         """A read-only copy with a row for each row; the inputs, unless `columns` are given."""
         chosen = self.inputs if columns is None else columns
+        if isinstance(self.columns, SparseColumns):
+            return read_only(self.columns.select(chosen).transposed().stacked())
         table = np.empty((len(self), len(chosen)))
         # In blocks, so that the strided writes stay in the processor's cache.
         for start in range(0, len(self), _MATRIX_BLOCK):
@@ -152,18 +177,45 @@ class Dataset(Stored):
     def stacked(self, columns: Sequence[int] | None = None) -> Floats:
         """Like `matrix`, with a row for each column."""
         chosen = self.inputs if columns is None else columns
+        if isinstance(self.columns, SparseColumns):
+            return read_only(self.columns.select(chosen).stacked())
         table = np.array([self.columns[column] for column in chosen])
         return frozen(table.reshape(len(chosen), len(self)))
 
+    def listed(self, columns: Sequence[int] | None = None) -> SparseColumns:
+        """The cells that are not 0, column by column; of the inputs, unless `columns` are given."""
+        chosen = self.inputs if columns is None else columns
+        if isinstance(self.columns, SparseColumns):
+            return self.columns.select(chosen).all_listed()
+        return SparseColumns.of(len(self), (SparseColumn.of(self.columns[i]) for i in chosen))
+
+    def csr(self, columns: Sequence[int] | None = None) -> "csr_array":
+        """`matrix` as a SciPy array of compressed sparse rows. A missing cell is a stored NaN."""
+        return self.listed(columns).csr()
+
+    def compact(self) -> "Dataset":
+        """The same table, held sparse if it is large and mostly 0, and otherwise dense."""
+        held = self.columns
+        if not isinstance(held, SparseColumns):
+            held = SparseColumns.of(len(self), map(smaller_form, held))
+        columns = held.compact()
+        if isinstance(columns, SparseColumns) == self.is_held_sparse:
+            return self
+        return replace(self, columns=columns)
+
     def take(self, rows: Indices | Flags | Sequence[int] | slice) -> "Dataset":
         """The given rows, in the given order."""
-        if not isinstance(rows, slice):
-            picked = np.asarray(rows)
-            places = np.flatnonzero(picked) if picked.dtype == bool else picked.astype(np.intp)
+        columns: Sequence[Floats]
+        if isinstance(rows, slice) and not self.is_held_sparse:
+            columns = tuple(column[rows] for column in self.columns)
+            return replace(self, columns=columns, weights=self.weights[rows])
+        picked = np.arange(len(self))[rows] if isinstance(rows, slice) else np.asarray(rows)
+        places = np.flatnonzero(picked) if picked.dtype == bool else picked.astype(np.intp)
+        if isinstance(self.columns, SparseColumns):
+            columns = self.columns.take(places)
+        else:
             columns = tuple(column.take(places) for column in self.columns)
-            return replace(self, columns=columns, weights=self.weights.take(places))
-        columns = tuple(column[rows] for column in self.columns)
-        return replace(self, columns=columns, weights=self.weights[rows])
+        return replace(self, columns=columns, weights=self.weights.take(places))
 
     def thinned(self, most: int) -> "Dataset":
         """At most this many rows, drawn at random but always the same: enough for a picture."""
@@ -183,10 +235,24 @@ class Dataset(Stored):
         return replace(
             self,
             attributes=tuple(self.attributes[i] for i in kept),
-            columns=tuple(self.columns[i] for i in kept),
+            columns=self.columns_from(kept),
             class_index=kept.index(self.class_index) if self.class_index in kept else None,
             left_out=self.left_out if kept == list(range(len(self.columns))) else (),
         )
+
+    def columns_from(self, sources: Sequence[ColumnSource]) -> Sequence[Floats]:
+        """The columns for a changed table. Its own are shared, and sparse ones stay sparse."""
+        own = self.columns
+        if isinstance(own, SparseColumns):
+            return own.rearranged(sources)
+        columns: list[Any] = [x if isinstance(x, NEW_CELLS) else own[x] for x in sources]
+        if any(isinstance(column, SparseColumn) for column in columns):
+            return SparseColumns.of(len(self), columns).compact()
+        return tuple(columns)
+
+    def held_alike(self, values: Floats) -> HeldColumn:
+        """A new column for `columns_from`, which in a sparse table is sparse too if it can be."""
+        return smaller_form(values) if self.is_held_sparse else values
 
     def without(self, columns: Iterable[int | str]) -> "Dataset":
         dropped = {self.index_of(column) for column in columns}
@@ -234,10 +300,11 @@ class Dataset(Stored):
     def with_column(self, position: int, attribute: Attribute, values: ArrayLike) -> "Dataset":
         """Replace one attribute and its cells; the position after the last appends."""
         before, after = slice(position), slice(position + 1, None)
+        own = range(len(self.attributes))
         return replace(
             self,
             attributes=(*self.attributes[before], attribute, *self.attributes[after]),
-            columns=(*self.columns[before], frozen(values), *self.columns[after]),
+            columns=self.columns_from([*own[before], frozen(values), *own[after]]),
         )
 
     def _with_role(self, columns: set[int], *, identifier: bool) -> "Dataset":

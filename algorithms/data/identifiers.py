@@ -14,6 +14,7 @@ from algorithms.core.messages import Message, counted
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.reading import Layout, ReadChoices, Reading
+from algorithms.data.sparse import ColumnSource, SparseColumns
 
 _TINY_BELOW = 20  # rows: in fewer, real labels may all differ by chance
 _FEWEST_NAMES = 10
@@ -124,6 +125,8 @@ def _notes(data: Dataset) -> Iterator[Message]:
 def _judged(data: Dataset) -> Iterator[tuple[int, _Role]]:
     headless = all(map(_NAMELESS.fullmatch, data.names))
     for column in data.inputs:
+        if isinstance(data.columns, SparseColumns) and data.columns.is_mostly_zero(column):
+            continue
         attribute, values = data.attributes[column], data.columns[column]
         if attribute.kind is Kind.NUMERIC and headless:
             # With no name to go by, only a full count in front of several columns will do.
@@ -231,7 +234,7 @@ def with_identifiers_from(
     source: Dataset, data: Dataset, places: Iterable[tuple[int, Attribute]]
 ) -> Dataset:
     """`data` with these columns of `source`, which has the same rows. An absent one is blank."""
-    attributes, columns = list(data.attributes), list(data.columns)
+    attributes, columns = list(data.attributes), list[ColumnSource](range(len(data.columns)))
     for place, attribute in places:
         if attribute.name in data.names:
             continue
@@ -242,7 +245,8 @@ def with_identifiers_from(
         else:
             attributes.insert(place, attribute)
             columns.insert(place, np.full(len(data), np.nan))
-    whole = replace(data, attributes=tuple(attributes), columns=tuple(columns), left_out=())
+    cells = data.columns_from(columns)
+    whole = replace(data, attributes=tuple(attributes), columns=cells, left_out=())
     return whole if data.class_index is None else whole.with_class(data.class_attribute.name)
 
 

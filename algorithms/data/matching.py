@@ -15,6 +15,7 @@ from algorithms.core.messages import N_, Message, PukekoError, counted
 from algorithms.data.arff.dates import FROM_1900, is_yearless
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.sparse import ALL_ZERO, ColumnSource, changed_columns
 from algorithms.data.timestamps import milliseconds
 
 _LIBSVM_NAME = re.compile(r"att_\d+")
@@ -60,19 +61,25 @@ def _key(text: str) -> Hashable:
 def _conformed(data: Dataset, header: Dataset) -> tuple[Dataset, tuple[Message, ...]]:
     if data.attributes == header.attributes:
         return data.with_class(header.class_index), ()
-    attributes, columns, notes = [], [], list[Message]()
+    attributes, columns, notes = [], list[ColumnSource](), list[Message]()
     for index, (wanted, source) in enumerate(
         zip(header.attributes, _sources(data, header), strict=True)
     ):
-        absent = 0.0 if _is_unlisted(wanted, data) else np.nan
-        values: Floats = np.full(len(data), absent) if source is None else data.columns[source]
-        if source is not None:
-            is_class = index == header.class_index
-            wanted, values = _converted(data.attributes[source], values, wanted, is_class, notes)
+        if source is None:
+            columns.append(ALL_ZERO if _is_unlisted(wanted, data) else np.full(len(data), np.nan))
+        elif data.attributes[source] == wanted:
+            columns.append(source)
+        else:
+            given, is_class = data.attributes[source], index == header.class_index
+            cells = data.columns[source]
+            wanted, values = _converted(given, cells, wanted, is_class, notes)
+            columns.append(source if values is cells else data.held_alike(values))
         attributes.append(wanted)
-        columns.append(values)
     changed = replace(
-        data, attributes=tuple(attributes), columns=tuple(columns), class_index=header.class_index
+        data,
+        attributes=tuple(attributes),
+        columns=data.columns_from(columns),
+        class_index=header.class_index,
     )
     return changed, tuple(notes)
 
@@ -109,7 +116,7 @@ def _converted(
 ) -> tuple[Attribute, Floats]:
     if wanted.date_format.startswith(FROM_1900) and is_yearless(given.date_format):
         return wanted, values + milliseconds(datetime(1900, 1, 1))
-    if given == wanted or (given.is_numeric and given.kind_label == wanted.kind_label):
+    if given.is_numeric and given.kind_label == wanted.kind_label:
         return wanted, values
     known = ~np.isnan(values)
     if not known.any():
@@ -187,7 +194,20 @@ def same_table(one: Dataset, other: Dataset) -> bool:
     return (
         _declared(one) == _declared(other)
         and _same_values(one.weights, other.weights)
-        and all(map(_same_cells, one.attributes, one.columns, other.attributes, other.columns))
+        and _same_columns(one, other)
+    )
+
+
+def _same_columns(one: Dataset, other: Dataset) -> bool:
+    columns: Sequence[int] = range(len(one.columns))
+    if one.is_held_sparse or other.is_held_sparse:
+        plain = [i for i in columns if one.attributes[i].kind is not Kind.STRING]
+        if changed_columns(one.listed(plain), other.listed(plain)).any():
+            return False
+        columns = [i for i in columns if one.attributes[i].kind is Kind.STRING]
+    return all(
+        _same_cells(one.attributes[i], one.columns[i], other.attributes[i], other.columns[i])
+        for i in columns
     )
 
 

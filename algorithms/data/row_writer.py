@@ -14,8 +14,10 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import exact
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map, thread_count
+from algorithms.data import limits
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.sparse import ColumnSource, SparseColumn, SparseColumns
 from algorithms.data.timestamps import FIRST, LAST
 
 _BLOCK_CELLS = 500_000
@@ -28,7 +30,7 @@ class ColumnTexts:
     """A column that is not numeric: its texts as written, and each row's place among them."""
 
     texts: Sequence[str]
-    places: Floats
+    places: Floats | None = None  # None where the cells are their places, as labels are
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +66,7 @@ def line_chunks(
     if not data.columns:
         return
     speller = _ColumnFormatter(data, spelled, style)
-    height = max(_LEAST_ROWS, _BLOCK_CELLS // len(data.columns))
+    height = speller.block_height
     blocks = [slice(start, start + height) for start in range(0, len(data), height)]
     batch = 2 * thread_count()
     for start in range(0, len(blocks), batch):
@@ -80,28 +82,57 @@ class _ColumnFormatter:
     def __init__(self, data: Dataset, spelled: Mapping[int, ColumnTexts], style: LineStyle) -> None:
         self._data, self._style = data, style
         texts = [style.missing, "?", "Infinity", "-Infinity"]
-        self._columns = list(data.columns)
+        sources = list[ColumnSource](range(len(data.columns)))
         self._starts = np.zeros(len(data.columns))
         for column, each in spelled.items():
-            self._columns[column], self._starts[column] = each.places, len(texts)
+            sources[column] = column if each.places is None else each.places
+            self._starts[column] = len(texts)
             texts += each.texts
         self._pool = _strings(texts)
         self._numeric = self._starts == 0
         # Readers disagree on what an omitted string is.
         self._always = [each.kind in (Kind.STRING, Kind.DATE) for each in data.attributes]
         self._positions = _strings([f"{at} " for at in range(len(data.columns) * style.sparse)])
+        self._columns, self._by_row = data.columns_from(sources), None
+        self.block_height = max(_LEAST_ROWS, _BLOCK_CELLS // len(data.columns))
+        if isinstance(self._columns, SparseColumns):
+            self._by_row = self._rows_of(self._columns)
+            listed = len(self._by_row.values) // max(len(data), 1)
+            self.block_height = _BLOCK_CELLS // (listed + 1 if style.sparse else len(sources)) + 1
+
+    def _rows_of(self, columns: SparseColumns) -> SparseColumns:
+        """A column for each row, with the cells that are to be written."""
+        if not self._style.sparse:
+            limits.check_dense(columns.height, len(columns))
+            return columns.transposed()
+        own, every = columns.all_listed(), np.arange(columns.height, dtype=np.int32)
+        sources = [SparseColumn(every, own[i]) if x else i for i, x in enumerate(self._always)]
+        return own.only(own.values != 0).rearranged(sources).transposed()
+
+    def _table(self, rows: slice) -> Floats:
+        if self._by_row is None:
+            return np.array([column[rows] for column in self._columns]).T.copy()
+        return self._by_row.select(range(len(self._data))[rows]).stacked()
+
+    def _listed(self, rows: slice) -> tuple[Any, Any, Floats]:
+        """Where each row starts among the cells to write, and their columns and values."""
+        if self._by_row is not None:
+            block = self._by_row.select(range(len(self._data))[rows])
+            return block.starts.astype(np.int64), block.rows, block.values
+        table = self._table(rows)
+        owners, columns = np.nonzero((table != 0) | self._always)
+        return owners.searchsorted(np.arange(len(table) + 1)), columns, table[owners, columns]
 
     def lines(self, rows: slice) -> bytes:
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        table = np.array([column[rows] for column in self._columns]).T.copy()
         if self._style.sparse:
-            owners, columns = np.nonzero((table != 0) | self._always)
-            starts = owners.searchsorted(np.arange(len(table) + 1))
-            cells = self._cells(table[owners, columns], columns, starts[:0])
+            starts, columns, values = self._listed(rows)
+            cells = self._cells(values, columns, starts[:0])
             cells = _glued(self._positions.take(_array(columns)), cells)
         else:
+            table = self._table(rows)
             starts = np.arange(len(table) + 1) * table.shape[1]
             # A row with no text at all would be taken for an empty line.
             unknown = starts[:-1][np.isnan(table).all(axis=1)]
@@ -115,7 +146,7 @@ class _ColumnFormatter:
             texts = ["" if weight == 1 else f",{{{exact(weight)}}}" for weight in weights.tolist()]
             lines = _glued(lines, _strings(texts).take(_array(places)))
         _, ends, content = _glued(lines, self._style.end).buffers()
-        return bytes(content[: int(np.frombuffer(ends, np.int64)[len(table)])])
+        return bytes(content[: int(np.frombuffer(ends, np.int64)[len(starts) - 1])])
 
     def _cells(self, values: Floats, columns: Any, unknown: Any) -> Any:
         import pyarrow as pa

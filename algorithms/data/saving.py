@@ -11,8 +11,6 @@ from datetime import timedelta
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
-
 from algorithms.core import progress
 from algorithms.core.arrays import Floats
 from algorithms.core.files import PathLike, replacing
@@ -99,13 +97,13 @@ _NEEDS_QUOTES = re.compile(r"""[\x00-\x20\s,;|"'%#，；、]""")
 
 def csv_bytes(data: Dataset, separator: str) -> Iterator[bytes]:
     spelled = {}
-    for column, (attribute, values) in enumerate(zip(data.attributes, data.columns, strict=True)):
-        if _holds_times(attribute, values):
-            spelled[column] = spelled_dates(attribute, values, _time_texts)
-        elif attribute.kind is Kind.DATE:
-            spelled[column] = spelled_dates(attribute, values, _date_texts)
+    for column, attribute in enumerate(data.attributes):
+        if attribute.kind is Kind.DATE:
+            values = data.columns[column]
+            spell = _time_texts if _holds_times(attribute, values) else _date_texts
+            spelled[column] = spelled_dates(attribute, values, spell)
         elif attribute.kind is not Kind.NUMERIC:
-            spelled[column] = ColumnTexts(list(map(_csv_cell, attribute.labels)), values)
+            spelled[column] = ColumnTexts(list(map(_csv_cell, attribute.labels)))
     names = separator.join(map(_csv_cell, data.names))
     # Without the mark, Excel reads Chinese in the system's code page. With it, Weka spoils the
     # first name, so ASCII goes without.
@@ -195,7 +193,7 @@ def _fill_sheet(data: Dataset, book: Any) -> None:
     height = max(1, _BLOCK_CELLS // len(writers))
     for start in range(0, len(data), height):
         progress.report(Message("Writing rows"), start / len(data))
-        block = np.array([column[start : start + height] for column in data.columns]).T
+        block = data.take(slice(start, start + height)).stacked(range(len(writers))).T
         for row, cells in enumerate(block.tolist(), start + 1):
             for write, value in zip(writers, cells, strict=True):
                 if value == value:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, NoReturn
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
+from algorithms.data import limits
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import left_out_notes
@@ -100,6 +101,11 @@ class Scheme(Stored):
     def name(self) -> str:
         return type(self).__name__
 
+    @property
+    def keeps_sparse(self) -> bool:
+        """Whether it takes sparse data of any size, because it makes no dense table of it."""
+        return False
+
     def check_options(self) -> None:
         """Raise a PukekoError for options that cannot go together."""
 
@@ -109,6 +115,9 @@ class Scheme(Stored):
         The data may still have its identifiers, which are not among `data.inputs`.
         """
         self.accepts.check(self.name, data)
+        rows, columns = len(data), len(data.attributes)
+        if data.is_held_sparse and rows * columns > limits.MAX_CELLS and not self.keeps_sparse:
+            raise Refusal(limits.too_large_dense(rows, columns))
 
     def prepared(self, table: Tabular) -> Dataset:
         """The table as this scheme trains on it: checked, and without its identifiers."""

@@ -1,13 +1,17 @@
 """The core records that payloads hold too: tables, schemes and test modes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
 
+from algorithms.core.arrays import Floats
 from algorithms.core.messages import PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.sparse import SparseColumn, SparseColumns
 from algorithms.evaluation import modes
 from algorithms.filters.base import Filter
 from algorithms.schemes.command_line import format_scheme, parse_scheme, split_line
@@ -22,6 +26,7 @@ from algorithms.storage.formats import (
     Format,
     Record,
     apart,
+    checked,
     choice,
     expect,
     listed,
@@ -67,23 +72,65 @@ ATTRIBUTE = Record(
 class _TableRecord(Record):
     def read_record(self, reader: Reader, record: Json) -> Dataset:
         """Kernels index by a label's number without looking, so each is checked here."""
-        data: Dataset = super().read_record(reader, record)
-        for attribute, name, column in zip(
-            data.attributes, record["columns"], data.columns, strict=True
-        ):
-            if not attribute.is_numeric and reader.once(
-                (_labels_needed, name),
-                lambda column=column: _labels_needed(column),  # type: ignore[misc]
-            ) > len(attribute.labels):
+        fields = self.read_fields(reader, record)
+        # Or a false height would have the weights made up, at any size.
+        if (height := getattr(fields["columns"], "height", 0)) and height != len(fields["weights"]):
+            raise ValueError("the columns and the weights need the same length")
+        data = Dataset(**fields)
+        names = record["columns"]
+        for place, attribute in enumerate(data.attributes):
+            if attribute.is_numeric:
+                continue
+            key = _labels_needed, names[place] if isinstance(names, list) else (data, place)
+            if reader.once(key, partial(_labels_needed, data, place)) > len(attribute.labels):
                 raise ValueError("a cell holds a label that its attribute lacks")
         return data
 
 
-def _labels_needed(column: np.ndarray) -> float:
+def _labels_needed(data: Dataset, place: int) -> float:
+    held = data.columns.held(place) if isinstance(data.columns, SparseColumns) else None
+    if isinstance(held, SparseColumn):
+        column = np.append(held.values, [0.0] * (len(held.rows) < len(data)))
+    else:
+        column = data.columns[place]
     if ((column < 0) | (column > np.floor(column))).any():
         return np.inf
     return float(np.fmax.reduce(column, initial=-1)) + 1
 
+
+_DENSE_COLUMNS = listed(ARRAY)
+_PLACED_COLUMNS = listed(row(WHOLE, ARRAY))
+_SPARSE_COLUMNS = checked(
+    Record(
+        "sparse-columns",
+        SparseColumns,
+        height=("height", WHOLE),
+        starts=("starts", ARRAY),
+        rows=("rows", ARRAY),
+        values=("values", ARRAY),
+        dense=(
+            "dense",
+            Format(
+                _PLACED_COLUMNS.name,
+                lambda writer, columns: _PLACED_COLUMNS.write(writer, columns.items()),
+                lambda reader, columns: dict(_PLACED_COLUMNS.read(reader, columns)),
+            ),
+        ),
+    ),
+    SparseColumns.check,
+)
+
+
+def _write_columns(writer: Writer, columns: Sequence[Floats]) -> Json:
+    sparse = isinstance(columns, SparseColumns)
+    return (_SPARSE_COLUMNS if sparse else _DENSE_COLUMNS).write(writer, columns)
+
+
+def _read_columns(reader: Reader, columns: Json) -> Any:
+    return (_SPARSE_COLUMNS if isinstance(columns, dict) else _DENSE_COLUMNS).read(reader, columns)
+
+
+_COLUMNS = Format("[array] or sparse-columns", _write_columns, _read_columns, (_SPARSE_COLUMNS,))
 
 TABLE = apart(
     _TableRecord(
@@ -91,7 +138,7 @@ TABLE = apart(
         Dataset,
         relation=("relation", TEXT),
         attributes=("attributes", apart(listed(ATTRIBUTE))),
-        columns=("columns", listed(ARRAY)),
+        columns=("columns", _COLUMNS),
         weights=("weights", ARRAY),
         class_index=("class_index", optional(WHOLE)),
         sparse=("sparse", FLAG),

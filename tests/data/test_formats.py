@@ -78,7 +78,7 @@ def test_a_bad_libsvm_row_is_named(row):
 
 
 def test_a_far_libsvm_position_is_refused():
-    with pytest.raises(PukekoError, match="limit of 100,000 columns"):
+    with pytest.raises(PukekoError, match="limit of 250,000 columns"):
         read_pasted("1 1:1\n0 2000000000:1\n")
 
 

@@ -66,7 +66,7 @@ def test_small_files_import_nothing_heavy(tmp_path):
         ("MAX_BYTES", gzip.compress(b"x\n" * 600) + gzip.compress(b"")),
         ("MAX_COLUMNS", b"x," * 1_001),
         ("MAX_CELLS", b"a,b\n" + b"1,2\n" * 600),
-        ("MAX_CELLS", b"@relation r\n@attribute x real\n@data\n" + b"{}\n" * 1_001),
+        ("MAX_CELLS", b"@relation r\n@attribute x string\n@data\n" + b"{}\n" * 1_001),
         (
             "MAX_LABELS",
             b"@relation r\n@attribute x {%b}" % b",".join(b"%d" % n for n in range(1_001)),

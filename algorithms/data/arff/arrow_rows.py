@@ -6,13 +6,20 @@ the answer is None, and the careful reader takes the block and names the fault.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.data.arff import tokens
-from algorithms.data.arff.values import Coded, ColumnPart, Converter, RowBlock, Scattered, Strings
+from algorithms.data.arff.values import (
+    Coded,
+    ColumnPart,
+    Converter,
+    ListedCells,
+    RowBlock,
+    Strings,
+    listed_values,
+)
 from algorithms.data.arrow_csv import read_block
 from algorithms.data.attribute import Kind
 from algorithms.data.columns import Column, Texts
@@ -81,36 +88,9 @@ def _sparse(block: str, converters: Sequence[Converter]) -> RowBlock | None:
     rising = (np.diff(columns) > 0) | ~listed[1:]
     if not rising.all() or columns.max() >= len(converters):
         return None
-    order = np.flatnonzero(listed)
-    order = order[columns[order].astype(np.min_scalar_type(len(converters))).argsort(kind="stable")]
-    rows, columns = (np.cumsum(~listed, dtype=np.int32) - 1)[order], columns[order]
-    values = _sparse_values(tokens.decoded(cells.distinct), cells.codes[order], columns, converters)
-    if values is None:
-        return None
-    starts = np.flatnonzero(np.diff(columns, prepend=-1, append=-1)).tolist()
-    pieces: dict[int, ColumnPart] = {
-        int(columns[start]): Scattered(rows[start:end], values[start:end])
-        for start, end in pairwise(starts)
-    }
-    return RowBlock(pieces, np.ones(count), sparse=True)
-
-
-def _sparse_values(
-    texts: list[tokens.Cell],
-    codes: np.ndarray,
-    columns: np.ndarray,
-    converters: Sequence[Converter],
-) -> Floats | None:
-    """Attributes of one type and one list of labels are converted together."""
-    kinds: dict[object, int] = {}
-    twins = np.array([kinds.setdefault(each.key, place) for place, each in enumerate(converters)])
-    pairs, places = np.unique(twins[columns] * len(texts) + codes, return_inverse=True)
-    groups, used = np.divmod(pairs, len(texts))
-    converted = []
-    for group in np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(groups)) + 1):
-        if len(group):
-            values, faulty = converters[groups[group[0]]].values([texts[at] for at in used[group]])
-            if faulty.any():
-                return None
-            converted.append(values)
-    return np.concatenate([np.empty(0), *converted]).take(places)
+    rows, columns = (np.cumsum(~listed, dtype=np.int32) - 1)[listed], columns[listed]
+    texts = tokens.decoded(cells.distinct)
+    values, faulty = listed_values(texts, cells.codes[listed], columns, converters)
+    return (
+        None if faulty.any() else RowBlock({}, np.ones(count), ListedCells(rows, columns, values))
+    )

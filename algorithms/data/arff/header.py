@@ -52,7 +52,7 @@ def read_header(text: str) -> Header:
             if attributes.setdefault(attribute.name, attribute) is not attribute:
                 fault = Message("Attribute {name} is declared twice.", name=attribute.name)
                 raise LineFault(number, fault)
-            limits.check_shape(0, len(attributes))
+            limits.check_width(len(attributes), limits.MAX_SPARSE_COLUMNS)
         elif keyword == "@data" and attributes:
             end = line.start() + line[0].index(tokens[0]) + len(keyword)
             return Header(relation, tuple(attributes.values()), end, default_class)

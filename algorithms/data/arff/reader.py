@@ -1,13 +1,14 @@
 """ARFF text to a Dataset."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Indices
 from algorithms.core.messages import Message
 from algorithms.core.parallel import parallel_map
 from algorithms.data import limits
@@ -15,15 +16,27 @@ from algorithms.data.arff import tokens
 from algorithms.data.arff.arrow_rows import read_regular
 from algorithms.data.arff.header import Header, read_header, weight_of
 from algorithms.data.arff.tokens import TIDY, Cell, decoded_rows, split, tidied
-from algorithms.data.arff.values import ColumnPart, Converter, RowBlock, Scattered, Strings, joined
+from algorithms.data.arff.values import (
+    ColumnPart,
+    Converter,
+    ListedCells,
+    RowBlock,
+    Scattered,
+    Strings,
+    joined,
+    joined_cells,
+    listed_values,
+)
 from algorithms.data.arrow_csv import ARROW_PAYS, line_blocks
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.reading import LineFault
+from algorithms.data.sparse import ColumnSource, HeldColumn, smaller_form
 
 _START = re.compile(r"^[^\S\n]*+[@＠](?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _COMMENTS = re.compile(r"(?:\s++|[%％][^\n]*+)*+")
 _ROW = re.compile(r"\n[^\S\n]*+[^%\s]")
+_SPARSE_ROW = re.compile(r"\n[^\S\n]*+\{")
 _THREADS_PAY = 20_000  # rows
 
 
@@ -50,10 +63,7 @@ def read_arff(text: str, note: Callable[[Message], None] = lambda _: None) -> Da
 def _read(text: str, note: Callable[[Message], None]) -> Dataset:
     header = read_header(text)
     spans = line_blocks(text, header.end) or [slice(0, 0)]
-    # Only short sparse rows can hold more cells than characters.
-    if text.find("{", header.end) >= 0 or len(text) > limits.MAX_CELLS:
-        rows = sum(1 for _ in _ROW.finditer(text, header.end))
-        limits.check_shape(rows, len(header.attributes))
+    _check_size(text, header)
     reader = _BlockReader(text, header)
     parts = parallel_map(reader.read, spans, Message("Reading rows"))
     for converter in reader.converters:
@@ -67,22 +77,44 @@ def _read(text: str, note: Callable[[Message], None]) -> Dataset:
             )
     weights = np.concatenate([part.weights for part in parts])
 
-    def join(column: int) -> tuple[Attribute, Floats]:
-        return joined(header.attributes[column], column, parts)
+    sparse = any(part.listed for part in parts)
+    listed = joined_cells(parts, len(header.attributes)) if sparse else None
 
-    places = range(len(header.attributes))
+    def join(column: int) -> tuple[Attribute, HeldColumn]:
+        attribute, values = joined(header.attributes[column], column, parts, listed)
+        return attribute, smaller_form(values) if sparse else values
+
+    pieced = {column for part in parts for column in part.pieces}
+    places = [i for i, x in enumerate(header.attributes) if not sparse or i in pieced or _fills(x)]
+    limits.check_shape(len(weights), len(places))
     pairs = parallel_map(join, places) if len(weights) > _THREADS_PAY else map(join, places)
-    attributes, columns = zip(*pairs, strict=True)
-    sparse = any(part.sparse for part in parts)
+    attributes, sources = list(header.attributes), list[ColumnSource](range(len(header.attributes)))
+    for place, (attribute, values) in zip(places, pairs, strict=True):
+        attributes[place], sources[place] = attribute, values
+    columns: Any = listed.rearranged(sources).compact() if listed else sources
     return Dataset(
-        attributes, columns, weights, None, header.relation, sparse, header.default_class
+        tuple(attributes), columns, weights, None, header.relation, sparse, header.default_class
     )
+
+
+def _check_size(text: str, header: Header) -> None:
+    """Only sparse rows can hold more cells than characters."""
+    sparse = text.find("{", header.end) >= 0 and _SPARSE_ROW.search(text, header.end)
+    width = sum(map(_fills, header.attributes)) if sparse else len(header.attributes)
+    counted = width and (sparse or len(text) > limits.MAX_CELLS)
+    limits.check_shape(sum(1 for _ in _ROW.finditer(text, header.end)) if counted else 0, width)
+
+
+def _fills(attribute: Attribute) -> bool:
+    """Whether the cells that sparse rows omit are other than 0: empty strings, or missing."""
+    return attribute.kind is Kind.STRING or (attribute.is_nominal and not attribute.labels)
 
 
 class _BlockReader:
     def __init__(self, text: str, header: Header) -> None:
         self._text = text
         self.converters = [Converter(attribute) for attribute in header.attributes]
+        self._strings = [i for i, each in enumerate(header.attributes) if each.kind is Kind.STRING]
         self._large = len(text) - header.end >= ARROW_PAYS
 
     def read(self, span: slice) -> RowBlock:
@@ -97,48 +129,66 @@ class _BlockReader:
 
     def _read_any(self, block: str) -> RowBlock:
         rows = read_rows(block, len(self.converters))
-        dense = list(zip(*rows.dense.values(), strict=True)) or [()] * len(self.converters)
+        cells = dict(enumerate(zip(*rows.dense.values(), strict=True)))
         dense_rows = np.fromiter(rows.dense, np.int32)
-        pieces, faults = {}, []
-        for place, cells in enumerate(dense):
-            listed = rows.listed.get(place, {})
-            where = np.append(dense_rows, np.fromiter(listed, np.int32)) if listed else dense_rows
+        pieces, listed, faults = dict[int, ColumnPart](), None, []
+        for place in self._strings:
+            # A sparse row's omitted string is the empty one.
+            texts = np.full(len(rows.lines), "", dtype=object)
+            texts[dense_rows] = cells.pop(place, ())
+            texts[list(rows.sparse)] = [row.pop(place, "") for row in rows.sparse.values()]
+            pieces[place] = Strings(texts.tolist(), np.arange(len(texts)))
+        for place, column in cells.items():
             try:
-                pieces[place] = self._piece(place, [*cells, *listed.values()], where, rows)
+                pieces[place] = self._piece(place, column, dense_rows, rows)
             except LineFault as fault:
                 faults.append(fault)
+        try:
+            listed = self._listed(rows) if rows.sparse else None
+        except LineFault as fault:
+            faults.append(fault)
         if faults:
             raise min(faults, key=lambda fault: fault.line)
         weights = np.ones(len(rows.lines))
         weights[list(rows.weights)] = list(rows.weights.values())
-        return RowBlock(pieces, weights, len(rows.dense) < len(rows.lines))
+        return RowBlock(pieces, weights, listed)
 
     def _piece(
-        self, place: int, cells: list[tokens.Cell], where: Indices, rows: "DecodedRows"
+        self, place: int, cells: Sequence[Cell], where: Indices, rows: "DecodedRows"
     ) -> ColumnPart:
-        converter = self.converters[place]
-        if converter.attribute.kind is Kind.STRING:
-            # A sparse row's omitted string is the empty one.
-            texts = np.full(len(rows.lines), "", dtype=object)
-            texts[where] = cells
-            return Strings(texts.tolist(), np.arange(len(texts)))
-        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
-        codes = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
-        values, faulty = converter.values(list(places))
+        converter, (distinct, codes) = self.converters[place], _coded(cells)
+        values, faulty = converter.values(distinct)
         if faulty.any():
             first = faulty.take(codes).argmax()
             raise LineFault(rows.lines[where[first]], converter.fault(str(cells[first])))
         return Scattered(where, values.take(codes))
 
+    def _listed(self, rows: "DecodedRows") -> ListedCells:
+        listing = rows.sparse.values()
+        where = np.fromiter(rows.sparse, np.int32).repeat(list(map(len, listing)))
+        columns = np.fromiter(chain.from_iterable(listing), np.int32)
+        cells = [cell for row in listing for cell in row.values()]
+        values, faulty = listed_values(*_coded(cells), columns, self.converters)
+        if faulty.any():
+            first = faulty.argmax()
+            fault = self.converters[columns[first]].fault(str(cells[first]))
+            raise LineFault(rows.lines[where[first]], fault)
+        return ListedCells(where, columns, values)
+
+
+def _coded(cells: Sequence[Cell]) -> tuple[list[Cell], Indices]:
+    places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+    return list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
+
 
 @dataclass
 class DecodedRows:
-    """Dense rows whole; of sparse rows, only the listed cells, by column and then by row."""
+    """Dense rows whole; of sparse rows, only the listed cells, by row and then by column."""
 
     lines: list[int] = field(default_factory=list)
     weights: dict[int, float] = field(default_factory=dict)
     dense: dict[int, list[Cell]] = field(default_factory=dict)
-    listed: dict[int, dict[int, Cell]] = field(default_factory=dict)
+    sparse: dict[int, dict[int, Cell]] = field(default_factory=dict)
 
 
 def read_rows(block: str, width: int) -> DecodedRows:
@@ -170,11 +220,8 @@ def read_rows(block: str, width: int) -> DecodedRows:
     if dense:
         rows.dense = dict(zip(dense, decoded_rows(dense.values(), width), strict=True))
     if sparse:
-        for row, listed in zip(
-            sparse, decoded_rows(sparse.values(), width, sparse=True), strict=True
-        ):
-            for column, cell in listed.items():
-                rows.listed.setdefault(column, {})[row] = cell
+        listed = decoded_rows(sparse.values(), width, sparse=True)
+        rows.sparse = dict(zip(sparse, listed, strict=True))
     return rows
 
 

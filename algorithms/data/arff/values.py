@@ -15,6 +15,7 @@ from algorithms.data.arff.dates import DEFAULT_PATTERN, date_pattern
 from algorithms.data.arff.tokens import Cell
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.columns import numbered, plain_numbers
+from algorithms.data.sparse import SparseColumns
 
 
 class Converter:
@@ -89,7 +90,7 @@ class Coded:
 
 @dataclass(frozen=True)
 class Scattered:
-    """The cells that are listed. The others are 0, which is also the first label."""
+    """The cells of some of a block's rows."""
 
     rows: NDArray[np.integer[Any]]
     values: Floats
@@ -105,13 +106,56 @@ ColumnPart: TypeAlias = Strings | Floats | Coded | Scattered
 
 
 @dataclass(frozen=True)
+class ListedCells:
+    """What sparse rows list, by rising row, but for strings."""
+
+    rows: NDArray[np.integer[Any]]
+    columns: NDArray[np.integer[Any]]
+    values: Floats
+
+
+@dataclass(frozen=True)
 class RowBlock:
-    pieces: dict[int, ColumnPart]  # by column; none where sparse rows list no cell
+    pieces: dict[int, ColumnPart]  # by column: the cells of dense rows, and all strings
     weights: Floats
-    sparse: bool = False
+    listed: ListedCells | None = None  # where it has sparse rows
 
 
-def joined(attribute: Attribute, column: int, parts: list[RowBlock]) -> tuple[Attribute, Floats]:
+def listed_values(
+    texts: Sequence[Cell],
+    codes: NDArray[np.integer[Any]],
+    columns: NDArray[np.integer[Any]],
+    converters: Sequence[Converter],
+) -> tuple[Floats, Flags]:
+    """`Converter.values` for cells of many columns, each given by its place among `texts`.
+
+    Attributes of one type and one list of labels are converted together.
+    """
+    kinds: dict[object, int] = {}
+    twins = np.array([kinds.setdefault(each.key, place) for place, each in enumerate(converters)])
+    pairs, places = np.unique(twins[columns] * len(texts) + codes, return_inverse=True)
+    groups, used = np.divmod(pairs, max(len(texts), 1))
+    values, faulty = np.empty(len(pairs)), np.empty(len(pairs), dtype=bool)
+    for group in np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(groups)) + 1):
+        if len(group):
+            converter = converters[groups[group[0]]]
+            values[group], faulty[group] = converter.values([texts[at] for at in used[group]])
+    return values.take(places), faulty.take(places)
+
+
+def joined_cells(parts: list[RowBlock], width: int) -> SparseColumns:
+    """All that the sparse rows list."""
+    starts = np.cumsum([0, *(len(part.weights) for part in parts)]).tolist()
+    found = [(at, part.listed) for at, part in zip(starts, parts, strict=False) if part.listed]
+    rows = np.concatenate([cells.rows + start for start, cells in found])
+    columns = np.concatenate([cells.columns for _start, cells in found])
+    values = np.concatenate([cells.values for _start, cells in found])
+    return SparseColumns.of_cells(starts[-1], width, rows, columns, values)
+
+
+def joined(
+    attribute: Attribute, column: int, parts: list[RowBlock], listed: SparseColumns | None
+) -> tuple[Attribute, Floats]:
     """Takes the column's pieces out of `parts`, so that each is freed once it is copied."""
     if attribute.kind is Kind.STRING:
         pieces = [part.pieces.pop(column) for part in parts]
@@ -120,7 +164,8 @@ def joined(attribute: Attribute, column: int, parts: list[RowBlock]) -> tuple[At
         by_part = np.split(np.array(places, float), np.cumsum([len(x.distinct) for x in strings]))
         columns = [own.take(each.codes) for own, each in zip(by_part, strings, strict=False)]
         return replace(attribute, labels=labels), np.concatenate(columns)
-    values, start = np.zeros(sum(len(part.weights) for part in parts)), 0
+    values = listed[column].copy() if listed else np.zeros(sum(len(x.weights) for x in parts))
+    start = 0
     for part in parts:
         piece, cells = part.pieces.pop(column, None), values[start : start + len(part.weights)]
         start += len(cells)

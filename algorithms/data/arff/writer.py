@@ -40,13 +40,13 @@ def arff_chunks(data: Dataset) -> Iterator[str]:
 
 def arff_bytes(data: Dataset) -> Iterator[bytes]:
     lines, spelled = [f"@relation {quote(data.relation)}", ""], {}
-    for column, (attribute, values) in enumerate(zip(data.attributes, data.columns, strict=True)):
-        kind = str(attribute.kind.value)
+    for column, attribute in enumerate(data.attributes):
+        kind = "numeric"
         if attribute.kind is Kind.DATE:
-            pattern, spelled[column] = _date_spelling(attribute, values)
+            pattern, spelled[column] = _date_spelling(attribute, data.columns[column])
             kind = f"date {quote(pattern)}"
         elif attribute.kind is not Kind.NUMERIC:
-            spelled[column] = ColumnTexts(list(map(quote, attribute.labels)), values)
+            kind, spelled[column] = "string", ColumnTexts(list(map(quote, attribute.labels)))
         if attribute.is_nominal:
             kind = "{" + ",".join(spelled[column].texts) + "}"
         weight = f" {{{shortest(attribute.weight)}}}" if attribute.weight != 1 else ""

@@ -16,6 +16,7 @@ from algorithms.data.columns import Texts, numbered, plain_numbers
 from algorithms.data.dataset import Dataset
 from algorithms.data.formats.declared import retyped
 from algorithms.data.reading import LineFault, ReadChoices, Remarks
+from algorithms.data.sparse import SparseColumns
 from algorithms.data.timestamps import is_time
 
 _ROW = re.compile(r"^[ \t]*+([^\s#]++)([^\n#]*+)", re.MULTILINE)
@@ -46,16 +47,17 @@ def read_libsvm(text: str, choices: ReadChoices, remarks: Remarks) -> Dataset:
         raise _first_fault(text, labels, lines)
     table, _, queries = parsed
     first = 0 if (table.indices == 0).any() else 1
-    limits.check_shape(len(labels), table.shape[1] - first + 1)
-    pairs = [
-        (Attribute(f"att_{index}"), values)
-        for index, values in enumerate(table[:, first:].T.toarray(order="C"), first)
-    ]
-    if len(queries) == len(labels):
-        pairs.append((Attribute("qid", identifier=True), queries))
+    limits.check_width(table.shape[1] - first + 1, limits.MAX_SPARSE_COLUMNS)
+    cells = table.tocsc()[:, first:]
+    others = [(Attribute("qid", identifier=True), queries)] if len(queries) == len(labels) else []
     remarks.note(Message("The rows are read as LIBSVM: a value that is not listed is 0."))
-    attributes, columns = zip(*pairs, _class(Texts.of(labels), choices, remarks), strict=True)
-    return retyped(Dataset(attributes, columns, sparse=True), choices, remarks)
+    others.append(_class(Texts.of(labels), choices, remarks))
+    numbered_inputs = (Attribute(f"att_{index}") for index in range(first, table.shape[1]))
+    columns = SparseColumns(len(labels), cells.indptr, cells.indices, cells.data).beside(
+        SparseColumns.of(len(labels), (values for _, values in others))
+    )
+    attributes = (*numbered_inputs, *(attribute for attribute, _ in others))
+    return retyped(Dataset(attributes, columns.compact(), sparse=True), choices, remarks)
 
 
 def _parsed(lines: list[bytes]) -> Any:
