@@ -29,6 +29,8 @@ def main(arguments: list[str]) -> None:
     install_python_packages("[test,lint]" if task in ("test", "lint") else "")
     # An editable install has no bytecode, and some systems tell Python never to write any.
     run(PROGRAMS / "python", "-m", "compileall", "-q", ROOT / "algorithms", ROOT / "workbench")
+    if task in ("test", "install"):  # The window starts this itself, and does not wait for it.
+        run(PROGRAMS / "pukeko", "prepare")
     if task == "test":
         run(PROGRAMS / "python", "-m", "pytest", "-n", "auto", *arguments[1:], cwd=ROOT)
     elif task == "lint":

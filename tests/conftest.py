@@ -7,6 +7,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The figures and messages that tests expect are in English, whatever the system's language.
 os.environ["PUKEKO_LANGUAGE"] = "en"
 os.environ["PUKEKO_DEBUG"] = "1"  # an unforeseen error must not pass for a clear message
+os.environ["PUKEKO_PREPARE"] = "never"  # no test leaves a builder running
 
 settings.register_profile(
     "quick",

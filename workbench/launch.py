@@ -23,6 +23,7 @@ def main(arguments: Sequence[str]) -> int:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from algorithms.core.kernel_store import start_builder
     from workbench.widgets.views.figure import warm_up
     from workbench.window.application import Workbench
 
@@ -34,7 +35,7 @@ def main(arguments: Sequence[str]) -> int:
     workbench.catch_errors()
     workbench.finished.connect(application.exit)
     QTimer.singleShot(0, workbench, warm_up)
-    QTimer.singleShot(_QUIET_MS, workbench, workbench.compile_common)
+    QTimer.singleShot(_QUIET_MS, workbench, start_builder)
     for name in arguments:
         workbench.window.open_path(Path(name))
     return application.exec()

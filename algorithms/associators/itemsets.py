@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from algorithms.associators.items import Item
 from algorithms.core import progress
-from algorithms.core.arrays import Flags, Indices, frozen_indices, read_only
+from algorithms.core.arrays import Flags, Indices, Matrix, frozen_indices, read_only
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.parallel import parallel_map, row_blocks
@@ -306,8 +306,10 @@ def _key(prefixes: Indices, items: Indices) -> NDArray[np.int64]:
     return (prefixes.astype(np.int64) << 32) | items
 
 
-@kernel(plain_below=0)
-def _count_supports(bits: Bitsets, members: Indices, prefix: Bitsets, counts: Indices) -> None:
+@kernel
+def _count_supports(
+    bits: Matrix[Bitsets], members: Matrix[Indices], prefix: Bitsets, counts: Indices
+) -> None:
     """Add to `counts`. Neighbouring sets reuse `prefix`, the AND of all but their last item."""
     last = members.shape[1] - 1
     for start in range(0, bits.shape[1], len(prefix)):

@@ -1,7 +1,7 @@
-"""Array types, the conversions that keep a kernel to one signature, and careful arithmetic."""
+"""Array types, the conversions that give a kernel its declared arrays, and careful arithmetic."""
 
 import math
-from typing import Any, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,10 @@ Indices: TypeAlias = NDArray[np.int32]
 Flags: TypeAlias = NDArray[np.bool_]
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
+
+# To a kernel an array has one dimension, unless it says otherwise, as in `Matrix[Floats]`.
+Matrix: TypeAlias = Annotated[_Array, 2]
+Cube: TypeAlias = Annotated[_Array, 3]
 
 
 def read_only(array: _Array) -> _Array:

@@ -77,20 +77,20 @@ def next_double(state: State) -> float:
     return ((next_bits(state, 26) << 27) + next_bits(state, 27)) / (1 << 53)
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _shuffle(state: State, order: Indices) -> None:
     for last in range(len(order) - 1, 0, -1):
         other = next_below(state, last + 1)
         order[last], order[other] = order[other], order[last]
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _fill_below(state: State, bound: int, drawn: Indices) -> None:
     for place in range(len(drawn)):
         drawn[place] = next_below(state, bound)
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _fill_shares(state: State, drawn: Floats) -> None:
     for place in range(len(drawn)):
         drawn[place] = next_double(state)
@@ -117,7 +117,7 @@ class WeightedDraws:
         return np.where(places < self._shares[rows] + rows, rows, self._aliases[rows])
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _fill_aliases(listed: Indices, donor: int, shares: Floats, aliases: Indices) -> None:
     for place in range(len(listed) - 1):
         row, heavy = listed[place], listed[donor]

@@ -1,43 +1,51 @@
-"""`@kernel`: one function that runs as plain Python on small inputs and compiled on large ones.
+"""`@kernel`: plain loops over arrays and numbers, built ahead of time into machine code.
 
-A kernel is plain loops over arrays and numbers. It may call other kernels, imported by name.
-Both ways must give the same bits, since which one runs depends on what ran before.
+A kernel's annotations are its signature: numbers, C-contiguous arrays, and tuples or NamedTuples
+of those. It makes no array and raises nothing. It may call other kernels, imported by name.
+Until it is built it runs as plain Python, so both ways must give the same bits.
 """
 
 import functools
 import hashlib
+import inspect
+import math
 import os
-import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from types import FunctionType
-from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar, overload
+from contextlib import contextmanager
+from types import FunctionType, ModuleType
+from typing import (
+    Annotated,
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    ParamSpec,
+    TypeVar,
+    get_args,
+    get_origin,
+    overload,
+)
 
 import numpy as np
+
+from algorithms.core import kernel_store, progress
+from algorithms.core.messages import Message
 
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
 
-Way: TypeAlias = Literal["plain", "compiled"]
-_Form: TypeAlias = Literal["plain", "compiled", "inner"]  # inner: called by a lean kernel
+# With an array of this many cells, one plain call takes longer than compiling the kernel.
+_WORTH_WAITING = 500_000
 
-PLAIN_BELOW = 4_000
-# Many small calls add up. Past these many seconds, each step costs less than going on plain.
-_BEFORE_LOADING, _BEFORE_IMPORTING = 0.01, 0.3
-_BYTES_COMPILED_A_SECOND = 3_000
-
-_plain_seconds_in_all = 0.0
-_timed: set["Kernel[..., Any]"] = set()
-_compiling = threading.RLock()
+declared: list["Kernel[..., Any]"] = []  # in the order of import
+_compiling = threading.Lock()
 _forced: str | None = os.environ.get("PUKEKO_KERNELS")
 
 
 @contextmanager
-def forced(way: Way) -> Iterator[None]:
-    """Run every kernel one way, in all threads: to fill the cache, or to compare the two."""
+def forced(way: Literal["plain", "compiled"]) -> Iterator[None]:
+    """Run every kernel one way, in all threads, to compare the two."""
     global _forced
     before, _forced = _forced, way
     try:
@@ -46,163 +54,159 @@ def forced(way: Way) -> Iterator[None]:
         _forced = before
 
 
-def start_afresh() -> None:
-    """Between jobs, so that many small ones never add up to a wait for the compiler."""
-    global _plain_seconds_in_all
-    _plain_seconds_in_all = 0.0
-    while _timed:
-        each = _timed.pop()
-        each._plain_seconds = 0.0
-        vars(each).pop("_is_cached", None)
+class Array(NamedTuple):
+    dtype: str
+    dimensions: int  # 0 for a number
 
 
-def would_gain_from_numba() -> bool:
-    """Whether the last job spent its time in plain kernels that the cache has compiled."""
-    return any(each._plain_seconds > _BEFORE_LOADING and each._is_cached for each in _timed)
+class Record(NamedTuple):
+    kind: type  # tuple, or a NamedTuple
+    members: dict[Any, "Array | Record"]
 
 
 class Kernel(Generic[_Arguments, _Answer]):
-    def __init__(
-        self, source: Callable[_Arguments, _Answer], plain_below: int, flags: dict[str, Any]
-    ) -> None:
+    def __init__(self, source: Any, checked: bool, inline: bool) -> None:
         functools.update_wrapper(self, source)
-        self._source: Any = source
-        self._plain_below = plain_below
-        self._flags = flags
-        self._plain_seconds = 0.0
-        self._forms: dict[_Form, Callable[_Arguments, _Answer]] = {}
+        self.source, self.checked, self.inline = source, checked, inline
+        self._compiled: Callable[[tuple[Any, ...]], _Answer] | None = None
+        declared.append(self)
 
     def __call__(self, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
-        global _plain_seconds_in_all
-        if _forced == "compiled" or (_forced != "plain" and self._worth_compiling(args)):
-            return self._form("compiled")(*args, **kwargs)
-        started = time.thread_time()
+        given = inspect.signature(self.source).bind(*args, **kwargs).args if kwargs else args
+        if _forced != "plain" and (compiled := self._compiled or self._find(given)):
+            try:
+                return compiled(given)
+            except TypeError:  # Not the declared types. Nothing has been read or written yet.
+                if _forced or os.environ.get("PUKEKO_DEBUG"):
+                    raise
         with np.errstate(all="ignore"):
-            answer = self._form("plain")(*args, **kwargs)
-        spent = time.thread_time() - started
-        self._plain_seconds += spent
-        _timed.add(self)
-        _plain_seconds_in_all += spent
-        return answer
+            return self._plain(*given)
 
-    def _worth_compiling(self, arguments: tuple[Any, ...]) -> bool:
-        return (
-            bool(getattr(self._forms.get("compiled"), "overloads", None))
-            or self._has_run_long()
-            or self._is_large(_largest_array(arguments))
-        )
-
-    def _has_run_long(self) -> bool:
-        if self._plain_seconds < _BEFORE_LOADING or not self._is_cached:
-            return self._plain_seconds > 1 and self._plain_seconds > self._seconds_to_compile
-        return "numba" in sys.modules or _plain_seconds_in_all > _BEFORE_IMPORTING
-
-    def _is_large(self, cells: int) -> bool:
-        """A tree's kernels compile so slowly that, uncached, a lab's table is better plain."""
-        if cells < self._plain_below:
-            return False
-        return cells >= self._plain_below * self._seconds_to_compile or self._is_cached
-
-    @functools.cached_property
-    def _seconds_to_compile(self) -> float:
-        size = sum(len(each._source.__code__.co_code) for each in self._reached())
-        return max(1.0, size / _BYTES_COMPILED_A_SECOND)
-
-    @functools.cached_property
-    def _is_cached(self) -> bool:
-        with suppress(OSError):
-            return any(self._folder().glob(f"*/*.{self._source.__name__}-*.nbc"))
-        return False
-
-    def _form(self, way: _Form) -> Callable[_Arguments, _Answer]:
-        if way not in self._forms:
+    def _find(self, given: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], _Answer] | None:
+        if not self.can_be_built:
+            return None
+        if code := kernel_store.read(self.name):
+            self._compiled = kernel_store.load(self.name, code)
+        elif _forced or _largest_array(given) >= _WORTH_WAITING:
             with _compiling:
-                if way not in self._forms:
-                    self._forms[way] = self._build(way)
-        return self._forms[way]
+                self._compiled = self._compiled or self._compile()
+        else:
+            kernel_store.ask_for(self.name)
+        return self._compiled
 
-    def _build(self, way: _Form) -> Any:
-        """Copy the function into a namespace where the kernels that it calls run the same way."""
-        source = self._source
-        namespace = dict(source.__globals__)
-        copy = FunctionType(source.__code__, namespace, source.__name__, source.__defaults__)
-        form: Any = copy
-        if way != "plain":
-            from algorithms.core.compiling import compiled, compiled_inside
+    def _compile(self) -> Callable[[tuple[Any, ...]], _Answer]:
+        progress.announce(Message("Compiling, which happens once on this computer"))
+        try:
+            from algorithms.core.compiling import object_code
 
-            if way == "inner":
-                form = compiled_inside(copy, self._flags)
-            else:
-                form = compiled(copy, self._flags, self._folder())
-        below = way if way == "plain" or self._flags["_nrt"] else "inner"
-        for name, callee in self._callees().items():
-            namespace[name] = form if callee is self else callee._form(below)
-        return form
+            code = object_code(self, kernel_store.usable_targets()[0])
+        except Exception:  # A Numba whose private parts have changed can fail in any way.
+            if os.environ.get("PUKEKO_DEBUG"):
+                raise
+            return lambda given: self._jitted(*given)
+        kernel_store.keep(self.name, code)
+        return kernel_store.load(self.name, code)
 
-    def _callees(self) -> dict[str, "Kernel[..., Any]"]:
-        known = self._source.__globals__
-        names = self._source.__code__.co_names
-        return {name: known[name] for name in names if isinstance(known.get(name), Kernel)}
+    @functools.cached_property
+    def _jitted(self) -> Callable[..., _Answer]:
+        import numba
 
-    def _reached(self) -> list["Kernel[..., Any]"]:
-        reached: list[Kernel[..., Any]] = [self]
-        for each in reached:
-            reached += [callee for callee in each._callees().values() if callee not in reached]
-        return reached
+        jit = numba.njit(nogil=True, error_model="numpy", boundscheck=self.checked)
+        return jit(self.calling(lambda callee: callee._jitted))  # type: ignore[no-any-return]
 
-    def _folder(self) -> Path:
-        """Named by all that goes into the code, since Numba misses an edit in another file."""
-        files, constants = set(), []
-        for source in (each._source for each in self._reached()):
-            files.add(source.__code__.co_filename)
-            named = map(source.__globals__.get, source.__code__.co_names)
-            constants += [value for value in named if isinstance(value, int | float)]
-        sources = b"".join(Path(file).read_bytes() for file in sorted(files))
-        return cache_folder() / hashlib.sha256(sources + repr(constants).encode()).hexdigest()[:16]
+    @functools.cached_property
+    def _plain(self) -> Callable[..., _Answer]:
+        return self.calling(lambda callee: callee._plain)
+
+    def calling(self, form_of: Callable[["Kernel[..., Any]"], Any]) -> FunctionType:
+        """A copy of the function, which finds `form_of(callee)` for each kernel that it calls."""
+        named = self._globals().items()
+        callees = {name: form_of(value) for name, value in named if isinstance(value, Kernel)}
+        return FunctionType(self.source.__code__, self.source.__globals__ | callees)
+
+    def _globals(self) -> dict[str, Any]:
+        known, names = self.source.__globals__, self.source.__code__.co_names
+        return {name: known[name] for name in names if name in known}
+
+    @functools.cached_property
+    def signature(self) -> dict[str, Array | Record | None]:
+        """The type of each parameter, and of "return"."""
+        annotations = inspect.get_annotations(self.source, eval_str=True)
+        return {name: hint and _type_of(hint) for name, hint in annotations.items()}
+
+    @functools.cached_property
+    def can_be_built(self) -> bool:
+        """One that returns an array, or part of one, is compiled only inside other kernels."""
+        return not _holds_array(self.signature.get("return"))
+
+    @functools.cached_property
+    def name(self) -> str:
+        """Ends in a hash of all that goes into the code, so a stale build is never found."""
+        code = self.source.__code__
+        parts = (
+            (code.co_code, code.co_consts, code.co_names, self.checked, self.inline),
+            (code.co_argcount, self.signature),
+            {name: _identity(value, code.co_names) for name, value in self._globals().items()},
+        )
+        return f"{code.co_name}_{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
 
 
 @overload
 def kernel(source: Callable[_Arguments, _Answer], /) -> Kernel[_Arguments, _Answer]: ...
 @overload
 def kernel(
-    *, plain_below: int = ..., checked: bool = ..., inline: bool = ..., lean: bool = ...
+    *, checked: bool = ..., inline: bool = ...
 ) -> Callable[[Callable[_Arguments, _Answer]], Kernel[_Arguments, _Answer]]: ...
-def kernel(
-    source: Any = None,
-    /,
-    *,
-    plain_below: int = PLAIN_BELOW,
-    checked: bool = False,
-    inline: bool = False,
-    lean: bool = False,
-) -> Any:
+def kernel(source: Any = None, /, *, checked: bool = False, inline: bool = False) -> Any:
     """Make a kernel.
 
-    It runs plain while its largest array has fewer than `plain_below` cells: lower that where
-    the work grows faster than the input. `checked` adds bounds checks, for a kernel that follows
-    indices from a saved model. `inline` is for a tiny helper that takes arrays in a hot loop.
-    A `lean` kernel makes no array and returns none to Python, and so counts no references:
-    it compiles sooner, and passes arrays to other lean kernels for nothing.
+    `checked` raises IndexError for an index out of bounds, such as one from a saved model.
+    `inline` is for a small helper in a hot loop.
     """
-    flags = {"boundscheck": checked, "inline": "always" if inline else "never"}
-    flags["_nrt"] = not lean
-
-    def wrap(function: Any) -> Any:
-        return Kernel(function, plain_below, flags)
-
-    return wrap(source) if source else wrap
+    if source:
+        return Kernel(source, checked, inline)
+    return functools.partial(kernel, checked=checked, inline=inline)
 
 
-def cache_folder() -> Path:
-    from platformdirs import user_cache_path
+def _identity(value: Any, attributes: tuple[str, ...]) -> Any:
+    """What the compiler takes from a global, in a form whose repr is whole and lasting."""
+    if isinstance(value, Kernel):
+        return value.name
+    if isinstance(value, np.ndarray | np.generic):
+        return value.dtype.str, value.shape, value.tobytes()
+    if isinstance(value, tuple):
+        return getattr(value, "_fields", ()), [_identity(member, ()) for member in value]
+    if value is np or value is math:
+        return value.__name__
+    if isinstance(value, ModuleType):
+        return [_identity(vars(value).get(name), ()) for name in attributes]
+    if callable(value):
+        return getattr(value, "__name__", ""), getattr(value, "_fields", ())
+    return value
 
-    chosen = os.environ.get("PUKEKO_CACHE")
-    return (Path(chosen) if chosen else user_cache_path("pukeko", appauthor=False)) / "kernels"
+
+@functools.cache
+def _type_of(hint: Any) -> Array | Record:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is tuple:
+        return Record(tuple, dict(enumerate(map(_type_of, arguments))))
+    if origin is None and issubclass(hint, tuple):
+        fields = inspect.get_annotations(hint, eval_str=True)
+        return Record(hint, {name: _type_of(field) for name, field in fields.items()})
+    dimensions = arguments[1] if origin is Annotated else int(origin is not None)
+    hint = arguments[0] if origin is Annotated else hint
+    while arguments := get_args(hint):
+        hint = arguments[-1]
+    return Array(np.dtype(hint).name, dimensions)
 
 
-def _largest_array(arguments: tuple[Any, ...]) -> int:
-    sizes = (
-        _largest_array(argument) if isinstance(argument, tuple) else getattr(argument, "size", 0)
-        for argument in arguments
-    )
-    return max(sizes, default=0)
+def _holds_array(kind: Array | Record | None) -> bool:
+    if isinstance(kind, Record):
+        return any(map(_holds_array, kind.members.values()))
+    return bool(kind and kind.dimensions)
+
+
+def _largest_array(value: Any) -> int:
+    if isinstance(value, tuple):
+        return max(map(_largest_array, value), default=0)
+    return getattr(value, "size", 0)

@@ -1,5 +1,7 @@
 """How far a long computation has come. Nothing listens unless a caller asks to."""
 
+import functools
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,8 +23,15 @@ def report(doing: Message, share_done: float | None = None) -> None:
 
 def announce(doing: Message) -> None:
     """Say what holds everything up, from any thread and however silenced."""
+    if not _overhearing:
+        _print_once(str(doing))
     for listener in _overhearing:
         listener(doing, None)
+
+
+@functools.cache
+def _print_once(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 @contextmanager

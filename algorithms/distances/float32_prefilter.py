@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Cube, Floats, Indices, Matrix
 from algorithms.core.kernels import kernel
 from algorithms.distances.minkowski import MinkowskiSpace, has_missing
 
@@ -82,8 +82,10 @@ class Prefilter:
                     np.matmul(block, weights, out=products)
                     np.minimum.reduce(by_group, axis=0, out=minima)
             margins, minima = self._margins[batch], least.reshape(-1, _BATCH)
+            ranked = np.full((k + 1, _BATCH), np.inf, dtype=np.float32)
+            buffers = ranked, np.empty(_BATCH), np.empty(_GROUP, dtype=np.float32)
             _collect_candidates(
-                self._groups, weights, minima, margins, k, found[part], counts[part]
+                self._groups, weights, minima, margins, buffers, found[part], counts[part]
             )
         return np.repeat(queries, counts), found[np.arange(found.shape[1]) < counts[:, None]]
 
@@ -141,14 +143,14 @@ class _Embedding:
         yield self._norms, np.ones(len(self.slack))
 
 
-@kernel(plain_below=0)
+@kernel
 def _collect_candidates(
-    groups: Float32s,
-    weights: Float32s,
-    minima: Float32s,
+    groups: Cube[Float32s],
+    weights: Matrix[Float32s],
+    minima: Matrix[Float32s],
     margins: Floats,
-    k: int,
-    found: Indices,
+    buffers: tuple[Matrix[Float32s], Floats, Float32s],
+    found: Matrix[Indices],
     counts: Indices,
 ) -> None:
     """Fill `found` (queries by room) with each query's candidates, and `counts` with how many.
@@ -156,8 +158,9 @@ def _collect_candidates(
     `groups` is groups by features by members, `weights` features by queries, and `minima` groups by
     queries. The k-th least of a query's minima bounds its k-th least product from above.
     """
-    ranked = np.full((k, _BATCH), np.inf, dtype=np.float32)
-    moving = np.empty(_BATCH, dtype=np.float32)
+    ranked, bounds, products = buffers
+    k = len(ranked) - 1
+    moving = ranked[k]
     for group in range(len(minima)):
         for query in range(_BATCH):
             moving[query] = minima[group, query]
@@ -166,17 +169,15 @@ def _collect_candidates(
                 held, value = ranked[rank, query], moving[query]
                 ranked[rank, query] = value if value < held else held
                 moving[query] = held if value < held else value
-    bounds = np.empty(len(counts))
     for query in range(len(counts)):
         bounds[query] = ranked[k - 1, query] + margins[query]
         if not bounds[query] < _FAR / 2:
             bounds[query] = -np.inf
-    products = np.empty(_GROUP, dtype=np.float32)
     for group in range(len(minima)):
         for query in range(len(counts)):
             if not minima[group, query] <= bounds[query]:
                 continue
-            for member in range(len(products)):
+            for member in range(_GROUP):
                 products[member] = 0.0
             for feature in range(len(weights)):
                 weight = weights[feature, query]

@@ -9,7 +9,7 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.formats import readable, terms_text
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
@@ -274,7 +274,12 @@ def worth_compiling(differences: int) -> bool:
 
 @kernel
 def compare_run(
-    metric: MetricParameters, left: Floats, row: int, right: Floats, start: int, totals: Floats
+    metric: MetricParameters,
+    left: Matrix[Floats],
+    row: int,
+    right: Matrix[Floats],
+    start: int,
+    totals: Floats,
 ) -> None:
     """`MinkowskiSpace.compared` of point `row` of `left` and those of `right` from `start` on.
 
@@ -325,8 +330,10 @@ def _compiled_table(metric: MetricParameters, left: Floats, right: Floats) -> Fl
     return table
 
 
-@kernel(plain_below=0, lean=True)
-def _fill_table(metric: MetricParameters, left: Floats, right: Floats, table: Floats) -> None:
+@kernel
+def _fill_table(
+    metric: MetricParameters, left: Matrix[Floats], right: Matrix[Floats], table: Matrix[Floats]
+) -> None:
     for start in range(0, right.shape[1], RUN_LENGTH):
         for row in range(left.shape[1]):
             compare_run(metric, left, row, right, start, table[row, start : start + RUN_LENGTH])
@@ -346,7 +353,13 @@ def _four_numbers(kinds: Indices, place: int) -> bool:
 
 @kernel(inline=True)
 def _add_four_differences(
-    order: float, left: Floats, row: int, right: Floats, start: int, place: int, totals: Floats
+    order: float,
+    left: Matrix[Floats],
+    row: int,
+    right: Matrix[Floats],
+    start: int,
+    place: int,
+    totals: Floats,
 ) -> None:
     """The commonest case, with a quarter of the loads and stores of the sums."""
     a, b, c, d = left[place, row], left[place + 1, row], left[place + 2, row], left[place + 3, row]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, frozen
+from algorithms.core.arrays import Floats, Matrix, frozen
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map
@@ -88,9 +88,14 @@ def check_row_count(scheme: str, rows: int, limit: int) -> None:
     )
 
 
-@kernel(plain_below=0, lean=True)
+@kernel
 def _fill_rows(
-    metric: MetricParameters, points: Floats, first: int, stop: int, totals: Floats, pairs: Floats
+    metric: MetricParameters,
+    points: Matrix[Floats],
+    first: int,
+    stop: int,
+    totals: Floats,
+    pairs: Floats,
 ) -> None:
     count = points.shape[1]
     for run in range(first, count, RUN_LENGTH):

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, ratio
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen, frozen_indices, ratio
 from algorithms.core.formats import aligned, fixed, rounded
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map
@@ -154,12 +154,12 @@ class Evaluation(Stored, tag="evaluation.scores/1"):
         return float(self.predictions.weights[rows].sum())
 
 
-@kernel(plain_below=20_000, checked=True)
+@kernel(checked=True)
 def _add_errors(
-    distributions: Floats,
+    distributions: Matrix[Floats],
     actual: Floats,
     weights: Floats,
-    priors: Floats,
+    priors: Matrix[Floats],
     folds: Indices,
     nominal: bool,
     sums: Floats,

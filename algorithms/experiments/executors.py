@@ -6,11 +6,10 @@ Each function yields every task with its answer, in any order.
 import os
 from collections import deque
 from collections.abc import Generator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeAlias
 
-from algorithms.core.kernels import forced
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import thread_count
 from algorithms.core.workers import Worker, follow_the_parent
@@ -20,7 +19,6 @@ Answers: TypeAlias = Generator[tuple[Task, Repetition | Message], None, None]
 
 _LOST = Message("The computation ended unexpectedly, perhaps for lack of memory.")
 _SECONDS_TO_CONNECT = 10
-_COMPILED_FROM = 1_000_000  # cells in all the fits: each may be small, but together they are not
 _MOST_PROCESSES = 60  # Windows can wait on few more
 
 
@@ -36,8 +34,8 @@ class _TaskProcess(Worker):
     In a shared pool, one dead worker would fail every pending task.
     """
 
-    def __init__(self, threads: int, compiled: bool) -> None:
-        super().__init__(_serve, threads, compiled)
+    def __init__(self, threads: int) -> None:
+        super().__init__(_serve, threads)
         self._table: int | None = None
 
     def give(self, experiment: Experiment, task: Task) -> None:
@@ -54,17 +52,12 @@ class _TaskProcess(Worker):
 def in_processes(experiment: Experiment, tasks: Sequence[Task], count: int) -> Answers:
     count, waiting = min(count, len(tasks), _MOST_PROCESSES), deque(tasks)
     threads = max(1, thread_count() // max(count, 1))
-    cells = sum(len(each.data) * len(each.data.columns) for each in experiment.tables)
-    compiled = cells * experiment.folds * len(tasks) / len(experiment.tables) >= _COMPILED_FROM
-    idle = [_TaskProcess(threads, compiled) for _ in range(count)]
+    idle = [_TaskProcess(threads) for _ in range(count)]
     busy: dict[Any, tuple[_TaskProcess, Task]] = {}
     try:
         while waiting or busy:
             while waiting and len(busy) < count:
-                worker, task = (
-                    idle.pop() if idle else _TaskProcess(threads, compiled),
-                    waiting.popleft(),
-                )
+                worker, task = idle.pop() if idle else _TaskProcess(threads), waiting.popleft()
                 busy[worker.pipe] = worker, task
                 worker.give(experiment, task)
             for pipe in wait(list(busy)):
@@ -81,11 +74,11 @@ def in_processes(experiment: Experiment, tasks: Sequence[Task], count: int) -> A
             worker.end()
 
 
-def _serve(pipe: Any, threads: int, compiled: bool) -> None:
+def _serve(pipe: Any, threads: int) -> None:
     follow_the_parent()
     os.environ["PUKEKO_THREADS"] = str(threads)
     kept = None
-    with suppress(EOFError, OSError), forced("compiled") if compiled else nullcontext():
+    with suppress(EOFError, OSError):
         while True:
             data, scheme, mode = pipe.recv()
             kept = kept if data is None else data

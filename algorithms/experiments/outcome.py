@@ -13,7 +13,7 @@ import numpy as np
 
 from algorithms.core import progress
 from algorithms.core.arrays import Floats
-from algorithms.core.kernels import cache_folder
+from algorithms.core.kernel_store import cache_folder
 from algorithms.core.messages import Message
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, TypeAlias
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen_indices
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message, Translatable
@@ -295,16 +295,16 @@ def symmetric_uncertainty(entropies: Floats) -> Floats:
     return np.where(varies, 2 * (second - given) / np.where(varies, first + second, 1), 0.0)
 
 
-@kernel(plain_below=40_000)
+@kernel
 def _table_entropies(
-    codes: Indices,
+    codes: Matrix[Indices],
     sizes: Indices,
     firsts: Indices,
     second: int,
     missing_rule: int,
-    buffer: Floats,
+    buffer: Matrix[Floats],
     margins: Floats,
-    found: Floats,
+    found: Matrix[Floats],
 ) -> None:
     """Fill `found` (firsts by 3) as `entropies` describes. `buffer` fits the largest table.
 
@@ -335,9 +335,9 @@ def _table_entropies(
             found[place, 2] = -given / (total * LN2)
 
 
-@kernel(plain_below=40_000)
+@kernel
 def _fill_table(
-    first: Indices, second: Indices, missing_rule: int, table: Floats, margins: Floats
+    first: Indices, second: Indices, missing_rule: int, table: Matrix[Floats], margins: Floats
 ) -> None:
     """Count two columns into `table`. `margins` has room for its row and column totals."""
     rows, columns = table.shape[0] - 1, table.shape[1] - 1

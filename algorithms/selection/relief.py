@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message, Translatable
@@ -58,15 +58,18 @@ class _ReliefNeighbours:
         sums = np.zeros((2, len(self._values) + 1))
         table = self._values, self._labels, self._groups
         classes = self._target, self._shares, self._nominal
-        given = (*table, frozen_indices(sample), *self._buffers(), *classes, self._influence, sums)
-        _add_differences(*given)
+        sample, buffers = frozen_indices(sample), self._buffers()
+        # In short calls, so that a run that began plain changes over once the kernel is built.
+        for start in range(0, len(sample), 16):
+            given = (*table, sample[start : start + 16], *buffers, *classes, self._influence, sums)
+            _add_differences(*given)
         return sums
 
     def neighbours_of(self, row: int) -> tuple[Indices, Floats]:
         """Class by class, the nearest first."""
-        totals, near, distances, counts = self._buffers()
+        totals, near, distances, counts, worst = self._buffers()
         table = self._values, self._labels, self._groups
-        _find_neighbours(*table, row, totals, near, distances, counts)
+        _find_neighbours(*table, row, totals, near, distances, counts, worst)
         used = np.arange(near.shape[1]) < counts[:, None]
         return near[used], distances[used]
 
@@ -74,12 +77,13 @@ class _ReliefNeighbours:
         pairs = zip(self._values[:, row], self._values[:, other], self._labels, strict=True)
         return np.array([_difference(one, two, int(labels)) for one, two, labels in pairs])
 
-    def _buffers(self) -> tuple[Floats, Indices, Floats, Indices]:
+    def _buffers(self) -> tuple[Floats, Indices, Floats, Indices, Indices]:
         shape = len(self._shares), len(self._influence)
         return (
             np.empty(_CACHED_ROWS),
             np.zeros(shape, np.int32),
             np.zeros(shape),
+            np.zeros(shape[0], np.int32),
             np.zeros(shape[0], np.int32),
         )
 
@@ -259,16 +263,17 @@ def _difference(one: float, other: float, labels: int) -> float:
     return min(abs(one - other), 1.0)
 
 
-@kernel(plain_below=1_000)
+@kernel
 def _find_neighbours(
-    values: Floats,
+    values: Matrix[Floats],
     labels: Indices,
     groups: Indices,
     row: int,
     totals: Floats,
-    near: Indices,
-    distances: Floats,
+    near: Matrix[Indices],
+    distances: Matrix[Floats],
     counts: Indices,
+    worst: Indices,
 ) -> None:
     """Fill `near` and `distances` (classes by k), with `counts` of them for each class.
 
@@ -276,8 +281,7 @@ def _find_neighbours(
     class or -1. A closer row takes the first place that holds the farthest, as in Weka.
     """
     for group in range(len(counts)):
-        counts[group] = 0
-    worst = np.zeros(len(counts), dtype=np.int32)
+        counts[group], worst[group] = 0, 0
     for start in range(0, values.shape[1], len(totals)):
         stop = min(start + len(totals), values.shape[1])
         for place in range(stop - start):
@@ -317,25 +321,26 @@ def _find_neighbours(
                 slot -= 1
 
 
-@kernel(plain_below=1_000)
+@kernel
 def _add_differences(
-    values: Floats,
+    values: Matrix[Floats],
     labels: Indices,
     groups: Indices,
     sample: Indices,
     totals: Floats,
-    near: Indices,
-    distances: Floats,
+    near: Matrix[Indices],
+    distances: Matrix[Floats],
     counts: Indices,
+    worst: Indices,
     target: Floats,
     shares: Floats,
     nominal: bool,
     influence: Floats,
-    sums: Floats,
+    sums: Matrix[Floats],
 ) -> None:
     last = len(values)
     for row in sample:
-        _find_neighbours(values, labels, groups, row, totals, near, distances, counts)
+        _find_neighbours(values, labels, groups, row, totals, near, distances, counts, worst)
         for group in range(len(counts)):
             whole = 0.0
             for rank in range(counts[group]):

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
@@ -198,12 +198,12 @@ class TableCounter:
         return [counter.tally(train, others=others) for counter in self._counters]
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _number_pairs(
     bits: NDArray[np.int64],
     classes: Indices,
     slots: Indices,
-    found: NDArray[np.int64],
+    found: Matrix[NDArray[np.int64]],
     pair_of_row: Indices,
 ) -> int:
     """Number the distinct pairs through a hash table; a slot holds a pair's number plus one."""
@@ -230,7 +230,7 @@ def _number_pairs(
     return pairs
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _add_rows(
     pair_of_row: Indices, rows: Indices, weights: Floats, each: float, totals: Floats
 ) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from algorithms.core.kernels import forced
 from algorithms.core.messages import PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -63,8 +62,7 @@ def suitable_table(scheme, **more):
     refusals = []
     for table in tables:
         try:
-            with forced("plain"):
-                outcome(scheme, table)
+            outcome(scheme, table)
         except PukekoError as error:
             refusals.append(str(error))
         else:

@@ -146,18 +146,15 @@ def summary(kept):
 @pytest.mark.parametrize("name", every_name(RUNNABLE))
 def test_a_result_can_be_saved_and_opened_with_its_views(name, tmp_path):
     scheme = scheme_named(name)
-    with forced("plain"):
-        kept = outcome(scheme, suitable_table(scheme))[0]
-        again = saved_and_opened(
-            kept, STEP if isinstance(kept, Applied) else RESULT, tmp_path / "kept"
-        )
-        assert summary(again) == summary(kept)
-        if isinstance(kept, Applied):
-            remade = replace(again, after=again.fitted.transform_training(again.before))
-            assert summary(remade) == summary(kept)
-        else:
-            assert again.model.text() == kept.model.text()
-            assert again.request.scheme == scheme and len(again.views) == len(kept.views)
+    kept = outcome(scheme, suitable_table(scheme))[0]
+    again = saved_and_opened(kept, STEP if isinstance(kept, Applied) else RESULT, tmp_path / "kept")
+    assert summary(again) == summary(kept)
+    if isinstance(kept, Applied):
+        remade = replace(again, after=again.fitted.transform_training(again.before))
+        assert summary(remade) == summary(kept)
+    else:
+        assert again.model.text() == kept.model.text()
+        assert again.request.scheme == scheme and len(again.views) == len(kept.views)
 
 
 @pytest.mark.parametrize("name", every_name(RUNNABLE))

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms.core.kernels import forced
 from algorithms.core.messages import PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.evaluation.modes import TrainingSet
@@ -71,21 +70,20 @@ def attempt(scheme, data, **settings):
 def test_every_fix_gets_the_scheme_running(line):
     scheme = parse_scheme(line) if line in NESTED else scheme_named(line)
     for kind, data in tables():
-        with forced("plain"):
+        try:
+            advice = attempt(scheme, data)
+            fixes = advice.fixes if advice else ()
+        except Refusal as refusal:
+            advice, fixes = None, refusal.fixes
+        except PukekoError:
+            continue
+        for fix in fixes:
+            fixed, table = followed(fix, scheme, data)
             try:
-                advice = attempt(scheme, data)
-                fixes = advice.fixes if advice else ()
-            except Refusal as refusal:
-                advice, fixes = None, refusal.fixes
-            except PukekoError:
-                continue
-            for fix in fixes:
-                fixed, table = followed(fix, scheme, data)
-                try:
-                    if fixed.family == "search":
-                        again = attempt(scheme, table, search=fixed)
-                    else:
-                        again = attempt(fixed, table)
-                except PukekoError as error:
-                    pytest.fail(f"{kind}: after “{fix.label}”: {error}")
-                assert not (advice and again), f"{kind}: “{fix.label}” finds nothing"
+                if fixed.family == "search":
+                    again = attempt(scheme, table, search=fixed)
+                else:
+                    again = attempt(fixed, table)
+            except PukekoError as error:
+                pytest.fail(f"{kind}: after “{fix.label}”: {error}")
+            assert not (advice and again), f"{kind}: “{fix.label}” finds nothing"

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from algorithms import Predictor, PukekoError, save_model
-from algorithms.core.kernels import forced
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.filters.base import applied
 from algorithms.filters.columns import inserted
@@ -23,12 +22,6 @@ NAMES = ("serial", "who")
 # Telling one entity from another is their job.
 READ_IDENTIFIERS = {"FindDuplicates", "MakeInput"}
 MERGE_ROWS = {"Aggregate", "MakeBaskets"}
-
-
-@pytest.fixture(autouse=True)
-def plain_kernels():
-    with forced("plain"):
-        yield
 
 
 def identified(data, place):

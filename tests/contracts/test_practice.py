@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from algorithms import applied
-from algorithms.core.kernels import forced
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
 from algorithms.core.messages import Message, PukekoError
 from algorithms.evaluation.modes import TrainingSet
@@ -158,8 +157,7 @@ def is_distinctive(value):
 
 @pytest.mark.parametrize("name", [*every_name(RUNNABLE), *VARIANTS])
 def test_no_working_in_the_catalogue_gives_a_figure_away(name):
-    with forced("plain"):
-        assert not faults_of(workings(name))
+    assert not faults_of(workings(name))
 
 
 @pytest.mark.parametrize("language", [ENGLISH, CHINESE])

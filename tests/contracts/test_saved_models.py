@@ -9,7 +9,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from algorithms.classifiers.base import ClassifierModel
-from algorithms.core.kernels import forced
 from algorithms.core.messages import PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
@@ -29,12 +28,6 @@ DROP = "Remove -R who"
 LEARNER = "NaiveBayes"
 # By default these would leave no class to learn.
 OPTIONS = {"NominalToString": "-C 3", "RemoveWithValues": "-C 3 -L 1"}
-
-
-@pytest.fixture(autouse=True)
-def _plain_kernels():
-    with forced("plain"):
-        yield
 
 
 def marked(data, kind=Kind.NOMINAL, *, gone=None, identifier=False):

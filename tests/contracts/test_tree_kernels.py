@@ -1,4 +1,4 @@
-"""The compiled tree kernels. These follow the catalogue's tests, which have filled the cache."""
+"""The compiled tree kernels."""
 
 import numpy as np
 import pytest
@@ -30,7 +30,8 @@ def test_compiled_kernels_grow_the_same_trees(command, shape):
 
 def test_a_compiled_tree_may_be_thousands_of_levels_deep():
     stripes = table_of(np.arange(3_000), "ab" * 1_500)
-    deep = fit("CART", stripes)
-    assert deep.shape.depths.max() == 2_999
+    with forced("compiled"):
+        deep = fit("CART", stripes)
+    assert deep.arrays.depths.max() == 2_999
     assert "".join(deep.predict(stripes)) == "ab" * 1_500
     assert len(deep.text().splitlines()) > deep.size == len(deep.diagram().parents)

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 from algorithms import Focus, load, load_model, load_sample, save_model, to_frame
-from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import UnknownScheme, Unread
 from workbench.workspace.saving import load_workspace
 
@@ -36,8 +35,7 @@ def test_a_model_of_every_scheme_labels_its_table_as_it_did(version, tmp_path):
     paths = sorted(tmp_path.glob("*.pukeko-model"))
     assert len(paths) >= 98
     for path in paths:
-        with forced("plain"):
-            got = to_frame(load_model(path).label(load(path.with_suffix(".arff"))))
+        got = to_frame(load_model(path).label(load(path.with_suffix(".arff"))))
         wanted = to_frame(load(path.with_suffix(".labelled.arff")))
         pd.testing.assert_frame_equal(got, wanted, check_categorical=False, obj=path.stem)
 
@@ -57,17 +55,14 @@ def test_a_workspace_keeps_its_history_results_and_notes(version):
 @pytest.mark.parametrize("name", ["everything", "other-modes"])
 def test_every_saved_model_and_filter_still_does_its_work(version, name):
     workspace = opened(version, name)
-    with forced("plain"):
-        for step in (step for table in workspace.tables for step in table.steps):
-            again = step.fitted.transform_training(step.before)
-            pd.testing.assert_frame_equal(
-                to_frame(again), to_frame(step.after), obj=step.scheme.name
-            )
-            step.fitted.views(step.before)
-        for result in (run.result for run in workspace.runs):
-            figures = set(re.findall(r"\d+\.\d+", result.model.text()))
-            assert figures <= set(re.findall(r"\d+\.\d+", result.text)), result.request.title
-            list(result.request.working(result, Focus()))
+    for step in (step for table in workspace.tables for step in table.steps):
+        again = step.fitted.transform_training(step.before)
+        pd.testing.assert_frame_equal(to_frame(again), to_frame(step.after), obj=step.scheme.name)
+        step.fitted.views(step.before)
+    for result in (run.result for run in workspace.runs):
+        figures = set(re.findall(r"\d+\.\d+", result.model.text()))
+        assert figures <= set(re.findall(r"\d+\.\d+", result.text)), result.request.title
+        list(result.request.working(result, Focus()))
 
 
 def test_the_workspace_of_every_scheme_is_whole(version):

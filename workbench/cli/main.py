@@ -16,7 +16,7 @@ _COMMANDS = {
     "experiment": N_("compare several schemes on several files"),
     "info": N_("describe data files"),
     "convert": N_("save a data file in another format"),
-    "prepare": N_("compile the common schemes now, so that no first run waits"),
+    "prepare": N_("compile every kernel now, so that the first run is fast"),
 }
 _INTERRUPTED = 130
 

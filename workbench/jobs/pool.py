@@ -44,7 +44,6 @@ class Job:
     doing: Message | None = None
     share: float | None = None
     active: bool = True
-    own_worker: bool = False  # it has a worker of its own, which ends with it
     notes: list[Message] = field(default_factory=list)  # on the files that it read
     worker: Worker | None = field(default=None, repr=False)
 
@@ -82,21 +81,16 @@ class JobPool(QObject):
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
         self._closed = False
-        self._background: Job | None = None
         self._arrived.connect(self._dispatch, Qt.ConnectionType.QueuedConnection)
 
     @property
     def active(self) -> list[Job]:
         jobs = (*(job for job, _ in self._running.values()), *self._waiting)
-        return [job for job in jobs if job.active and not job.own_worker]
+        return [job for job in jobs if job.active]
 
     @property
     def is_saving(self) -> bool:
         return any(job.title is _SAVING for job in self.active)
-
-    @property
-    def has_background_job(self) -> bool:
-        return bool(self._background and self._background.active)
 
     def submit(
         self,
@@ -124,17 +118,6 @@ class JobPool(QObject):
         """Run `function(content, path)`. The window does not close until it is done."""
         self.submit(function, content, path, done=done, title=_SAVING)
 
-    def in_background(self, function: Callable[..., Any], *arguments: Any) -> None:
-        """Run what nobody waits for, in a worker of its own. It replaces any earlier such job."""
-        if self._background and self._background.active:
-            self._background.stop()
-        if not self._closed:
-            call = function, arguments
-            self._background = Job(
-                next(self._numbers), call, None, bool, None, bool, own_worker=True
-            )
-            self._start(self._background)
-
     def prepare(self) -> None:
         """Start a worker ahead of need, and clear up after any window that crashed."""
         threading.Thread(target=self._keep_spare, daemon=True).start()
@@ -157,9 +140,7 @@ class JobPool(QObject):
 
     def _start_waiting(self) -> None:
         for job in list(self._waiting):
-            untitled = sum(
-                not (other.title or other.own_worker) for other, _ in self._running.values()
-            )
+            untitled = sum(not other.title for other, _ in self._running.values())
             if job.active and not job.title and untitled >= _MAX_UNTITLED_JOBS:
                 continue
             self._waiting.remove(job)
@@ -190,7 +171,7 @@ class JobPool(QObject):
 
     def _exchange(self, job: Job, call_file: str | None, answer_file: str | None) -> Any:
         payload, known = self._store.pack(job.call, call_file)
-        assigned = job.worker = self._new_worker() if job.own_worker else self._take_worker()
+        assigned = job.worker = self._take_worker()
         if job.title:
             threading.Thread(target=self._keep_spare, daemon=True).start()
         kind = None
@@ -221,8 +202,6 @@ class JobPool(QObject):
             ) from None
         finally:
             job.worker = None
-            if job.own_worker:
-                assigned.kill()
             self._return_worker(assigned)
             if job.title is _SAVING and kind not in (worker.DONE, worker.FAILED):
                 remove_abandoned_drafts(job.call[1][-1].parent)
@@ -265,7 +244,7 @@ class JobPool(QObject):
             failed(error)
         elif wanted and done:
             done(answer)
-        if wanted and job.notes and not job.own_worker:
+        if wanted and job.notes:
             self.notes_read.emit(job.notes)
 
     def _dispatch(self, action: Callable[[], None]) -> None:

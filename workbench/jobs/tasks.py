@@ -1,6 +1,5 @@
 """What the window asks its workers to do, where no one function of the algorithms does it."""
 
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -52,20 +51,6 @@ def run(request: Request) -> Result:
     columns = unmarked_identifiers(request.data, request.history, result.model.header)
     offers = (role_offer(request.data, column) for column in columns)
     return replace(result, offers=(*offers, *result.offers)) if columns else result
-
-
-def compile_ahead(request: Request | None) -> None:
-    """Fill the kernel cache with spare time: for one request, or for the common schemes."""
-    import psutil
-
-    from algorithms.runs.warming import warm, warm_common
-
-    psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
-    if request is None:
-        warm_common()
-    else:  # nobody asked for this run, so it reads no file
-        with suppress(ForbiddenFileError), reading_only_in():
-            warm(request.scheme, request.training_data())
 
 
 def working(result: Result, focus: Focus) -> list[Step]:

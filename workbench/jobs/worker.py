@@ -3,11 +3,10 @@
 import gc
 import threading
 import time
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from algorithms.core import kernels, progress
+from algorithms.core import progress
 from algorithms.core.languages import use_language
 from algorithms.core.messages import Message
 from algorithms.core.workers import follow_the_parent
@@ -18,12 +17,13 @@ from workbench.jobs.store import Payload, ScratchLostError, ScratchStore
 PROGRESS, NOTE, DONE, FAILED, LOST = range(5)
 
 _SECONDS_BETWEEN_REPORTS = 0.05
-_SECONDS_IDLE = 0.5
 
 
 def serve(pipe: Any, folder: Path) -> None:
     follow_the_parent()
     # What nearly every first job needs, loaded while the worker has nothing to do.
+    import llvmlite.binding  # noqa: F401
+
     import algorithms.runs.classify  # noqa: F401
     import workbench.jobs.tasks  # noqa: F401
 
@@ -34,9 +34,6 @@ def serve(pipe: Any, folder: Path) -> None:
             name, language = pipe.recv()
             _reply(pipe, *_run_call(pipe, store, name, language, Payload.receive(pipe)))
             gc.collect(0)
-            if kernels.would_gain_from_numba() and not pipe.poll(_SECONDS_IDLE):
-                import_module("algorithms.core.compiling")
-            kernels.start_afresh()
     except (EOFError, OSError):
         return
 

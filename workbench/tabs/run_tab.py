@@ -238,7 +238,6 @@ class RunTab(QWidget):
 
         def accepted(_nothing: None) -> None:
             self._advise()
-            self.session.compile_ahead(request)
 
         refused = partial(self.notice.show_error, follow=self.session.follow)
         self._checking.submit(tasks.check, request, done=accepted, failed=refused)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 import resources
 from algorithms.core.languages import current_language, use_language
 from algorithms.core.messages import Message
-from workbench.jobs import tasks
 from workbench.jobs.errors import as_user_error
 from workbench.window.main import MainWindow
 from workbench.window.theme import use_theme
@@ -45,11 +44,6 @@ class Workbench(QObject):
             self.session.report(as_user_error(error))
 
         sys.excepthook = hook
-
-    def compile_common(self) -> None:
-        """Quick where the cache is full already, so it needs no record of having been done."""
-        if not self.session.jobs.has_background_job:
-            self.session.jobs.in_background(tasks.compile_ahead, None)
 
     def close(self) -> None:
         self._rebuilding.stop()

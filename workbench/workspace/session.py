@@ -13,16 +13,14 @@ from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied, Filter
 from algorithms.filters.history import Prepared, class_name, prepare
-from algorithms.runs.base import Request, Result
+from algorithms.runs.base import Result
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import format_scheme, parse_scheme
-from workbench.jobs import tasks
 from workbench.jobs.errors import UnexpectedError
 from workbench.jobs.pool import JobPool, LatestJob
 from workbench.workspace.document import DataHistory, Run, TableSource, TabSettings, Workspace
 
 _LONGEST_LOG_LINE = 300
-_COMPILED_FROM_CELLS = 4_000
 _SAVED_FILES_KEPT = 6
 
 
@@ -52,7 +50,6 @@ class Session(QObject):
         self.saved_files: list[str] = []  # of data, the latest first: a copied command may use them
         self._changes: deque[_Change] = deque()
         self._changing = LatestJob(self.jobs)
-        self._compiled: set[type] = set()
         self.jobs.unhandled.connect(self.report)
 
     @property
@@ -162,13 +159,6 @@ class Session(QObject):
             self.apply(scheme, go_on)
         else:
             self.run_wanted.emit(scheme)
-
-    def compile_ahead(self, request: Request) -> None:
-        """On data that will need compiled kernels, have them ready by the time of Start."""
-        data, kind = request.data, type(request.scheme)
-        if len(data) * len(data.attributes) >= _COMPILED_FROM_CELLS and kind not in self._compiled:
-            self._compiled.add(kind)
-            self.jobs.in_background(tasks.compile_ahead, request)
 
     def runs(self, tab: str) -> list[Run]:
         return [run for run in self.workspace.runs if run.tab == tab]

@@ -24,7 +24,7 @@ from algorithms.classifiers.functions.weighted_sums import (
     weighted_sum,
 )
 from algorithms.core import convergence, progress
-from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Cube, Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.formats import readable, shortest
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.kernels import kernel
@@ -321,16 +321,16 @@ def _layers_of(weights: Floats, sizes: Sequence[int]) -> list[Floats]:
     return [weights[i, : sizes[i] + 1, : sizes[i + 1]] for i in range(len(weights))]
 
 
-@kernel(plain_below=0)  # hundreds of epochs outweigh compiling even on a dozen rows
+@kernel
 def _train_epoch(
-    points: Floats,
-    targets: Floats,
+    points: Matrix[Floats],
+    targets: Matrix[Floats],
     row_weights: Floats,
     sizes: Indices,
-    weights: Floats,
-    changes: Floats,
-    outputs: Floats,
-    errors: Floats,
+    weights: Cube[Floats],
+    changes: Cube[Floats],
+    outputs: Matrix[Floats],
+    errors: Matrix[Floats],
     rate: float,
     momentum: float,
     linear: bool,
@@ -375,7 +375,12 @@ def _train_epoch(
 
 @kernel(inline=True)
 def _feed_forward(
-    weights: Floats, outputs: Floats, layer: int, sources: int, units: int, linear: bool
+    weights: Cube[Floats],
+    outputs: Matrix[Floats],
+    layer: int,
+    sources: int,
+    units: int,
+    linear: bool,
 ) -> None:
     for unit in range(units):
         outputs[layer + 1, unit + 1] = weights[layer, 0, unit]

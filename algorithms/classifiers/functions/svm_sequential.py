@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classifiers.functions.svm_kernels import KernelFunction
-from algorithms.core.arrays import Floats, Indices, flagged
+from algorithms.core.arrays import Floats, Indices, Matrix, flagged
 from algorithms.core.kernels import kernel
 
 _AT_ONCE = 512  # rows that need no working set
@@ -119,7 +119,9 @@ def _working_set(rising: Floats, falling: Floats, last: Indices) -> Indices:
 
 
 @kernel
-def _update_pairs(table: Floats, diagonal: Floats, rows: _Rows, gap: float, limit: int) -> int:
+def _update_pairs(
+    table: Matrix[Floats], diagonal: Floats, rows: _Rows, gap: float, limit: int
+) -> int:
     """Move pairs of coefficients until the thresholds are within `gap`; return how many."""
     coefficients, lower, upper, residuals = rows
     for update in range(limit):

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
 from algorithms.classifiers.baseline import fit_baseline
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, Matrix
 from algorithms.core.formats import readable, rounded, shortest
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
@@ -187,7 +187,7 @@ def _intervals(tally: Tally, min_bucket: int) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _majority(counts: Floats, bucket: int) -> int:
+def _majority(counts: Matrix[Floats], bucket: int) -> int:
     best = 0
     for label in range(counts.shape[1]):
         if counts[bucket, label] > counts[bucket, best]:
@@ -195,14 +195,14 @@ def _majority(counts: Floats, bucket: int) -> int:
     return best
 
 
-@kernel(plain_below=10_000)
+@kernel
 def _fill_buckets(
     values: Floats,
     classes: Indices,
     weights: Floats,
     min_bucket: int,
     breaks: Floats,
-    counts: Floats,
+    counts: Matrix[Floats],
 ) -> int:
     """Count each distinct value in the next bucket, then keep it there or move it back.
 

@@ -36,7 +36,7 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
 )
 from algorithms.classifiers.trees.model import branch_parts, first_largest, rule_text
 from algorithms.core import progress
-from algorithms.core.arrays import Flags, Floats, Indices, divided, frozen, frozen_indices
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, divided, frozen, frozen_indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
@@ -141,9 +141,14 @@ class PartList(ClassifierModel, tag="part/1"):
         return totals
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _cover(
-    conditions: Floats, start: int, end: int, members: Flags, cells: Floats, row: int
+    conditions: Matrix[Floats],
+    start: int,
+    end: int,
+    members: Flags,
+    cells: Matrix[Floats],
+    row: int,
 ) -> float:
     fraction = 1.0
     for place in range(start, end):
@@ -156,23 +161,27 @@ def _cover(
     return fraction
 
 
-@kernel(lean=True)
+@kernel
 def _cover_rows(
-    conditions: Floats, members: Flags, cells: Floats, rows: Indices, covered: Floats
+    conditions: Matrix[Floats],
+    members: Flags,
+    cells: Matrix[Floats],
+    rows: Indices,
+    covered: Floats,
 ) -> None:
     for place in range(len(rows)):
         covered[place] = _cover(conditions, 0, len(conditions), members, cells, rows[place])
 
 
-@kernel(lean=True)
+@kernel
 def _apply_rules(
-    conditions: Floats,
+    conditions: Matrix[Floats],
     ends: Indices,
-    predictions: Floats,
+    predictions: Matrix[Floats],
     members: Flags,
-    cells: Floats,
+    cells: Matrix[Floats],
     rows: Indices,
-    totals: Floats,
+    totals: Matrix[Floats],
 ) -> None:
     for place in range(len(rows)):
         left, start = 1.0, 0

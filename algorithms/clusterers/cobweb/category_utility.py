@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.data.dataset import Dataset
 
@@ -17,7 +17,6 @@ NUMBER = -1  # in place of a count of labels
 SQUARED_NORMAL_INTEGRAL = 1 / (
     2 * math.sqrt(math.pi)
 )  # the integral of a squared standard normal density
-PLAIN_BELOW = 20_000
 
 
 class ConceptLayout(NamedTuple):
@@ -38,15 +37,15 @@ def squared_probability_sums(layout: ConceptLayout, counts: Floats, acuity: floa
     return sums
 
 
-@kernel(plain_below=2 * PLAIN_BELOW, lean=True)
+@kernel
 def _fill_sums(
-    layout: ConceptLayout, counts: Floats, acuity: float, zeros: Floats, sums: Floats
+    layout: ConceptLayout, counts: Matrix[Floats], acuity: float, zeros: Floats, sums: Floats
 ) -> None:
     for node in range(len(counts)):
         sums[node] = gain(layout, counts[node], acuity, zeros)
 
 
-@kernel(lean=True)
+@kernel
 def add_row(layout: ConceptLayout, concept: Floats, row: Floats, weight: float) -> None:
     """A negative weight takes the row out again, leaving the rounding that Weka's ties turn on."""
     starts, labels = layout
@@ -69,7 +68,7 @@ def add_row(layout: ConceptLayout, concept: Floats, row: Floats, weight: float) 
             concept[at + 2] += step * (value - concept[at + 1])
 
 
-@kernel(lean=True)
+@kernel
 def pool(layout: ConceptLayout, first: Floats, second: Floats, both: Floats) -> None:
     """The two concepts as one; for numbers, only to within rounding."""
     starts, labels = layout
@@ -93,7 +92,7 @@ def numeric_score(concept: Floats, at: int, acuity: float) -> float:
     )
 
 
-@kernel(lean=True)
+@kernel
 def fill_probabilities(
     layout: ConceptLayout, concept: Floats, acuity: float, shares: Floats
 ) -> None:
@@ -107,7 +106,7 @@ def fill_probabilities(
             shares[slot] = concept[slot] / concept[at] if concept[at] > 0 else 0.0
 
 
-@kernel(lean=True)
+@kernel
 def gain(layout: ConceptLayout, concept: Floats, acuity: float, parent: Floats) -> float:
     """How many more values the concept lets one guess than `parent`, as probabilities, does."""
     starts, labels = layout
@@ -133,10 +132,10 @@ def utility(terms: Floats, count: int) -> float:
     return total / count
 
 
-@kernel(lean=True)
+@kernel
 def score_hosts(
     layout: ConceptLayout,
-    concepts: Floats,
+    concepts: Matrix[Floats],
     children: Indices,
     row: Floats,
     weight: float,

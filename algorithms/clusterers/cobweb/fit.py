@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.clusterers.cobweb.category_utility import (
-    PLAIN_BELOW,
     ConceptLayout,
     add_row,
     best_place,
@@ -24,7 +23,7 @@ from algorithms.clusterers.cobweb.category_utility import (
     utility,
     utility_term,
 )
-from algorithms.core.arrays import Floats, Indices, flagged, frozen
+from algorithms.core.arrays import Floats, Indices, Matrix, flagged, frozen
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
@@ -44,6 +43,8 @@ NODES_A_STEP, CELLS_A_STEP = 2, 2
 _CLOSE = 1e-9  # utilities this near may be ordered by rounding
 # Recounting takes the square of the time. Past this many rows, only small nodes get it.
 _MAX_ROWS_RECOUNTED, _SMALL_NODE = 20_000, 300.0
+
+_FIRST_CELLS = 20_000  # room for nodes at the start
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,18 +77,18 @@ class Concepts(Stored, tag="cobweb.concepts/1"):
 
 
 class ConceptArrays(NamedTuple):
-    concepts: Floats  # nodes by slots
-    links: Indices  # nodes by FIRST, NEXT and ROPE
-    rope: Indices  # cells by their two parts
+    concepts: Matrix[Floats]  # nodes by slots
+    links: Matrix[Indices]  # nodes by FIRST, NEXT and ROPE
+    rope: Matrix[Indices]  # cells by their two parts
     counters: Indices  # indexed by ROW to CUT
-    lists: Indices  # scratch: two lists of children, and a stack
-    sums: Floats  # scratch: terms, and host scores for each list
+    lists: Matrix[Indices]  # scratch: two lists of children, and a stack
+    sums: Matrix[Floats]  # scratch: terms, and host scores for each list
     choices: Floats  # the last step's utility for each action
 
 
 class TrainingArrays(NamedTuple):
     layout: ConceptLayout
-    rows: Floats  # rows by attributes, in the order of arrival
+    rows: Matrix[Floats]  # rows by attributes, in the order of arrival
     weights: Floats
     acuity: float
     cutoff: float
@@ -113,8 +114,7 @@ class ConceptTreeBuilder:
             np.zeros((3, room)),
             np.zeros(SPLIT + 1),
         )
-        # The first size tells the kernel whether compiling will pay.
-        self._add_nodes(min(2 * room, 2 + PLAIN_BELOW // int(layout.starts[-1])))
+        self._add_nodes(min(2 * room, 2 + _FIRST_CELLS // int(layout.starts[-1])))
 
     @property
     def placed(self) -> int:
@@ -191,7 +191,7 @@ def _rope_rows(rope: Indices, part: int) -> list[int]:
     return rows
 
 
-@kernel(plain_below=PLAIN_BELOW, lean=True)
+@kernel
 def grow(arrays: ConceptArrays, training: TrainingArrays, last_row: int, steps: int) -> None:
     """Take up to `steps` steps, stopping before `last_row` or when the arrays need more room."""
     counters = arrays.counters
@@ -216,8 +216,8 @@ def grow(arrays: ConceptArrays, training: TrainingArrays, last_row: int, steps: 
         counters[ROW] += int(onward == NONE)
 
 
-@kernel(lean=True)
-def _count_row(concepts: Floats, training: TrainingArrays, node: int, row: int) -> float:
+@kernel
+def _count_row(concepts: Matrix[Floats], training: TrainingArrays, node: int, row: int) -> float:
     """Count the row in the node. Returns the term of a leaf that holds it alone."""
     layout, values, weight = training.layout, training.rows[row], training.weights[row]
     add_row(layout, concepts[node], values, weight)
@@ -228,7 +228,7 @@ def _count_row(concepts: Floats, training: TrainingArrays, node: int, row: int) 
     return utility_term(layout, concepts[ALONE], training.acuity, concepts[PARENT])
 
 
-@kernel(lean=True)
+@kernel
 def _at_leaf(arrays: ConceptArrays, training: TrainingArrays, node: int, row: int) -> None:
     concepts, links = arrays.concepts, arrays.links
     layout, acuity = training.layout, training.acuity
@@ -246,7 +246,7 @@ def _at_leaf(arrays: ConceptArrays, training: TrainingArrays, node: int, row: in
     links[node, ROPE] = _concatenate(arrays, int(links[node, ROPE]), -1 - row)
 
 
-@kernel(lean=True)
+@kernel
 def _at_inner(arrays: ConceptArrays, training: TrainingArrays, node: int, row: int) -> int:
     """Returns the node that the row goes on to, or NONE."""
     concepts, links = arrays.concepts, arrays.links
@@ -305,7 +305,7 @@ def _at_inner(arrays: ConceptArrays, training: TrainingArrays, node: int, row: i
     return onward
 
 
-@kernel(lean=True)
+@kernel
 def _score_operators(
     arrays: ConceptArrays,
     training: TrainingArrays,
@@ -347,7 +347,7 @@ def _score_operators(
     return new, scores[best], merge, host, partner
 
 
-@kernel(lean=True)
+@kernel
 def _recount(arrays: ConceptArrays, training: TrainingArrays, first: int, second: int) -> bool:
     """Add one or two nodes' rows up afresh, as Weka does, if that could change any bit."""
     is_large = max(arrays.concepts[first, 0], arrays.concepts[second, 0]) > _SMALL_NODE
@@ -368,13 +368,13 @@ def _recount(arrays: ConceptArrays, training: TrainingArrays, first: int, second
     return True
 
 
-@kernel(lean=True)
+@kernel
 def _copy(source: Floats, target: Floats) -> None:
     for slot in range(len(source)):
         target[slot] = source[slot]
 
 
-@kernel(lean=True)
+@kernel
 def _concatenate(arrays: ConceptArrays, left: int, right: int) -> int:
     cell = int(arrays.counters[CELLS])
     arrays.rope[cell, 0], arrays.rope[cell, 1] = left, right
@@ -382,7 +382,7 @@ def _concatenate(arrays: ConceptArrays, left: int, right: int) -> int:
     return cell
 
 
-@kernel(lean=True)
+@kernel
 def _new_node(arrays: ConceptArrays, concept: Floats, rope: int) -> int:
     links, node = arrays.links, int(arrays.counters[FREE])
     arrays.counters[FREE] = links[node, NEXT]
@@ -392,14 +392,14 @@ def _new_node(arrays: ConceptArrays, concept: Floats, rope: int) -> int:
     return node
 
 
-@kernel(lean=True)
+@kernel
 def _release(arrays: ConceptArrays, node: int) -> None:
     arrays.links[node, NEXT] = arrays.counters[FREE]
     arrays.counters[FREE] = node
     arrays.counters[SPARE] += 1
 
 
-@kernel(lean=True)
+@kernel
 def _drop_descendants(arrays: ConceptArrays, node: int) -> None:
     stack = arrays.lists[2]
     height = _list_children(arrays.links, node, stack, 0)
@@ -411,7 +411,7 @@ def _drop_descendants(arrays: ConceptArrays, node: int) -> None:
 
 
 @kernel(inline=True)
-def _list_children(links: Indices, node: int, children: Indices, count: int) -> int:
+def _list_children(links: Matrix[Indices], node: int, children: Indices, count: int) -> int:
     child = links[node, FIRST]
     while child != NONE:
         children[count], child = child, links[child, NEXT]
@@ -420,7 +420,7 @@ def _list_children(links: Indices, node: int, children: Indices, count: int) -> 
 
 
 @kernel(inline=True)
-def _link_children(links: Indices, node: int, children: Indices) -> None:
+def _link_children(links: Matrix[Indices], node: int, children: Indices) -> None:
     links[node, FIRST] = children[0]
     for place in range(len(children)):
         links[children[place], NEXT] = children[place + 1] if place + 1 < len(children) else NONE

@@ -7,7 +7,6 @@ import numpy as np
 
 from algorithms.clusterers.base import ClusterModel
 from algorithms.clusterers.cobweb.category_utility import (
-    PLAIN_BELOW,
     ConceptLayout,
     add_row,
     best_place,
@@ -21,7 +20,7 @@ from algorithms.clusterers.cobweb.category_utility import (
 from algorithms.clusterers.cobweb.fit import Concepts
 from algorithms.clusterers.cobweb.views import category_utilities, concept_tree
 from algorithms.core import progress
-from algorithms.core.arrays import Floats, Indices, frozen
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
@@ -91,15 +90,15 @@ class CobwebModel(ClusterModel, tag="cobweb/1"):
                 yield f"{'|   ' * depths[node]}leaf {node} [{sizes[node]}]"
 
 
-@kernel(plain_below=PLAIN_BELOW // 2, lean=True)
+@kernel
 def _descend(
     layout: ConceptLayout,
-    counts: Floats,
+    counts: Matrix[Floats],
     tree: tuple[Indices, Indices],
-    rows: Floats,
+    rows: Matrix[Floats],
     weights: Floats,
     acuity: float,
-    scratch: tuple[Floats, Floats],
+    scratch: tuple[Matrix[Floats], Matrix[Floats]],
     found: Indices,
 ) -> None:
     """A row stops where a leaf of its own would be as good as any host."""

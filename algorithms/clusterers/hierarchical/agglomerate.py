@@ -18,7 +18,7 @@ from algorithms.clusterers.hierarchical.linkage import (
 )
 from algorithms.clusterers.hierarchical.mutual_pairs import MUTUAL_LINKS, merge_mutual_pairs
 from algorithms.core import progress
-from algorithms.core.arrays import Floats, Indices, frozen
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
@@ -29,7 +29,6 @@ WEKA_TIES_UP_TO = 1_000  # rows
 _LINKS_BETWEEN_REPORTS = 10_000_000
 # For each live cluster, in order: its lowest row, its bound, and the cluster found at that bound.
 LiveClusters: TypeAlias = tuple[Indices, Floats, Indices]
-_PLAIN_BELOW = 40_000  # 200 rows
 
 
 def agglomerate(space: Space, data: Dataset, link: Link) -> tuple[Indices, Floats]:
@@ -168,14 +167,14 @@ class NearestBounds:
         self._length -= len(heights)
 
 
-@kernel(plain_below=0, lean=True)
+@kernel
 def _merge_many(
     link: int,
     clusters: LinkageArrays,
     live: LiveClusters,
     length: int,
-    fresh: Floats,
-    pairs: Indices,
+    fresh: Matrix[Floats],
+    pairs: Matrix[Indices],
     heights: Floats,
 ) -> None:
     rows, bounds, _ = live
@@ -186,7 +185,7 @@ def _merge_many(
         _note_merge(live, length - merge, low, high, fresh[0])
 
 
-@kernel(plain_below=0, lean=True)
+@kernel
 def _closest(clusters: LinkageArrays, live: LiveClusters, length: int) -> tuple[int, int]:
     """The places of the closest pair in the live list."""
     (links, sizes, _), (rows, bounds, partners) = clusters, live
@@ -202,7 +201,7 @@ def _closest(clusters: LinkageArrays, live: LiveClusters, length: int) -> tuple[
         bounds[low], partners[low] = least, high
 
 
-@kernel(plain_below=0, lean=True)
+@kernel
 def _note_merge(live: LiveClusters, length: int, low: int, high: int, links: Floats) -> None:
     """Lower the bounds that the new cluster undercuts, and take `high` off the live list."""
     rows, bounds, partners = live
@@ -245,7 +244,7 @@ class PairHeap:
         self._length, self._made = self._length + len(links), new.stop
 
 
-@kernel(plain_below=_PLAIN_BELOW)
+@kernel
 def _push(keys: Floats, entries: Indices, length: int, links: Floats, first: int) -> None:
     for added in range(len(links)):
         key, place = links[added], length + added
@@ -256,9 +255,9 @@ def _push(keys: Floats, entries: Indices, length: int, links: Floats, first: int
         keys[place], entries[place] = key, first + added
 
 
-@kernel(plain_below=3 * _PLAIN_BELOW)
+@kernel
 def _pop(
-    keys: Floats, entries: Indices, length: int, pairs: Indices, changed: Indices
+    keys: Floats, entries: Indices, length: int, pairs: Matrix[Indices], changed: Indices
 ) -> tuple[int, int]:
     """Remove entries up to the first that is still current; return it and the new length."""
     while True:

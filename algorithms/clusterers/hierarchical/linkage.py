@@ -7,13 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_
 from algorithms.core.stored import Choice
 from algorithms.distances.pairwise import row_offset
 
-_PLAIN_BELOW = 26_000  # 160 rows
 # Weka's MEAN grows with the fourth power of the rows. Past this, a merge keeps the updated links.
 _MAX_MEAN_TERMS = 5_000_000
 _SCAN_LENGTH = 64
@@ -52,9 +51,9 @@ def cut(pairs: Indices, clusters: int) -> Indices:
     return np.unique(leaders, return_inverse=True)[1].astype(np.int32)
 
 
-@kernel(plain_below=30_000, lean=True)
+@kernel
 def update_links(
-    link: int, clusters: LinkageArrays, live: Indices, low: int, high: int, fresh: Floats
+    link: int, clusters: LinkageArrays, live: Indices, low: int, high: int, fresh: Matrix[Floats]
 ) -> None:
     """Merge the live cluster at place `high` into the one at place `low`.
 
@@ -101,7 +100,7 @@ def update_links(
     sizes[kept], sizes[gone], inner[kept] = size, 0.0, merged_inner
 
 
-@kernel(lean=True)
+@kernel
 def _gather(links: Floats, count: int, live: Indices, own: int, found: Floats) -> None:
     cluster, later, rest = int(live[own]), live[own + 1 :], found[own + 1 :]
     for place in range(own):
@@ -160,9 +159,9 @@ class ExactLinkage:
         return np.asarray(np.cumsum(self._distances.take(cells), axis=1)[:, -1])
 
 
-@kernel(plain_below=_PLAIN_BELOW)
+@kernel
 def _sum_across(
-    distances: Floats, own: Indices, rows: Indices, ends: Indices, totals: Floats
+    distances: Matrix[Floats], own: Indices, rows: Indices, ends: Indices, totals: Floats
 ) -> None:
     for cluster in range(len(ends)):
         theirs = rows[ends[cluster - 1] if cluster else 0 : ends[cluster]]
@@ -174,7 +173,7 @@ def _sum_across(
         totals[cluster] = total
 
 
-@kernel(lean=True)
+@kernel
 def least_place(values: Floats) -> int:
     """The first least value. Counting lesser values vectorises, and seeking them does not."""
     best, least = 0, values[0]

@@ -60,7 +60,7 @@ def _nearest_clusters(links: Floats, count: int) -> tuple[Indices, Floats]:
     return nearest[apart.argmin(axis=0), np.arange(count)], apart.min(axis=0)
 
 
-@kernel(plain_below=0, lean=True)
+@kernel
 def _find_nearest(links: Floats, first: int, stop: int, nearest: Indices, apart: Floats) -> None:
     count = len(nearest)
     for cluster in range(first, stop):
@@ -82,7 +82,7 @@ def _combined(link: int, one: float, other: float) -> float:
     return min(one, other) if link == SINGLE else max(one, other)
 
 
-@kernel(plain_below=0, lean=True)
+@kernel
 def _compact(link: int, links: Floats, plan: _Plan, buffer: Floats, open_pairs: Indices) -> None:
     """Combine each old row of links into the new rows, which never pass the row being read.
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from algorithms.clusterers.kmeans.fit import Lloyd, centres_of
 from algorithms.clusterers.kmeans.points import EncodedPoints, add_cell
-from algorithms.core.arrays import Flags, Floats, Indices, flagged, frozen, frozen_indices
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, flagged, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.distances.minkowski import NUMBER, NUMBER_OR_MISSING, MetricParameters, compare_run
@@ -27,7 +27,7 @@ _TOLERANCE = 1e-10  # far above the rounding error of a centre, as a share of it
 
 # A tile's row numbers; its points, attributes by rows; and for each row its distance to the centre
 # in hand, the least, the second least, and the nearest centre.
-_Scratch: TypeAlias = tuple[Indices, Floats, Floats]
+_Scratch: TypeAlias = tuple[Indices, Matrix[Floats], Matrix[Floats]]
 
 
 def k_means_run(points: EncodedPoints, centres: Floats, order: Indices) -> Lloyd:
@@ -192,11 +192,11 @@ def _scratch(centres: Floats) -> _Scratch:
     return np.zeros(_TILE, dtype=np.int32), np.zeros((len(centres), _TILE)), np.zeros((4, _TILE))
 
 
-@kernel(lean=True)
+@kernel
 def _rank_tile(
     metric: MetricParameters,
-    rows: Floats,
-    centres: Floats,
+    rows: Matrix[Floats],
+    centres: Matrix[Floats],
     scratch: _Scratch,
     count: int,
     rooted: bool,
@@ -221,13 +221,13 @@ def _rank_tile(
             least[place] = min(total, best)
 
 
-@kernel(lean=True)
+@kernel
 def _reassign(
     metric: MetricParameters,
-    rows: Floats,
-    centres: Floats,
-    slots: tuple[Indices, ...],
-    state: tuple[Indices, Floats, Floats, Floats],
+    rows: Matrix[Floats],
+    centres: Matrix[Floats],
+    slots: tuple[Indices, Indices],
+    state: tuple[Indices, Floats, Floats, Matrix[Floats]],
     scratch: _Scratch,
     tolerance: float,
     exact: bool,
@@ -268,11 +268,11 @@ def _reassign(
     return measured, undecided
 
 
-@kernel(lean=True)
+@kernel
 def _fill_nearest(
     metric: MetricParameters,
-    rows: Floats,
-    centres: Floats,
+    rows: Matrix[Floats],
+    centres: Matrix[Floats],
     scratch: _Scratch,
     rooted: bool,
     nearest: Indices,
@@ -325,7 +325,7 @@ def _order_and_ranks(values: Floats) -> tuple[Indices, Indices]:
     return frozen_indices(order), frozen_indices(ranks)
 
 
-@kernel(lean=True)
+@kernel
 def _recount(
     ranks: Indices,
     moved: Indices,
@@ -339,7 +339,7 @@ def _recount(
         below[after[row]] += int(ranks[row] < markers[after[row]])
 
 
-@kernel(lean=True)
+@kernel
 def _move_to_medians(
     values: Floats,
     order: Indices,

@@ -8,7 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.clusterers.base import check_label_counts, extremes
-from algorithms.core.arrays import Flags, Floats, Indices, divided, frozen_indices, read_only
+from algorithms.core.arrays import (
+    Flags,
+    Floats,
+    Indices,
+    Matrix,
+    divided,
+    frozen_indices,
+    read_only,
+)
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map, row_blocks
 from algorithms.data.dataset import Dataset
@@ -163,7 +171,7 @@ class CentroidSums:
 
 @kernel(inline=True)
 def add_cell(
-    sums: Floats, cluster: int, start: int, labels: int, value: float, weight: float
+    sums: Matrix[Floats], cluster: int, start: int, labels: int, value: float, weight: float
 ) -> None:
     if labels == NUMBER and not math.isnan(value):
         sums[cluster, start] += value * weight
@@ -171,7 +179,7 @@ def add_cell(
         sums[cluster, start + (abs(labels) if math.isnan(value) else int(value))] += weight
 
 
-@kernel(lean=True)
+@kernel
 def _add_column(
     values: Floats,
     weights: Floats,
@@ -179,7 +187,7 @@ def _add_column(
     clusters: Indices,
     start: int,
     labels: int,
-    sums: Floats,
+    sums: Matrix[Floats],
 ) -> None:
     for place in range(len(rows)):
         row = np.uint32(rows[place])

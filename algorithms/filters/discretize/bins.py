@@ -224,7 +224,7 @@ def equal_frequency_cuts(known: KnownValues, bins: int, bin_weight: float = 0.0)
     return cuts[: _cut_by_weight(frozen(values), frozen(weights), total, first_target, cuts)]
 
 
-@kernel(plain_below=30_000)
+@kernel
 def _cut_by_weight(
     values: Floats, weights: Floats, left: float, target: float, cuts: Floats
 ) -> int:

@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, Matrix
 from algorithms.core.formats import bracketed, readable
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
@@ -165,9 +165,14 @@ def _code_length(counts: Floats, classes: int) -> float:
     return (math.lgamma(total + classes) - math.lgamma(classes) - orders) / LN2
 
 
-@kernel(plain_below=3_000)
+@kernel
 def _cut_entropies(
-    values: Floats, classes: Indices, weights: Floats, sides: Floats, terms: Floats, out: Floats
+    values: Floats,
+    classes: Indices,
+    weights: Floats,
+    sides: Matrix[Floats],
+    terms: Matrix[Floats],
+    out: Floats,
 ) -> None:
     """Write to `out` the entropy, in bits, after a cut above each distinct value.
 

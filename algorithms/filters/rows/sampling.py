@@ -157,7 +157,7 @@ def _rows_by_class(data: Dataset) -> Iterator[Indices]:
     yield from np.split(stable_argsort(codes + 1), ends[:-1])[1:]
 
 
-@kernel(plain_below=20_000)
+@kernel
 def _partial_shuffle(state: State, rows: Indices, left: int) -> None:
     """Fisher-Yates, stopped early: the sample ends up after the first `left` rows."""
     for last in range(len(rows) - 1, left - 1, -1):

@@ -5,15 +5,8 @@ import pytest
 
 from algorithms import Attribute, Dataset, MultilayerPerceptron, PukekoError, load_sample
 from algorithms.classifiers.functions.multilayer_perceptron import forward
-from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
-
-
-@pytest.fixture(autouse=True)
-def plain_kernels():
-    with forced("plain"):
-        yield
 
 
 @pytest.mark.parametrize("classes", [0, 3])

@@ -10,16 +10,9 @@ from hypothesis import strategies as st
 from algorithms import Attribute, Dataset, PukekoError, evaluate, load_sample, parse_scheme
 from algorithms.classifiers.meta.ada_boost_m1 import AdaBoostM1
 from algorithms.core.java_random import JavaRandom, WeightedDraws
-from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import Focus
 from algorithms.views.hierarchy import Tree
 from tests.tables import random_table
-
-
-@pytest.fixture(autouse=True)
-def plain_kernels():
-    with forced("plain"):
-        yield
 
 
 def figures(line, data, **focus):

@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 import numpy as np
 
 from algorithms.classifiers.base import ClassifierModel
-from algorithms.core.arrays import Floats, Indices, divided, frozen, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, divided, frozen, frozen_indices
 from algorithms.core.formats import rounded, shortest
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message
@@ -236,7 +236,7 @@ def _precision(tally: Tally) -> float:
     return gap if 0 < gap < math.inf else _DEFAULT_PRECISION
 
 
-@kernel(plain_below=10_000)
+@kernel
 def _mean_gap(values: Floats, weights: Floats) -> float:
     """Summed gap by gap, as the last bit decides which way a half rounds."""
     total, gaps, previous = 0.0, -1, 0.0
@@ -249,9 +249,9 @@ def _mean_gap(values: Floats, weights: Floats) -> float:
     return total / gaps if gaps > 0 else 0.0
 
 
-@kernel(plain_below=10_000)
+@kernel
 def _moments(
-    values: Floats, classes: Indices, weights: Floats, precision: float, sums: Floats
+    values: Floats, classes: Indices, weights: Floats, precision: float, sums: Matrix[Floats]
 ) -> None:
     """Fill `sums`, 3 by classes, with the weight, the mean and the squares about that mean."""
     for stage in range(2):
@@ -285,14 +285,14 @@ def _mass(gap: float, deviation: float, precision: float) -> float:
     return upper - _normal_cdf((gap - precision / 2) / deviation)
 
 
-@kernel(plain_below=10_000)
+@kernel
 def _normal_factors(
     values: Floats,
     means: Floats,
     deviations: Floats,
     precision: float,
-    scales: Floats,
-    exponents: Floats,
+    scales: Matrix[Floats],
+    exponents: Matrix[Floats],
 ) -> None:
     """Multiply into `scales` and `exponents`, classes by rows; the latter spares exponentials."""
     for label in range(len(means)):
@@ -323,7 +323,7 @@ def _normal_factors(
             scales[label, row] *= factor if factor > _MIN_FACTOR else _MIN_FACTOR
 
 
-@kernel(plain_below=300, checked=True)
+@kernel(checked=True)
 def _kernel_factors(
     values: Floats,
     next_centres: Indices,

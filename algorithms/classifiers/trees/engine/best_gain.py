@@ -53,7 +53,7 @@ from algorithms.classifiers.trees.engine.numeric_splits import (
     sorted_column,
 )
 from algorithms.classifiers.trees.engine.partition import RowBuffer
-from algorithms.classifiers.trees.engine.sorted_table import NEVER_COMPILE, Columns
+from algorithms.classifiers.trees.engine.sorted_table import Columns
 from algorithms.classifiers.trees.engine.tree_arrays import (
     BELOW,
     EACH_LABEL,
@@ -62,7 +62,7 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     SQUARES,
     add_row,
 )
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Matrix
 from algorithms.core.java_random import State, next_below
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
@@ -88,7 +88,7 @@ class GainSettings(NamedTuple):
     missing_apart: bool = False  # whether missing values have a branch of their own
 
 
-@kernel(lean=True)
+@kernel
 def divisor_of(weight: float, measure: int) -> float:
     """Turns a total impurity into the measure's usual unit."""
     if measure == ENTROPY:
@@ -96,9 +96,13 @@ def divisor_of(weight: float, measure: int) -> float:
     return weight if measure == GINI or measure == M5_SPREAD else 1.0  # noqa: SIM109
 
 
-@kernel(lean=True, plain_below=NEVER_COMPILE)
+@kernel
 def split_gain(
-    sums: Floats, branches: int, buffers: SplitBuffers, settings: GainSettings, columns: Columns
+    sums: Matrix[Floats],
+    branches: int,
+    buffers: SplitBuffers,
+    settings: GainSettings,
+    columns: Columns,
 ) -> float:
     """Share the rows of unknown value among the branches' `sums`, and return the test's gain."""
     totals, shares, measure, known = buffers.totals, buffers.shares[0], settings.measure, 0.0
@@ -129,7 +133,7 @@ def split_gain(
     return impurity(whole, 0, 1, measure, logs) / divisor - after / divisor
 
 
-@kernel(lean=True)
+@kernel
 def _try_nominal(
     columns: Columns,
     rows: RowBuffer,
@@ -157,7 +161,7 @@ def _try_nominal(
         score[GAIN] = split_gain(buffers.side_sums, 2, buffers, settings, columns)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _try_attribute(
     columns: Columns,
     growth: GrowingTree,
@@ -197,7 +201,7 @@ def _try_attribute(
         score[GAIN] = split_gain(buffers.branch_sums, 2, buffers, settings, columns)
 
 
-@kernel(lean=True)
+@kernel
 def _reason_to_stop(growth: GrowingTree, node: int, settings: GainSettings, logs: Floats) -> int:
     sums, measure = growth.nodes.sums, settings.measure
     weight = weight_in(sums, node, measure)
@@ -211,7 +215,7 @@ def _reason_to_stop(growth: GrowingTree, node: int, settings: GainSettings, logs
     return limit_reached(settings.limits, growth, node, weight)
 
 
-@kernel(lean=True)
+@kernel
 def _choose(
     columns: Columns, growth: GrowingTree, node: int, buffers: SplitBuffers, settings: GainSettings
 ) -> int:
@@ -249,7 +253,7 @@ def _choose(
     return SMALL_GAIN if 0 < settings.limits.gain > best_gain / total else best
 
 
-@kernel(lean=True)
+@kernel
 def grow_by_gain(
     columns: Columns, growth: GrowingTree, buffers: SplitBuffers, settings: GainSettings
 ) -> bool:

@@ -52,7 +52,7 @@ from algorithms.classifiers.trees.engine.numeric_splits import (
 )
 from algorithms.classifiers.trees.engine.sorted_table import Columns, LabelOffsets
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, EACH_LABEL, ONE_LABEL
-from algorithms.core.arrays import Flags, Floats
+from algorithms.core.arrays import Flags, Floats, Matrix
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
 
@@ -71,8 +71,10 @@ class RatioSettings(NamedTuple):
     offsets: LabelOffsets
 
 
-@kernel(lean=True)
-def split_information(branch_sums: Floats, branches: int, unknown: float, logs: Floats) -> float:
+@kernel
+def split_information(
+    branch_sums: Matrix[Floats], branches: int, unknown: float, logs: Floats
+) -> float:
     """The entropy of the branch weights, with the rows of unknown value as one branch more."""
     weight, total = unknown, -x_log_x(unknown, logs)
     for branch in range(branches):
@@ -83,27 +85,29 @@ def split_information(branch_sums: Floats, branches: int, unknown: float, logs: 
     return bits / weight if bits >= WEKA_EPSILON else 0.0
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def gain_ratio(gain: float, split_info: float) -> float:
     return gain / split_info if split_info > 0 else 0.0
 
 
-@kernel(lean=True)
-def _gain(branch_sums: Floats, branches: int, totals: Floats, weight: float, logs: Floats) -> float:
+@kernel
+def _gain(
+    branch_sums: Matrix[Floats], branches: int, totals: Matrix[Floats], weight: float, logs: Floats
+) -> float:
     before = impurity(totals, KNOWN, KNOWN + 1, ENTROPY, logs)
     gain = (before - impurity(branch_sums, 0, branches, ENTROPY, logs)) / (weight * LN2)
     return gain if gain * weight_in(totals, KNOWN, ENTROPY) >= WEKA_EPSILON else 0.0
 
 
-@kernel(lean=True)
-def _enough_branches(branch_sums: Floats, branches: int, min_weight: float) -> bool:
+@kernel
+def _enough_branches(branch_sums: Matrix[Floats], branches: int, min_weight: float) -> bool:
     count = 0
     for branch in range(branches):
         count += int(min_weight - weight_in(branch_sums, branch, ENTROPY) < WEKA_EPSILON)
     return count >= 2
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _try_nominal(
     buffers: SplitBuffers,
     attribute: int,
@@ -129,7 +133,7 @@ def _try_nominal(
                 score[CUT], score[SPLIT_INFO] = label, split_info
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _min_side(known: float, classes: int, settings: RatioSettings) -> float:
     """The weight that each side of a numeric cut needs."""
     share = _SIDE_SHARE * known / classes
@@ -138,7 +142,7 @@ def _min_side(known: float, classes: int, settings: RatioSettings) -> float:
     return min(share, _SIDE_CAP)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _try_attribute(
     columns: Columns,
     growth: GrowingTree,
@@ -180,8 +184,8 @@ def _try_attribute(
             score[GAIN] = gain - penalty
 
 
-@kernel(lean=True)
-def average_gain(scores: Floats, averaged: Flags) -> float:
+@kernel
+def average_gain(scores: Matrix[Floats], averaged: Flags) -> float:
     total, count = 0.0, 0
     for attribute in range(len(scores)):
         if averaged[attribute] and not math.isnan(scores[attribute, GAIN]):
@@ -190,7 +194,7 @@ def average_gain(scores: Floats, averaged: Flags) -> float:
     return total / count if count else np.nan
 
 
-@kernel(lean=True)
+@kernel
 def _choose(
     columns: Columns, growth: GrowingTree, node: int, buffers: SplitBuffers, settings: RatioSettings
 ) -> int:
@@ -219,7 +223,7 @@ def _choose(
     return SMALL_GAIN if best >= 0 and scores[best, GAIN] < settings.limits.gain else best
 
 
-@kernel(lean=True)
+@kernel
 def grow_by_ratio(
     columns: Columns, growth: GrowingTree, buffers: SplitBuffers, settings: RatioSettings
 ) -> bool:

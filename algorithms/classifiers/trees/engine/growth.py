@@ -35,7 +35,7 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     add_row,
     empty_nodes,
 )
-from algorithms.core.arrays import Flags, Floats, Indices
+from algorithms.core.arrays import Cube, Flags, Floats, Indices, Matrix
 from algorithms.core.kernels import kernel
 
 _Settings = TypeVar("_Settings")
@@ -69,18 +69,20 @@ class SplitBuffers(NamedTuple):
 
     weight_of_row: Floats  # rows of the table: each one's weight at this node
     attribute_order: Indices  # the inputs, in the order that they are tried
-    scores: Floats  # attributes by GAIN ... CANDIDATES: the result of the search
-    totals: Floats  # 2 by sums: the rows whose value of the attribute is KNOWN, and UNKNOWN
+    scores: Matrix[Floats]  # attributes by GAIN ... CANDIDATES: the result of the search
+    totals: Matrix[Floats]  # 2 by sums: the rows whose value of the attribute is KNOWN, and UNKNOWN
     missing_rows: Indices  # how many rows miss the attribute, then those rows
-    branch_sums: Floats  # branches by sums, for the attribute's test
-    side_sums: Floats  # 2 by sums: the two sides of one candidate test
-    shares: Floats  # 2 by branches: each one's share of the weight, for the attribute and the best
+    branch_sums: Matrix[Floats]  # branches by sums, for the attribute's test
+    side_sums: Matrix[Floats]  # 2 by sums: the two sides of one candidate test
+    shares: Matrix[
+        Floats
+    ]  # 2 by branches: each one's share of the weight, for the attribute and the best
     # Numeric attributes
     block_size: int  # rows from one prefix sum to the next
-    prefix_sums: Floats  # blocks + 1 by classes: the class weights before each block
-    side_terms: Floats  # 2 by classes: the `approximate_term` of each of `side_sums`
+    prefix_sums: Matrix[Floats]  # blocks + 1 by classes: the class weights before each block
+    side_terms: Matrix[Floats]  # 2 by classes: the `approximate_term` of each of `side_sums`
     cut_gains: Floats  # rows: the gain of every cut, for the working; empty in a fit
-    heaps: Floats  # 2 by rows by (key, weight): the values on each side of a running median
+    heaps: Cube[Floats]  # 2 by rows by (key, weight): the values on each side of a running median
     cut_errors: Floats  # rows + 1: the absolute error that each cut leaves
     # Nominal attributes
     contingency: Floats  # C4.5's class weights under every label; see `LabelOffsets`
@@ -93,7 +95,9 @@ class SplitBuffers(NamedTuple):
 class GrowingTree(NamedTuple):
     nodes: Nodes
     row_buffer: RowBuffer
-    entries: Entries  # numeric inputs by the buffer's capacity: each span, sorted by that input
+    entries: Matrix[
+        Entries
+    ]  # numeric inputs by the buffer's capacity: each span, sorted by that input
     stack: Indices  # the nodes still to be searched
     counters: NDArray[np.int64]  # NODE_COUNT ... CHOICE
 
@@ -211,14 +215,14 @@ def _longer(array: NDArray[Any], length: int) -> NDArray[Any]:
     return longer
 
 
-@kernel(lean=True)
-def _sum_root(columns: Columns, sums: Floats, row_buffer: RowBuffer) -> None:
+@kernel
+def _sum_root(columns: Columns, sums: Matrix[Floats], row_buffer: RowBuffer) -> None:
     rows, weights = node_rows(row_buffer, 0)
     for index in range(len(rows)):
         add_row(sums, 0, rows[index], weights[index], columns.classes, columns.targets)
 
 
-@kernel(lean=True)
+@kernel
 def index_weights(row_buffer: RowBuffer, node: int, weight_of_row: Floats) -> None:
     """Sorted entries hold no weights, so a search first lists the node's weights by row."""
     rows, weights = node_rows(row_buffer, node)
@@ -226,19 +230,19 @@ def index_weights(row_buffer: RowBuffer, node: int, weight_of_row: Floats) -> No
         weight_of_row[int(rows[index]) & ROW_MASK] = weights[index]
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def has_next_node(growth: GrowingTree) -> bool:
     return bool(growth.counters[STACK_HEIGHT] > 0 and growth.counters[SEARCHES_LEFT] > 0)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def next_node(growth: GrowingTree) -> int:
     growth.counters[STACK_HEIGHT] -= 1
     growth.counters[SEARCHES_LEFT] -= 1
     return int(growth.stack[growth.counters[STACK_HEIGHT]])
 
 
-@kernel(lean=True)
+@kernel
 def split_node(
     columns: Columns,
     growth: GrowingTree,
@@ -268,7 +272,7 @@ def split_node(
     return False
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def limit_reached(limits: Limits, growth: GrowingTree, node: int, weight: float) -> int:
     if limits.rows - weight > WEKA_EPSILON:
         return TOO_FEW

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from algorithms.classifiers.trees.engine.tree_arrays import SQUARES, SUM, WEIGHT
-from algorithms.core.arrays import Floats, frozen, read_only
+from algorithms.core.arrays import Floats, Matrix, frozen, read_only
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
 
@@ -28,14 +28,14 @@ def x_log_x_table(largest: int) -> Floats:
     return read_only(table)
 
 
-@kernel(lean=True, plain_below=20_000)
+@kernel
 def _fill_logs(table: Floats) -> None:
     for index in range(1, len(table)):
         x = max(index / _FINE_STEPS, float(index - _WHOLE_OFFSET))
         table[index] = x * math.log(x)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def x_log_x(x: float, logs: Floats) -> float:
     if x <= 0:
         return 0.0
@@ -44,7 +44,7 @@ def x_log_x(x: float, logs: Floats) -> float:
     return x * math.log(x)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def approximate_term(count: float, measure: int, logs: Floats) -> float:
     """A class weight's square (Gini) or its x ln x, interpolated and so never too low."""
     if measure == GINI:
@@ -57,7 +57,7 @@ def approximate_term(count: float, measure: int, logs: Floats) -> float:
     return low + (position - index) * (logs[index + 1] - low)  # type: ignore[no-any-return]
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def side_lower_bound(weight: float, terms: float, measure: int, logs: Floats) -> float:
     """Just below a side's impurity, from its weight and the sum of its approximate terms."""
     if measure == GINI:
@@ -65,7 +65,7 @@ def side_lower_bound(weight: float, terms: float, measure: int, logs: Floats) ->
     return approximate_term(weight, measure, logs) - terms - _MAX_INTERPOLATION_ERROR
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def min_increase(share: float, measure: int, logs: Floats) -> float:
     """What a row adds to a side's impurity at least, where its class has at most this share."""
     if measure == GINI:
@@ -73,8 +73,8 @@ def min_increase(share: float, measure: int, logs: Floats) -> float:
     return -approximate_term(share, measure, logs) / share
 
 
-@kernel(lean=True, inline=True)
-def weight_in(sums: Floats, index: int, measure: int) -> float:
+@kernel(inline=True)
+def weight_in(sums: Matrix[Floats], index: int, measure: int) -> float:
     if measure > GINI:
         return float(sums[index, WEIGHT])
     weight = 0.0
@@ -83,13 +83,13 @@ def weight_in(sums: Floats, index: int, measure: int) -> float:
     return weight
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def squared_error(weight: float, total: float, squares: float) -> float:
     return squares - total * total / weight if weight > 0 else 0.0
 
 
-@kernel(lean=True)
-def impurity(sums: Floats, start: int, stop: int, measure: int, logs: Floats) -> float:
+@kernel
+def impurity(sums: Matrix[Floats], start: int, stop: int, measure: int, logs: Floats) -> float:
     """The total over the branches `sums[start:stop]`. Entropy is in nats."""
     total = 0.0
     for branch in range(start, stop):
@@ -118,16 +118,16 @@ def node_impurity(sums: Floats, measure: int) -> Floats:
     return values
 
 
-@kernel(lean=True)
-def _fill_impurities(sums: Floats, measure: int, logs: Floats, values: Floats) -> None:
+@kernel
+def _fill_impurities(sums: Matrix[Floats], measure: int, logs: Floats, values: Floats) -> None:
     for index in range(len(sums)):
         weight = weight_in(sums, index, measure) * (LN2 if measure == ENTROPY else 1.0)
         if weight > 0:
             values[index] = max(impurity(sums, index, index + 1, measure, logs), 0.0) / weight
 
 
-@kernel(lean=True, inline=True)
-def majority(sums: Floats, index: int) -> int:
+@kernel(inline=True)
+def majority(sums: Matrix[Floats], index: int) -> int:
     """The first class that no later one clearly outweighs."""
     best, most = 0, 0.0
     for label in range(sums.shape[1]):
@@ -136,7 +136,7 @@ def majority(sums: Floats, index: int) -> int:
     return best
 
 
-@kernel(lean=True, inline=True)
-def training_errors(sums: Floats, node: int) -> float:
+@kernel(inline=True)
+def training_errors(sums: Matrix[Floats], node: int) -> float:
     """The weight of a node's rows that are not of its majority class."""
     return weight_in(sums, node, ENTROPY) - float(sums[node, majority(sums, node)])

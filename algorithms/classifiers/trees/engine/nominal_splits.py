@@ -17,7 +17,6 @@ from algorithms.classifiers.trees.engine.numeric_splits import (
 )
 from algorithms.classifiers.trees.engine.partition import RowBuffer, node_rows
 from algorithms.classifiers.trees.engine.sorted_table import (
-    NEVER_COMPILE,
     RANK_SHIFT,
     ROW_MASK,
     Columns,
@@ -30,7 +29,7 @@ from algorithms.core.kernels import kernel
 _MAX_LABELS_EXHAUSTIVE = 10  # with more, and several classes, only ordered sets are tried
 
 
-@kernel(lean=True)
+@kernel
 def count_labels(
     columns: Columns, row_buffer: RowBuffer, node: int, attribute: int, buffers: SplitBuffers
 ) -> None:
@@ -56,7 +55,7 @@ def count_labels(
     _sum_known(buffers, labels)
 
 
-@kernel(lean=True)
+@kernel
 def count_all_labels(
     columns: Columns, row_buffer: RowBuffer, node: int, offsets: LabelOffsets, contingency: Floats
 ) -> None:
@@ -71,7 +70,7 @@ def count_all_labels(
             of_class[offset] += weight
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def load_label_counts(buffers: SplitBuffers, start: int, labels: int) -> None:
     """Fill `branch_sums` and `totals` from the contingency table that begins at `start`."""
     contingency, width = buffers.contingency[start:], buffers.branch_sums.shape[1]
@@ -82,7 +81,7 @@ def load_label_counts(buffers: SplitBuffers, start: int, labels: int) -> None:
     _sum_known(buffers, labels)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _sum_known(buffers: SplitBuffers, labels: int) -> None:
     for column in range(buffers.branch_sums.shape[1]):
         total = 0.0
@@ -91,7 +90,7 @@ def _sum_known(buffers: SplitBuffers, labels: int) -> None:
         buffers.totals[KNOWN, column] = total
 
 
-@kernel(lean=True, plain_below=NEVER_COMPILE)
+@kernel
 def one_against_rest(buffers: SplitBuffers, label: int) -> None:
     """Put one counted label, and all the others, in `side_sums`."""
     sides, sums = buffers.side_sums, buffers.branch_sums
@@ -100,7 +99,7 @@ def one_against_rest(buffers: SplitBuffers, label: int) -> None:
         sides[1, column] = buffers.totals[KNOWN, column] - sums[label, column]
 
 
-@kernel(lean=True)
+@kernel
 def _list_present_labels(buffers: SplitBuffers, labels: int, measure: int) -> int:
     count = 0
     for label in range(labels):
@@ -111,7 +110,7 @@ def _list_present_labels(buffers: SplitBuffers, labels: int, measure: int) -> in
     return count
 
 
-@kernel(lean=True)
+@kernel
 def _sort_labels(buffers: SplitBuffers, count: int, column: int, measure: int) -> None:
     """Shell-sort the listed labels by a column of their sums over their weight."""
     order, keys, sums = buffers.label_order, buffers.label_keys, buffers.branch_sums
@@ -128,7 +127,7 @@ def _sort_labels(buffers: SplitBuffers, count: int, column: int, measure: int) -
             order[index] = label
 
 
-@kernel(lean=True)
+@kernel
 def _set_members(buffers: SplitBuffers, count: int, size: int, mask: int) -> None:
     """Flag the first `size` listed labels, or those in `mask`; or the others, if fewer."""
     members, order, flagged, first = buffers.members, buffers.label_order, 0, len(buffers.members)
@@ -140,7 +139,7 @@ def _set_members(buffers: SplitBuffers, count: int, size: int, mask: int) -> Non
             members[label] = not members[label]
 
 
-@kernel(lean=True, plain_below=NEVER_COMPILE)
+@kernel
 def sum_sides(buffers: SplitBuffers, labels: int) -> None:
     """Put the labels in `members`, and the others, in `side_sums`."""
     side_sums, branch_sums = buffers.side_sums, buffers.branch_sums
@@ -150,7 +149,7 @@ def sum_sides(buffers: SplitBuffers, labels: int) -> None:
             side_sums[int(not buffers.members[label]), column] += branch_sums[label, column]
 
 
-@kernel(lean=True)
+@kernel
 def best_subset(
     buffers: SplitBuffers, labels: int, measure: int, min_weight: float, logs: Floats
 ) -> bool:
@@ -191,7 +190,7 @@ def best_subset(
     return lowest < np.inf
 
 
-@kernel(lean=True)
+@kernel
 def best_median_subset(
     columns: Columns,
     row_buffer: RowBuffer,

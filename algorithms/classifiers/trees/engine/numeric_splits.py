@@ -23,14 +23,13 @@ from algorithms.classifiers.trees.engine.sorted_table import (
     CLASS_MASK,
     CLASS_SHIFT,
     MISSING_RANK,
-    NEVER_COMPILE,
     RANK_SHIFT,
     ROW_MASK,
     Columns,
     Entries,
 )
 from algorithms.classifiers.trees.engine.tree_arrays import SQUARES, SUM, WEIGHT, add_row
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Matrix
 from algorithms.core.kernels import kernel
 
 _ROUNDING = 1e-9
@@ -48,7 +47,7 @@ class SortedColumn(NamedTuple):
     min_gap: float  # if above 0, entries of one rank may still be this far apart
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def sorted_column(
     columns: Columns, growth: GrowingTree, node: int, attribute: int, buffers: SplitBuffers
 ) -> SortedColumn:
@@ -67,7 +66,7 @@ def sorted_column(
     return SortedColumn(entries[:known], columns.cells[attribute], columns.min_gaps[attribute])
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def can_cut(column: SortedColumn, index: int) -> bool:
     below, above = column.entries[index - 1], column.entries[index]
     if below >> RANK_SHIFT != above >> RANK_SHIFT:
@@ -76,7 +75,7 @@ def can_cut(column: SortedColumn, index: int) -> bool:
     return min_gap > 0 and values[below & ROW_MASK] + min_gap < values[above & ROW_MASK]
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def allowed_cuts(column: SortedColumn, weight_of_row: Floats, min_weight: float) -> tuple[int, int]:
     """The first and last cuts that leave `min_weight` weight on each side."""
     entries = column.entries
@@ -92,7 +91,7 @@ def allowed_cuts(column: SortedColumn, weight_of_row: Floats, min_weight: float)
     return max(low, 1), high
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def count_cuts(column: SortedColumn, low: int, high: int) -> int:
     count = 0
     if column.min_gap > 0:
@@ -105,7 +104,7 @@ def count_cuts(column: SortedColumn, low: int, high: int) -> int:
     return count
 
 
-@kernel(lean=True, inline=True, plain_below=NEVER_COMPILE)
+@kernel(inline=True)
 def midpoint(column: SortedColumn, index: int, strict: bool) -> float:
     """A threshold for cut `index`, under the test < if `strict` and <= otherwise."""
     below = float(column.values[column.entries[index - 1] & ROW_MASK])
@@ -118,7 +117,7 @@ def midpoint(column: SortedColumn, index: int, strict: bool) -> float:
     return above if strict else below
 
 
-@kernel(lean=True)
+@kernel
 def fill_prefix_sums(column: SortedColumn, buffers: SplitBuffers) -> None:
     """Sum the class weights before each block of rows, and of the whole column in `totals`."""
     entries, prefix_sums, size = column.entries, buffers.prefix_sums, buffers.block_size
@@ -137,7 +136,7 @@ def fill_prefix_sums(column: SortedColumn, buffers: SplitBuffers) -> None:
         buffers.totals[KNOWN, label] = running
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _set_sides(buffers: SplitBuffers, start: int, stop: int, measure: int, logs: Floats) -> _Sides:
     """Put the rows before block `start`, and those from block `stop` on, in `side_sums`."""
     sums, terms, prefix_sums = buffers.side_sums, buffers.side_terms, buffers.prefix_sums
@@ -152,13 +151,13 @@ def _set_sides(buffers: SplitBuffers, start: int, stop: int, measure: int, logs:
     return left, left_terms, right, right_terms
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _cut_lower_bound(sides: _Sides, measure: int, logs: Floats) -> float:
     left = side_lower_bound(sides[0], sides[1], measure, logs)
     return left + side_lower_bound(sides[2], sides[3], measure, logs)
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _block_lower_bound(
     buffers: SplitBuffers, start: int, stop: int, measure: int, logs: Floats
 ) -> float:
@@ -174,7 +173,7 @@ def _block_lower_bound(
     return bound
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def _move_left(
     entry: int, sides: _Sides, buffers: SplitBuffers, measure: int, logs: Floats
 ) -> _Sides:
@@ -188,7 +187,7 @@ def _move_left(
     return sides[0] + weight, left_terms, sides[2] - weight, right_terms
 
 
-@kernel(lean=True)
+@kernel
 def best_class_cut(
     column: SortedColumn,
     buffers: SplitBuffers,
@@ -259,14 +258,14 @@ def best_class_cut(
         ignored = -np.inf
 
 
-@kernel(lean=True)
+@kernel
 def _m5_spread(weight: float, total: float, squares: float) -> float:
     """The rows' weight times the fifth root of their variance."""
     mean = total / weight
     return weight * math.pow(abs(squares / weight - mean * mean), 0.2)
 
 
-@kernel(lean=True)
+@kernel
 def best_mean_cut(
     column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int, measure: int
 ) -> tuple[int, float]:
@@ -309,8 +308,8 @@ def best_mean_cut(
     return best, before - lowest
 
 
-@kernel(lean=True)
-def _push(heap: Floats, size: int, key: float, weight: float) -> None:
+@kernel
+def _push(heap: Matrix[Floats], size: int, key: float, weight: float) -> None:
     """Add to a heap of keys and weights that has its least key first."""
     while size and heap[(size - 1) // 2, 0] > key:
         parent = (size - 1) // 2
@@ -319,8 +318,8 @@ def _push(heap: Floats, size: int, key: float, weight: float) -> None:
     heap[size, 0], heap[size, 1] = key, weight
 
 
-@kernel(lean=True)
-def _drop_first(heap: Floats, size: int) -> None:
+@kernel
+def _drop_first(heap: Matrix[Floats], size: int) -> None:
     last, index = size - 1, 0
     while 2 * index + 1 < last:
         child = 2 * index + 1
@@ -332,7 +331,7 @@ def _drop_first(heap: Floats, size: int) -> None:
     heap[index, 0], heap[index, 1] = heap[last, 0], heap[last, 1]
 
 
-@kernel(lean=True)
+@kernel
 def _add_deviations(
     column: SortedColumn, buffers: SplitBuffers, targets: Floats, backwards: bool
 ) -> float:
@@ -374,7 +373,7 @@ def _add_deviations(
     return error
 
 
-@kernel(lean=True)
+@kernel
 def best_median_cut(
     column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int
 ) -> tuple[int, float]:

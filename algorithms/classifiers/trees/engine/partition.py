@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
 from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, Columns, Entries, SortedTable
 from algorithms.classifiers.trees.engine.tree_arrays import SHARED, Nodes, add_row, branch_of
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, Matrix
 from algorithms.core.java_random import State, next_double
 from algorithms.core.kernels import kernel
 
@@ -26,7 +26,7 @@ class RowBuffer(NamedTuple):
 
     rows: Indices  # a row that misses a tested value appears in several spans
     weights: Floats  # beside `rows`: the part of the row's weight that reaches that node
-    spans: NDArray[np.int64]  # nodes by START, SIZE, TOP and DEPTH
+    spans: Matrix[NDArray[np.int64]]  # nodes by START, SIZE, TOP and DEPTH
     branch_of_row: Indices  # rows of the table: the branch taken at the node planned last
     cursors: NDArray[np.int64]  # branches: where its next row is written
     random_state: State  # if not empty, it draws one branch for each row that would be shared
@@ -49,13 +49,13 @@ def new_row_buffer(
     return row_buffer
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def node_rows(row_buffer: RowBuffer, node: int) -> tuple[Indices, Floats]:
     start, size = row_buffer.spans[node, START], row_buffer.spans[node, SIZE]
     return row_buffer.rows[start : start + size], row_buffer.weights[start : start + size]
 
 
-@kernel(lean=True)
+@kernel
 def _draw_branches(
     row_buffer: RowBuffer, rows: Indices, shares: Floats, first: int, branches: int
 ) -> None:
@@ -70,7 +70,7 @@ def _draw_branches(
             row_buffer.spans[first + branch, SIZE] += 1
 
 
-@kernel(lean=True)
+@kernel
 def plan_partition(
     columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int, in_place: bool, given: Floats
 ) -> int:
@@ -123,7 +123,7 @@ def plan_partition(
     return top
 
 
-@kernel(lean=True)
+@kernel
 def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
     """Move the rows as `plan_partition` planned, and add up each child's sums."""
     rows, weights, spans, branch_of_row, cursors, _ = row_buffer
@@ -148,8 +148,10 @@ def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: 
                 add_row(sums, first + branch, row, part, classes, targets)
 
 
-@kernel(lean=True)
-def partition_sorted(entries: Entries, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
+@kernel
+def partition_sorted(
+    entries: Matrix[Entries], nodes: Nodes, row_buffer: RowBuffer, node: int
+) -> None:
     """Move the entries of every sorted column likewise, in order. It needs one item to spare."""
     _, _, spans, branch_of_row, cursors, _ = row_buffer
     shares = nodes.shares
@@ -183,7 +185,7 @@ def partition_sorted(entries: Entries, nodes: Nodes, row_buffer: RowBuffer, node
                     cursors[branch] += 1
 
 
-@kernel(lean=True)
+@kernel
 def push_children(
     nodes: Nodes, row_buffer: RowBuffer, node: int, stack: Indices, height: int
 ) -> int:
@@ -200,7 +202,7 @@ def push_children(
     return height
 
 
-@kernel(lean=True)
+@kernel
 def copy_span(row_buffer: RowBuffer, start: int, size: int, to: int) -> None:
     rows, weights = row_buffer.rows, row_buffer.weights
     for index in range(size):

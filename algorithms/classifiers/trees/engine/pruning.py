@@ -33,7 +33,7 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     TreeArrays,
     branch_of,
 )
-from algorithms.core.arrays import Flags, Floats, Indices, frozen
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, Translatable
 from algorithms.core.stored import Stored
@@ -102,7 +102,7 @@ def _cut_where_no_worse(
     return PruningResult(arrays.cut_at(cut), decisions)
 
 
-@kernel(lean=True)
+@kernel
 def _best_below(branches: Indices, errors: Floats, epsilon: float, below: Floats) -> None:
     stop = len(branches)
     for node in range(len(branches) - 1, -1, -1):
@@ -160,7 +160,7 @@ def midpoint_alphas(steps: Floats) -> Floats:
     return np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.inf)
 
 
-@kernel(lean=True)
+@kernel
 def _find_alphas(
     first: Indices, branches: Indices, savings: Floats, stack: Indices, alphas: Floats
 ) -> None:
@@ -246,7 +246,7 @@ class _Pruner(NamedTuple):
     touched: Flags  # whether trying to raise a branch has added rows to this leaf
     estimates: Floats  # the errors of each finished subtree
     origins: Indices
-    decisions: Floats  # by node of the unpruned tree
+    decisions: Matrix[Floats]  # by node of the unpruned tree
 
 
 def collapsed(arrays: TreeArrays) -> PruningResult:
@@ -287,7 +287,7 @@ def pruned_by_estimate(
         capacity *= 4
 
 
-@kernel(lean=True)
+@kernel
 def _upper_excess(weight: float, errors: float, z: float) -> float:
     """How far the upper confidence limit is above the errors, by the normal approximation."""
     if errors + 0.5 >= weight:
@@ -297,8 +297,8 @@ def _upper_excess(weight: float, errors: float, z: float) -> float:
     return (rate + z * z / (2 * weight) + z * root) / (1 + z * z / weight) * weight - errors
 
 
-@kernel(lean=True)
-def estimated_errors(sums: Floats, node: int, confidence: Confidence) -> float:
+@kernel
+def estimated_errors(sums: Matrix[Floats], node: int, confidence: Confidence) -> float:
     """The errors that a leaf with these class weights is expected to make."""
     weight, errors = weight_in(sums, node, ENTROPY), training_errors(sums, node)
     if weight < WEKA_EPSILON:
@@ -312,7 +312,7 @@ def estimated_errors(sums: Floats, node: int, confidence: Confidence) -> float:
     return errors + for_none + errors * (_upper_excess(weight, 1.0, confidence.z) - for_none)
 
 
-@kernel(lean=True)
+@kernel
 def _as_branch(pruner: _Pruner, node: int, branch: int, stack: Indices) -> float:
     """The estimate if one branch took all the node's rows; negative if the buffer is too short."""
     columns, scratch, row_buffer = pruner.columns, pruner.scratch, pruner.row_buffer
@@ -336,7 +336,7 @@ def _as_branch(pruner: _Pruner, node: int, branch: int, stack: Indices) -> float
     return estimate
 
 
-@kernel(lean=True)
+@kernel
 def _as_branch_unshared(pruner: _Pruner, node: int, branch: int, leaves: Indices) -> float:
     """`_as_branch` for a subtree that shares no row; negative if one turns out to be shared.
 
@@ -368,7 +368,7 @@ def _as_branch_unshared(pruner: _Pruner, node: int, branch: int, leaves: Indices
     return -1.0 if taken == SHARED else estimate
 
 
-@kernel(lean=True)
+@kernel
 def _open(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int, sharing: Flags) -> bool:
     """Give the children their rows while the node keeps its own."""
     spans = row_buffer.spans
@@ -388,7 +388,7 @@ def _open(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int, shar
     return True
 
 
-@kernel(lean=True)
+@kernel
 def _prune(pruner: _Pruner, raising: bool) -> bool:
     """Children first; a raised branch is pruned again. False means that the buffer is too short."""
     nodes, stack, opened, sharing = pruner.nodes, pruner.stack, pruner.opened, pruner.sharing

@@ -13,7 +13,7 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     add_row,
     branch_of,
 )
-from algorithms.core.arrays import Floats, Indices, frozen, frozen_indices
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.data.dataset import Dataset
 
@@ -22,7 +22,7 @@ class Router(NamedTuple):
     """A tree and a table. A row that misses a tested value is shared among the branches."""
 
     nodes: Nodes
-    cells: Floats  # attributes by rows
+    cells: Matrix[Floats]  # attributes by rows
     visited: Indices  # the nodes that the last row reached, level by level
     fractions: Floats  # how much of that row reached each of them
 
@@ -77,7 +77,7 @@ def row_fractions(arrays: TreeArrays, node: int, data: Dataset) -> Floats:
     return fractions
 
 
-@kernel(lean=True)
+@kernel
 def _follow_branch(
     nodes: Nodes, parent: int, child: int, values: Floats, fractions: Floats
 ) -> None:
@@ -89,7 +89,7 @@ def _follow_branch(
             fractions[row] *= share if branch == SHARED else 1.0 * (branch == wanted)
 
 
-@kernel(lean=True, plain_below=200_000)
+@kernel
 def _visit(router: Router, row: int) -> int:
     """Fill the router's `visited` and `fractions` for one row, and count the nodes reached."""
     nodes, cells, visited, fractions = router
@@ -113,8 +113,10 @@ def _visit(router: Router, row: int) -> int:
     return count
 
 
-@kernel(lean=True)
-def _predict(router: Router, rows: Indices, predictions: Floats, totals: Floats) -> None:
+@kernel
+def _predict(
+    router: Router, rows: Indices, predictions: Matrix[Floats], totals: Matrix[Floats]
+) -> None:
     for index in range(len(rows)):
         for step in range(_visit(router, int(rows[index]))):
             node = router.visited[step]
@@ -123,9 +125,14 @@ def _predict(router: Router, rows: Indices, predictions: Floats, totals: Floats)
                     totals[index, column] += router.fractions[step] * predictions[node, column]
 
 
-@kernel(lean=True)
+@kernel
 def _add_sums(
-    router: Router, rows: Indices, weights: Floats, classes: Indices, targets: Floats, sums: Floats
+    router: Router,
+    rows: Indices,
+    weights: Floats,
+    classes: Indices,
+    targets: Floats,
+    sums: Matrix[Floats],
 ) -> None:
     for row in rows:
         for step in range(_visit(router, int(row))):
@@ -133,7 +140,7 @@ def _add_sums(
             add_row(sums, node, row, weight, classes, targets)
 
 
-@kernel(lean=True)
+@kernel
 def _add_errors(
     router: Router,
     rows: Indices,
@@ -151,7 +158,7 @@ def _add_errors(
             errors[node] += loss * weight
 
 
-@kernel(lean=True)
+@kernel
 def _find_medians(
     router: Router,
     rows: Indices,

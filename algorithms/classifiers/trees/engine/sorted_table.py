@@ -16,7 +16,7 @@ from algorithms.classifiers.trees.engine.impurity import (
     x_log_x_table,
 )
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, Nodes, TreeArrays, cells_of
-from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, read_only
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen, frozen_indices, read_only
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import parallel_map
@@ -36,7 +36,6 @@ MAX_ROWS, MAX_CLASSES = ROW_MASK, CLASS_MASK
 MAX_TREE_CELLS = 200_000_000  # in the nodes of one tree, or in its row buffer
 
 _MIN_ROWS_FOR_THREADS = 10_000
-NEVER_COMPILE = 1 << 62  # as `plain_below`: a kernel with little to do, however large its arrays
 _SMALL_VARIANCE = 1e-7
 _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differences between rows
 
@@ -44,7 +43,7 @@ _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differe
 class Columns(NamedTuple):
     """The table as kernels read it."""
 
-    cells: Floats  # attributes by rows
+    cells: Matrix[Floats]  # attributes by rows
     inputs: Indices  # the attributes that may be tested
     label_counts: Indices  # attributes: how many labels each declares
     numeric_index: Indices  # attributes: which sorted column is its own; -1 unless it is numeric
@@ -61,7 +60,9 @@ class LabelOffsets(NamedTuple):
     """
 
     starts: NDArray[np.int64]  # attributes: where its table begins
-    of_rows: NDArray[np.uint32]  # rows by nominal inputs: where the label's class weights begin
+    of_rows: Matrix[
+        NDArray[np.uint32]
+    ]  # rows by nominal inputs: where the label's class weights begin
 
 
 class SortedTable:
@@ -243,8 +244,8 @@ def _sort_column(values: Floats, classes: Indices, min_gap: float, entries: Entr
     return bool((distinct != apart).any())
 
 
-@kernel(lean=True)
-def copy_chosen(entries: Entries, chosen: Flags, copies: Entries) -> None:
+@kernel
+def copy_chosen(entries: Matrix[Entries], chosen: Flags, copies: Matrix[Entries]) -> None:
     """Copy the chosen rows of each sorted column, in order. `copies` needs one item to spare."""
     for column in range(len(entries)):
         kept, count = copies[column], 0
@@ -253,7 +254,7 @@ def copy_chosen(entries: Entries, chosen: Flags, copies: Entries) -> None:
             count += int(chosen[entry & ROW_MASK])
 
 
-@kernel(lean=True, plain_below=NEVER_COMPILE)
+@kernel
 def _value_at_most(entries: Entries, values: Floats, trained: Flags, cut: float) -> float:
     low, high = 0, len(entries)
     while low < high:
@@ -267,8 +268,8 @@ def _value_at_most(entries: Entries, values: Floats, trained: Flags, cut: float)
     return float(values[entries[low - 1] & ROW_MASK])
 
 
-@kernel(lean=True)
-def _move_cuts(columns: Columns, entries: Entries, trained: Flags, nodes: Nodes) -> None:
+@kernel
+def _move_cuts(columns: Columns, entries: Matrix[Entries], trained: Flags, nodes: Nodes) -> None:
     for node in range(len(nodes.tests)):
         if nodes.tests[node] == AT_MOST:
             attribute = nodes.attributes[node]

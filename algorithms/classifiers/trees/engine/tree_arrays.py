@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix
 from algorithms.core.kernels import kernel
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
@@ -35,7 +35,7 @@ class Nodes(NamedTuple):
     first_child: Indices
     branches: Indices  # how many children
     shares: Floats
-    sums: Floats
+    sums: Matrix[Floats]
     members: Flags
 
 
@@ -175,7 +175,7 @@ class TreeArrays(Stored, tag="j48.tree-arrays/1"):
             raise ValueError("a test of the tree does not fit its attribute")
 
 
-@kernel(lean=True, plain_below=500)
+@kernel
 def _list_levels(
     tests: Indices, first: Indices, branches: Indices, kept: Indices, parents: Indices
 ) -> int:
@@ -192,7 +192,7 @@ def _list_levels(
     return count
 
 
-@kernel(lean=True)
+@kernel
 def _add_upwards(parents: Indices, totals: Floats) -> None:
     for node in range(len(parents) - 1, 0, -1):
         totals[parents[node]] += totals[node]
@@ -203,7 +203,7 @@ def cells_of(data: Dataset) -> Floats:
     return data.stacked(range(len(data.attributes)))
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def branch_of(test: int, cut: float, branches: int, members: Flags, value: float) -> int:
     """The branch that a value takes under a test, or SHARED."""
     if value != value:
@@ -219,9 +219,9 @@ def branch_of(test: int, cut: float, branches: int, members: Flags, value: float
     return int(not members[int(cut) + int(value)])
 
 
-@kernel(lean=True, inline=True)
+@kernel(inline=True)
 def add_row(
-    sums: Floats, index: int, row: int, weight: float, classes: Indices, targets: Floats
+    sums: Matrix[Floats], index: int, row: int, weight: float, classes: Indices, targets: Floats
 ) -> None:
     """Count a row in `sums[index]`. There are `targets` only where the class is a number."""
     if len(targets):
