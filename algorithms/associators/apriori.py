@@ -75,14 +75,14 @@ from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 _DEFAULT_THRESHOLDS = {RuleMetric.CONFIDENCE: 0.9, RuleMetric.LEVERAGE: 0.1}
-_EVERY_RULE = 2**31 - 1
+_EVERY_RULE = 2**31 - 1  # as numRules: Java's largest int
 _MAX_CLASSES_WORKED = 5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AprioriRules(RuleModel, tag="apriori/1"):
     cycles: int  # the supports tried
-    wanted: int | None  # None where the support is fixed and every rule is kept
+    wanted: int | None  # numRules; None where the support is fixed and every rule is kept
     significance: float | None = None
     class_pairs: AssociationRules | None = None  # every itemset as a class rule, strong or not
     first_class: int = 0  # the item number that the first class label has, or would have
@@ -230,19 +230,23 @@ class Apriori(Associator):
         return self.changed(delta=1.0)
 
     def mine(self, data: Dataset, limits: MiningLimits) -> AprioriRules:
-        schedule = list(self._schedule(len(data)))
-        items = self._items(data, schedule[-1][1])
+        supports, min_counts = zip(*self._schedule(len(data)), strict=True)
+        items = self._items(data, min_counts[-1])
         bits = bitsets(items, data, limits)
-        model = self._mine_cycle(data, items, bits, schedule[0][1], limits)
+        model = self._mine_cycle(data, items, bits, min_counts[0], limits)
         cycles = 1
-        while model.found < self.rule_count and cycles < len(schedule):
-            if (min_count := schedule[cycles][1]) != model.min_count:
-                model = self._mine_cycle(data, items, bits, min_count, limits)
+        while model.found < self.rule_count and cycles < len(supports):
+            if min_counts[cycles] != model.min_count:  # The same count would find the same rules.
+                model = self._mine_cycle(data, items, bits, min_counts[cycles], limits)
             cycles += 1
-        return replace(model, support=schedule[cycles - 1][0], cycles=cycles)
+        return replace(model, support=supports[cycles - 1], cycles=cycles)
 
     def _schedule(self, rows: int) -> Iterator[tuple[float, int]]:
-        """Each support to try, with its count. The drift of the subtraction is Weka's too."""
+        """Each support to try, with its count of rows.
+
+        Subtracting `delta` again and again drifts in the last bit. That can change a count, so it
+        is done as in Weka.
+        """
         lowest = max(relative_support(self.min_support, rows), 1 / rows)
         if self.textbook or lowest > 1:
             yield lowest, min_count_for(self.min_support, rows)
@@ -268,7 +272,7 @@ class Apriori(Associator):
     ) -> AprioriRules:
         """The frequent itemsets and the strong rules at one minimum count."""
         rows, compatible, criteria = len(data), different_columns(items), self._criteria(len(data))
-        pairs, inputs = None, items
+        pairs, inputs = None, items  # For class rules, `inputs` are the items of the premises.
         if self.class_rules:
             target = self._class_column(data)
             inputs = tuple(item for item in items if item.column != target)
@@ -284,7 +288,7 @@ class Apriori(Associator):
             levels = frequent_levels(bits, min_count, compatible, limits, self.max_size or -1)
             itemsets = itemsets_of(levels)
             rules, found = strong_rules(levels, itemsets, rows, criteria, limits)
-        lists = self.list_itemsets or self.textbook or self.listing is not Listing.ALL
+        lists_itemsets = self.list_itemsets or self.textbook or self.listing is not Listing.ALL
         return AprioriRules(
             data.header,
             items=items,
@@ -295,7 +299,7 @@ class Apriori(Associator):
             min_count=min_count,
             threshold=self.threshold,
             metric=self.metric,
-            listing=self.listing if lists else None,
+            listing=self.listing if lists_itemsets else None,
             next_steps=self.absence_offers(inputs),
             cycles=1,
             wanted=criteria.max_rules,

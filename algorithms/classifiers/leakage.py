@@ -1,4 +1,4 @@
-"""Held-out scores with a flattering filter fitted on each training part alone.
+"""Held-out scores with a filter that leaks the class fitted on each training part alone.
 
 A filter that reads the class or copies rows, applied to all the data, shows every fold its own
 test rows. Weka's Explorer scores that as it is.
@@ -17,8 +17,8 @@ from algorithms.filters.base import Applied
 from algorithms.filters.history import replay, with_class_named
 
 
-def flattering_steps(history: Sequence[Applied]) -> Sequence[Applied]:
-    """The steps from the first flattering one on."""
+def leaking_steps(history: Sequence[Applied]) -> Sequence[Applied]:
+    """The steps from the first one that `leaks_target` on."""
     first = next((i for i, step in enumerate(history) if step.scheme.leaks_target), len(history))
     return history[first:]
 

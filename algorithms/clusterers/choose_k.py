@@ -21,7 +21,7 @@ from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.schemes.accepts import ANYTHING, Accepts
 from algorithms.schemes.options import Option, settings_of
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.impute import imputed, typical_values
+from algorithms.stats.describe import imputed, typical_values
 from algorithms.views.base import Panels, View
 from algorithms.views.plot import Axis, Guide, Line, Plot
 from algorithms.views.printing import table_text

@@ -20,8 +20,7 @@ from algorithms.schemes.accepts import ANYTHING, Accepts, Advice, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.describe import typical_value
-from algorithms.stats.impute import imputed
+from algorithms.stats.describe import imputed, typical_value
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups, View
 from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter

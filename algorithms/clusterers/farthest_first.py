@@ -19,7 +19,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.impute import imputed, typical_values
+from algorithms.stats.describe import imputed, typical_values
 from algorithms.views.base import View
 from algorithms.views.step import NamedValue, Step
 

@@ -18,7 +18,7 @@ from algorithms.clusterers.em.scheme import MAX_CLUSTERS
 from algorithms.clusterers.kmeans.scheme import SimpleKMeans
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
-from algorithms.stats.impute import imputed, typical_values
+from algorithms.stats.describe import imputed, typical_values
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,7 +89,7 @@ _limits: list[_Limit] = []
 
 @contextmanager
 def reading_only_in(*folders: Path) -> Iterator[None]:
-    """Let `readable` pass only the files directly in these folders."""
+    """Let `permitted_path` pass only the files directly in these folders."""
     _limits.append(limit := _Limit([folder.absolute() for folder in folders]))
     try:
         yield
@@ -99,7 +99,7 @@ def reading_only_in(*folders: Path) -> Iterator[None]:
             raise ForbiddenFileError(limit.refused[0])
 
 
-def readable(path: PathLike) -> Path:
+def permitted_path(path: PathLike) -> Path:
     """The path to open. Every file that a user or an option names is opened through this."""
     file = Path(path)
     for limit in _limits:

@@ -83,6 +83,15 @@ class Dataset(Stored):
         others = {self.class_index, *self.identifiers}
         return tuple(i for i in range(len(self.attributes)) if i not in others)
 
+    @property
+    def numeric_columns(self) -> list[int]:
+        """The positions of the numbers and the dates, whatever their role."""
+        return [i for i, attribute in enumerate(self.attributes) if attribute.is_numeric]
+
+    @property
+    def numeric_inputs(self) -> list[int]:
+        return [i for i in self.inputs if self.attributes[i].is_numeric]
+
     @cached_property
     def identifiers(self) -> tuple[int, ...]:
         """Their positions. One that is chosen as the class is the class."""

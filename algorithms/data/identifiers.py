@@ -64,7 +64,7 @@ _TEXT_WORD = re.compile(r"[一-鿿]{1,2}|[^\W\d_一-鿿][^\s一-鿿]*")
 _QUANTITY = re.compile(r"[-+<>~$¥￥€£]? ?\d[\d,.]* ?[^\d\s]{0,4}")
 
 
-class _Role(Enum):
+class _ColumnRole(Enum):
     INPUT = auto()
     IDENTIFIER = auto()
     FREE_TEXT = auto()
@@ -75,7 +75,7 @@ def with_roles(data: Dataset, typed: Collection[str] = ()) -> Dataset:
     attributes = list(data.attributes)
     for column, role in _judged(data):
         attribute = attributes[column]
-        if role is _Role.IDENTIFIER:
+        if role is _ColumnRole.IDENTIFIER:
             attributes[column] = replace(attribute, identifier=True)
         elif attribute.name not in typed or attribute.kind is Kind.STRING:
             attributes[column] = replace(attribute, kind=Kind.STRING, free_text=True)
@@ -93,7 +93,7 @@ def reading_with_roles(reading: Reading, choices: ReadChoices) -> Reading:
 
 def likely_identifiers(data: Dataset) -> list[int]:
     """The inputs that look like identifiers."""
-    return [column for column, role in _judged(data) if role is _Role.IDENTIFIER]
+    return [column for column, role in _judged(data) if role is _ColumnRole.IDENTIFIER]
 
 
 def changed_on_reading(data: Dataset) -> list[str]:
@@ -122,7 +122,7 @@ def _notes(data: Dataset) -> Iterator[Message]:
         yield Message("The default class is {name}.", name=data.names[column])
 
 
-def _judged(data: Dataset) -> Iterator[tuple[int, _Role]]:
+def _judged(data: Dataset) -> Iterator[tuple[int, _ColumnRole]]:
     headless = all(map(_NAMELESS.fullmatch, data.names))
     for column in data.inputs:
         if isinstance(data.columns, SparseColumns) and data.columns.is_mostly_zero(column):
@@ -134,12 +134,12 @@ def _judged(data: Dataset) -> Iterator[tuple[int, _Role]]:
         elif attribute.kind is Kind.NUMERIC:
             found = _is_numeric_code(attribute.name, column, values)
         else:
-            role = _Role.INPUT if attribute.is_numeric else _role_of_texts(attribute, values)
-            if role is not _Role.INPUT:
+            role = _ColumnRole.INPUT if attribute.is_numeric else _role_of_texts(attribute, values)
+            if role is not _ColumnRole.INPUT:
                 yield column, role
             continue
         if found:
-            yield column, _Role.IDENTIFIER
+            yield column, _ColumnRole.IDENTIFIER
 
 
 def _numbers_the_rows(values: Floats) -> bool:
@@ -166,35 +166,37 @@ def _is_numeric_code(name: str, column: int, values: Floats) -> bool:
     return is_code or dense or rising
 
 
-def _role_of_texts(attribute: Attribute, values: Floats) -> _Role:
+def _role_of_texts(attribute: Attribute, values: Floats) -> _ColumnRole:
     if len(attribute.labels) < 2:
-        return _Role.INPUT
+        return _ColumnRole.INPUT
     words = _words(attribute.name)
     is_code = _CODE.fullmatch(words) or _COUNTER.fullmatch(words)
     if not is_code and len(attribute.labels) < _DISTINCT_NAMES * _FEWEST_NAMES:
-        return _Role.INPUT
+        return _ColumnRole.INPUT
     known = values[~np.isnan(values)].astype(np.intp)
     if _count_the_rows(attribute.labels, known):
-        return _Role.IDENTIFIER
+        return _ColumnRole.IDENTIFIER
     used = np.flatnonzero(np.bincount(known))
 
     def differ(share: float, fewest: int) -> bool:
         return len(known) >= fewest and _mostly_differ(len(used), len(known), len(values), share)
 
     if is_code and differ(_DISTINCT_CODES, 2):
-        return _Role.IDENTIFIER
+        return _ColumnRole.IDENTIFIER
     if _NAME.fullmatch(words):
-        return _Role.IDENTIFIER if differ(_DISTINCT_NAMES, _FEWEST_NAMES) else _Role.INPUT
+        return (
+            _ColumnRole.IDENTIFIER if differ(_DISTINCT_NAMES, _FEWEST_NAMES) else _ColumnRole.INPUT
+        )
     sample = [attribute.labels[code] for code in used[:: len(used) // _TEXTS_SAMPLED + 1]]
     if len(used) >= max(_FEWEST_NAMES, _DISTINCT_TEXTS * len(known)):
         length = np.mean([len(_TEXT_WORD.findall(text, 0, 200)) for text in sample])
         if length >= (2 if _TEXT.fullmatch(words) else 4 if len(used) >= _TINY_BELOW else 6):
-            return _Role.FREE_TEXT
+            return _ColumnRole.FREE_TEXT
     # Amounts with units are inputs that want cleaning, whereas codes have one length.
     amounts = 2 * sum(bool(_QUANTITY.fullmatch(text)) for text in sample) > len(sample)
     if amounts and not (all(map(str.isalnum, sample)) and len(set(map(len, sample))) == 1):
-        return _Role.INPUT
-    return _Role.IDENTIFIER if differ(_DISTINCT_UNNAMED, _TINY_BELOW) else _Role.INPUT
+        return _ColumnRole.INPUT
+    return _ColumnRole.IDENTIFIER if differ(_DISTINCT_UNNAMED, _TINY_BELOW) else _ColumnRole.INPUT
 
 
 def _count_the_rows(labels: Sequence[str], codes: NDArray[np.intp]) -> bool:

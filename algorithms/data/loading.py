@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import resources
-from algorithms.core.files import PathLike, cannot_open, readable
+from algorithms.core.files import PathLike, cannot_open, permitted_path
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import limits, notes
 from algorithms.data.arff.reader import looks_like_arff, read_arff
@@ -93,7 +93,7 @@ def read(path: PathLike, choices: ReadChoices = AUTOMATIC) -> Reading:
     try:
         if "\0" in str(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return reading_with_roles(_read_file(readable(located(path)), choices), choices)
+        return reading_with_roles(_read_file(permitted_path(located(path)), choices), choices)
     except OSError as error:
         raise cannot_open(path, error) from error
     except PukekoError as error:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from algorithms.core.files import cannot_open, readable
+from algorithms.core.files import cannot_open, permitted_path
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import notes
 from algorithms.data.decoding import text_of
@@ -52,7 +52,7 @@ def typed_paths(text: str) -> list[list[str]]:
 def file_paths(name: str) -> list[list[str]]:
     """Typed lines, or a CSV file with a column for each level, the most general first."""
     try:
-        with readable(name).open("rb") as file:
+        with permitted_path(name).open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise cannot_open(name, error) from error

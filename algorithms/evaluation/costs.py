@@ -4,7 +4,7 @@ import math
 import re
 from typing import TypeAlias
 
-from algorithms.core.files import cannot_open, readable
+from algorithms.core.files import cannot_open, permitted_path
 from algorithms.core.formats import exact
 from algorithms.core.messages import Message, PukekoError
 
@@ -30,7 +30,7 @@ def read_costs(source: str) -> Costs:
     if source.lstrip().startswith("["):
         return parse_costs(source)
     try:
-        return parse_costs(readable(source).read_text(encoding="utf-8-sig", errors="replace"))
+        return parse_costs(permitted_path(source).read_text(encoding="utf-8-sig", errors="replace"))
     except OSError as error:
         raise cannot_open(source, error) from error
 

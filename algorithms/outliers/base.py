@@ -145,7 +145,7 @@ class NumericDetector(OutlierDetector):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if not numeric_columns(data):
+        if not data.numeric_inputs:
             raise Refusal(
                 Message(
                     "{scheme} needs a numeric attribute. For labels, try LOF.",
@@ -153,10 +153,6 @@ class NumericDetector(OutlierDetector):
                 ),
                 [Offer(Message("Use {name}", name="LOF"), "LOF")],
             )
-
-
-def numeric_columns(data: Dataset) -> list[int]:
-    return [column for column in data.inputs if data.attributes[column].is_numeric]
 
 
 def ranking_table(model: OutlierScores, data: Dataset, most: int | None = None) -> Table:

@@ -11,7 +11,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
-from algorithms.outliers.base import NumericDetector, OutlierScores, numeric_columns
+from algorithms.outliers.base import NumericDetector, OutlierScores
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import KnownValues, quartiles
 from algorithms.views.step import NamedValue, Step
@@ -65,7 +65,7 @@ class AttributeDetector(NumericDetector):
 
     def train(self, data: Dataset) -> OutlierScores:
         scores, causes = np.zeros(len(data)), np.full(len(data), -1, dtype=np.int32)
-        for column in numeric_columns(data):
+        for column in data.numeric_inputs:
             own = self.usual_range(data, column).scores(data.columns[column])
             causes[own > scores] = column
             np.maximum(scores, own, out=scores)
@@ -73,7 +73,7 @@ class AttributeDetector(NumericDetector):
 
     def row_steps(self, data: Dataset, model: OutlierScores, row: int) -> Iterator[Step]:
         cause, score = int(model.causes[row]), float(model.scores[row])
-        columns = sorted({*numeric_columns(data)[:_MAX_ATTRIBUTES_WORKED], cause} - {-1})
+        columns = sorted({*data.numeric_inputs[:_MAX_ATTRIBUTES_WORKED], cause} - {-1})
         ranges = {column: self.usual_range(data, column) for column in columns}
         figures = {
             data.names[i]: {

@@ -13,7 +13,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.outliers.base import NumericDetector, OutlierScores, numeric_columns
+from algorithms.outliers.base import NumericDetector, OutlierScores
 from algorithms.schemes.options import Option
 from algorithms.views.step import NamedValue, Step
 
@@ -52,8 +52,8 @@ class IsolationForest(NumericDetector):
         from sklearn import ensemble
 
         numbers = Dataset(
-            tuple(Attribute(data.names[column]) for column in numeric_columns(data)),
-            tuple(data.columns[column] for column in numeric_columns(data)),
+            tuple(Attribute(data.names[column]) for column in data.numeric_inputs),
+            tuple(data.columns[column] for column in data.numeric_inputs),
         )
         # Scaled, because the trees hold single precision.
         points = np.ascontiguousarray(

@@ -10,7 +10,7 @@ from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Refusal
-from algorithms.schemes.fixes import working_fixes
+from algorithms.schemes.fixes import successful_fixes
 from algorithms.views.step import NamedValue
 
 _LINES_IN_A_LIST = 5_000
@@ -63,7 +63,9 @@ class AssociateRequest(Request):
                 check_rules(self.scheme, data, model)
         except Refusal as refusal:
             progress.report(Message("Looking for settings that give rules"))
-            return Advice(refusal.message, working_fixes(self.scheme, data, _finds_rules, refusal))
+            return Advice(
+                refusal.message, successful_fixes(self.scheme, data, _finds_rules, refusal)
+            )
         return None
 
 

@@ -129,7 +129,8 @@ class Request(Stored, ABC):
         return advice
 
     @abstractmethod
-    def run(self) -> "Result": ...
+    def run(self) -> "Result":
+        """Train, test and lay out the result. In the window, a worker process calls this."""
 
     def working(self, result: "Result", focus: Focus) -> Iterator[Step]:
         return self.scheme.working(self.training_data(), result.model, focus)

@@ -12,7 +12,7 @@ from algorithms.classifiers.evaluate import (
     held_out_predictions,
     model_predictions,
 )
-from algorithms.classifiers.leakage import fair_predictions, flattering_steps
+from algorithms.classifiers.leakage import fair_predictions, leaking_steps
 from algorithms.core import progress
 from algorithms.core.files import with_file_names
 from algorithms.core.formats import rounded, shortest
@@ -37,7 +37,7 @@ from algorithms.views.step import Step
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """`fair` is there only where a filter flatters `usual`, which is Weka's figure."""
+    """`usual` is Weka's figure. `fair` is there only where a filter leaks the class into it."""
 
     usual: Evaluation
     fair: Evaluation | None = None
@@ -95,7 +95,7 @@ class ClassifyRequest(Request):
         usual = self._scored(
             held_out_predictions(self.scheme, data, mode).named_by(self.data, data)
         )
-        if not (steps := flattering_steps(self.history)):
+        if not (steps := leaking_steps(self.history)):
             return Scores(usual)
         try:
             return Scores(usual, self._scored(fair_predictions(self.scheme, data, steps, mode)))
@@ -104,7 +104,6 @@ class ClassifyRequest(Request):
 
     @checking_convergence
     def run(self) -> ClassifyResult:
-
         rows = self.supplied_rows
         started = time.perf_counter()
         model = self.train()
@@ -155,9 +154,10 @@ _PREDICTIONS_IN_TEXT = 10_000
 def classify_result(
     request: ClassifyRequest, model: ClassifierModel, scores: Scores, model_text: str
 ) -> ClassifyResult:
+    """Lay out a trained and tested model: the text, the model's own views, then the scores'."""
     progress.report(Message("Drawing"))
     data, evaluation = request.training_data(), scores.best
-    own, judging = model.views(data), evaluation_views(evaluation)
+    own, of_scores = model.views(data), evaluation_views(evaluation)
     return ClassifyResult(
         request=request,
         model=model,
@@ -165,7 +165,7 @@ def classify_result(
         headline=scores_headline(scores),
         text="\n".join(_explorer_text(request, scores, model_text)),
         # A student who supplies rows without a class wants their predictions.
-        views=(*own, *judging) if evaluation.total else (*judging, *own),
+        views=(*own, *of_scores) if evaluation.total else (*of_scores, *own),
         figures=evaluation_figures(evaluation),
         offers=tuple(model.offers(data)),
     )
@@ -194,7 +194,7 @@ def scores_headline(scores: Scores) -> Message:
 
 
 def scores_text(scores: Scores, heading: str, *, by_class: bool = True, gap: str = "\n") -> str:
-    """Weka's figures under `heading`, after the fair ones if a filter flatters them."""
+    """Weka's figures under `heading`, after the fair ones if a filter leaks the class."""
     usual = evaluation_text(scores.usual, heading, by_class=by_class, gap=gap)
     if scores.fair:
         fair = evaluation_text(scores.fair, "Fair score", by_class=by_class, gap=gap)

@@ -14,10 +14,10 @@ from algorithms.clusterers.evaluation.scores import (
     MAX_CLASSES,
     ClusterEvaluation,
     cluster_evaluation,
+    clustering_text,
     match_classes,
 )
 from algorithms.clusterers.evaluation.silhouette import Silhouettes, distance_of
-from algorithms.clusterers.evaluation.text import clustering_text
 from algorithms.clusterers.evaluation.views import (
     assignments,
     cluster_plot,

@@ -52,18 +52,18 @@ def checked_data(scheme: Scheme, table: Tabular) -> Dataset:
     return trained(scheme, table, lambda data: data)
 
 
-def working_fixes(
+def successful_fixes(
     scheme: Scheme, data: Dataset, attempt: Attempt, refusal: Refusal, *, guess: bool = True
 ) -> tuple[Offer, ...]:
     """The refusal's ideas after which the attempt succeeds, each with the steps that it needs.
 
     With `guess`, and no idea that works, each option is tried at its default.
     """
-    trial = _Trial(attempt)
+    search = _FixSearch(attempt)
     with progress.listening(None), convergence.collecting():  # Nobody sees a trial's model.
-        chains = list(trial.chains(scheme, data, _ideas(refusal, scheme, data)))
+        chains = list(search.chains(scheme, data, _ideas(refusal, scheme, data)))
         if guess and not chains:
-            chains = list(trial.chains(scheme, data, _defaults(scheme)))
+            chains = list(search.chains(scheme, data, _defaults(scheme)))
     return tuple(_joined(chain, scheme) for chain in chains[:_MOST_FIXES])
 
 
@@ -92,7 +92,9 @@ def is_preparation(offered: Scheme, refused: Scheme) -> bool:
 
 
 @dataclass
-class _Trial:
+class _FixSearch:
+    """A depth-first search for steps after which `attempt` succeeds, within `left` tries."""
+
     attempt: Attempt
     left: int = _MOST_TRIALS
 
@@ -142,11 +144,11 @@ def _tried_cheaply(
             with progress.listening(None):
                 attempt(scheme, data)
         except Refusal:
-            return working_fixes(scheme, data, attempt, refusal)
+            return successful_fixes(scheme, data, attempt, refusal)
         except PukekoError:
             break
     # The cause is not in the sample, so a guess could not be told from a fix.
-    return working_fixes(scheme, data, check, refusal, guess=False)
+    return successful_fixes(scheme, data, check, refusal, guess=False)
 
 
 def _hides_a_table(scheme: Scheme) -> bool:

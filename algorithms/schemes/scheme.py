@@ -87,7 +87,7 @@ class Scheme(Stored):
     summary: ClassVar[str]  # one sentence, marked with N_
     help: ClassVar[str] = ""  # a paragraph more, marked with N_
     accepts: ClassVar[Accepts] = Accepts()
-    # The fields of `Focus` that its working heeds.
+    # The fields of `Focus` by which the window lets the user choose a part of its working.
     focuses: ClassVar[tuple[str, ...]] = ()
     # Weka's flags that change nothing here, each with the number of values that it takes.
     ignored_flags: ClassVar[Mapping[str, int]] = {}

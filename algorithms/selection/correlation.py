@@ -34,7 +34,7 @@ class Correlations:
 
     def __init__(self, data: Dataset, *, missing_apart: bool = False) -> None:
         self._rows = len(data)
-        numbers = [i for i, attribute in enumerate(data.attributes) if attribute.is_numeric]
+        numbers = data.numeric_columns
         self._place = {column: place for place, column in enumerate(numbers)}
         self._scores = np.zeros((len(numbers), len(data)))  # z-scores; all 0 for a constant
         self._codes: dict[int, Indices] = {}

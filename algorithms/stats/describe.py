@@ -1,13 +1,13 @@
-"""Descriptive statistics of one column, in its own units, with rows counted by weight."""
+"""Descriptive statistics of a column, with rows counted by weight, and imputing by them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, ordered_sum
 from algorithms.data.dataset import Dataset
 
 # Squares of numbers between these sizes neither overflow nor vanish.
@@ -129,3 +129,33 @@ def typical_value(data: Dataset, column: int) -> float:
         return KnownValues.of(data, column).mean
     weights = label_weights(data, column)
     return float(weights.argmax()) if len(weights) else math.nan
+
+
+def typical_values(data: Dataset) -> Floats:
+    """The weighted mean or commonest label of each column, summed in Weka's order."""
+    total = float(data.weights.sum())
+
+    def typical(column: int) -> float:
+        values = data.columns[column]
+        if data.attributes[column].is_nominal or not total:
+            return typical_value(data, column)
+        if not data.missing_counts[column]:
+            # Only new rows can need this one, so the order of the sum decides no tie in training.
+            return float(np.einsum("i,i", values, data.weights)) / total
+        known = ~np.isnan(values)
+        weights = data.weights[known]
+        return ordered_sum(values[known] * weights) / (ordered_sum(weights) or 1.0)
+
+    with np.errstate(all="ignore"):
+        return np.array([typical(column) for column in range(len(data.columns))])
+
+
+def imputed(data: Dataset, fills: Floats | None) -> Dataset:
+    """The table with `fills[i]` in the gaps of column i. Later columns stay as they are."""
+    if fills is None or not any(data.missing_counts):
+        return data
+    columns = (
+        np.where(np.isnan(values), fill, values) if missing else values
+        for values, fill, missing in zip(data.columns, fills, data.missing_counts, strict=False)
+    )
+    return replace(data, columns=(*columns, *data.columns[len(fills) :]))

@@ -12,7 +12,7 @@ from tests.project.test_manual import ROOT, blocks
 
 FORM = """
 from PySide6.QtWidgets import QApplication
-from algorithms.schemes.searching import search
+from algorithms.schemes.help import search
 from workbench.widgets.schemes.bar import SchemeBar
 from workbench.widgets.schemes.form import OptionForm
 

@@ -32,7 +32,7 @@ from algorithms import (
     run_experiment,
     save,
 )
-from algorithms.clusterers.evaluation.text import clustering_text
+from algorithms.clusterers.evaluation.scores import clustering_text
 from algorithms.data.loading import read_pasted
 from algorithms.experiments.plan import ExperimentData
 from algorithms.experiments.request import AnalyseRequest

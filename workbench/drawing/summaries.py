@@ -43,12 +43,8 @@ class BoxSummary:
         )
 
 
-def numeric_columns(data: Dataset) -> list[int]:
-    return [column for column, attribute in enumerate(data.attributes) if attribute.is_numeric]
-
-
 def correlation_plot(data: Dataset) -> Plot:
-    columns = numeric_columns(data)
+    columns = data.numeric_columns
     title = Message("Correlation")
     if len(columns) > MAX_CORRELATED_ATTRIBUTES:
         columns = columns[:MAX_CORRELATED_ATTRIBUTES]

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.leakage import flattering_steps
+from algorithms.classifiers.leakage import leaking_steps
 from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.samples import samples
 from algorithms.data.saving import save
@@ -126,7 +126,7 @@ class TableList(SavedList):
 
     def _open_data(self) -> ExperimentData:
         table = self._session.ready_table()
-        if steps := flattering_steps(table.applied):
+        if steps := leaking_steps(table.applied):
             raise PukekoError(
                 Message(
                     "{filter} read the class or copied rows of the open data, which would flatter "

@@ -25,7 +25,6 @@ from workbench.drawing.summaries import (
     MAX_CORRELATED_ATTRIBUTES,
     correlation_plot,
     draw_box_plots,
-    numeric_columns,
 )
 from workbench.widgets.controls import as_widget, column, label, row, splitter, tooltip
 from workbench.widgets.notice import Notice
@@ -171,7 +170,7 @@ class DataPlots(QWidget):
         self.parallel.hide()
         matrix, parallel = self.matrix, self.parallel
         pages: list[Page] = [(_MATRIX, lambda: matrix), (parallel.title, lambda: parallel)]
-        if numeric := len(numeric_columns(self.data)):
+        if numeric := len(self.data.numeric_columns):
             pages.append((Message("Box plots"), partial(BoxPlots, self.data, self.plot.settings.x)))
         return pages + [(Message("Correlation"), self._correlations)] * (numeric > 1)
 
@@ -224,7 +223,7 @@ class BoxPlots(FigureWidget):
     def __init__(self, data: Dataset, column: int) -> None:
         """It opens on `column`, if that is numeric."""
         super().__init__(Message("Box plots"), Canvas((True, False)))
-        self._data, self._columns = data, numeric_columns(data)
+        self._data, self._columns = data, data.numeric_columns
         nominal = (i for i, each in enumerate(data.attributes) if each.is_nominal)
         self._groups = [
             None,
@@ -254,7 +253,7 @@ class CorrelationPlot(FigureWidget):
 
     def __init__(self, data: Dataset) -> None:
         super().__init__(Message("Correlation"))
-        self._columns = numeric_columns(data)[:MAX_CORRELATED_ATTRIBUTES]
+        self._columns = data.numeric_columns[:MAX_CORRELATED_ATTRIBUTES]
         self.plot: Plot | None = None
         self.footer.setEnabled(False)
         self.hint.setText(_("Click a cell for its scatter plot"))

@@ -9,7 +9,7 @@ from typing import Any
 
 import resources
 from algorithms.core.convergence import collecting
-from algorithms.core.files import ForbiddenFileError, cannot_open, readable, reading_only_in
+from algorithms.core.files import ForbiddenFileError, cannot_open, permitted_path, reading_only_in
 from algorithms.core.languages import current_language
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
@@ -157,5 +157,5 @@ def _load_table(text: str, lesson: Path, title: str) -> Dataset:
 def _file_beside(text: str, lesson: Path) -> Path:
     if any(mark in text for mark in "/\\:\0") or len(text) > 200:
         raise ForbiddenFileError(text)
-    beside = readable(lesson.parent.absolute() / text)
+    beside = permitted_path(lesson.parent.absolute() / text)
     return beside if beside.is_file() else sample_path(text)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.classifiers.leakage import flattering_steps
+from algorithms.classifiers.leakage import leaking_steps
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Choice
@@ -305,7 +305,7 @@ def _same_inputs(one: Request, other: Request) -> bool:
     if (one.scheme, one.class_used) != (other.scheme, other.class_used):
         return False
     # A fair score fits these steps again in each fold, so their results in a file will not do.
-    if len(flattering_steps(one.history)) != len(flattering_steps(other.history)):
+    if len(leaking_steps(one.history)) != len(leaking_steps(other.history)):
         return False
     if not same_table(one.data, other.data):
         return False

@@ -1,15 +1,128 @@
-"""Workspace files. These functions run in a worker."""
+"""Workspace files: their core records, and the saving and loading, which run in a worker."""
 
 import time
+from datetime import datetime
 from pathlib import Path
 
 from algorithms.core.files import reading_only_in
 from algorithms.core.messages import Message
+from algorithms.data.attribute import Kind
+from algorithms.data.reading import DateOrder, Layout, Quoting, ReadChoices
 from algorithms.storage.archive import entries_of, read_archive
 from algorithms.storage.containers import update_database, write_zip
-from workbench.workspace.document import Workspace
+from algorithms.storage.formats import (
+    FLAG,
+    NUMBER,
+    SHOWN,
+    TEXT,
+    WHOLE,
+    Record,
+    by_name,
+    checked,
+    choice,
+    listed,
+    numbered,
+    optional,
+    row,
+)
+from algorithms.storage.records import MODE, TABLE
+from algorithms.storage.results import COSTS, RESULT, STEP
+from workbench.workspace.document import (
+    DataHistory,
+    ModeSettings,
+    Run,
+    TableSource,
+    TabSettings,
+    Workspace,
+)
 from workbench.workspace.paths import restore_folders, strip_folders
-from workbench.workspace.records import WORKSPACE
+
+_READING = Record(
+    "reading",
+    ReadChoices,
+    sheet=("sheet", optional(TEXT)),
+    encoding=("encoding", optional(TEXT)),
+    separator=("separator", optional(TEXT)),
+    quoting=("quoting", optional(choice(Quoting))),
+    skip=("skip", optional(WHOLE)),
+    header=("header", optional(FLAG)),
+    decimal=("decimal", optional(TEXT)),
+    date_order=("date_order", optional(choice(DateOrder))),
+    layout=("layout", optional(choice(Layout))),
+    merge_spellings=("merge_spellings", optional(FLAG)),
+    na_missing=("na_missing", optional(FLAG)),
+    types=("types", listed(row(TEXT, choice(Kind)))),
+)
+_SOURCE = numbered(
+    "sources",
+    Record(
+        "source",
+        TableSource,
+        table=("data", TABLE),
+        name=("name", TEXT),
+        path=("path", TEXT),
+        reading=("choices", optional(_READING)),
+        notes=("notes", listed(SHOWN)),
+    ),
+)
+
+
+def _check_done(history: DataHistory) -> None:
+    if not 0 <= history.done <= len(history.steps):
+        raise ValueError("more steps are done than there are")
+
+
+_HISTORY = Record(
+    "history",
+    DataHistory,
+    source=("source", _SOURCE),
+    steps=("steps", listed(STEP)),
+    done=("done", WHOLE),
+    class_name=("class_name", optional(TEXT)),
+)
+_RUN = Record(
+    "run",
+    Run,
+    number=("number", WHOLE),
+    tab=("tab", TEXT),
+    result=("result", RESULT),
+    source=("source", optional(_SOURCE)),
+    finished=("finished", checked(TEXT, datetime.fromisoformat)),
+    test_path=("test_path", TEXT),
+    note=("note", TEXT),
+)
+_TEST_OPTIONS = Record(
+    "test-options",
+    ModeSettings,
+    chosen=("kind", TEXT),
+    folds=("folds", WHOLE),
+    percent=("percent", NUMBER),
+    seed=("seed", WHOLE),
+    preserve_order=("preserve_order", FLAG),
+    test_set=("test_set", optional(MODE)),
+    test_path=("test_path", TEXT),
+)
+_SETTINGS = Record(
+    "settings",
+    TabSettings,
+    test_options=("modes", _TEST_OPTIONS),
+    ignored=("ignored", listed(TEXT)),
+    show_predictions=("show_predictions", FLAG),
+    costs=("costs", COSTS),
+    cost_labels=("cost_labels", listed(TEXT)),
+)
+WORKSPACE = Record(
+    "workspace",
+    Workspace,
+    histories=("tables", listed(checked(_HISTORY, _check_done))),
+    runs=("runs", listed(_RUN)),
+    notes=("notes", TEXT),
+    commands=("commands", by_name(TEXT)),
+    settings=("settings", by_name(_SETTINGS)),
+    paths_key=("paths_key", TEXT),
+    answers=("answers", by_name(by_name(TEXT))),
+)
+
 
 SUFFIX = ".pukeko"
 

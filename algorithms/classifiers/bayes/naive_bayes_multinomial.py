@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
-from algorithms.classifiers.baseline import class_weights
+from algorithms.classifiers.rules.zero_r import class_weights
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable, rounded
 from algorithms.core.messages import N_, Message

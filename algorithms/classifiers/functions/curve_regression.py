@@ -181,7 +181,7 @@ class OneAttributeRegression(Classifier):
         raise NotImplementedError
 
     def _candidates(self, data: Dataset) -> list[int]:
-        numeric = [i for i in data.inputs if data.attributes[i].is_numeric]
+        numeric = data.numeric_inputs
         if self.attribute:
             names, given = data.all_names, self.attribute
             at = names.index(given) if given in names else parse_position(given, len(names))

@@ -8,8 +8,8 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.baseline import fit_baseline
 from algorithms.classifiers.lazy.neighbour_search import LinearNNSearch, NearestNeighbourSearch
+from algorithms.classifiers.rules.zero_r import fit_baseline
 from algorithms.core.arrays import Floats, Indices, divided, frozen_indices
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message, PukekoError, Translatable, counted

@@ -7,7 +7,6 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.baseline import class_weights
 from algorithms.classifiers.ensembles import (
     ANY_NOMINAL_CLASS,
     BaseLearner,
@@ -18,7 +17,7 @@ from algorithms.classifiers.ensembles import (
     takes_weights,
     unweighted,
 )
-from algorithms.classifiers.rules.zero_r import ZeroR
+from algorithms.classifiers.rules.zero_r import ZeroR, class_weights
 from algorithms.core.arrays import Floats, ordered_sum
 from algorithms.core.formats import readable
 from algorithms.core.java_random import JavaRandom

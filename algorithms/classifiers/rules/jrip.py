@@ -185,7 +185,7 @@ class RuleGrower:
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
-        self._numeric = [i for i in data.inputs if data.attributes[i].is_numeric]
+        self._numeric = data.numeric_inputs
         self._nominal = [i for i in data.inputs if data.attributes[i].is_nominal]
         values = data.stacked(self._numeric)
         self._order = np.argsort(values, axis=1)  # missing values last

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
-from algorithms.classifiers.baseline import fit_baseline
+from algorithms.classifiers.rules.zero_r import fit_baseline
 from algorithms.core.arrays import Floats, Indices, Matrix
 from algorithms.core.formats import readable, rounded, shortest
 from algorithms.core.kernels import kernel

@@ -91,7 +91,11 @@ class C45Options(Scheme):
     def ratio_settings(
         self, table: SortedTable, rows: int, limits: Limits, any_cut: bool = False
     ) -> RatioSettings:
-        """`rows` counts the whole training set."""
+        """The options as the kernel takes them. `rows` counts the whole training set.
+
+        A test must reach the average gain of the `averaged` attributes: the numeric ones, and the
+        nominal ones with few labels.
+        """
         columns = table.columns
         few_labels = _MANY_LABELS * rows - columns.label_counts >= WEKA_EPSILON
         averaged = few_labels | (columns.numeric_index >= 0)

@@ -61,7 +61,7 @@ class Id3(PrunableLearner):
         return GainSettings(ENTROPY, self.limits(), tolerance=SAME_GAIN)
 
     def learn(self, table: SortedTable, rows: Indices) -> Id3Tree:
-        growing, held_out = self.split_rows(table, rows)
+        growing, held_out = self.hold_out(table, rows)
         full = grow_tree(table, start_growth(table, growing), grow_by_gain, self.settings())
         before, (arrays, decisions) = tree_model(table, full), unpruned(full)
         if validating := self.validation is not Validation.NONE:
@@ -73,7 +73,7 @@ class Id3(PrunableLearner):
 
     def working(self, data: Dataset, model: Id3Tree, focus: Focus) -> Iterator[Step]:
         table = self.sorted_table(data)
-        fold, settings = self.split_rows(table, table.all_rows), self.settings()
+        fold, settings = self.hold_out(table, table.all_rows), self.settings()
         steps = tree_steps.TreeWorking(model, table, fold, settings).steps
         pruning_step = partial(tree_steps.validation_step, model, table, 0)
         return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)

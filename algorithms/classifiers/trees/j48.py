@@ -1,4 +1,8 @@
-"""J48: Quinlan's C4.5, as Weka grows and prunes it."""
+"""J48: Quinlan's C4.5, as Weka grows and prunes it.
+
+`TreeLearner.train` sorts the table and calls `learn`. The options that PART shares are in c45.py,
+the search for a test is engine/gain_ratio.py, and `TreeModel.views` gives the picture.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,6 +42,8 @@ from algorithms.views.step import Step
 
 @dataclass(frozen=True, eq=False)
 class J48Tree(PrunedTreeModel, tag="j48/1"):
+    """The tree in Weka's text. `pruned` and `binary` are the options that change that text."""
+
     pruned: bool
     binary: bool
 
@@ -102,20 +108,20 @@ class J48(PrunableLearner, C45Options):
     def holds_out(self) -> bool:
         return self.reduced_error or self.validation is not Validation.NONE
 
-    def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
+    def hold_out(self, table: SortedTable, rows: Indices) -> Fold:
         if self.reduced_error:
             return held_out_fold(table.data, table.labelled(rows), self.folds, last=True)
-        return super().split_rows(table, rows)
+        return super().hold_out(table, rows)
 
     def settings(self, table: SortedTable, rows: Indices) -> RatioSettings:
         return self.ratio_settings(table, len(rows), self.limits(), self.any_cut)
 
     def learn(self, table: SortedTable, rows: Indices) -> J48Tree:
-        growing, held_out = self.split_rows(table, rows)
+        growing, held_out = self.hold_out(table, rows)
         growing = np.sort(growing)  # rows in order are read faster
         growth = start_growth(table, growing)
         full = grow_tree(table, growth, grow_by_ratio, self.settings(table, rows))
-        if not self.midpoints:
+        if not self.midpoints:  # C4.5 lowers each threshold to a value that a training row has.
             full = table.with_cuts_at_values(full, table.chosen(rows))
         before = tree_model(table, full)
         arrays, decisions = self._pruned(table, before, growing, held_out)
@@ -127,15 +133,17 @@ class J48(PrunableLearner, C45Options):
         table = self.sorted_table(data)
         pruning_step = partial(tree_steps.estimate_step, model, self.confidence)
         if self.holds_out:
-            pruning_step = partial(tree_steps.validation_step, model, table, 0)
+            power = 0  # errors are counted, not measured
+            pruning_step = partial(tree_steps.validation_step, model, table, power)
         rows = table.all_rows
-        fold, settings = self.split_rows(table, rows), self.settings(table, rows)
+        fold, settings = self.hold_out(table, rows), self.settings(table, rows)
         steps = tree_steps.TreeWorking(model, table, fold, settings).steps
         return steps(focus, pruning_step, from_root=self.validation is Validation.PRE)
 
     def _pruned(
         self, table: SortedTable, before: TreeModel, growing: Indices, held_out: Indices
     ) -> PruningResult:
+        """By the rows held out if there are any, and otherwise by C4.5's pessimistic estimate."""
         full = before.arrays
         if self.holds_out:
             return self.prune_by_validation(full, node_errors(table, before, held_out))

@@ -73,7 +73,11 @@ def tree_model(table: SortedTable, arrays: TreeArrays) -> TreeModel:
 
 
 def node_errors(table: SortedTable, tree: TreeModel, rows: Indices, power: int = 2) -> Floats:
-    """What each node, as a leaf, gets wrong on the rows; a number's errors are in table units."""
+    """What each node, as a leaf, gets wrong on the rows.
+
+    For a nominal class, the weight misclassified. For a number, Σ w |error| ^ `power`, on the
+    class as the table holds it: (value − `table.origin`) / `table.unit`.
+    """
     router, weights = Router.of(tree.arrays, table.columns.cells), table.data.weights
     if table.is_nominal:
         return router.errors(rows, weights, table.data.target, tree.majorities.astype(float), 0)
@@ -160,7 +164,7 @@ class PrunableLearner(TreeLearner, ABC):
         depth = -1 if self.max_depth is None else self.max_depth
         return Limits(self.min_rows, self.min_gain, depth)
 
-    def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
+    def hold_out(self, table: SortedTable, rows: Indices) -> Fold:
         """The rows to grow on, and those set aside to prune on."""
         rows = table.labelled(rows)
         if self.validation is Validation.NONE:

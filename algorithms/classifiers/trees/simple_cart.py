@@ -146,14 +146,14 @@ class SimpleCart(PrunableLearner):
             tolerance=SAME_GAIN,
         )
 
-    def split_rows(self, table: SortedTable, rows: Indices) -> Fold:
+    def hold_out(self, table: SortedTable, rows: Indices) -> Fold:
         if self.training_share < 1:
             rows = JavaRandom(self.seed).shuffled(table.labelled(rows))
             rows = rows[: math.ceil(len(rows) * self.training_share)]
-        return super().split_rows(table, rows)
+        return super().hold_out(table, rows)
 
     def learn(self, table: SortedTable, rows: Indices) -> CartTree:
-        growing, held_out = self.split_rows(table, rows)
+        growing, held_out = self.hold_out(table, rows)
         before, curve = self._grow(table, growing), None
         if self.validation is not Validation.NONE:
             errors = node_errors(table, before, held_out, self.power(table))
@@ -172,7 +172,7 @@ class SimpleCart(PrunableLearner):
     def working(self, data: Dataset, model: CartTree, focus: Focus) -> Iterator[Step]:
         table, curve = self.sorted_table(data), model.curve
         power = self.power(table)
-        fold, settings = self.split_rows(table, table.all_rows), self.settings(table)
+        fold, settings = self.hold_out(table, table.all_rows), self.settings(table)
         steps = tree_steps.TreeWorking(model, table, fold, settings).steps
         if curve is None:
             pruning_step = partial(tree_steps.validation_step, model, table, power)

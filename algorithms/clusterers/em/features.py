@@ -33,7 +33,7 @@ class Features:
 
     def __init__(self, data: Dataset, origins: Floats | None = None) -> None:
         self.data = data
-        self.numeric, self.nominal = numeric_columns(data), nominal_columns(data)
+        self.numeric, self.nominal = data.numeric_columns, nominal_columns(data)
         self.widths = label_widths(data)
         self.starts = np.cumsum(self.widths) - self.widths
         self.slot_attributes = np.repeat(np.arange(len(self.widths)), self.widths)
@@ -74,10 +74,6 @@ class Features:
         few = self.widths <= _MAX_ONE_HOT_LABELS
         matrix[1 + 2 * count + np.searchsorted(self.one_hot, slots[few]), np.arange(size)] = 1
         return FeatureBlock(rows, matrix, slots[~few])
-
-
-def numeric_columns(data: Dataset) -> list[int]:
-    return [place for place, each in enumerate(data.attributes) if each.is_numeric]
 
 
 def nominal_columns(data: Dataset) -> list[int]:

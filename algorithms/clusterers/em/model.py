@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.clusterers.base import ClusterModel
-from algorithms.clusterers.em.features import Features, label_widths, numeric_columns
+from algorithms.clusterers.em.features import Features, label_widths
 from algorithms.clusterers.em.fit import Mixture, memberships
 from algorithms.clusterers.em.views import cross_validation_plot, likelihood_plot, mixture_views
 from algorithms.clusterers.kmeans.model import on_plot
@@ -14,7 +14,7 @@ from algorithms.clusterers.text import name_width, number_width, table_lines
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import rounded
 from algorithms.data.dataset import Dataset
-from algorithms.stats.impute import imputed
+from algorithms.stats.describe import imputed
 from algorithms.views.base import View
 from algorithms.views.plot import Scatter
 
@@ -30,7 +30,7 @@ class MixtureModel(ClusterModel):
 
     def __post_init__(self) -> None:
         mixture, count = self.mixture, self.cluster_count
-        numbers = (count, len(numeric_columns(self.header)))
+        numbers = (count, len(self.header.numeric_columns))
         shapes = (mixture.means.shape, mixture.deviations.shape, mixture.counts.shape)
         if shapes != (numbers, numbers, (count, label_widths(self.header).sum())):
             raise ValueError("each cluster needs parameters for each attribute")
@@ -41,7 +41,7 @@ class MixtureModel(ClusterModel):
 
     def features(self, data: Dataset) -> Features:
         own = data.select(range(len(self.fills)))
-        return Features(imputed(own, self.fills), self.fills[numeric_columns(self.header)])
+        return Features(imputed(own, self.fills), self.fills[self.header.numeric_columns])
 
     def memberships(self, data: Dataset) -> Floats:
         """The probability of each cluster, across, for each row in the training layout."""
@@ -61,7 +61,7 @@ class MixtureModel(ClusterModel):
 
     def marked(self, plot: Scatter) -> Scatter:
         centres, spreads = np.full((2, self.cluster_count, len(self.fills)), np.nan)
-        numeric = numeric_columns(self.header)
+        numeric = self.header.numeric_columns
         centres[:, numeric], spreads[:, numeric] = self.mixture.means, self.mixture.deviations
         highest = [shares.max(axis=0) for _rows, shares, _densities in self._e_step(plot.data)]
         return replace(

@@ -31,7 +31,7 @@ from algorithms.evaluation.modes import Fold, cut_folds
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.impute import imputed, typical_values
+from algorithms.stats.describe import imputed, typical_values
 from algorithms.views.step import Step
 
 MAX_CLUSTERS = 1_000

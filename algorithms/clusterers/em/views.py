@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 
 from algorithms.clusterers.base import cluster_names
-from algorithms.clusterers.em.features import numeric_columns
 from algorithms.clusterers.em.fit import Mixture
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Translatable
@@ -23,7 +22,7 @@ _CURVE_POINTS = 240
 
 def mixture_views(mixture: Mixture, data: Dataset, memberships: Callable[[], Floats]) -> list[View]:
     views: list[View] = []
-    if numeric := numeric_columns(data)[:_MAX_CURVES]:
+    if numeric := data.numeric_columns[:_MAX_CURVES]:
         curves = (density_plot(mixture, data, place) for place in range(len(numeric)))
         first = most_separating(mixture, len(numeric))
         views.append(
@@ -76,7 +75,7 @@ def normal_density(values: Floats, means: Floats, deviations: Floats) -> Floats:
 
 def density_plot(mixture: Mixture, data: Dataset, place: int) -> Plot:
     """Each cluster's share of the density of one number, over the rows' histogram."""
-    column = numeric_columns(data)[place]
+    column = data.numeric_columns[place]
     known = ~np.isnan(data.columns[column])
     values, weights = data.columns[column][known], data.weights[known]
     low, high = (values.min(), values.max()) if len(values) else (0.0, 0.0)

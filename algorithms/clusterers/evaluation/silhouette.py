@@ -10,7 +10,8 @@ from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance
 from algorithms.distances.minkowski import EuclideanDistance
-from algorithms.stats.impute import imputed, typical_values
+from algorithms.schemes.options import settings_of
+from algorithms.stats.describe import imputed, typical_values
 from algorithms.views.plot import Axis, Bars, Guide, Plot
 
 MAX_ROWS = 1_000
@@ -20,10 +21,11 @@ _MIN_ROWS = 200
 
 def distance_of(scheme: Clusterer) -> Distance:
     """The scheme's own distance, or that of a scheme inside it, or else Euclidean."""
-    for value in vars(scheme).values():
+    values = [getattr(scheme, setting.field) for setting in settings_of(type(scheme))]
+    for value in values:
         if isinstance(value, Distance):
             return value
-    inner = (value for value in vars(scheme).values() if isinstance(value, Clusterer))
+    inner = (value for value in values if isinstance(value, Clusterer))
     return next(map(distance_of, inner), EuclideanDistance())
 
 

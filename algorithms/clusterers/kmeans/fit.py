@@ -34,6 +34,10 @@ class Lloyd:
     """One run of k-means: rows go to their nearest centre, and centres move to their rows.
 
     Rows are added up in `order`, Weka's, because the last bit of a centre can decide a tie.
+
+    Attributes:
+        clusters: The cluster of each row.
+        sums: Clusters by slots, as `CentroidSums` lays them out.
     """
 
     def __init__(self, points: EncodedPoints, centres: Floats, order: Indices) -> None:
@@ -45,7 +49,13 @@ class Lloyd:
 
     @property
     def centres(self) -> Floats:
+        """Attributes by clusters, in the data's own units."""
         return self._centres
+
+    @property
+    def sizes(self) -> Floats:
+        """The weight of each cluster's rows."""
+        return self.sums[:, -1]
 
     @property
     def uses_medians(self) -> bool:
@@ -56,14 +66,14 @@ class Lloyd:
         before = self.clusters
         while self.iterations < limit:
             self.iterations += 1
-            renumbered = before is not self.clusters
+            renumbered = before is not self.clusters  # by `_keep`, in the last iteration
             after = self.clusters = self._assign()
             moved = int(np.count_nonzero(after != before))
             if moved or renumbered or self.iterations == 1:
                 self._recentre()
             # Weka goes on to compare with the numbers from before an empty cluster was dropped.
             before = after
-            if not (kept := self.sums[:, -1] > 0).all():
+            if not (kept := self.sizes > 0).all():
                 self._keep(kept)
             yield moved
             if not moved:
@@ -128,6 +138,7 @@ def _median(values: Floats) -> float:
 
 def random_rows(data: Dataset, count: int, seed: int) -> tuple[list[int], Indices]:
     """Up to `count` different rows, and the order in which Weka's draws leave all the rows."""
+    # Weka draws until it has enough. Here a batch is drawn, then redrawn to end where Weka would.
     draws = min(count, len(data))
     while True:
         order = _after_draws(len(data), draws, seed)
@@ -156,6 +167,7 @@ def _after_draws(rows: int, draws: int, seed: int) -> Indices:
 def _first_distinct(data: Dataset, rows: Indices) -> list[int]:
     """The places in `rows` of those that differ from all before them."""
     values = np.fmin([column[rows] for column in data.columns], np.inf) + 0.0  # no NaN, no -0
+    # Each row's bytes are its key. Filled backwards, the dict keeps each key's first place.
     keys = np.ascontiguousarray(values.T).view(f"V{8 * len(values)}").ravel().tolist()
     return sorted(dict(zip(reversed(keys), reversed(range(len(rows))), strict=True)).values())
 

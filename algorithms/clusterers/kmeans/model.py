@@ -18,7 +18,7 @@ from algorithms.data.arff.writer import quote
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.distances.minkowski import MinkowskiSpace
-from algorithms.stats.impute import imputed
+from algorithms.stats.describe import imputed
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Line, Plot, Scatter
 from algorithms.views.printing import display_width

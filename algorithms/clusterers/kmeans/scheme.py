@@ -1,4 +1,9 @@
-"""SimpleKMeans: its options, and a run from the first centres to the model."""
+"""SimpleKMeans: its options, and a run from the first centres to the model.
+
+`train` fills the missing values, encodes the rows (points.py), chooses the first centres and
+iterates (fit.py, or hamerly.py on a large table). model.py prints and draws the centres; the plot
+of the rows is every clusterer's, from `clusterers.evaluation.views`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -31,7 +36,7 @@ from algorithms.distances.base import Distance
 from algorithms.distances.minkowski import EuclideanDistance, NormalizableDistance
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.stats.impute import imputed, typical_values
+from algorithms.stats.describe import imputed, typical_values
 from algorithms.views.step import Step
 
 
@@ -137,7 +142,7 @@ class SimpleKMeans(Clusterer):
         for moved in run.steps(self.max_iterations):
             moves.append(moved)
             progress.report(Message("Iteration {number}", number=len(moves)))
-        if moves[-1]:
+        if moves[-1]:  # The last iteration allowed still moved rows.
             convergence.report(
                 Message(
                     "SimpleKMeans did not converge: rows were still changing cluster. "
@@ -152,7 +157,7 @@ class SimpleKMeans(Clusterer):
             start=start,
             first_centres=first,
             overall_centre=_overall_centre(run),
-            sizes=run.sums[:, -1].copy(),
+            sizes=run.sizes.copy(),
             moves=np.array(moves, dtype=np.int32),
             errors=None if self.skip_error else run.errors(),
             spreads=tuple(_spreads(run)) if self.show_deviations else (),

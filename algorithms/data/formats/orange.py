@@ -39,7 +39,7 @@ class _Declared:
 
 
 @dataclass(frozen=True)
-class _Header:
+class _OrangeHeader:
     columns: list[_Declared]
     start: int  # the line of the first row
     titles: list[list[str]]
@@ -86,7 +86,7 @@ def read_orange(
     return data, replace(settled, types=choices.types)
 
 
-def _find_header(source: RowSource) -> _Header | None:
+def _find_header(source: RowSource) -> _OrangeHeader | None:
     lines, rows = [], []
     with suppress(LineFault):  # it is met again when the rows are read
         for line, row in islice(source.rows(), HEADER_ROWS):
@@ -100,14 +100,14 @@ def _find_header(source: RowSource) -> _Header | None:
         columns = _three_rows(names, types, flags)
         if columns and (not top or _has_whole_word(types + flags)):
             last = top + 1 + (bool(flags) and _are_flags(flags))
-            return _Header(columns, lines[last] + 1, rows[:top])
+            return _OrangeHeader(columns, lines[last] + 1, rows[:top])
         if all(map(bool, names)) and len(names) >= max(map(len, rows)):
             break  # No title fills its row.
     untyped = len(rows) > 1 and lines[1] == lines[0] + 2  # the row of types is empty
     if untyped and _are_flags(rows[1]) and _has_whole_word(rows[1]):
-        return _Header(_three_rows(rows[0], [], rows[1]), lines[1] + 1, [])
+        return _OrangeHeader(_three_rows(rows[0], [], rows[1]), lines[1] + 1, [])
     columns = _one_row(rows[0]) if rows else []
-    return _Header(columns, lines[0] + 1, []) if columns else None
+    return _OrangeHeader(columns, lines[0] + 1, []) if columns else None
 
 
 def _has_whole_word(row: list[str]) -> bool:

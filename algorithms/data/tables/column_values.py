@@ -33,7 +33,7 @@ from algorithms.data.timestamps import is_time, parse_time
 
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
 _PROBED = 300
-_FEW_STRAYS = 0.05
+_FEW_UNPARSED = 0.05
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class TextColumn:
             return self.present
         return np.fromiter(map(is_code, self.texts), bool, len(self.texts))
 
-    def strays(self, attempt: ParsedColumn) -> Flags:
+    def unparsed(self, attempt: ParsedColumn) -> Flags:
         return self.present & np.isnan(attempt.values)
 
     def _mostly(self, attempts: Sequence[ParsedColumn]) -> bool:
@@ -139,15 +139,15 @@ class TextColumn:
         if not attempts:
             return False
         best = max(attempts, key=lambda attempt: attempt.fitting)
-        strays = self.strays(best)
-        rows, words = int(self.counts[strays].sum()), int(strays.sum())
+        unparsed = self.unparsed(best)
+        rows, words = int(self.counts[unparsed].sum()), int(unparsed.sum())
         values = int(self.present.sum()) - words
         if rows == 0 or best.fitting <= rows:
             return rows == 0
         # Beside a few codes, as in 0, 1, 2, 3+, a word that recurs is one more label.
         if values <= 10:
             return rows == 1
-        return rows <= max(1, _FEW_STRAYS * best.fitting) or words <= 2
+        return rows <= max(1, _FEW_UNPARSED * best.fitting) or words <= 2
 
     def _promising(self, fits: Callable[[str], bool]) -> bool:
         """Spare a long column of labels the attempt."""

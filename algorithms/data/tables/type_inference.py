@@ -24,7 +24,7 @@ _Way = TypeVar("_Way", str, DateOrder)
 
 _DATED_NAME = re.compile(r"(?:\b|_)(?:date|day)(?:\b|_)|日期|时间", re.IGNORECASE)
 _SERIAL_DAYS = (20_000, 60_000)  # 1954 to 2064, as spreadsheets count
-_NAMED_STRAYS = 3
+_NAMED_UNPARSED = 3
 
 
 def converted(
@@ -44,9 +44,9 @@ def converted(
     shown = any((np.abs(np.modf(each[:1000])[0]) > 0).any() for each in plain)
     # Decimals in those columns, or commas between the cells, settle what the others leave open.
     known = decimal if shown or choices.separator in (",", None) else None
-    typist = _TypeInference(texts, known, body, choices, remarks)
+    inference = _TypeInference(texts, known, body, choices, remarks)
     pairs = [
-        typist.typed(name) if isinstance(column, Texts) else (Attribute(name), column)
+        inference.typed(name) if isinstance(column, Texts) else (Attribute(name), column)
         for name, column in zip(names, body.columns, strict=True)
     ]
     for attribute, values in pairs:
@@ -62,12 +62,12 @@ def converted(
         say = remarks.doubt if choices.separator == "," else remarks.note
         say(Message("The comma is read as the decimal mark."))
     attributes, columns = zip(*pairs, strict=True)
-    settled = replace(choices, decimal=typist.decimal.way, date_order=typist.order.way)
-    return Dataset(attributes, columns), typist.labeller.settled(settled)
+    settled = replace(choices, decimal=inference.decimal.way, date_order=inference.order.way)
+    return Dataset(attributes, columns), inference.labeller.settled(settled)
 
 
 @dataclass(frozen=True)
-class _Vote(Generic[_Way]):
+class _BestSpelling(Generic[_Way]):
     """The way of spelling that fits most cells of the file."""
 
     way: _Way
@@ -79,7 +79,7 @@ class _Vote(Generic[_Way]):
         columns: Sequence[Mapping[_Way, ParsedColumn]],
         ways: Sequence[_Way],
         chosen: _Way | None,
-    ) -> "_Vote[_Way]":
+    ) -> "_BestSpelling[_Way]":
         if chosen:
             return cls(chosen, ())
         fits = {way: sum(each[way].fitting for each in columns if way in each) for way in ways}
@@ -119,10 +119,10 @@ class _TypeInference:
         self.labeller = LabelMerger(choices, remarks)
         numbers = [each.numbers for each in texts.values() if each.kind is Kind.NUMERIC]
         dated = [each.dates for each in texts.values() if each.kind is Kind.DATE]
-        self.decimal = _Vote.among(list(filter(None, numbers)), ".,", choices.decimal)
-        self.order = _Vote.among(dated, list(DateOrder), choices.date_order)
+        self.decimal = _BestSpelling.among(list(filter(None, numbers)), ".,", choices.decimal)
+        self.order = _BestSpelling.among(dated, list(DateOrder), choices.date_order)
         if decimal and self.decimal.is_open:
-            self.decimal = _Vote(decimal, (decimal,))
+            self.decimal = _BestSpelling(decimal, (decimal,))
 
     def typed(self, name: str) -> tuple[Attribute, Floats]:
         column = self._texts[name]
@@ -134,8 +134,8 @@ class _TypeInference:
             return Attribute(name), np.full(len(column.column), np.nan)
         else:
             return self._labels(name, column)
-        if (strays := column.strays(attempt)).any():
-            self._name_strays(name, column, strays)
+        if (unparsed := column.unparsed(attempt)).any():
+            self._name_unparsed(name, column, unparsed)
         gaps = compress(column.texts, ~column.present)
         if word := next((gap for gap in gaps if gap in cells.MAYBE_ZERO), None):
             self._remarks.doubt(
@@ -152,7 +152,7 @@ class _TypeInference:
         if twofold is not None:
             mark = self._mark(name, column, mark, twofold)
         elif mark == "," and self.decimal.tied and self._separator == ",":
-            commas = ["," in text for text in column.texts] & ~column.strays(column.numbers[mark])
+            commas = ["," in text for text in column.texts] & ~column.unparsed(column.numbers[mark])
             if commas.any():
                 self._remarks.doubt(self._read_as(name, column, mark, int(commas.argmax())))
         attempt = column.numbers[mark]
@@ -234,7 +234,7 @@ class _TypeInference:
         known = column.counts[column.present].sum()
         if not numbers or 2 * numbers.fitting < known:
             return
-        odd = column.strays(numbers)
+        odd = column.unparsed(numbers)
         if not odd.any() and 4 * column.counts[column.codes].sum() < known:
             odd = column.codes
         if odd.any():
@@ -245,9 +245,11 @@ class _TypeInference:
         else:
             self._remarks.note(Message("{name} is read as labels, to keep every digit.", name=name))
 
-    def _name_strays(self, name: str, column: TextColumn, strays: Flags) -> None:
-        count = int(column.counts[strays].sum())
-        named = [self._cell(column, at) for at in np.flatnonzero(strays)[:_NAMED_STRAYS].tolist()]
+    def _name_unparsed(self, name: str, column: TextColumn, unparsed: Flags) -> None:
+        count = int(column.counts[unparsed].sum())
+        named = [
+            self._cell(column, at) for at in np.flatnonzero(unparsed)[:_NAMED_UNPARSED].tolist()
+        ]
         listed = named[0]
         for cell in named[1:]:
             listed = Message("{first}, {second}", first=listed, second=cell)

@@ -419,7 +419,7 @@ def _read_stop_words(line: str) -> tuple[str, ...]:
         return ()
     path = flags.get("-stopwords", "")
     try:
-        with files.readable(path).open("rb") as file:
+        with files.permitted_path(path).open("rb") as file:
             content = file.read(_MAX_STOP_BYTES + 1)
     except OSError as error:
         raise files.cannot_open(path, error) from error

@@ -6,9 +6,9 @@ from algorithms.clusterers.base import Clusterer, ClusterModel
 from algorithms.clusterers.evaluation.scores import (
     ClusterEvaluation,
     cluster_evaluation,
+    clustering_text,
     held_out_likelihood,
 )
-from algorithms.clusterers.evaluation.text import clustering_text
 from algorithms.core import convergence
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import rounded

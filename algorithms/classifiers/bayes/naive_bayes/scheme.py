@@ -7,7 +7,6 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, FoldRunner
-from algorithms.classifiers.baseline import class_weights
 from algorithms.classifiers.bayes.naive_bayes.model import (
     BayesModel,
     DiscreteEstimator,
@@ -20,6 +19,7 @@ from algorithms.classifiers.bayes.naive_bayes.working import (
     prediction_steps,
     training_steps,
 )
+from algorithms.classifiers.rules.zero_r import class_weights
 from algorithms.core.arrays import Floats, Indices, frozen
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice

@@ -68,11 +68,11 @@ class TreeWorking:
         self,
         model: PrunedTreeModel,
         table: SortedTable,
-        split_rows: Fold,
+        fold: Fold,
         settings: RatioSettings | GainSettings,
     ) -> None:
         self._model, self._table, self._settings = model, table, settings
-        self._growing, self._held_out = np.sort(split_rows.train), np.sort(split_rows.test)
+        self._growing, self._held_out = np.sort(fold.train), np.sort(fold.test)
 
     def steps(
         self,
