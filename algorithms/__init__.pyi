@@ -55,6 +55,7 @@ from algorithms.classifiers.trees.random_forest import RandomForest as RandomFor
 from algorithms.classifiers.trees.random_tree import RandomTree as RandomTree
 from algorithms.classifiers.trees.rep_tree import REPTree as REPTree
 from algorithms.classifiers.trees.simple_cart import SimpleCart as SimpleCart
+from algorithms.clusterers.base import NOISE as NOISE
 from algorithms.clusterers.base import Clusterer as Clusterer
 from algorithms.clusterers.base import ClusterModel as ClusterModel
 from algorithms.clusterers.choose_k import ChooseK as ChooseK
@@ -82,6 +83,7 @@ from algorithms.combined.wrapper_subset_eval import WrapperSubsetEval as Wrapper
 from algorithms.core.arrays import Floats as Floats
 from algorithms.core.arrays import Indices as Indices
 from algorithms.core.convergence import ConvergenceWarning as ConvergenceWarning
+from algorithms.core.files import permitted_path as permitted_path
 from algorithms.core.messages import Message as Message
 from algorithms.core.messages import PukekoError as PukekoError
 from algorithms.core.stored import Choice as Choice
@@ -174,6 +176,7 @@ from algorithms.filters.integration.duplicates import RemoveDuplicates as Remove
 from algorithms.filters.integration.join_append import Append as Append
 from algorithms.filters.integration.join_append import Join as Join
 from algorithms.filters.losses import step_losses as step_losses
+from algorithms.filters.options import chosen_columns as chosen_columns
 from algorithms.filters.reduction.principal_components import (
     PrincipalComponents as PrincipalComponents,
 )
@@ -219,10 +222,12 @@ from algorithms.schemes.accepts import Offer as Offer
 from algorithms.schemes.accepts import Refusal as Refusal
 from algorithms.schemes.catalogue import Entry as Entry
 from algorithms.schemes.catalogue import Preset as Preset
+from algorithms.schemes.command_line import describe_scheme as describe_scheme
 from algorithms.schemes.command_line import format_scheme as format_scheme
 from algorithms.schemes.command_line import parse_scheme as parse_scheme
 from algorithms.schemes.fixes import followed as followed
 from algorithms.schemes.options import Option as Option
+from algorithms.schemes.options import Role as Role
 from algorithms.schemes.scheme import Focus as Focus
 from algorithms.schemes.scheme import Model as Model
 from algorithms.schemes.scheme import Scheme as Scheme
@@ -244,7 +249,9 @@ from algorithms.selection.searches import GreedyStepwise as GreedyStepwise
 from algorithms.selection.searches import Ranker as Ranker
 from algorithms.storage.models import load_model as load_model
 from algorithms.storage.models import save_model as save_model
+from algorithms.views.base import Text as Text
 from algorithms.views.base import View as View
+from algorithms.views.hierarchy import Tree as Tree
 from algorithms.views.histogram import histogram as histogram
 from algorithms.views.plot import Axis as Axis
 from algorithms.views.plot import Bars as Bars

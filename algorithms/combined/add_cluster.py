@@ -13,7 +13,7 @@ from algorithms.core.messages import N_
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.options import ClassToo, chosen, unused_name
+from algorithms.filters.options import ClassToo, chosen_columns, unused_name
 from algorithms.schemes.accepts import ANYTHING, Accepts
 from algorithms.schemes.options import Option, Role
 
@@ -91,6 +91,6 @@ class AddCluster(Filter):
         return FittedAddCluster(data.header, model, 0 if self.from_zero else 1)
 
     def _clustered(self, data: Dataset) -> Dataset:
-        used = chosen(data, self.ignored, invert=True, class_too=self.class_too)
+        used = chosen_columns(data, self.ignored, invert=True, class_too=self.class_too)
         kept = sorted({*used, *data.identifiers})  # the clusterer's own ranges count them
         return data.with_class(None).select(kept).without_identifiers()

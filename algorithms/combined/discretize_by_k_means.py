@@ -22,7 +22,7 @@ from algorithms.filters.discretize.bins import (
     cut_figures,
     midpoint,
 )
-from algorithms.filters.options import ClassToo, chosen
+from algorithms.filters.options import ClassToo, chosen_columns
 from algorithms.filters.working import MAX_ROWS_SHOWN, listed_values
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.scheme import Focus
@@ -53,7 +53,9 @@ class DiscretizeByKMeans(Discretizer):
         return ChangedColumns.learnt(
             data,
             lambda column: self.binning(data, column, cuts(column)),
-            chosen(data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too),
+            chosen_columns(
+                data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too
+            ),
         )
 
     def centres(self, known: KnownValues) -> Floats:

@@ -14,7 +14,7 @@ from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.grouping import GroupedValues, Statistic
-from algorithms.filters.options import AttributeRange, Seed, chosen
+from algorithms.filters.options import AttributeRange, Seed, chosen_columns
 from algorithms.filters.working import spaced_rows
 from algorithms.schemes.accepts import ANYTHING, NUMERIC, Accepts, Refusal
 from algorithms.schemes.options import Option
@@ -105,7 +105,7 @@ class SmoothByClusters(Filter):
     seed: Seed = 10
 
     def train(self, data: Dataset) -> FittedFilter:
-        if not (columns := tuple(chosen(data, self.attributes, NUMERIC))):
+        if not (columns := tuple(chosen_columns(data, self.attributes, NUMERIC))):
             raise Refusal(Message("None of the chosen attributes is numeric, besides the class."))
         rows = (
             data.with_inputs(*columns)

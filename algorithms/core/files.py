@@ -100,7 +100,11 @@ def reading_only_in(*folders: Path) -> Iterator[None]:
 
 
 def permitted_path(path: PathLike) -> Path:
-    """The path to open. Every file that a user or an option names is opened through this."""
+    """The path to open, or an error where it may not be read, as outside a lesson's folder.
+
+    Args:
+        path: Any file that a user or an option names.
+    """
     file = Path(path)
     for limit in _limits:
         # The name is judged first: on Windows, following it could reach out to a network.

@@ -107,7 +107,7 @@ def _refuse_name(text: str) -> None:
         raise PukekoError(Message("The data has no attribute {name}.", name=text))
 
 
-def chosen(
+def chosen_columns(
     data: Dataset,
     text: str,
     kinds: Collection[Kind] = ANYTHING,
@@ -115,7 +115,17 @@ def chosen(
     invert: bool = False,
     class_too: bool = False,
 ) -> list[int]:
-    """The attributes in a range that are of these kinds, from left to right."""
+    """The positions, from 0 and from left to right, of the attributes that a filter acts on.
+
+    An identifier is among them only if the range names it on its own.
+
+    Args:
+        data: The table.
+        text: A range such as `1,3-last`, or a list of names.
+        kinds: Attributes of other kinds are passed over.
+        invert: Take those outside the range.
+        class_too: Do not pass over the class.
+    """
     return [
         column
         for column in sorted(listed_in_use(data, text, invert=invert))

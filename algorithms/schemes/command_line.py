@@ -233,7 +233,12 @@ def without_folders(scheme: _Scheme) -> _Scheme:
 
 
 def describe_scheme(scheme: Scheme, *, brief: bool = False) -> str:
-    """`format_scheme` for text that may be handed on: files are named without their folders."""
+    """`format_scheme` for text that may be handed on: files are named without their folders.
+
+    Args:
+        scheme: Of any family.
+        brief: Give short names, and only the options that differ from their defaults.
+    """
     return format_scheme(without_folders(scheme), brief=brief)
 
 

@@ -1,14 +1,17 @@
-"""The scheme that the contributor's guide builds gets everything through its entry point."""
+"""The schemes that the contributor's guide builds get everything through an entry point."""
 
 import os
 import subprocess
 import sys
 import tomllib
 
+import numpy as np
 from sklearn.neighbors import NearestCentroid
 
 from algorithms import load_sample
+from algorithms.schemes.scheme import Unread
 from tests.project.test_manual import ROOT, blocks
+from workbench.workspace.saving import load_workspace
 
 FORM = """
 from PySide6.QtWidgets import QApplication
@@ -22,21 +25,62 @@ bar.open_form()
 print(list(bar.findChild(OptionForm).editors))
 """
 
+MATHS = [np.nan if i == 5 else 40 + i * 17 % 60 for i in range(24)]
+MESSY = "Marks, term 1\n\nID;姓名;maths;art;passed\n" + "".join(
+    f"{2400 + i};Student {i};{MATHS[i]};{i},5;{'yes' if i % 3 else 'no'}\n" for i in range(24)
+).replace("nan", "N/A")
 
-def test_an_installed_add_on_has_its_command_line_help_saving_and_form(tmp_path):
+SAVE = """
+from pathlib import Path
+from algorithms import ByTotal, load, prepare, request_for
+from workbench.workspace.document import DataHistory, Run, TableSource, Workspace
+from workbench.workspace.saving import save_workspace
+
+source = TableSource(load("marks.csv"), "marks")
+data, steps = prepare(source.data, ["Cap", "ReplaceMissingValues"])
+result = request_for(ByTotal(), data, history=steps, ignored=(4,)).run()
+run = Run(1, "cluster", result, source, "2025-01-01T09:00:00", note="two halves")
+save_workspace(Workspace((DataHistory(source, steps, 2),), (run,)), Path("lab.pukeko"))
+"""
+
+
+def python_with(module, block, folder):
+    """Install a block of the guide in a folder, and return a way to run Python there."""
     guide = ROOT / "docs/contributing.md"
-    (tmp_path / "nearest_mean.py").write_text(blocks(guide, "python")[0])
+    (folder / f"{module}.py").write_text(blocks(guide, "python")[block])
     ((group, points),) = tomllib.loads(blocks(guide, "toml")[0])["project"]["entry-points"].items()
-    (record := tmp_path / "nearest_mean-1.dist-info").mkdir()
-    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: nearest-mean\nVersion: 1\n")
-    (record / "entry_points.txt").write_text(f"[{group}]\nnearest_mean = {points['nearest_mean']}")
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
+    point = f"nearest_mean = {points['nearest_mean']}".replace("nearest_mean", module)
+    (record := folder / f"{module}-1.dist-info").mkdir()
+    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {module}\nVersion: 1\n")
+    (record / "entry_points.txt").write_text(f"[{group}]\n{point}")
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(folder), str(ROOT)])}
 
     def python(*words):
         command = [sys.executable, *words]
-        run = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
+        run = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True)
         assert run.returncode == 0, run.stderr
         return " ".join(run.stdout.split())
+
+    return python
+
+
+def test_a_workspace_opens_where_its_add_on_is_not_installed(tmp_path):
+    (tmp_path / "marks.csv").write_text(MESSY, encoding="utf-8")
+    python_with("extras", 1, tmp_path)("-c", SAVE)
+
+    workspace, _stamp = load_workspace(tmp_path / "lab.pukeko")
+    capped = np.minimum(MATHS, np.nanpercentile(MATHS, 90))
+    assert [step.scheme.name for step in workspace.table.steps] == ["Cap", "ReplaceMissingValues"]
+    np.testing.assert_allclose(
+        workspace.table.data.columns[2], np.nan_to_num(capped, nan=np.nanmean(capped))
+    )
+    (run,) = workspace.runs
+    assert isinstance(run.result.model, Unread) and run.note == "two halves"
+    assert "Cluster 1 has the totals above" in run.result.text
+
+
+def test_an_installed_add_on_has_its_command_line_help_saving_and_form(tmp_path):
+    python = python_with("nearest_mean", 0, tmp_path)
 
     def pukeko(line):
         return python(ROOT / "main.py", "run", "NearestMean", *line.split())

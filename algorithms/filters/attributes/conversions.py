@@ -25,7 +25,13 @@ from algorithms.filters.columns import (
     as_number,
     map_labels,
 )
-from algorithms.filters.options import RANGE_HELP, AttributeRange, ClassToo, Inverted, chosen
+from algorithms.filters.options import (
+    RANGE_HELP,
+    AttributeRange,
+    ClassToo,
+    Inverted,
+    chosen_columns,
+)
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING
 from algorithms.schemes.options import Option, Role
 from algorithms.views.table import Cell
@@ -146,7 +152,7 @@ class NumericToNominal(Filter):
         return ChangedColumns.learnt(
             data,
             lambda column: NumbersAsLabels.spelled(data, column, every_digit=False),
-            chosen(data, self.attributes, NUMERIC, invert=self.invert, class_too=True),
+            chosen_columns(data, self.attributes, NUMERIC, invert=self.invert, class_too=True),
         )
 
 
@@ -164,7 +170,7 @@ class StringToNominal(Filter):
     invert: Inverted = False
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, self.attributes, STRING, invert=self.invert, class_too=True)
+        columns = chosen_columns(data, self.attributes, STRING, invert=self.invert, class_too=True)
         return ChangedColumns.learnt(data, lambda i: TextsAsLabels.as_met(data, i), columns)
 
 
@@ -180,7 +186,7 @@ class NominalToString(Filter):
     ] = "last"
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, self.attributes, NOMINAL, class_too=True)
+        columns = chosen_columns(data, self.attributes, NOMINAL, class_too=True)
         # New rows bring texts of their own, and a saved model has no use for these.
         header = blanked(data.header, frozenset(data.names[column] for column in columns))
         return ChangedColumns(header, tuple(map(CellsAsStrings, columns)))
@@ -201,7 +207,9 @@ class NumericToBinary(Filter):
         return ChangedColumns.learnt(
             data,
             NonZeroFlags,
-            chosen(data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too),
+            chosen_columns(
+                data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too
+            ),
         )
 
 

@@ -26,7 +26,7 @@ from algorithms.filters.options import (
     AttributeRange,
     Inverted,
     OneAttribute,
-    chosen,
+    chosen_columns,
     listed_among,
     past_identifiers,
     position_of_kind,
@@ -107,7 +107,7 @@ class RenameNominalValues(Filter):
 
     def train(self, data: Dataset) -> ChangedColumns:
         key = str.casefold if self.ignore_case else str
-        columns = chosen(data, self.attributes, NOMINAL, invert=self.invert, class_too=True)
+        columns = chosen_columns(data, self.attributes, NOMINAL, invert=self.invert, class_too=True)
         present = {key(label) for column in columns for label in data.attributes[column].labels}
         names = {}
         for item in filter(str.strip, re.split("[,，]", self.replacements)):
@@ -185,7 +185,7 @@ class SortLabels(Filter):
         def order(labels: list[str]) -> list[str]:
             return sorted(labels, key=lambda label: (places.get(label, math.inf), label))
 
-        columns = chosen(data, self.attributes, NOMINAL, invert=self.invert, class_too=True)
+        columns = chosen_columns(data, self.attributes, NOMINAL, invert=self.invert, class_too=True)
         return ChangedColumns.learnt(data, lambda i: Relabelling.of(data, i, str, order), columns)
 
 

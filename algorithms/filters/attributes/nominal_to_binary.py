@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
-from algorithms.filters.options import AttributeRange, Inverted, SpreadWeight, chosen
+from algorithms.filters.options import AttributeRange, Inverted, SpreadWeight, chosen_columns
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import label_weights
@@ -93,7 +93,7 @@ class NominalToBinary(Binarizer):
     invert: Inverted = False
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, self.attributes, NOMINAL, invert=self.invert)
+        columns = chosen_columns(data, self.attributes, NOMINAL, invert=self.invert)
         return self.one_for_each_label(data, columns)
 
 
@@ -109,7 +109,7 @@ class SupervisedNominalToBinary(Binarizer):
     accepts = Accepts(inputs=ANYTHING, target=NOMINAL | NUMERIC, min_rows=0)
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, "first-last", NOMINAL)
+        columns = chosen_columns(data, "first-last", NOMINAL)
         if data.class_attribute.is_nominal:
             return self.one_for_each_label(data, columns)
         labelled = data.labelled()

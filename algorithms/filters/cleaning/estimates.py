@@ -21,7 +21,7 @@ from algorithms.filters.grouping import GroupedValues, Statistic
 from algorithms.filters.options import (
     AttributeRange,
     OneAttribute,
-    chosen,
+    chosen_columns,
     past_identifiers,
     position_of_kind,
 )
@@ -119,7 +119,7 @@ def _fit_regressions(
 ) -> RegressionEstimates:
     inputs = tuple(
         column
-        for column in chosen(data, predictors, NUMERIC | NOMINAL)
+        for column in chosen_columns(data, predictors, NUMERIC | NOMINAL)
         if len(data.attributes[column].labels) <= _MAX_LABELS and not is_constant(data, column)
     )
     if sum(len(data.attributes[column].labels) or 1 for column in inputs) > MAX_PREDICTORS:
@@ -168,7 +168,7 @@ class ReplaceMissingByRegression(Filter):
 
     def train(self, data: Dataset) -> FittedFilter:
         return _fit_regressions(
-            data, chosen(data, self.attributes, NUMERIC), self.predictors, gaps_only=True
+            data, chosen_columns(data, self.attributes, NUMERIC), self.predictors, gaps_only=True
         )
 
 
@@ -286,8 +286,8 @@ class ReplaceMissingByNeighbours(Filter):
     ] = 10_000
 
     def train(self, data: Dataset) -> FittedFilter:
-        targets = chosen(data, self.attributes, NUMERIC | NOMINAL)
-        compared = chosen(data, self.compared, NUMERIC | NOMINAL)
+        targets = chosen_columns(data, self.attributes, NUMERIC | NOMINAL)
+        compared = chosen_columns(data, self.compared, NUMERIC | NOMINAL)
         rows, used = data.take(spaced_rows(len(data), self.most_donors)), {*targets, *compared}
         blank = np.full(len(rows), np.nan)
         columns = tuple(values if i in used else blank for i, values in enumerate(rows.columns))

@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.cells import cell_values
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
-from algorithms.filters.options import AddedRange, AttributeRange, ClassToo, chosen
+from algorithms.filters.options import AddedRange, AttributeRange, ClassToo, chosen_columns
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues, typical_value
@@ -84,7 +84,7 @@ class ReplaceMissingValues(Filter):
         return ChangedColumns.learnt(
             data,
             lambda column: ValueFill(column, typical_value(data, column)),
-            chosen(data, self.attributes, NUMERIC | NOMINAL, class_too=self.class_too),
+            chosen_columns(data, self.attributes, NUMERIC | NOMINAL, class_too=self.class_too),
         )
 
 
@@ -102,7 +102,7 @@ class ReplaceMissingWithMedian(Filter):
         return ChangedColumns.learnt(
             data,
             lambda column: ValueFill(column, KnownValues.of(data, column).median),
-            chosen(data, self.attributes, NUMERIC, class_too=self.class_too),
+            chosen_columns(data, self.attributes, NUMERIC, class_too=self.class_too),
         )
 
 
@@ -140,7 +140,7 @@ class ReplaceMissingWithUserConstant(Filter):
 
     def train(self, data: Dataset) -> ChangedColumns:
         changes: list[ColumnChange] = []
-        for column in chosen(data, self.attributes, class_too=self.class_too):
+        for column in chosen_columns(data, self.attributes, class_too=self.class_too):
             attribute = data.attributes[column]
             if attribute.kind is Kind.NUMERIC:
                 changes.append(ValueFill(column, self.number))

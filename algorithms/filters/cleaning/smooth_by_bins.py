@@ -20,7 +20,7 @@ from algorithms.filters.discretize.bins import (
     equal_frequency_cuts,
     equal_width_cuts,
 )
-from algorithms.filters.options import AttributeRange, ClassToo, chosen
+from algorithms.filters.options import AttributeRange, ClassToo, chosen_columns
 from algorithms.filters.working import (
     MAX_COLUMNS_SHOWN,
     MAX_ROWS_SHOWN,
@@ -95,7 +95,7 @@ class SmoothByBins(Filter):
         return ChangedColumns.learnt(
             data,
             lambda column: self._smoothing(column, KnownValues.of(data, column)),
-            chosen(data, self.attributes, NUMERIC, class_too=self.class_too),
+            chosen_columns(data, self.attributes, NUMERIC, class_too=self.class_too),
         )
 
     def _smoothing(self, column: int, known: KnownValues) -> BinSmoothing:

@@ -18,7 +18,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.discretize.bins import Discretizer, binnings, bins_step, midpoint
-from algorithms.filters.options import chosen
+from algorithms.filters.options import chosen_columns
 from algorithms.filters.working import MAX_ROWS_SHOWN, spaced_rows
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
@@ -109,7 +109,7 @@ class SupervisedDiscretize(Discretizer):
         return ChangedColumns.learnt(
             data,
             lambda column: self.binning(data, column, self.cuts(data, column)),
-            chosen(data, self.attributes, NUMERIC, invert=self.invert),
+            chosen_columns(data, self.attributes, NUMERIC, invert=self.invert),
         )
 
     def cuts(self, data: Dataset, column: int) -> Floats:
@@ -208,9 +208,9 @@ def _candidates_step(attribute: Attribute, split: IntervalSplit) -> Step:
     listed = np.sort(ranked[:MAX_ROWS_SHOWN])
     drawn = np.union1d(places[spaced_rows(len(places), _MAX_CURVE_POINTS)], listed)
 
-    def cuts_and_gains(chosen: NDArray[np.intp]) -> tuple[Floats, Floats]:
-        cuts = np.array([split.cut_above(place) for place in chosen.tolist()])
-        return cuts, before - split.entropies[chosen]
+    def cuts_and_gains(places: NDArray[np.intp]) -> tuple[Floats, Floats]:
+        cuts = np.array([split.cut_above(place) for place in places.tolist()])
+        return cuts, before - split.entropies[places]
 
     cuts, gains = cuts_and_gains(listed)
     sides = (

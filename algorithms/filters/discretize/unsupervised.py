@@ -30,7 +30,7 @@ from algorithms.filters.discretize.bins import (
     interval_labels,
     width_entropies,
 )
-from algorithms.filters.options import AttributeRange, ClassToo, chosen
+from algorithms.filters.options import AttributeRange, ClassToo, chosen_columns
 from algorithms.filters.working import MAX_ROWS_SHOWN, listed_values
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
@@ -84,7 +84,9 @@ class Discretize(Discretizer):
         return ChangedColumns.learnt(
             data,
             lambda column: self.binning(data, column, self.cuts(KnownValues.of(data, column))),
-            chosen(data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too),
+            chosen_columns(
+                data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too
+            ),
         )
 
     def cuts(self, known: KnownValues) -> Floats:
@@ -136,7 +138,7 @@ class DiscretizeByCuts(Filter):
             )
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, self.attributes, NUMERIC, class_too=self.class_too)
+        columns = chosen_columns(data, self.attributes, NUMERIC, class_too=self.class_too)
         # Among numbers, dates and times, the cut points are for those that they can be read as.
         suited = [
             column

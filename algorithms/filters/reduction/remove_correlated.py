@@ -14,7 +14,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import KeptColumns, map_columns
-from algorithms.filters.options import AttributeRange, chosen
+from algorithms.filters.options import AttributeRange, chosen_columns
 from algorithms.filters.working import (
     MAX_COLUMNS_SHOWN,
     MAX_ROWS_SHOWN,
@@ -97,7 +97,9 @@ class RemoveCorrelated(Filter):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        numeric, nominal = (len(chosen(data, self.attributes, kind)) for kind in (NUMERIC, NOMINAL))
+        numeric, nominal = (
+            len(chosen_columns(data, self.attributes, kind)) for kind in (NUMERIC, NOMINAL)
+        )
         if numeric > MAX_NUMERIC or nominal > MAX_NOMINAL:
             raise Refusal(
                 Message(
@@ -108,7 +110,7 @@ class RemoveCorrelated(Filter):
             )
 
     def train(self, data: Dataset) -> KeptColumns:
-        columns = chosen(data, self.attributes, NUMERIC)
+        columns = chosen_columns(data, self.attributes, NUMERIC)
         matrix, rows = _correlations(data, columns)
         nominal = self.nominal_pairs(data)
         replaced_by = self._redundant_numbers(columns, matrix) | self._redundant_labels(nominal)
@@ -129,12 +131,14 @@ class RemoveCorrelated(Filter):
 
     def numeric_pairs(self, data: Dataset) -> list[NumericPair]:
         """The closest first."""
-        columns = chosen(data, self.attributes, NUMERIC)
+        columns = chosen_columns(data, self.attributes, NUMERIC)
         return _closest(columns, *_correlations(data, columns))
 
     def nominal_pairs(self, data: Dataset) -> list[NominalPair]:
         """The closest first."""
-        codes = {column: data.codes(column) for column in chosen(data, self.attributes, NOMINAL)}
+        codes = {
+            column: data.codes(column) for column in chosen_columns(data, self.attributes, NOMINAL)
+        }
 
         def counted(pair: tuple[int, int]) -> NominalPair:
             counts = CrossCounts.of(data, codes[pair[0]], codes[pair[1]])

@@ -27,7 +27,7 @@ from algorithms.filters.grouping import (
     sorted_groups,
 )
 from algorithms.filters.history import with_class_named
-from algorithms.filters.options import chosen, listed, listed_in_use, position, unused_name
+from algorithms.filters.options import chosen_columns, listed, listed_in_use, position, unused_name
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
 
@@ -98,7 +98,7 @@ class Aggregate(Filter):
 
     def train(self, data: Dataset) -> FittedFilter:
         keys = listed(data, self.by)
-        summable = chosen(data, self.attributes, NUMERIC | NOMINAL, class_too=True)
+        summable = chosen_columns(data, self.attributes, NUMERIC | NOMINAL, class_too=True)
         others = tuple(column for column in summable if column not in keys)
         figures = tuple(dict.fromkeys(self.figures)) or (Statistic.MEAN,)
         return FittedAggregate(data.header, tuple(keys), others, self.period, figures)

@@ -15,7 +15,13 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import format_range, parse_position
 from algorithms.filters.base import Filter, FittedFilter, Names
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number, inserted
-from algorithms.filters.options import AttributeRange, ClassToo, Inverted, chosen, past_identifiers
+from algorithms.filters.options import (
+    AttributeRange,
+    ClassToo,
+    Inverted,
+    chosen_columns,
+    past_identifiers,
+)
 from algorithms.filters.transformation.expressions import FUNCTIONS, Calculator, Numbers, postfix
 from algorithms.schemes.accepts import NUMERIC, Refusal
 from algorithms.schemes.options import Option, Role
@@ -128,7 +134,7 @@ class MathExpression(Filter):
         postfix(self.expression)
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(
+        columns = chosen_columns(
             data, self.ignored, NUMERIC, invert=not self.invert, class_too=self.class_too
         )
         return _recalculated(data, columns, self.expression)
@@ -151,7 +157,7 @@ class NumericTransform(Filter):
             raise PukekoError(Message("There is no function {name}.", name=self.method))
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, self.attributes, NUMERIC, invert=self.invert, class_too=True)
+        columns = chosen_columns(data, self.attributes, NUMERIC, invert=self.invert, class_too=True)
         return _recalculated(data, columns, f"{self.method}(A)")
 
 
@@ -175,7 +181,7 @@ class Logarithm(Filter):
     class_too: ClassToo = False
 
     def train(self, data: Dataset) -> ChangedColumns:
-        columns = chosen(data, self.attributes, NUMERIC, class_too=self.class_too)
+        columns = chosen_columns(data, self.attributes, NUMERIC, class_too=self.class_too)
         lows = {column: _lowest(data.columns[column]) for column in columns}
         if unfit := [column for column in columns if lows[column] + self.offset <= 0]:
             raise self._refusal(data, lows, unfit)

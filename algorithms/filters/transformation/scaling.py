@@ -15,7 +15,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number
-from algorithms.filters.options import AddedRange, ClassToo, chosen
+from algorithms.filters.options import AddedRange, ClassToo, chosen_columns
 from algorithms.filters.working import MAX_COLUMNS_SHOWN, MAX_ROWS_SHOWN, mean_formula, weighted_sum
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
@@ -106,7 +106,7 @@ class Rescaler(Filter):
         return ChangedColumns.learnt(
             data,
             lambda column: self.scaling(column, KnownValues.of(data, column)),
-            chosen(data, self.attributes, NUMERIC, class_too=self.class_too),
+            chosen_columns(data, self.attributes, NUMERIC, class_too=self.class_too),
         )
 
     def working(self, data: Dataset, model: ChangedColumns, focus: Focus) -> Iterator[Step]:

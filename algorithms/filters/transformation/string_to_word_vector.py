@@ -23,7 +23,7 @@ from algorithms.data.decoding import text_of
 from algorithms.data.limits import check_shape
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.columns import inserted
-from algorithms.filters.options import AttributeRange, Inverted, chosen, unused_name
+from algorithms.filters.options import AttributeRange, Inverted, chosen_columns, unused_name
 from algorithms.filters.working import MAX_ROWS_SHOWN
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING, Offer, Refusal, other_classes
 from algorithms.schemes.command_line import split_line
@@ -236,7 +236,7 @@ class StringToWordVector(Filter):
         return replace(fitted, mean_length=float(lengths.sum()) / max(len(data), 1))
 
     def _text_columns(self, data: Dataset) -> tuple[int, ...]:
-        if columns := chosen(data, self.attributes, STRING, invert=self.invert):
+        if columns := chosen_columns(data, self.attributes, STRING, invert=self.invert):
             return tuple(columns)
         raise Refusal(
             Message("StringToWordVector needs an attribute of type String, other than the class."),
@@ -245,7 +245,9 @@ class StringToWordVector(Filter):
 
     def _text_offers(self, data: Dataset) -> list[Offer]:
         """The text is the column with the most writing, which may have been taken as the class."""
-        worded = chosen(data, self.attributes, NOMINAL | STRING, invert=self.invert, class_too=True)
+        worded = chosen_columns(
+            data, self.attributes, NOMINAL | STRING, invert=self.invert, class_too=True
+        )
         if not worded:
             return []
         text = max(worded, key=lambda column: sum(map(len, data.attributes[column].labels)))
