@@ -40,6 +40,11 @@ def flagged(flags: Flags) -> Indices:
     return np.flatnonzero(flags).astype(np.int32)
 
 
+def distinct(values: _Array) -> _Array:
+    """`np.unique`, which without counts spends a hundredth of a second importing masked arrays."""
+    return np.unique(values, return_counts=True)[0]  # type: ignore[return-value]
+
+
 def first_least(values: Floats, rounding: float) -> int:
     """The first place within `rounding` of the least value, so that no processor chooses a tie."""
     return int(np.argmax(values <= np.fmin.reduce(values) + rounding))

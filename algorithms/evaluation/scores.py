@@ -9,7 +9,16 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen, frozen_indices, ratio
+from algorithms.core.arrays import (
+    Flags,
+    Floats,
+    Indices,
+    Matrix,
+    distinct,
+    frozen,
+    frozen_indices,
+    ratio,
+)
 from algorithms.core.formats import aligned, fixed, rounded
 from algorithms.core.kernels import kernel
 from algorithms.core.parallel import parallel_map
@@ -256,7 +265,7 @@ def confusion_text(counts: Floats, labels: Sequence[str]) -> str:
     digits = math.log(max(counts.max(initial=0), 1)) / math.log(10) + 3 * fractional
     width = 1 + max(int(digits), int(math.log(max(len(labels), 1)) / math.log(26)))
     letters = [_letters(index).rjust(width) for index in range(len(labels))]
-    spellings = {count: aligned(count, width, 2 * fractional) for count in np.unique(counts)}
+    spellings = {count: aligned(count, width, 2 * fractional) for count in distinct(counts)}
     if fractional:
         heading = "".join(f" {name.strip():>{width - 3}}   " for name in letters)
     else:

@@ -26,7 +26,7 @@ from algorithms.evaluation.scores import Evaluation
 from algorithms.filters.base import Applied
 from algorithms.filters.history import FilterStage, FilterStep, Preparation, prepare
 from algorithms.runs.base import Request
-from algorithms.runs.redaction import WithheldLabels, private_labels, trimmed, withhold
+from algorithms.runs.withheld_labels import WithheldLabels, withhold
 from algorithms.schemes.command_line import without_folders
 from algorithms.schemes.fixes import checked_data
 from algorithms.schemes.scheme import Model, Scheme
@@ -84,6 +84,8 @@ class Predictor(Stored, tag="predictor/1"):
 
     def _reduced(self, history: Sequence[Applied], data: Dataset) -> "Predictor":
         """Without folders, dropped columns, or the labels of deleted rows."""
+        from algorithms.runs.redaction import private_labels, trimmed
+
         plain = rewritten(
             replace(self, model=trimmed(self.model)),
             lambda part: without_folders(part) if isinstance(part, Scheme) else part,

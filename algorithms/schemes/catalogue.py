@@ -4,7 +4,6 @@ Ours are in `listing`. Another distribution adds a list of `Entry` through the
 `pukeko.schemes` entry point.
 """
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -74,8 +73,10 @@ def find(name: str, family: Families = None) -> tuple[Entry, Preset | None]:
         raise PukekoError(
             Message("{name} is another kind of scheme, and cannot go here.", name=name)
         )
+    from difflib import get_close_matches
+
     known = {entry.name.lower(): entry.name for entry in entries(family)}
-    if close := difflib.get_close_matches(wanted.rpartition(".")[2][:100], known, 1):
+    if close := get_close_matches(wanted.rpartition(".")[2][:100], known, 1):
         raise PukekoError(
             Message(
                 "There is no scheme {name} here. Did you mean {other}?",

@@ -1,5 +1,7 @@
 """Choose the subcommand, and turn a failure into one message."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -23,6 +25,8 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None and words and words[0] in _COMMANDS:
+        _tune_for_one_command()
     _write_utf8()
     use_language(console_language())
     try:
@@ -66,6 +70,15 @@ def _dispatch(words: list[str]) -> int:
 def _usage() -> str:
     rows = {"[FILE]": N_("open the window"), **_COMMANDS}
     return "\n".join(f"pukeko {name:<12}{_(purpose)}" for name, purpose in rows.items())
+
+
+def _tune_for_one_command() -> None:
+    """Starting and ending take most of a lab-sized run."""
+    # OpenBLAS reads this as it loads. Its idle threads would spin for 2²⁶ cycles, on our cores.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    # Importing makes many objects and no garbage, and the exit frees everything anyway.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _write_utf8() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from algorithms.core.messages import Message, _
 from algorithms.data.dataset import Dataset
-from algorithms.data.identifiers import left_out_notes
+from algorithms.data.identifiers import left_out_notes, likely_identifiers
 from algorithms.data.ranges import format_range, parse_range
 from algorithms.runs.base import Request
 from algorithms.schemes.accepts import Offer
@@ -43,10 +43,12 @@ def print_fixes(
 
 def identifier_lines(request: Request) -> Iterator[str]:
     """The columns that were left out. One that perhaps should have been is named on stderr."""
-    from algorithms.filters.attributes.roles import unmarked_identifiers, unmarked_note
-
     used = request.training_data()
     yield from map(str, left_out_notes(used))
+    if not likely_identifiers(request.data):
+        return
+    from algorithms.filters.attributes.roles import unmarked_identifiers, unmarked_note
+
     if columns := unmarked_identifiers(request.data, request.history, used):
         fix = f'--filter "MakeIdentifier -R {format_range(columns)}"'
         note = unmarked_note(request.data, columns)

@@ -8,7 +8,6 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data import notes
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
-from algorithms.data.saving import save
 from algorithms.filters.history import class_name, prepare
 from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Scheme
@@ -57,6 +56,8 @@ def write_model_files(predictor: Callable[[], Predictor], flags: FlagValues) -> 
 
         save_model(predictor(), flags["-d"])
     if "--labelled" in flags:
+        from algorithms.data.saving import save
+
         save(predictor().label(load(flags["-T"]), flags.already_filtered), flags["--labelled"])
 
 

@@ -25,7 +25,7 @@ from algorithms.classifiers.functions.weighted_sums import (
     weighted_sum,
 )
 from algorithms.core import convergence
-from algorithms.core.arrays import Flags, Floats, Indices
+from algorithms.core.arrays import Flags, Floats, Indices, distinct
 from algorithms.core.formats import aligned, readable, rounded
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
@@ -200,7 +200,7 @@ class SMO(Classifier):
             return BinaryMachine(*pair, found.weights, support, found.bias, weight, calibrator)
 
         machines = parallel_map(machine, pairs, Message("Training a machine for each pair"))
-        used = np.unique(np.concatenate([np.empty(0, np.int32), *(m.support for m in machines)]))
+        used = distinct(np.concatenate([np.empty(0, np.int32), *(m.support for m in machines)]))
         placed = (
             replace(m, support=used.searchsorted(m.support).astype(np.int32)) for m in machines
         )

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.classifiers.functions.svm_kernels import KernelFunction
-from algorithms.core.arrays import Floats, Indices, Matrix, flagged
+from algorithms.core.arrays import Floats, Indices, Matrix, distinct, flagged
 from algorithms.core.kernels import kernel
 
 _AT_ONCE = 512  # rows that need no working set
@@ -115,7 +115,8 @@ def _working_set(rising: Floats, falling: Floats, last: Indices) -> Indices:
     """
     kept = last[rising[last] == falling[last]][:_MOST_KEPT]
     worst = [np.argsort(side, kind="stable")[: _FRESH // 2] for side in (-rising, falling)]
-    return np.concatenate([np.setdiff1d(np.concatenate(worst), kept), kept], dtype=np.int32)
+    fresh = np.setdiff1d(distinct(np.concatenate(worst)), kept, assume_unique=True)
+    return np.concatenate([fresh, kept], dtype=np.int32)
 
 
 @kernel

@@ -15,7 +15,7 @@ from algorithms.data import limits
 from algorithms.data.arff import tokens
 from algorithms.data.arff.arrow_rows import read_regular
 from algorithms.data.arff.header import Header, read_header, weight_of
-from algorithms.data.arff.tokens import TIDY, Cell, decoded_rows, split, tidied
+from algorithms.data.arff.tokens import TIDY, Cell, decoded_dense, decoded_rows, split, tidied
 from algorithms.data.arff.values import (
     ColumnPart,
     Converter,
@@ -218,7 +218,7 @@ def read_rows(block: str, width: int) -> DecodedRows:
             continue
         rows.lines.append(number)
     if dense:
-        rows.dense = dict(zip(dense, decoded_rows(dense.values(), width), strict=True))
+        rows.dense = dict(zip(dense, decoded_dense(dense.values(), width), strict=True))
     if sparse:
         listed = decoded_rows(sparse.values(), width, sparse=True)
         rows.sparse = dict(zip(sparse, listed, strict=True))

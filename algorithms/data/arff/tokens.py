@@ -5,7 +5,7 @@ is given tidied rows under a header of strings, and the types are converted afte
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -62,6 +62,16 @@ def decoded_rows(lines: Iterable[str], width: int, *, sparse: bool = False) -> I
         "data"
     ]
     return rows
+
+
+def decoded_dense(lines: Collection[str], width: int) -> Iterable[list[Cell]]:
+    """`decoded_rows`. Quotes are slow to decode, so a quoted value is decoded only once."""
+    if not any("'" in line or '"' in line for line in lines):
+        return decoded_rows(lines, width)
+    rows: list[list[str]] = list(map(_VALUE.findall, lines))
+    special = [token for token in set(chain.from_iterable(rows)) if token[0] in "'\"?"]
+    cells = dict(zip(special, chain.from_iterable(decoded_rows(special, 1)), strict=True))
+    return (list(map(cells.get, row, row)) for row in rows)
 
 
 def decoded(tokens: Sequence[str]) -> list[Cell]:
