@@ -12,7 +12,7 @@ from algorithms.core.messages import Message
 Listener: TypeAlias = Callable[[Message, float | None], None]
 
 _listener: ContextVar[Listener | None] = ContextVar("progress", default=None)
-_overhearing: list[Listener] = []
+_announcement_listeners: list[Listener] = []
 
 
 def report(doing: Message, share_done: float | None = None) -> None:
@@ -23,9 +23,9 @@ def report(doing: Message, share_done: float | None = None) -> None:
 
 def announce(doing: Message) -> None:
     """Say what holds everything up, from any thread and however silenced."""
-    if not _overhearing:
+    if not _announcement_listeners:
         _print_once(str(doing))
-    for listener in _overhearing:
+    for listener in _announcement_listeners:
         listener(doing, None)
 
 
@@ -35,12 +35,13 @@ def _print_once(text: str) -> None:
 
 
 @contextmanager
-def overhearing(listener: Listener) -> Iterator[None]:
-    _overhearing.append(listener)
+def listening_to_announcements(listener: Listener) -> Iterator[None]:
+    """Send every thread's announcements to `listener`, in place of standard error."""
+    _announcement_listeners.append(listener)
     try:
         yield
     finally:
-        _overhearing.remove(listener)
+        _announcement_listeners.remove(listener)
 
 
 @contextmanager

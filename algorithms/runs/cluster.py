@@ -100,8 +100,9 @@ class ClusterRequest(IgnoringRequest):
 
     @with_fixes
     def train(self, data: Dataset | None = None) -> ClusterModel:
+        data = self.training_data() if data is None else data
         progress.report(Message("Building the model"))
-        return self.scheme.train(self.training_data() if data is None else data)
+        return self.scheme.train(data)
 
     def test(self, model: ClusterModel, rows: Dataset | None = None) -> ClusterEvaluation:
         """Assign `rows`, or the model's own training data."""
@@ -124,7 +125,6 @@ class ClusterRequest(IgnoringRequest):
 
     @checking_convergence
     def run(self) -> ClusterResult:
-
         if self.supplied_rows is not None and not len(self.supplied_rows):
             raise PukekoError(Message("The test set has no rows."))
         started = time.perf_counter()

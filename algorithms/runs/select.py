@@ -11,7 +11,7 @@ from algorithms.filters.history import class_name
 from algorithms.runs.base import Request, Result, checking_convergence, with_fixes
 from algorithms.schemes.accepts import Advice, Offer
 from algorithms.schemes.command_line import describe_scheme, format_scheme
-from algorithms.schemes.scheme import Focus
+from algorithms.schemes.scheme import Focus, UnknownScheme
 from algorithms.selection.attribute_selection import AttributeSelection
 from algorithms.selection.base import Evaluator, selection_steps
 from algorithms.selection.cross_validation import FoldChoices, cross_validate_selection, fold_views
@@ -63,6 +63,9 @@ class SelectRequest(Request):
 
     @with_fixes
     def training_data(self) -> Dataset:
+        for part in (self.scheme, self.search):
+            if isinstance(part, UnknownScheme):
+                part.check(self.data)
         self.scheme.check_search(self.search_method)
         return super().training_data()
 

@@ -252,7 +252,7 @@ def test_without_numbas_private_parts_its_public_compiler_serves(tmp_path):
 
 def waits(values):
     said = []
-    with progress.overhearing(lambda doing, _share: said.append(doing)):
+    with progress.listening_to_announcements(lambda doing, _share: said.append(doing)):
         assert afresh(_at)(values, 7) == values[7]
     return bool(said)
 

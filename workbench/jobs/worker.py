@@ -68,7 +68,11 @@ def _run_call(
     try:
         use_language(language)
         (function, arguments), known = store.unpack(payload)
-        with progress.listening(report), progress.overhearing(send), notes.listening(note):
+        with (
+            progress.listening(report),
+            progress.listening_to_announcements(send),
+            notes.listening(note),
+        ):
             answer = function(*arguments)
         return DONE, store.pack(answer, name, known)[0]
     except ScratchLostError:

@@ -87,7 +87,7 @@ class Lloyd:
     def errors(self) -> Floats:
         """Each cluster's weighted squared distances, or its plain ones round a median."""
         centres = self.centres
-        nearest, lengths = self._closest(centres)
+        nearest, lengths = self._nearest_with_distances(centres)
         terms = lengths if self.uses_medians else lengths * (lengths * self.points.data.weights)
         sums = np.bincount(nearest.take(self.order), terms.take(self.order), centres.shape[1])
         return np.asarray(sums, dtype=np.float64)
@@ -98,8 +98,8 @@ class Lloyd:
     def _assign(self) -> Indices:
         return self.points.nearest(self._centres)
 
-    def _closest(self, centres: Floats) -> tuple[Indices, Floats]:
-        return self.points.closest(centres)
+    def _nearest_with_distances(self, centres: Floats) -> tuple[Indices, Floats]:
+        return self.points.nearest_with_distances(centres)
 
     def _recentre(self) -> None:
         self.sums, self._centres = centres_of(
@@ -201,6 +201,6 @@ def farthest_rows(points: EncodedPoints, count: int, seed: int) -> tuple[list[in
 
 def _update_distances(points: EncodedPoints, row: int, shortest: Floats) -> None:
     """Lower each row's distance from the centres, now that `row` is one."""
-    compared = np.hstack(list(points.tables(points.values([row]))))[0]
+    compared = np.hstack(list(points.distance_blocks(points.values([row]))))[0]
     np.minimum(shortest, points.space.distances(compared), out=shortest)
     shortest[row] = 0

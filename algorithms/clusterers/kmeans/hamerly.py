@@ -161,7 +161,7 @@ class HamerlyLloyd(Lloyd):
         self._assigned, self._encoded = self.clusters.copy(), self._encoded[:, kept]
         self._running_sums, self._drifts = self._running_sums[kept], self._drifts[kept]
 
-    def _closest(self, centres: Floats) -> tuple[Indices, Floats]:
+    def _nearest_with_distances(self, centres: Floats) -> tuple[Indices, Floats]:
         return _nearest_compiled(self.points, centres, rooted=self.points.space.order == 2)
 
 

@@ -71,8 +71,8 @@ class EncodedPoints:
     def encode(self, centres: Floats) -> Floats:
         return self.space.encode(centres[self.columns])
 
-    def tables(self, centres: Floats) -> Iterator[Floats]:
-        """`Space.compared` from each centre, down, to each row, across, a block at a time."""
+    def distance_blocks(self, centres: Floats) -> Iterator[Floats]:
+        """Centres by rows, a block of rows at a time: distances before their root is taken."""
         encoded = self.encode(centres)
         for block in _blocks(slice(0, len(self.data)), 1 + _TABLE_CELLS // centres.shape[1]):
             yield self.space.compared_table(encoded, self.by_attribute[:, block])
@@ -83,12 +83,12 @@ class EncodedPoints:
         if points.size * centres.shape[1] <= _BLOCK_CELLS:  # EM does this thousands of times.
             table = self.space.compared(self.encode(centres)[:, :, None], points[:, None, :])
             return np.asarray(table.argmin(axis=0), dtype=np.int32)
-        found = [table.argmin(axis=0) for table in self.tables(centres)]
+        found = [table.argmin(axis=0) for table in self.distance_blocks(centres)]
         return np.concatenate(found, dtype=np.int32)
 
-    def closest(self, centres: Floats) -> tuple[Indices, Floats]:
+    def nearest_with_distances(self, centres: Floats) -> tuple[Indices, Floats]:
         """Like `nearest`, but judged after the root is taken, and with the distances."""
-        tables = map(self.space.distances, self.tables(centres))
+        tables = map(self.space.distances, self.distance_blocks(centres))
         nearest, lengths = zip(*((t.argmin(axis=0), t.min(axis=0)) for t in tables), strict=True)
         return np.concatenate(nearest, dtype=np.int32), np.concatenate(lengths)
 
