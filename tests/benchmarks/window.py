@@ -1,4 +1,7 @@
-"""How soon the window answers, and the longest that it pauses on a million rows."""
+"""How soon the window answers, the memory of a lab, and the longest pauses on a million rows.
+
+Name runs, such as "J48" or " on glass", or "pauses" for the second table.
+"""
 
 import os
 import subprocess
@@ -7,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.benchmarks import lab
+from tests.benchmarks.lab import is_drawn, rest
 from tests.benchmarks.reporting import print_heading, print_row, seconds
 
 CAP = 90
@@ -40,8 +45,17 @@ def add_arguments(parser):
     parser.add_argument("--rows", type=int, default=1_000_000, help="of the large table")
 
 
-def run(options, _wanted, tables, _weka):
+def run(options, wanted, tables, weka):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from algorithms.runs.precompile import prepare
+
+    prepare()
+    lab.run(wanted, weka, options.cap)
+    if wanted("pauses"):
+        pauses(options, tables)
+
+
+def pauses(options, tables):
     from PySide6.QtWidgets import QApplication
 
     from tests.window.student import Student
@@ -72,40 +86,8 @@ def start_up():
         return time.perf_counter() - started
 
 
-def is_drawn(student):
-    from PySide6.QtWidgets import QWidget
-
-    for widget in student.tab.findChildren(QWidget):
-        waiting = not getattr(widget, "is_settled", True) or getattr(widget, "item", True) is None
-        if waiting and widget.isVisible():
-            return False
-    return not student.session.jobs.active
-
-
 def watch(name, action, finished):
-    """Print the time until `finished`, and the longest turn of the event loop on the way."""
-    from PySide6.QtCore import QCoreApplication, QEvent
-
-    started = time.perf_counter()
-    action()
-    last, calm = time.perf_counter(), 0
-    longest = last - started
-    while calm < 3:
-        if last - started > CAP:
-            raise TimeoutError(name)
-        QCoreApplication.processEvents()
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        longest = max(longest, time.perf_counter() - last)
-        calm = calm + 1 if finished() else 0
-        last = time.perf_counter()
-        time.sleep(0.002)
-    if name:
-        print_row(name, seconds(last - started), seconds(longest))
-
-
-def rest(duration):
-    end = time.monotonic() + duration
-    watch("", bool, lambda: time.monotonic() > end)
+    print_row(name, *map(seconds, lab.watch(action, finished)))
 
 
 def labs(student):

@@ -30,8 +30,8 @@ _LONGEST_LINE = 200
 
 
 class _AttributeModel(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self.header = Dataset((), ())
         self.ticked: set[str] = set()
 
@@ -83,7 +83,7 @@ class AttributeList(QTableView):
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
 
-        self._model = _AttributeModel()
+        self._model = _AttributeModel(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)

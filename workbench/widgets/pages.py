@@ -77,8 +77,9 @@ class Pages(QWidget):
             made.setCheckable(True)
             self._group.addButton(made, place)
             self.buttons.append(made)
-            if len(pages) > 1:
-                self._flow.addWidget(made)
+            self._flow.addWidget(made)
+            if len(pages) == 1:
+                made.hide()
         if pages:
             self.open_titled(first)
 

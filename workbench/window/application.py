@@ -11,6 +11,7 @@ import resources
 from algorithms.core.languages import current_language, use_language
 from algorithms.core.messages import Message
 from workbench.jobs.errors import as_user_error
+from workbench.window.garbage import GarbageCollector
 from workbench.window.main import MainWindow
 from workbench.window.theme import use_theme
 from workbench.window.workspaces import WorkspaceFile
@@ -25,6 +26,7 @@ class Workbench(QObject):
 
     def __init__(self) -> None:
         super().__init__()
+        GarbageCollector(self)
         self.session = Session(self)
         self.session.jobs.prepare()
         self.file = WorkspaceFile(self.session)
