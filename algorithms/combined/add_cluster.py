@@ -79,6 +79,10 @@ class AddCluster(Filter):
     class_too: ClassToo = False
 
     @property
+    def keeps_sparse(self) -> bool:
+        return False
+
+    @property
     def leaks_target(self) -> bool:
         return self.class_too
 

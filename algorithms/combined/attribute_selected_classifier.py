@@ -44,6 +44,10 @@ class AttributeSelectedClassifier(Classifier):
     search: SearchOption = field(default_factory=BestFirst)
     classifier: BaseLearner = field(default_factory=J48)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         self._selector.check(unweighted(data))

@@ -104,6 +104,10 @@ class SmoothByClusters(Filter):
     ] = 0.0
     seed: Seed = 10
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def train(self, data: Dataset) -> FittedFilter:
         if not (columns := tuple(chosen_columns(data, self.attributes, NUMERIC))):
             raise Refusal(Message("None of the chosen attributes is numeric, besides the class."))

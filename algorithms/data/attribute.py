@@ -4,6 +4,9 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
+from itertools import compress
+from operator import attrgetter
 
 from algorithms.core.formats import exact, readable
 from algorithms.core.messages import N_
@@ -84,3 +87,30 @@ class Attribute(Stored):
                 return exact(value)
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return self.labels[int(value)]
+
+
+class Attributes(tuple[Attribute, ...]):
+    """A table's attributes, with what is looked up in them.
+
+    Tables with the same attributes share one, so that a fold does not go through every word again.
+    """
+
+    def __reduce__(self) -> tuple[type["Attributes"], tuple[tuple[Attribute, ...]]]:
+        return Attributes, (tuple(self),)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(attrgetter("name"), self))
+
+    @cached_property
+    def kinds(self) -> tuple[Kind, ...]:
+        return tuple(map(attrgetter("kind"), self))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """By name."""
+        return dict(zip(self.names, range(len(self)), strict=True))
+
+    @cached_property
+    def identifiers(self) -> tuple[int, ...]:
+        return tuple(compress(range(len(self)), map(attrgetter("identifier"), self)))

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from itertools import filterfalse
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen, frozen_indices, read_only
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.stored import Stored
-from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.attribute import Attribute, Attributes, Kind
 from algorithms.data.sparse import (
     NEW_CELLS,
     ColumnSource,
@@ -54,7 +55,8 @@ class Dataset(Stored):
             columns = dense = tuple(map(frozen, self.columns))
             rows = len(columns[0]) if columns else len(self.weights)
         weights = frozen(self.weights if len(self.weights) else np.ones(rows))
-        object.__setattr__(self, "attributes", tuple(self.attributes))
+        if not isinstance(self.attributes, Attributes):
+            object.__setattr__(self, "attributes", Attributes(self.attributes))
         object.__setattr__(self, "columns", columns)
         object.__setattr__(self, "weights", weights)
         if len(columns) != len(self.attributes):
@@ -63,7 +65,7 @@ class Dataset(Stored):
             raise ValueError("the columns and the weights need the same length")
         if self.class_index is not None and not 0 <= self.class_index < len(columns):
             raise ValueError("the class must be one of the columns")
-        if len(set(self.names)) < len(columns):
+        if len(self._positions) < len(columns):
             name = Counter(self.names).most_common(1)[0][0]
             raise PukekoError(Message("Two attributes would be named {name}.", name=name))
 
@@ -73,15 +75,19 @@ class Dataset(Stored):
     def __repr__(self) -> str:
         return f"<Dataset {self.relation!r}: {len(self)} rows, {len(self.columns)} attributes>"
 
-    @cached_property
+    @property
     def names(self) -> tuple[str, ...]:
-        return tuple(attribute.name for attribute in self.attributes)
+        return self._attributes.names
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return self._attributes.kinds
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:
         """The positions of every attribute but the class and the identifiers."""
         others = {self.class_index, *self.identifiers}
-        return tuple(i for i in range(len(self.attributes)) if i not in others)
+        return tuple(filterfalse(others.__contains__, range(len(self.attributes))))
 
     @property
     def numeric_columns(self) -> list[int]:
@@ -95,8 +101,7 @@ class Dataset(Stored):
     @cached_property
     def identifiers(self) -> tuple[int, ...]:
         """Their positions. One that is chosen as the class is the class."""
-        marked = (i for i, attribute in enumerate(self.attributes) if attribute.identifier)
-        return tuple(i for i in marked if i != self.class_index)
+        return tuple(i for i in self._attributes.identifiers if i != self.class_index)
 
     @cached_property
     def all_names(self) -> tuple[str, ...]:
@@ -128,6 +133,13 @@ class Dataset(Stored):
     def is_held_sparse(self) -> bool:
         return isinstance(self.columns, SparseColumns)
 
+    @property
+    def cells_in_a_row(self) -> int:
+        """How many it holds, on average: every column, or of sparse data those that it lists."""
+        if not isinstance(self.columns, SparseColumns):
+            return len(self.columns)
+        return len(self.columns.dense) + len(self.columns.values) // max(len(self), 1) + 1
+
     @cached_property
     def missing_counts(self) -> tuple[int, ...]:
         if isinstance(self.columns, SparseColumns):
@@ -137,10 +149,12 @@ class Dataset(Stored):
     @property
     def header(self) -> "Dataset":
         """The attributes and the class, without rows, and so without a string attribute's texts."""
-        attributes = tuple(
-            replace(attribute, labels=()) if attribute.kind is Kind.STRING else attribute
-            for attribute in self.attributes
-        )
+        attributes = self.attributes
+        if Kind.STRING in self.kinds:
+            attributes = tuple(
+                replace(each, labels=()) if each.kind is Kind.STRING else each
+                for each in attributes
+            )
         nothing = frozen(np.empty(0))
         width = len(attributes)
         columns = SparseColumns.zeros(0, width) if self.is_held_sparse else (nothing,) * width
@@ -202,6 +216,13 @@ class Dataset(Stored):
         """`matrix` as a SciPy array of compressed sparse rows. A missing cell is a stored NaN."""
         return self.listed(columns).csr()
 
+    def arrays(self) -> Sequence[NDArray[Any]]:
+        """The arrays that hold its cells: where they are equal, so are the cells."""
+        held = self.columns
+        if not isinstance(held, SparseColumns):
+            return held
+        return held.starts, held.rows, held.values, np.array([*held.dense]), *held.dense.values()
+
     def compact(self) -> "Dataset":
         """The same table, held sparse if it is large and mostly 0, and otherwise dense."""
         held = self.columns
@@ -221,6 +242,8 @@ class Dataset(Stored):
         picked = np.arange(len(self))[rows] if isinstance(rows, slice) else np.asarray(rows)
         places = np.flatnonzero(picked) if picked.dtype == bool else picked.astype(np.intp)
         if isinstance(self.columns, SparseColumns):
+            if np.array_equal(places, np.arange(len(self))):
+                return self
             columns = self.columns.take(places)
         else:
             columns = tuple(column.take(places) for column in self.columns)
@@ -323,9 +346,13 @@ class Dataset(Stored):
         )
         return replace(self, attributes=tuple(attributes))
 
-    @cached_property
+    @property
+    def _attributes(self) -> Attributes:
+        return cast(Attributes, self.attributes)
+
+    @property
     def _positions(self) -> dict[str, int]:
-        return {name: place for place, name in enumerate(self.names)}
+        return self._attributes.positions
 
     def _class_position(self) -> int:
         if self.class_index is None:

@@ -17,7 +17,7 @@ from algorithms.core.parallel import parallel_map, thread_count
 from algorithms.data import limits
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.sparse import ColumnSource, SparseColumn, SparseColumns
+from algorithms.data.sparse import ColumnSource, SparseColumns
 from algorithms.data.timestamps import FIRST, LAST
 
 _BLOCK_CELLS = 500_000
@@ -105,9 +105,8 @@ class _ColumnFormatter:
         if not self._style.sparse:
             limits.check_dense(columns.height, len(columns))
             return columns.transposed()
-        own, every = columns.all_listed(), np.arange(columns.height, dtype=np.int32)
-        sources = [SparseColumn(every, own[i]) if x else i for i, x in enumerate(self._always)]
-        return own.only(own.values != 0).rearranged(sources).transposed()
+        own = columns.all_listed()
+        return own.only(own.values != 0).with_zeros_listed(np.array(self._always)).transposed()
 
     def _table(self, rows: slice) -> Floats:
         if self._by_row is None:

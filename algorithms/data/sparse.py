@@ -90,6 +90,11 @@ class SparseColumns(Sequence[Floats]):
         return cls(height, starts, frozen_indices(rows).take(order), values.take(order))
 
     @classmethod
+    def around(cls, height: int, columns: Sequence[Floats]) -> "SparseColumns":
+        """A table's columns, however it holds them, so that others can go beside them."""
+        return columns if isinstance(columns, SparseColumns) else cls.of(height, columns)
+
+    @classmethod
     def zeros(cls, height: int, width: int) -> "SparseColumns":
         return cls(height, np.zeros(width + 1, np.int32), np.empty(0, np.int32), np.empty(0))
 
@@ -200,6 +205,14 @@ class SparseColumns(Sequence[Floats]):
         order[list(self.dense)] = len(self) + np.arange(len(self.dense))
         listed = SparseColumns.of(self.height, map(SparseColumn.of, self.dense.values()))
         return self.beside(listed).select(order)
+
+    def with_zeros_listed(self, flags: Flags) -> "SparseColumns":
+        """With a cell for every row in each flagged column."""
+        limits.check_dense(self.height, int(flags.sum()))
+        every = np.arange(self.height, dtype=np.int32)
+        return self.rearranged(
+            [SparseColumn(every, self[i]) if flag else i for i, flag in enumerate(flags.tolist())]
+        )
 
     def transposed(self) -> "SparseColumns":
         """A column for each row, which is the compressed sparse row layout."""

@@ -7,7 +7,7 @@ on whole arrays. That adds in attribute order, as Weka does, and needs no compil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -76,6 +76,16 @@ class Space(Model, ABC):
         """Rows in the training layout, ready to compare: attributes by rows."""
         return self.encode(self.values(data))
 
+    def searched(self, data: Dataset, among: Dataset) -> Any:
+        """`values`, for a search among the rows of `among`; or `SparsePoints`, where they serve."""
+        return self.values(data)
+
+    def compared_rows(self, left: Dataset, right: Dataset) -> Floats:
+        """`compared_table` for rows in the training layout."""
+        across = self.encode(self.searched(right, right))
+        down = across if left is right else self.encode(self.searched(left, right))
+        return self.compared_table(down, across)
+
     @abstractmethod
     def encode(self, values: Floats) -> Floats:
         """Turn `values` into points."""
@@ -128,10 +138,9 @@ class Space(Model, ABC):
 
     def between(self, rows: Tabular, others: "Tabular | None" = None) -> Floats:
         """`table` for any tables that have the training columns, matched by name."""
-        left = self.points(conform(as_dataset(rows), self.header))
-        if others is None:
-            return self.table(left, left)
-        return self.table(left, self.points(conform(as_dataset(others), self.header)))
+        left = conform(as_dataset(rows), self.header)
+        right = left if others is None else conform(as_dataset(others), self.header)
+        return self.distances(self.compared_rows(left, right))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,7 +215,11 @@ def measurable(data: Dataset, columns: Sequence[int]) -> Floats:
     """The columns, stacked; refused where a value would overflow a distance."""
     values = data.stacked(columns)
     lows, highs = known_ranges(values)
-    too_large = np.maximum(-lows, highs) > LARGEST_VALUE
+    refuse_huge(data, columns, np.maximum(-lows, highs) > LARGEST_VALUE)
+    return values
+
+
+def refuse_huge(data: Dataset, columns: Sequence[int], too_large: Flags) -> None:
     if huge := [column for column, flag in zip(columns, too_large, strict=True) if flag]:
         raise Refusal(
             Message(
@@ -216,7 +229,6 @@ def measurable(data: Dataset, columns: Sequence[int]) -> Floats:
             ),
             [Offer.remove(data, *huge)],
         )
-    return values
 
 
 def known_ranges(values: Floats) -> tuple[Floats, Floats]:

@@ -20,6 +20,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.distances import float32_prefilter
 from algorithms.distances.base import Space
 from algorithms.distances.minkowski import MinkowskiSpace, worth_compiling
+from algorithms.distances.sparse_points import SparsePoints
 
 MAX_NEIGHBOURS = 100_000_000  # of all the rows together
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -40,9 +41,9 @@ def nearest(
     The nearest comes first, and the earlier row wins a tie. Without queries, each row of `data` is
     one, and is not its own neighbour. There are fewer columns if `data` has too few rows.
     """
-    values = space.values(data)
+    values = space.searched(data, data)
     if queries is not None:
-        return nearest_values(space, values, k, space.values(queries))
+        return nearest_values(space, values, k, space.searched(queries, data))
     rows, distances = nearest_values(space, values, k + 1, values)
     others = rows != np.arange(len(rows))[:, None]
     others[others.all(axis=1), -1:] = False
@@ -101,15 +102,17 @@ class DistinctRows:
     of_row: Indices  # each row's point
 
     @classmethod
-    def of(cls, values: Floats) -> "DistinctRows":
-        """`values` is attributes by rows. Missing values count as equal."""
+    def of(cls, values: Floats | SparsePoints) -> "DistinctRows":
+        """`values` is attributes by rows. Missing values count as equal; sparse rows never do."""
         count = values.shape[1]
+        rows = np.arange(count, dtype=np.int32)
+        if isinstance(values, SparsePoints):
+            return cls(rows, rows)
         bits, hashes = np.ascontiguousarray(values).view(np.uint64), np.zeros(count, np.uint64)
         for column in bits:
             hashes ^= column
             hashes ^= hashes >> np.uint64(32)
             hashes *= _HASH_MULTIPLIER
-        rows = np.arange(count, dtype=np.int32)
         if np.diff(np.sort(hashes)).all():
             return cls(rows, rows)
         _, firsts, alike = np.unique(hashes, return_index=True, return_inverse=True)
@@ -282,7 +285,8 @@ class NeighbourSearch:
 
     @cached_property
     def _points(self) -> Floats:
-        return frozen(self._space.encode(self._values))
+        points = self._space.encode(self._values)
+        return frozen(points) if isinstance(points, np.ndarray) else points
 
     def _batches(self, queries: Indices, batch_size: int) -> Iterator[tuple[Space, list[slice]]]:
         """Cut ascending queries into runs that share their ranges, and those into batches."""

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
+    LARGEST_VALUE,
     Distance,
     PairWorking,
     Space,
     nominal_flags,
     pair_zeros,
     present_label,
+    refuse_huge,
 )
+from algorithms.distances.sparse_points import SparsePoints
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +30,44 @@ class OverlapSpace(Space):
 
     present: Indices  # each attribute's label for “yes”, or -1
 
-    def encode(self, values: Floats) -> Floats:
-        amounts = np.where(self.present[:, None] >= 0, values == self.present[:, None], values)
-        return np.where(self.nominal[:, None], values, np.nan_to_num(amounts))
+    def searched(self, data: Dataset, among: Dataset) -> Floats | SparsePoints:
+        return self._sparse_points(data) if among.is_held_sparse else self.values(data)
+
+    def encode(self, values: Any) -> Any:
+        if isinstance(values, SparsePoints):
+            return values
+        return np.where(self.nominal[:, None], values, self.amounts(values, self.present[:, None]))
+
+    def amounts(self, values: Floats, present: Indices) -> Floats:
+        """The coordinates of numbers and of yes-or-no attributes."""
+        return np.nan_to_num(np.where(present >= 0, values == present, values))
+
+    def compared(self, left: Floats, right: Floats) -> Floats:
+        own, other = self.products(left, left), self.products(right, right)
+        return self.of_products(self.products(left, right), own, other)
+
+    def compared_table(self, left: Any, right: Any, *, large: bool = False) -> Floats:
+        if isinstance(left, SparsePoints):
+            return self.of_products(left.products(right), left.squares[:, None], right.squares)
+        return super().compared_table(left, right, large=large)
+
+    @abstractmethod
+    def of_products(self, shared: Floats, own: Floats, other: Floats) -> Floats:
+        """The distance, given two rows' products with each other and each with itself."""
+
+    def _sparse_points(self, data: Dataset) -> SparsePoints:
+        cells = data.listed(self.columns)
+        refuse_huge(data, self.columns, cells.counts(np.abs(cells.values) > LARGEST_VALUE) > 0)
+        # The first label is held as 0, and here it counts.
+        cells = cells.with_zeros_listed(self.nominal | (self.present == 0))
+        cells = cells.only(~np.isnan(cells.values))
+        places, attributes = cells.cell_columns(), self.header.attributes
+        widths = np.where(self.nominal, [len(attributes[i].labels) for i in self.columns], 1)
+        is_label = self.nominal[places]
+        coordinates = (np.cumsum(widths) - widths)[places] + np.where(is_label, cells.values, 0)
+        amounts = np.where(is_label, 1.0, self.amounts(cells.values, self.present[places]))
+        shape = len(data), int(widths.sum())
+        return SparsePoints.of_cells(shape, cells.rows, coordinates.astype(np.int32), amounts)
 
     def terms(self, left: Floats, right: Floats) -> Iterator[Floats | Flags]:
         for is_label, one, other in zip(self.nominal, left, right, strict=True):
@@ -57,10 +96,9 @@ class OverlapSpace(Space):
 
 @dataclass(frozen=True, eq=False)
 class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
-    def compared(self, left: Floats, right: Floats) -> Floats:
-        own, other = self.products(left, left), self.products(right, right)
+    def of_products(self, shared: Floats, own: Floats, other: Floats) -> Floats:
         lengths = np.sqrt(own) * np.sqrt(other)
-        cosines = self.products(left, right) / np.where(lengths > 0, lengths, np.inf)
+        cosines = shared / np.where(lengths > 0, lengths, np.inf)
         # Rounded, so that rows pointing the same way are at exactly 0.
         return np.where(own + other > 0, np.round(1 - np.clip(cosines, -1, 1), 14), 0.0)
 
@@ -70,13 +108,11 @@ class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
 
 @dataclass(frozen=True, eq=False)
 class JaccardSpace(OverlapSpace, tag="jaccarddistance/1"):
-    def encode(self, values: Floats) -> Floats:
-        points = super().encode(values)
-        return np.where(self.nominal[:, None], points, points != 0)
+    def amounts(self, values: Floats, present: Indices) -> Floats:
+        return (super().amounts(values, present) != 0).astype(np.float64)
 
-    def compared(self, left: Floats, right: Floats) -> Floats:
-        shared = self.products(left, right)
-        either = self.products(left, left) + self.products(right, right) - shared
+    def of_products(self, shared: Floats, own: Floats, other: Floats) -> Floats:
+        either = own + other - shared
         return (either - shared) / np.maximum(either, 1)
 
     def similarity_text(self, products: Floats, own: float, others: float) -> str:
@@ -99,6 +135,10 @@ class CosineDistance(Distance):
         "Any other label is a coordinate of its own."
     )
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def train(self, data: Dataset) -> CosineSpace:
         return CosineSpace(data.header, *_layout(data, self.counted_columns(data)))
 
@@ -112,6 +152,10 @@ class JaccardDistance(Distance):
         "A yes, a number other than 0, and any other label are items. "
         "A no, a 0 and a missing value are not."
     )
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
 
     def train(self, data: Dataset) -> JaccardSpace:
         return JaccardSpace(data.header, *_layout(data, self.counted_columns(data)))

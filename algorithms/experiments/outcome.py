@@ -181,6 +181,6 @@ class Journal:
 
 def _digest(data: Dataset) -> str:
     digest = hashlib.sha256(ascii((data.attributes, data.class_index)).encode())
-    for values in (*data.columns, data.weights):
+    for values in (*data.arrays(), data.weights):
         digest.update(values.data)
     return digest.hexdigest()

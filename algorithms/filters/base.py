@@ -24,6 +24,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import with_identifiers_from
 from algorithms.data.matching import conform
+from algorithms.data.sparse import ColumnSource
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.fixes import trained
@@ -118,6 +119,11 @@ class Filter(Scheme, ABC):
     adds_cells: ClassVar[bool] = False
 
     @property
+    def keeps_sparse(self) -> bool:
+        """Most filters choose rows, or work on one column at a time."""
+        return True
+
+    @property
     def leaks_target(self) -> bool:
         """Whether it reads the class or copies rows, and so biases a later cross-validation."""
         return bool(self.accepts.target)
@@ -167,6 +173,8 @@ def applied(scheme: Filter, table: Tabular) -> Applied:
             fitted = scheme.train(before)
             kept = fitted.kept_rows(before)
             after = fitted.transform_training(before) if kept is None else before.take(kept)
+        if before.is_held_sparse and not after.is_held_sparse:
+            after = after.compact()
         for note in notes:  # The step may be part of a model, or of a fold.
             convergence.report(note)
         return Applied(scheme, fitted, before, after, tuple(notes), kept)
@@ -253,9 +261,9 @@ def blanked(data: Dataset, names: Names) -> Dataset:
     if names.isdisjoint(data.names):
         return data
     nothing = np.full(len(data), np.nan)
-    attributes, columns = list(data.attributes), list(data.columns)
+    attributes, columns = list(data.attributes), list[ColumnSource](range(len(data.columns)))
     for place in map(data.index_of, names.intersection(data.names)):
         if not attributes[place].is_numeric:
             attributes[place] = replace(attributes[place], kind=Kind.STRING, labels=())
         columns[place] = nothing
-    return replace(data, attributes=tuple(attributes), columns=tuple(columns))
+    return replace(data, attributes=tuple(attributes), columns=data.columns_from(columns))

@@ -11,9 +11,10 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Translatable
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Stored
+from algorithms.data import limits
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.data.limits import check_shape
+from algorithms.data.sparse import ColumnSource, smaller_form
 from algorithms.filters.base import FittedFilter, Names, blanked
 from algorithms.views.base import Alternatives, View
 from algorithms.views.table import Cell, Table
@@ -25,6 +26,7 @@ _Answer = TypeVar("_Answer")
 
 _MIN_ROWS_FOR_THREADS = 20_000
 _MAX_VIEWS = 20
+_CHANGES_SAMPLED = 200
 
 
 def map_columns(
@@ -36,20 +38,28 @@ def map_columns(
     return parallel_map(work, items, Message("Filtering"))
 
 
-def with_columns(data: Dataset, columns: Iterable[NewColumn], class_index: int | None) -> Dataset:
-    """The rows of `data`, with their weights, under other columns."""
+def with_columns(
+    data: Dataset, columns: Iterable[tuple[Attribute, ColumnSource]], class_index: int | None
+) -> Dataset:
+    """The rows of `data`, with their weights, under other columns: new ones, or its own."""
     pairs = list(columns)
+    sources = [data.held_alike(x) if isinstance(x, np.ndarray) else x for _, x in pairs]
     return replace(
         data,
         attributes=tuple(attribute for attribute, _ in pairs),
-        columns=tuple(values for _, values in pairs),
+        columns=data.columns_from(sources),
         class_index=class_index,
     )
 
 
+def own_columns(data: Dataset) -> list[tuple[Attribute, ColumnSource]]:
+    """For `with_columns`, which then shares them."""
+    return [(attribute, column) for column, attribute in enumerate(data.attributes)]
+
+
 def inserted(data: Dataset, place: int, new: Sequence[NewColumn]) -> Dataset:
     """The table with new columns before position `place`."""
-    pairs = list(zip(data.attributes, data.columns, strict=True))
+    pairs = own_columns(data)
     class_index = data.class_index
     if class_index is not None and class_index >= place:
         class_index += len(new)
@@ -114,12 +124,15 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
         return cls(data.header, tuple(map_columns(data, learn, columns)))
 
     def transform(self, data: Dataset) -> Dataset:
-        check_shape(len(data), len(data.columns) + sum(each.width - 1 for each in self.changes))
-        made = map_columns(data, lambda change: change.outputs(data), self.changes)
+        def held_outputs(change: ColumnChange) -> list[tuple[Attribute, ColumnSource]]:
+            return [(each, data.held_alike(values)) for each, values in change.outputs(data)]
+
+        self._check_size(data)
+        made = map_columns(data, held_outputs, self.changes)
         outputs = {change.column: new for change, new in zip(self.changes, made, strict=True)}
-        columns: list[NewColumn] = []
+        columns: list[tuple[Attribute, ColumnSource]] = []
         class_index = None
-        for column, old in enumerate(zip(data.attributes, data.columns, strict=True)):
+        for column, old in enumerate(own_columns(data)):
             new = outputs.get(column, [old])
             if old[0].identifier:
                 new = [(replace(each, identifier=True), values) for each, values in new]
@@ -127,6 +140,19 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
                 class_index = len(columns)
             columns += new
         return with_columns(data, columns, class_index)
+
+    def _check_size(self, data: Dataset) -> None:
+        """Of sparse data, a sample of the changes tells how many of their outputs are dense."""
+        width = len(data.columns) + sum(each.width - 1 for each in self.changes)
+        if not data.is_held_sparse:
+            limits.check_shape(len(data), width)
+        limits.check_width(width, limits.MAX_SPARSE_COLUMNS)
+        if len(data) * width > limits.MAX_CELLS and self.changes:
+            limits.check_dense(len(data), max(each.width for each in self.changes))
+            sample = self.changes[:: (step := len(self.changes) // _CHANGES_SAMPLED + 1)]
+            made = (smaller_form(values) for each in sample for _, values in each.outputs(data))
+            dense = step * sum(isinstance(values, np.ndarray) for values in made)
+            limits.check_dense(len(data), min(dense, width))
 
     def unread(self, unused: Names) -> Names:
         if not unused:

@@ -28,6 +28,7 @@ from algorithms.filters.columns import (
     ColumnChange,
     NewColumn,
     inserted,
+    own_columns,
     with_columns,
 )
 from algorithms.filters.grouping import sorted_rows
@@ -176,7 +177,7 @@ def _with_empty_rows(data: Dataset, place: int, count: int) -> Dataset:
 
 
 def _written(data: Dataset, rows: Indices, columns: Sequence[int], block: Block) -> Dataset:
-    pairs = list(zip(data.attributes, data.columns, strict=True))
+    pairs = own_columns(data)
     for place, column in enumerate(columns):
         texts = [line[place] if place < len(line) else "?" for line in block]
         values = data.columns[column].copy()

@@ -247,10 +247,11 @@ def _changes_values(step: Applied) -> bool:
     after = step.fitted.transform(sample)
     # A role is no value.
     sample, after = (each.with_inputs(*range(len(each.names))) for each in (sample, after))
-    before = dict(zip(sample.attributes, sample.columns, strict=True))
+    before = {attribute: column for column, attribute in enumerate(sample.attributes)}
     return not all(
-        attribute in before and np.array_equal(column, before[attribute], equal_nan=True)
-        for attribute, column in zip(after.attributes, after.columns, strict=True)
+        attribute in before
+        and np.array_equal(after.columns[column], sample.columns[before[attribute]], equal_nan=True)
+        for column, attribute in enumerate(after.attributes)
     )
 
 

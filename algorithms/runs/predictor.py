@@ -121,7 +121,7 @@ class Predictor(Stored, tag="predictor/1"):
         with suppress(PukekoError):
             ready = self.ready(rows, filtered=False)
             answers = (values for _attribute, values in self.answers(ready.thinned(_ROWS_TRIED)))
-            return [values.tobytes() for values in (*ready.columns, *answers)]
+            return [values.tobytes() for values in (*ready.arrays(), *answers)]
         return None
 
     def _recognised(self, rows: Dataset) -> Dataset:

@@ -166,7 +166,7 @@ def _lost_in(step: _FilterStep, idle: Names, used_up: Names) -> Iterator[tuple[s
     """The labels that a step takes out of the rows, or holds for columns that are not used."""
     fitted, before, after = step
     idle_made = idle.difference(before.names)
-    for attribute, cells in zip(before.attributes, before.columns, strict=True):
+    for column, attribute in enumerate(before.attributes):
         name = attribute.name
         if name in used_up and attribute.kind is Kind.STRING:
             yield name, set(idle_made)  # its words
@@ -175,7 +175,7 @@ def _lost_in(step: _FilterStep, idle: Names, used_up: Names) -> Iterator[tuple[s
             yield name, {label for label in columns if not idle_made.isdisjoint(columns[label])}
         elif attribute.labels and name not in used_up:
             place = after.index_of(name)
-            if after.columns[place] is not cells:
+            if after.columns[place] is not before.columns[column]:
                 lost = _labels_in(before, name) - _labels_in(after, name)
                 yield name, lost.intersection(after.attributes[place].labels)
     used = set(after.names) - idle

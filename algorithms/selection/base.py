@@ -1,10 +1,11 @@
 """An evaluator gives merits, and a search (searches.py) chooses attributes by them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from algorithms.core import progress
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular
@@ -15,6 +16,8 @@ from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import BestFirst, Merits, Ranker, SearchMethod, SubsetScorer
 from algorithms.selection.working import choice_step
 from algorithms.views.step import Step
+
+_BLOCK_CELLS = 4_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +111,15 @@ def selection_steps(
     yield from search.steps(model, focus)
     if focus.step is None and model.ranking is None:
         yield choice_step(model)
+
+
+def column_blocks(data: Dataset, columns: Sequence[int]) -> Iterator[Dataset]:
+    """The columns in runs, each with the class last, so that sparse data is dense only in part."""
+    size = _BLOCK_CELLS // max(len(data), 1) + 1 if data.is_held_sparse else len(columns)
+    for start in range(0, len(columns), max(size, 1)):
+        if size < len(columns):
+            progress.report(Message("Judging attributes"), start / len(columns))
+        yield data.select([*columns[start : start + size], class_column(data)])
 
 
 def class_column(data: Dataset) -> int:

@@ -1,8 +1,9 @@
 """Merits from an attribute's contingency table: information gain, two ratios, chi-squared."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated, ClassVar, TypeAlias
 
 import numpy as np
@@ -19,7 +20,7 @@ from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator, class_column
+from algorithms.selection.base import AttributeEvaluator, class_column, column_blocks
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits
 from algorithms.selection.working import count_table, merit_step, merits_to_work
@@ -106,12 +107,21 @@ class ContingencyEvaluator(AttributeEvaluator):
         ),
     ] = True
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_table_size(data, [class_column(data)])
 
     def scoring(self, data: Dataset) -> Merits:
-        values = self.scores(self.discretized(data), data.inputs, class_column(data))
+        judged, places = _distinct_tallies(data)
+        found = (
+            self.scores(self.discretized(block), block.inputs, class_column(block))
+            for block in column_blocks(data, judged)
+        )
+        values = np.concatenate(list(found))[places]
         # What is zero on paper must tie, whatever the rounding.
         return Merits(data.inputs, np.where(np.abs(values) < _ROUNDING_ERROR, 0.0, values))
 
@@ -158,14 +168,14 @@ class ContingencyEvaluator(AttributeEvaluator):
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
 
-        discrete, target = self.discretized(data), class_column(data)
         for column, merit in merits_to_work(model):
-            name, table = data.names[column], discrete.table(column, target, self._rule)
+            discrete = self.discretized(data.select([column, class_column(data)]))
+            name, table = data.names[column], discrete.table(0, 1, self._rule)
             yield merit_step(
                 Message("Count {name} against the class.", name=name),
                 merit,
-                self.formulas(discrete, column, target, name),
-                [count_table(name, table, discrete.labels[column], discrete.labels[target])],
+                self.formulas(discrete, 0, 1, name),
+                [count_table(name, table, *discrete.labels)],
             )
 
 
@@ -267,6 +277,25 @@ class ChiSquaredAttributeEval(BinarizingEvaluator):
             Message("Expected count = row total × column total / all rows"),
             f"χ² = {abbreviated(terms, _TERMS_SHOWN, ' + ')} = {readable(value)}",
         ]
+
+
+def _distinct_tallies(data: Dataset) -> tuple[Sequence[int], Indices | slice]:
+    """The inputs to judge, and the place among them of each input's merit.
+
+    A merit depends only on how often each value meets each class, and rare words share that.
+    """
+    if not data.is_held_sparse:
+        return data.inputs, slice(None)
+    cells = data.listed()
+    pairs = np.column_stack([cells.values, data.target[cells.rows]])
+    pairs = pairs[np.lexsort((*pairs.T, cells.cell_columns()))]
+    firsts: dict[Hashable, int] = {}
+    twins = []
+    for column, (start, end) in zip(data.inputs, pairwise(cells.starts.tolist()), strict=True):
+        tally = len(data.attributes[column].labels), pairs[start:end].tobytes()
+        twins.append(firsts.setdefault((data.attributes[column].kind, tally), column))
+    judged, places = np.unique(twins, return_inverse=True)
+    return judged.tolist(), frozen_indices(places)
 
 
 def check_table_size(data: Dataset, partners: Sequence[int]) -> None:

@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator, class_column
+from algorithms.selection.base import AttributeEvaluator, class_column, column_blocks
 from algorithms.selection.contingency import check_table_size
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits
@@ -122,17 +122,26 @@ class CorrelationAttributeEval(AttributeEvaluator):
         Option("-absolute", "absolute", N_("Rank by the size of the correlation"), own=True),
     ] = False
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_table_size(data, [class_column(data)])
 
     def scoring(self, data: Dataset) -> Merits:
-        correlations, target = Correlations(data.labelled()), class_column(data)
-        values, details = correlations.with_column(data.inputs, target), []
-        for column in data.inputs * self.detailed:
-            if (attribute := data.attributes[column]).is_nominal:
-                sizes = zip(attribute.labels, correlations.by_label(column, target), strict=False)
-                details += ["", attribute.name, *(f"\t{k}: {rounded(r, 6)}" for k, r in sizes)]
+        found, details = [], []
+        for block in column_blocks(data.labelled(), data.inputs):
+            correlations, target = Correlations(block), class_column(block)
+            found.append(correlations.with_column(block.inputs, target))
+            for column in block.inputs * self.detailed:
+                if (attribute := block.attributes[column]).is_nominal:
+                    sizes = zip(
+                        attribute.labels, correlations.by_label(column, target), strict=False
+                    )
+                    details += ["", attribute.name, *(f"\t{k}: {rounded(r, 6)}" for k, r in sizes)]
+        values = np.concatenate(found)
         return Merits(data.inputs, np.abs(values) if self.unsigned else values, tuple(details))
 
     def lines(self, data: Dataset) -> list[str]:
@@ -140,8 +149,10 @@ class CorrelationAttributeEval(AttributeEvaluator):
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
 
-        correlations, target = Correlations(data.labelled()), class_column(data)
-        for column, merit in merits_to_work(model):
+        labelled = data.labelled()
+        for place, merit in merits_to_work(model):
+            data, column, target = labelled.select([place, class_column(labelled)]), 0, 1
+            correlations = Correlations(data)
             sentence = Message("Correlate {name} with the class.", name=data.names[column])
             nominal = [i for i in (column, target) if data.attributes[i].is_nominal]
             if not nominal:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -34,13 +35,9 @@ class Occurrences:
 
     @classmethod
     def of(cls, data: Dataset) -> "Occurrences":
-        columns = [data.columns[column] for column in data.inputs]
-        found = [np.flatnonzero(np.abs(column) > 0) for column in columns]
-        return cls(
-            np.concatenate(found),
-            np.arange(len(found)).repeat(list(map(len, found))),
-            np.concatenate([column[rows] for column, rows in zip(columns, found, strict=True)]),
-        )
+        cells = data.listed()
+        cells = cells.only(np.abs(cells.values) > 0)
+        return cls(cells.rows, cells.cell_columns(), cells.values)
 
     def within(self, rows: Indices, total: int) -> "Occurrences":
         """Those of some distinct rows, numbered by their place in `rows`."""
@@ -65,7 +62,7 @@ class MultinomialModel(ClassifierModel, tag="naivebayesmultinomial/1"):
 
     @property
     def words(self) -> tuple[str, ...]:
-        return tuple(self.header.names[column] for column in self.header.inputs)
+        return tuple(map(self.header.names.__getitem__, self.header.inputs))
 
     def log_products(self, found: Occurrences, rows: int) -> Floats:
         """Rows by classes."""
@@ -83,6 +80,8 @@ class MultinomialModel(ClassifierModel, tag="naivebayesmultinomial/1"):
     def text(self) -> str:
         labels = self.header.class_attribute.labels
         priors = zip(labels, self.priors, strict=True)
+        # Most words are rare, and so share a few probabilities.
+        spell = cache(partial(rounded, decimals=2))
         words = zip(self.words, self.likelihoods.T.tolist(), strict=True)
         return "\n".join(
             [
@@ -90,7 +89,7 @@ class MultinomialModel(ClassifierModel, tag="naivebayesmultinomial/1"):
                 *(f"{label}\t{rounded(prior, 2)}" for label, prior in priors),
                 f"\nThe probability of a word given the class\n{'-' * 41}",
                 "\t".join(["", *labels, ""]),
-                *("\t".join([word, *(rounded(p, 2) for p in row), ""]) for word, row in words),
+                *("\t".join([word, *map(spell, row), ""]) for word, row in words),
                 "",
             ]
         )
@@ -129,6 +128,10 @@ class NaiveBayesMultinomial(Classifier):
     )
     accepts = Accepts(inputs=NUMERIC, target=NOMINAL, min_inputs=1)
     focuses = ("row",)
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
 
     def check(self, data: Dataset) -> None:
         try:
@@ -180,8 +183,9 @@ class NaiveBayesMultinomial(Classifier):
 
 
 def _check_counts(data: Dataset) -> None:
-    cells = data.columns
-    if unfit := [i for i in data.inputs if ((cells[i] < 0) | (cells[i] > _MAX_COUNT)).any()]:
+    cells = data.listed()
+    faults = cells.counts((cells.values < 0) | (cells.values > _MAX_COUNT))
+    if unfit := [data.inputs[place] for place in np.flatnonzero(faults)]:
         raise Refusal(
             Message(
                 "NaiveBayesMultinomial needs counts, and {name} has negative or huge values.",

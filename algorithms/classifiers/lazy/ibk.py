@@ -56,10 +56,9 @@ class TrainingPoints:
     def __init__(self, data: Dataset, space: Space, weighting: Weighting) -> None:
         self.data, self.space, self.weighting = data, space, weighting
         self.nominal = data.class_attribute.is_nominal
-        values = space.values(data)
-        self.distinct = DistinctRows.of(
-            np.vstack([values, data.target]) if self.nominal else values
-        )
+        values = space.searched(data, data)
+        by_class = self.nominal and isinstance(values, np.ndarray)
+        self.distinct = DistinctRows.of(np.vstack([values, data.target]) if by_class else values)
         self.values = self.distinct.pick(values)
         self._amounts = data.weights * (0 if self.nominal else data.target)
         self._classes = (data.target[self.distinct.firsts] * self.nominal).astype(np.int32)
@@ -67,7 +66,7 @@ class TrainingPoints:
         self._point_amounts = np.bincount(self.distinct.of_row, self._amounts)
 
     def predict(self, queries: Dataset, k: int) -> Floats:
-        values = self.space.values(queries)
+        values = self.space.searched(queries, self.data)
 
         def vote(pairs: NeighbourPairs, block: slice) -> Floats:
             return self.distributions(self.totals(self.votes(pairs), block.stop - block.start))
@@ -99,7 +98,8 @@ class TrainingPoints:
                     summed[k] = np.nansum(np.abs(answers[:, 0] - target[block]) ** (1 + squared))
             return summed
 
-        search = NeighbourSearch(self.space, self.values, self.distinct.sizes, self.values[:, own])
+        queries = self.values.take(own, axis=1)
+        search = NeighbourSearch(self.space, self.values, self.distinct.sizes, queries)
         return np.asarray(np.sum(search.map(max_k + 1, errors), axis=0))
 
     def distance_weights(self, compared: Floats) -> Floats:
@@ -261,6 +261,10 @@ class IBk(Classifier):
         return next(iter(self._named_distances), self.distance)
 
     @property
+    def keeps_sparse(self) -> bool:
+        return self.measure.keeps_sparse
+
+    @property
     def weighting(self) -> Weighting:
         if self.inverse_weighting:
             return Weighting.INVERSE
@@ -292,7 +296,7 @@ class _QueryWorking:
     ) -> None:
         self._model, self._rows, self._numbers = model, model.rows, numbers
         self._space, self._row = space, row
-        self._compared = space.compared_table(space.points(row), space.points(model.rows))[0]
+        self._compared = space.compared_rows(row, model.rows)[0]
         self._distances = space.distances(self._compared)
         self._ranked = frozen_indices(np.argsort(self._compared, kind="stable"))
         kth = self._compared[self._ranked[: model.k][-1]]
@@ -464,7 +468,7 @@ def _steps(data: Dataset, model: NearestNeighbours, focus: Focus) -> Iterator[St
     source = data if focus.queries is None else focus.queries
     numbers = np.flatnonzero(~np.isnan(data.target))[-len(model.rows) :] + 1
     for number, row in focus.rows(data):
-        earlier = model.space.values(source.take(slice(number + 1)))
+        earlier = model.space.searched(source.take(slice(number + 1)), model.rows)
         space = model.space.widened_by(earlier).at(slice(number, None))
         query = _QueryWorking(model, frozen_indices(numbers), space, row)
         if isinstance(space, MinkowskiSpace) and (scaling := scaling_step(space, row)):

@@ -130,6 +130,10 @@ class AdaBoostM1(Classifier):
     rounds: Rounds = 10
     classifier: BaseLearner = field(default_factory=DecisionStump)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(unweighted(data))

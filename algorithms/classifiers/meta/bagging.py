@@ -115,6 +115,10 @@ class Bagging(Classifier):
     rounds: Rounds = 10
     classifier: BaseLearner = field(default_factory=REPTree)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(unweighted(data))

@@ -106,6 +106,10 @@ class CostSensitiveClassifier(Classifier):
         if self.matrix:
             parse_costs(self.matrix)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         self._costs(data)

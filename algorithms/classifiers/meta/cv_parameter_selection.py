@@ -182,6 +182,10 @@ class CVParameterSelection(Classifier):
     def passes_rows_to(self) -> tuple[Classifier, ...]:
         return (self.classifier,)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(data)

@@ -89,6 +89,10 @@ class FilteredClassifier(Classifier):
     seed: Seed = 1
     classifier: BaseLearner = field(default_factory=_j48)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.filter.names_rows:

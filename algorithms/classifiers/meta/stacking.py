@@ -81,6 +81,10 @@ class Stacking(Classifier):
     def passes_rows_to(self) -> tuple[Classifier, ...]:
         return (*self.classifiers, self.meta)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_members(self.name, self.classifiers)

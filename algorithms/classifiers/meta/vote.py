@@ -115,6 +115,10 @@ class Vote(Classifier):
     def passes_rows_to(self) -> tuple[Classifier, ...]:
         return self.classifiers
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_members(self.name, self.classifiers)

@@ -60,6 +60,10 @@ class ZeroR(Classifier):
     help = N_("The baseline: a model that cannot beat ZeroR has learned nothing from the inputs.")
     accepts = Accepts(inputs=ANYTHING, target=NOMINAL | NUMERIC)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
     def train(self, data: Dataset) -> ZeroRModel:
         return fit_baseline(data)
 

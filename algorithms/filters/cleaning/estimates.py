@@ -166,6 +166,10 @@ class ReplaceMissingByRegression(Filter):
     attributes: AttributeRange = "first-last"
     predictors: _Predictors = "first-last"
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def train(self, data: Dataset) -> FittedFilter:
         return _fit_regressions(
             data, chosen_columns(data, self.attributes, NUMERIC), self.predictors, gaps_only=True
@@ -184,6 +188,10 @@ class SmoothByRegression(Filter):
 
     attribute: OneAttribute = "first"
     predictors: _Predictors = "first-last"
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
 
     def train(self, data: Dataset) -> FittedFilter:
         target = position_of_kind(data, past_identifiers(data, self.attribute), NUMERIC)
@@ -284,6 +292,10 @@ class ReplaceMissingByNeighbours(Filter):
             at_least=1,
         ),
     ] = 10_000
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
 
     def train(self, data: Dataset) -> FittedFilter:
         targets = chosen_columns(data, self.attributes, NUMERIC | NOMINAL)

@@ -36,6 +36,10 @@ _MAX_NAMED = 3
 
 @dataclass(frozen=True, kw_only=True)
 class DuplicateFinder(RowFilter):
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     @abstractmethod
     def originals(self, data: Dataset) -> Indices:
         """For each row, the first row that it repeats, or itself."""

@@ -244,6 +244,10 @@ class Join(Filter):
     ] = RepeatedKeys.ASK
 
     @property
+    def keeps_sparse(self) -> bool:
+        return False
+
+    @property
     def leaks_target(self) -> bool:
         return self.repeated is RepeatedKeys.ALL
 
@@ -353,6 +357,10 @@ class Append(Filter):
         bool, Option("-suggested", "useSuggestions", N_("Use the suggested matches without asking"))
     ] = False
     by_name: Annotated[bool, Option("-by-name", "byNameOnly", N_("Do not suggest matches"))] = False
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
 
     def train(self, data: Dataset) -> FittedFilter:
         return self.fit_with(data, second_table(self.file))

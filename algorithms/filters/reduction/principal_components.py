@@ -130,6 +130,10 @@ class PrincipalComponents(Filter):
     ] = -1
     center_only: CenterOnly = False
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         labels = {i: len(data.attributes[i].labels) for i in data.inputs}

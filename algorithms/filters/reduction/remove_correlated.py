@@ -95,6 +95,10 @@ class RemoveCorrelated(Filter):
         bool, Option("-report-only", "reportOnly", N_("Remove nothing"), common=True)
     ] = False
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         numeric, nominal = (

@@ -89,7 +89,7 @@ class Sampler(RowFilter):
     def check(self, data: Dataset) -> None:
         super().check(data)
         if not self.no_replacement:
-            check_shape(int(len(data) * self.percent / 100), len(data.columns))
+            check_shape(int(len(data) * self.percent / 100), data.cells_in_a_row)
 
     def draw(self, random: JavaRandom, rows: Indices, count: int) -> Indices:
         if not self.no_replacement:

@@ -88,6 +88,10 @@ class SMOTE(Filter):
     ] = 100.0
     seed: Seed = 1
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def train(self, data: Dataset) -> FittedFilter:
         return SyntheticRows(data.header, self)
 

@@ -96,6 +96,10 @@ class Aggregate(Filter):
         str, Option("-R", "attributeIndices", N_("The attributes to sum up"), role=Role.ATTRIBUTES)
     ] = "first-last"
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def train(self, data: Dataset) -> FittedFilter:
         keys = listed(data, self.by)
         summable = chosen_columns(data, self.attributes, NUMERIC | NOMINAL, class_too=True)

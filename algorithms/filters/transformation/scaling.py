@@ -156,6 +156,10 @@ class Standardize(Rescaler):
         bool, Option("-population", "populationDeviation", N_("Divide the variance by n"), own=True)
     ] = False
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
+
     def scaling(self, column: int, known: KnownValues) -> Rescaling:
         deviation = known.population_deviation if self.population else known.deviation
         return ZScoreScaling(column, known.mean, deviation)
@@ -167,6 +171,10 @@ class Center(Rescaler):
 
     summary = N_("Subtract the mean from each numeric attribute.")
     help = N_("The new values have mean 0 and keep their spread and their units.")
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return False
 
     def scaling(self, column: int, known: KnownValues) -> Rescaling:
         return ZScoreScaling(column, known.mean, None)

@@ -1,28 +1,31 @@
 """StringToWordVector: from texts to words, and from words to a column for each."""
 
+import itertools
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property, lru_cache
+from operator import methodcaller
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.core import files, progress
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice, Stored
 from algorithms.data import limits
-from algorithms.data.attribute import Attribute
+from algorithms.data.attribute import Attribute, Attributes
 from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import text_of
-from algorithms.data.limits import check_shape
+from algorithms.data.sparse import SparseColumns
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.columns import inserted
 from algorithms.filters.options import AttributeRange, Inverted, chosen_columns, unused_name
 from algorithms.filters.working import MAX_ROWS_SHOWN
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING, Offer, Refusal, other_classes
@@ -47,6 +50,9 @@ _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _MAX_STOP_BYTES = 10_000_000
 
 _MAX_BARS = 25
+
+# Every fold has much the same words.
+_word_attribute = lru_cache(limits.MAX_SPARSE_COLUMNS)(Attribute)
 
 
 class LengthScaling(Choice):
@@ -98,40 +104,98 @@ class Tokenizer(Stored, tag="stringtowordvector.tokenizer/1"):
         return frozenset(self.stop_words)
 
 
+class _Corpus:
+    """The texts of some attributes, each cut into terms once, however many folds read it.
+
+    Words are numbered as they are met, so no result may depend on their numbers.
+    """
+
+    _known: ClassVar[WeakKeyDictionary[Attribute, dict[Hashable, "_Corpus"]]] = WeakKeyDictionary()
+    _lock = threading.Lock()
+
+    def __init__(self, texts: Sequence[tuple[str, ...]], splitter: Tokenizer) -> None:
+        self._texts, self._splitter = texts, splitter
+        self._numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+        # By a row's cells: the numbers of its words, over their counts.
+        self._rows: dict[tuple[int, ...], Indices] = {}
+        self._sorted: tuple[Indices, NDArray[np.object_]] = (
+            np.empty(0, np.int32),
+            np.empty(0, object),
+        )
+
+    @classmethod
+    def of(cls, data: Dataset, columns: tuple[int, ...], splitter: Tokenizer) -> "_Corpus":
+        """It lasts as long as the first of the attributes."""
+        texts = tuple(data.attributes[column].labels for column in columns)
+        key = texts[1:], *(getattr(splitter, each.name) for each in fields(splitter))
+        with cls._lock:
+            known = cls._known.setdefault(data.attributes[columns[0]], {})
+            if key not in known:
+                known.clear()
+                known[key] = cls(texts, splitter)
+            return known[key]
+
+    def counts(self, data: Dataset, columns: tuple[int, ...]) -> "_TermCounts":
+        rows = list(zip(*(data.codes(column).tolist() for column in columns), strict=True))
+        with self._lock:
+            new = [cells for cells in dict.fromkeys(rows) if cells not in self._rows]
+            for done, cells in enumerate(new):
+                if done % 2_000 == 0:
+                    progress.report(Message("Counting words"), done / len(new))
+                self._rows[cells] = self._counted(cells)
+        found = [self._rows[cells] for cells in rows]
+        codes, counts = np.concatenate([np.empty((2, 0), np.int32), *found], axis=1)
+        sizes = np.array([each.shape[1] for each in found], dtype=np.intp)
+        return _TermCounts(self, np.arange(len(rows), dtype=np.int32).repeat(sizes), codes, counts)
+
+    def in_order(self) -> tuple[Indices, NDArray[np.object_]]:
+        """The number and the spelling of every word, in the order of Java's strings."""
+        with self._lock:
+            if len(self._sorted[0]) < len(self._numbers):
+                words = sorted(
+                    self._numbers, key=methodcaller("encode", "utf-16-be", "surrogatepass")
+                )
+                numbers = np.fromiter(map(self._numbers.get, words), np.int32, len(words))
+                self._sorted = numbers, np.array(words, dtype=object)
+            return self._sorted
+
+    def places(self, words: tuple[str, ...]) -> Indices:
+        """For each word's number, its place among `words`, or -1."""
+        with self._lock:
+            numbers = np.fromiter(
+                map(self._numbers.get, words, itertools.repeat(-1)), np.intp, len(words)
+            )
+            places = np.full(len(self._numbers) + 1, -1, dtype=np.int32)
+        places[numbers] = np.arange(len(words))
+        return places[:-1]
+
+    def _counted(self, cells: tuple[int, ...]) -> Indices:
+        terms: Counter[str] = Counter()
+        for texts, cell in zip(self._texts, cells, strict=True):
+            if cell >= 0:
+                terms.update(self._splitter.terms(texts[cell]))
+        numbers = itertools.chain(map(self._numbers.__getitem__, terms), terms.values())
+        return np.fromiter(numbers, np.int32, 2 * len(terms)).reshape(2, -1)
+
+
 @dataclass(frozen=True, eq=False)
 class _TermCounts:
-    """How often each word is in each row, for the pairs that occur."""
+    """How often each word is in each row, for the pairs that occur, by rising row."""
 
-    words: list[str]
-    rows: NDArray[np.intp]
-    codes: NDArray[np.intp]  # into `words`
-    counts: Floats
+    corpus: _Corpus
+    rows: Indices
+    codes: Indices  # the corpus's numbers; or after `among`, places among its words
+    counts: Indices
 
     @classmethod
     def of(cls, data: Dataset, columns: tuple[int, ...], splitter: Tokenizer) -> "_TermCounts":
-        numbers: dict[str, int] = {}
-        sizes, codes, counts = list[int](), list[int](), list[int]()
-        texts = [(data.attributes[i].labels, data.codes(i).tolist()) for i in columns]
-        for row in range(len(data)):
-            if row % 2_000 == 0:
-                progress.report(Message("Counting words"), row / len(data))
-            terms: Counter[str] = Counter()
-            for labels, cells in texts:
-                if cells[row] >= 0:
-                    terms.update(splitter.terms(labels[cells[row]]))
-            sizes.append(len(terms))
-            codes += [numbers.setdefault(word, len(numbers)) for word in terms]
-            counts += terms.values()
-        rows = np.arange(len(data)).repeat(np.array(sizes, dtype=np.intp))
-        return cls(
-            list(numbers), rows, np.array(codes, dtype=np.intp), np.array(counts, np.float64)
-        )
+        return _Corpus.of(data, columns, splitter).counts(data, columns)
 
     def among(self, words: tuple[str, ...]) -> "_TermCounts":
-        places = {word: place for place, word in enumerate(words)}
-        codes = np.array([places.get(word, -1) for word in self.words], dtype=np.intp)[self.codes]
-        kept = codes >= 0
-        return _TermCounts(list(words), self.rows[kept], codes[kept], self.counts[kept])
+        codes = self.corpus.places(words).take(self.codes)
+        if (kept := codes >= 0).all():
+            return replace(self, codes=codes)
+        return _TermCounts(self.corpus, self.rows[kept], codes[kept], self.counts[kept])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -227,11 +291,13 @@ class StringToWordVector(Filter):
             _read_stop_words(self.stop_words),
         )
         terms = _TermCounts.of(data, columns, splitter)
-        words = self._vocabulary(data, terms)
-        check_shape(len(data), len(words))
-        terms = terms.among(words)
-        holders = np.bincount(terms.codes, minlength=len(words)).astype(np.float64)
+        numbers, words = self._vocabulary(data, terms)
+        limits.check_width(len(words), limits.MAX_SPARSE_COLUMNS)
+        holders = np.bincount(terms.codes)[numbers].astype(np.float64)
         fitted = WordVectors(data.header, self, splitter, columns, words, holders, len(data), 0.0)
+        if self.scaling is LengthScaling.NONE:
+            return fitted
+        terms = terms.among(words)
         lengths = _lengths(terms, fitted.term_weights(terms), len(data))
         return replace(fitted, mean_length=float(lengths.sum()) / max(len(data), 1))
 
@@ -256,20 +322,24 @@ class StringToWordVector(Filter):
         label = Message("Make {name} a string", name=data.names[text])
         return [Offer.acting_on(data, label, f"NominalToString -C {text + 1}")]
 
-    def _vocabulary(self, data: Dataset, terms: _TermCounts) -> tuple[str, ...]:
-        classes = np.zeros(len(terms.rows), dtype=np.int32)
+    def _vocabulary(self, data: Dataset, terms: _TermCounts) -> tuple[Indices, tuple[str, ...]]:
+        """The kept words' numbers and spellings, class by class."""
+        classes = np.zeros(len(data), dtype=np.int32)
         if not self.pooled and data.class_index is not None and data.class_attribute.is_nominal:
-            classes = data.codes(data.class_index)[terms.rows]
-        words: list[str] = []
-        for code in np.unique(classes[classes >= 0]):
-            own = classes == code
-            totals = np.bincount(terms.codes[own], terms.counts[own], len(terms.words))
+            classes = data.codes(data.class_index)
+        numbers, words = terms.corpus.in_order()
+        if not len(words):
+            return numbers, ()
+        kept, order = np.zeros(len(words), dtype=bool), [np.empty(0, np.intp)]
+        of_terms = classes.take(terms.rows)
+        for code in np.flatnonzero(np.bincount(classes + 1)[1:]):
+            own = np.flatnonzero(of_terms == code)
+            totals = np.bincount(terms.codes[own], terms.counts[own], len(words))[numbers]
             least = np.sort(totals)[-self.words_to_keep :][0]
-            kept = (
-                terms.words[i] for i in np.flatnonzero(totals >= max(least, self.least_count, 1))
-            )
-            words += sorted(kept, key=lambda word: word.encode("utf-16-be", "surrogatepass"))
-        return tuple(dict.fromkeys(words))
+            order.append(np.flatnonzero((totals >= max(least, self.least_count, 1)) & ~kept))
+            kept[order[-1]] = True
+        places = np.concatenate(order)
+        return numbers[places], tuple(words[places].tolist())
 
     def working(self, data: Dataset, model: "WordVectors", focus: Focus) -> Iterator[Step]:
         for number, row in focus.rows(data):
@@ -301,7 +371,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         return self._vectors(data, scaled=self.options.scaling is LengthScaling.ALL)
 
     def term_weights(self, terms: _TermCounts) -> Floats:
-        weights = terms.counts if self.options.counts else np.ones(len(terms.counts))
+        weights = terms.counts * 1.0 if self.options.counts else np.ones(len(terms.counts))
         if self.options.log_counts:
             weights = np.log1p(weights)
         return weights * self.idf[terms.codes] if self.options.idf else weights
@@ -310,22 +380,28 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         return _TermCounts.of(data, self.columns, self.splitter).among(self.words)
 
     def _vectors(self, data: Dataset, *, scaled: bool) -> Dataset:
-        check_shape(len(data), len(self.words))
         terms = self._term_counts(data)
         weights = self.term_weights(terms)
         if scaled:
             lengths = _lengths(terms, weights, len(data))
             weights = weights * (self.mean_length / np.where(lengths > 0, lengths, 1))[terms.rows]
-        table = np.zeros((len(self.words), len(data)))
-        table[terms.codes, terms.rows] = weights
-        rest = data.without(self.columns)
-        names = [self.options.prefix + word for word in self.words]
-        own, taken = set(rest.names), {*rest.names, *names}
-        attributes = (
-            Attribute(unused_name(name, taken) if name in own else name) for name in names
-        )
-        vectors = inserted(rest, len(rest.names), list(zip(attributes, table, strict=True)))
-        return replace(vectors, sparse=True)
+        rest, width = data.without(self.columns), len(self.words)
+        words = SparseColumns.of_cells(len(data), width, terms.rows, terms.codes, weights)
+        attributes, own = self._attributes, len(rest.attributes)
+        if attributes[:own] != rest.attributes:  # another string attribute has its own texts
+            attributes = Attributes((*rest.attributes, *attributes[own:]))
+        columns = SparseColumns.around(len(data), rest.columns).beside(words).compact()
+        return replace(rest, attributes=attributes, columns=columns, sparse=True)
+
+    @cached_property
+    def _attributes(self) -> Attributes:
+        """Of the output."""
+        rest, prefix = self.header.without(self.columns), self.options.prefix
+        names = [prefix + word for word in self.words] if prefix else self.words
+        if shared := set(rest.names).intersection(names):
+            taken = {*rest.names, *names}
+            names = [unused_name(name, taken) if name in shared else name for name in names]
+        return Attributes((*rest.attributes, *map(_word_attribute, names)))
 
     def views(self, data: Dataset) -> list[View]:
         order = np.argsort(-self.holders, kind="stable")
@@ -342,7 +418,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
 
     def step(self, number: int, row: Dataset) -> Step:
         terms = self._term_counts(row)
-        codes, counts = terms.codes[:MAX_ROWS_SHOWN], terms.counts[:MAX_ROWS_SHOWN]
+        codes, counts = terms.codes[:MAX_ROWS_SHOWN], terms.counts[:MAX_ROWS_SHOWN] * 1.0
         weights, words = (
             self.term_weights(terms)[:MAX_ROWS_SHOWN],
             tuple(self.words[i] for i in codes),
