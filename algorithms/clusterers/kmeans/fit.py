@@ -124,7 +124,7 @@ def centres_of(
         numbers = clusters[order].astype(np.min_scalar_type(count))
         grouped = order[np.argsort(numbers, kind="stable")]
         ends = np.cumsum(np.bincount(numbers, minlength=count))[:-1]
-        for column in np.flatnonzero(centroid_sums.numeric):
+        for column in np.flatnonzero(centroid_sums.numeric).tolist():
             groups = np.split(points.data.columns[column].take(grouped), ends)
             centres[column] = [_median(values) for values in groups]
     return sums, centres
