@@ -13,7 +13,9 @@ def rounded(value: float, decimals: int = 4) -> str:
     """The exact binary value to at most `decimals` places, without trailing zeros."""
     if not math.isfinite(value):
         return shortest(value)
-    text = _to_places(Decimal(float(value)), decimals)
+    # Python rounds the exact value too, but a tie to even. Only such a binary fraction can tie.
+    may_tie = (float(value) * 2 ** (decimals + 1)).is_integer()
+    text = _to_places(Decimal(float(value)), decimals) if may_tie else f"{value:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

@@ -7,6 +7,7 @@ column against the class, and `TableCounter` prepares those once for all folds.
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -139,7 +140,8 @@ class ColumnCounter:
 
     def __init__(self, data: Dataset, column: int, classes: Indices) -> None:
         values = data.columns[column]
-        self._data = data
+        self._weights, self._is_weighted = data.weights, data.is_weighted
+        self._class_count = data.class_count
         pair_of_row = np.empty(len(data), dtype=np.int32)
         attribute, most = data.attributes[column], len(data)
         if attribute.is_nominal and not np.isnan(values).any():  # NaN has many bit patterns
@@ -164,21 +166,20 @@ class ColumnCounter:
         """Of `rows`, or of every row. Naming all the `others` lets a large fold subtract them."""
         if rows is None:
             weights = self._totals
-        elif others is None or self._data.is_weighted:
+        elif others is None or self._is_weighted:
             weights = self._count(rows)
         else:
             weights = self._totals.copy()
-            _add_rows(self._pair_of_row, frozen_indices(others), self._data.weights, -1.0, weights)
-        classes = self._data.class_count
-        return Tally(self._values, self._classes, frozen(weights), self._known, classes)
+            _add_rows(self._pair_of_row, frozen_indices(others), self._weights, -1.0, weights)
+        return Tally(self._values, self._classes, frozen(weights), self._known, self._class_count)
 
     @cached_property
     def _totals(self) -> Floats:
-        return self._count(np.arange(len(self._data), dtype=np.int32))
+        return self._count(np.arange(len(self._weights), dtype=np.int32))
 
     def _count(self, rows: Indices) -> Floats:
-        weights, each = np.zeros(len(self._values)), 0.0 if self._data.is_weighted else 1.0
-        _add_rows(self._pair_of_row, frozen_indices(rows), self._data.weights, each, weights)
+        weights, each = np.zeros(len(self._values)), 0.0 if self._is_weighted else 1.0
+        _add_rows(self._pair_of_row, frozen_indices(rows), self._weights, each, weights)
         return weights
 
 
@@ -190,12 +191,22 @@ class TableCounter:
         classes = data.codes(data.index_of(data.class_attribute.name))
         self._counters = parallel_map(lambda i: ColumnCounter(data, i, classes), data.inputs)
 
+    @classmethod
+    def of(cls, data: Dataset) -> "TableCounter":
+        """Made once for a table, since a run counts it for its model and again for its folds."""
+        if data not in _counters:
+            _counters[data] = cls(data)
+        return _counters[data]
+
     def tallies(self, train: Indices | None = None, test: Indices | None = None) -> list[Tally]:
         """Of a fold's training rows, or of every row."""
         others = None
         if train is not None and test is not None and len(train) + len(test) == self._rows:
             others = np.sort(test) if len(test) < len(train) else None
         return [counter.tally(train, others=others) for counter in self._counters]
+
+
+_counters: WeakKeyDictionary[Dataset, TableCounter] = WeakKeyDictionary()
 
 
 @kernel

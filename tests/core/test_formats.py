@@ -1,6 +1,9 @@
 import math
+from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from algorithms.core.formats import (
     abbreviated,
@@ -59,3 +62,9 @@ def test_a_shortened_text_fits_with_its_dots():
 
 def test_only_a_negative_number_goes_in_brackets():
     assert [bracketed(value) for value in (-1.5, 0, 2)] == ["(-1.5)", "0", "2"]
+
+
+@given(st.floats(-1e20, 1e20) | st.integers(-9999, 9999).map(lambda n: n / 64), st.integers(1, 6))
+def test_rounding_is_that_of_exact_decimals(value, decimals):
+    place = Decimal(1).scaleb(-decimals)
+    assert Decimal(rounded(value, decimals)) == Decimal(value).quantize(place, ROUND_HALF_UP)

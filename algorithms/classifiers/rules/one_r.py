@@ -120,12 +120,12 @@ class OneR(Classifier):
     def train(self, data: Dataset) -> ClassifierModel:
         if not data.inputs:
             return fit_baseline(data)
-        return _fewest_errors(self._rules(data, TableCounter(data).tallies()))
+        return _fewest_errors(self._rules(data, TableCounter.of(data).tallies()))
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
         if not data.inputs:
             return super().fold_runner(data)
-        counter = TableCounter(data)
+        counter = TableCounter.of(data)
 
         def run(train: Indices, test: Indices) -> Floats:
             rule = _fewest_errors(self._rules(data, counter.tallies(train, test)))
@@ -136,7 +136,7 @@ class OneR(Classifier):
     def working(self, data: Dataset, model: ClassifierModel, focus: Focus) -> Iterator[Step]:
         if not data.inputs:
             return
-        rules = self._rules(data, TableCounter(data).tallies())
+        rules = self._rules(data, TableCounter.of(data).tallies())
         total = float(rules[0].counts.sum())
         for rule in rules[:_MAX_ATTRIBUTES_SHOWN]:
             name, errors = data.names[rule.column], total - rule.correct

@@ -45,4 +45,6 @@ def _rows_start(text: str) -> int:
 
 def _has_nulls(text: str) -> bool:
     """In a string attribute of an ARFF file, <null> is a text like any other."""
-    return "<null>" in text and not re.search(r"(?i)\sstring\b", text[: _rows_start(text)])
+    # One character is found many times sooner than six.
+    has_any = "<" in text and "<null>" in text
+    return has_any and not re.search(r"(?i)\sstring\b", text[: _rows_start(text)])

@@ -95,13 +95,13 @@ class NaiveBayes(Classifier):
     def train(self, data: Dataset) -> BayesModel:
         bins = SupervisedDiscretize().train(data.labelled()) if self.discretize else None
         counted = bins.transform(data) if bins else data
-        model = self._from_tallies(counted, TableCounter(counted).tallies(), slice(None))
+        model = self._from_tallies(counted, TableCounter.of(counted).tallies(), slice(None))
         return replace(model, header=data.header, bins=bins)
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
         if self.discretize:
             return super().fold_runner(data)
-        counter = TableCounter(data)
+        counter = TableCounter.of(data)
 
         def run(train: Indices, test: Indices) -> Floats:
             model = self._from_tallies(data, counter.tallies(train, test), train)
