@@ -184,6 +184,13 @@ class Dataset(Stored):
         """A nominal column's label indices, with -1 for missing."""
         return frozen_indices(np.fmax(self.columns[column], -1))
 
+    def occurring(self, column: int) -> Floats:
+        """Every value that a column has, though not as often as it has it: enough for its range."""
+        held = self.columns.held(column) if isinstance(self.columns, SparseColumns) else None
+        if not isinstance(held, SparseColumn):
+            return self.columns[column]
+        return np.append(held.values, [0.0] * (len(held.rows) < len(self)))
+
     def matrix(self, columns: Sequence[int] | None = None) -> Floats:
         """A read-only copy with a row for each row; the inputs, unless `columns` are given."""
         chosen = self.inputs if columns is None else columns

@@ -36,8 +36,7 @@ class DistanceRequest(IgnoringRequest):
     def run(self) -> DistanceResult:
         data, names = self.training_data(), row_names(self.data)
         space = self.scheme.train(data)
-        points = space.points(data)
-        matrix = space.table(points, points)
+        matrix = space.distances(space.compared_rows(data, data))
         np.fill_diagonal(matrix, 0.0)  # a missing value differs even from itself
         mean = float(matrix.sum() / max(1, len(data) * (len(data) - 1)))
         printed = names[:_MOST_ROWS_PRINTED]

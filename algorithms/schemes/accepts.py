@@ -146,9 +146,11 @@ class Accepts:
         )
 
     def _check_inputs(self, scheme: str, data: Dataset) -> None:
+        kinds = data.kinds
         for kind in Kind:
-            unfit = [i for i in data.inputs if data.attributes[i].kind is kind]
-            if unfit and kind not in self.inputs:
+            if kind in self.inputs or kind not in kinds:
+                continue
+            if unfit := [i for i in data.inputs if kinds[i] is kind]:
                 raise Refusal(
                     Message(
                         "{scheme} cannot take attributes of type {kind}: {names}.",

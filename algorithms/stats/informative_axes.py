@@ -13,6 +13,7 @@ from algorithms.stats.contingency import cross_table
 _ROWS_USED = 5_000
 _CANDIDATES = 6
 _BINS = 5
+_SPARSE_COLUMNS_TRIED = 200
 _MOST_LABELS = 12
 _NOMINAL_WORTH = 0.6  # jittered labels make a poorer picture than numbers
 
@@ -26,6 +27,8 @@ def informative_axes(
         for column in (data.inputs if among is None else among)
         if data.attributes[column].kind is not Kind.STRING
     ]
+    if data.is_held_sparse:
+        usable = fullest(data, usable, _SPARSE_COLUMNS_TRIED)
     rows = np.flatnonzero(groups >= 0)
     rows = rows[:: len(rows) // _ROWS_USED + 1]
     if len(usable) <= 2 or not len(rows):
@@ -43,6 +46,12 @@ def informative_axes(
     candidates = sorted(usable, key=worth, reverse=True)[:_CANDIDATES]
     x, y = max(combinations(candidates, 2), key=lambda pair: worth(*pair))
     return x, y
+
+
+def fullest(data: Dataset, columns: Sequence[int], most: int) -> list[int]:
+    """Those with the most cells other than 0, in their own order. A rare word draws one dot."""
+    kept = np.argsort(-data.listed(columns).sizes, kind="stable")[:most]
+    return [columns[place] for place in np.sort(kept)]
 
 
 def _binned(data: Dataset, column: int, values: Floats) -> Indices:

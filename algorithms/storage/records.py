@@ -11,7 +11,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.messages import PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.data.sparse import SparseColumn, SparseColumns
+from algorithms.data.sparse import SparseColumns
 from algorithms.evaluation import modes
 from algorithms.filters.base import Filter
 from algorithms.schemes.command_line import format_scheme, parse_scheme, split_line
@@ -88,11 +88,7 @@ class _TableRecord(Record):
 
 
 def _labels_needed(data: Dataset, place: int) -> float:
-    held = data.columns.held(place) if isinstance(data.columns, SparseColumns) else None
-    if isinstance(held, SparseColumn):
-        column = np.append(held.values, [0.0] * (len(held.rows) < len(data)))
-    else:
-        column = data.columns[place]
+    column = data.occurring(place)
     if ((column < 0) | (column > np.floor(column))).any():
         return np.inf
     return float(np.fmax.reduce(column, initial=-1)) + 1

@@ -121,10 +121,10 @@ def _data_text(path: str, reading: Reading) -> Iterator[str]:
             Message(attribute.kind_label),
             Message(role),
             missing,
-            _values(attribute, column),
+            _values(attribute, data.occurring(column)),
         )
         for attribute, role, column, missing in zip(
-            data.attributes, _roles(data), data.columns, data.missing_counts, strict=True
+            data.attributes, _roles(data), range(len(data.names)), data.missing_counts, strict=True
         )
     ]
     yield table_text(Table.of_rows(title, headers, rows))

@@ -8,7 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from html import escape
 from itertools import chain
 from typing import IO, Any
@@ -18,6 +18,7 @@ import numpy as np
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import Translatable
+from algorithms.data import limits
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.row_writer import spell_numbers
@@ -31,7 +32,8 @@ _COMPARISON = re.compile(r"([^<>=]+)(>=|<=|>|<|=)([^<>=]+)")
 _ANY_NUMBER = Attribute("")
 _ROUNDING = 1e-9  # a computed 0.9 may lie just under 0.9
 
-_BLOCK_CELLS = 20_000
+_BLOCK_CELLS, _MIN_BLOCK_ROWS = 20_000, 30
+_COLUMNS_KEPT = 100
 # Without this Excel reads the label 1-2 as a date, and 007 as 7.
 _AS_TEXT = r"mso-number-format:'\@';"
 
@@ -141,6 +143,38 @@ class MixedColumn(GridColumn):
         return list(map(self.text, range(len(self.cells))))
 
 
+class _SparseDataColumns(Sequence[GridColumn]):
+    """Each is made dense when it comes into view, and let go when many others have."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        self._column = lru_cache(_COLUMNS_KEPT)(
+            lambda place: _data_column(data.attributes[place], data.columns[place])
+        )
+
+    def __len__(self) -> int:
+        return len(self.data.attributes)
+
+    def __getitem__(self, place: Any) -> Any:
+        places = range(len(self))[place]
+        return (
+            list(map(self._column, places)) if isinstance(places, range) else self._column(places)
+        )
+
+    def matches(self, word: str) -> Flags:
+        """The rows that match in any column. The numbers are searched as they are held."""
+        data, found = self.data, np.zeros(len(self.data), dtype=bool)
+        cells = data.listed([i for i, kind in enumerate(data.kinds) if kind is Kind.NUMERIC])
+        hits = NumberColumn(np.append(cells.values, 0), _ANY_NUMBER.text).matches(word)
+        found[cells.rows[hits[:-1]]] = True
+        if hits[-1]:
+            found |= np.bincount(cells.rows, minlength=len(data)) < len(cells)
+        for place, kind in enumerate(data.kinds):
+            if kind is not Kind.NUMERIC:
+                found |= self._column(place).matches(word)
+        return found
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     headers: Sequence[Translatable]
@@ -155,7 +189,16 @@ class Grid:
 
     @classmethod
     def of_data(cls, data: Dataset) -> "Grid":
+        if data.is_held_sparse:
+            return cls(data.names, _SparseDataColumns(data), len(data))
         return cls(data.names, list(map(_data_column, data.attributes, data.columns)), len(data))
+
+    def part(self, rows: Any) -> tuple[Sequence[GridColumn], Any]:
+        """Columns from which to read these rows in full, and the rows' places in them."""
+        if not isinstance(self.columns, _SparseDataColumns):
+            return self.columns, rows
+        data = self.columns.data.take(rows)
+        return list(map(_data_column, data.attributes, data.columns)), np.arange(len(rows))
 
     def select(self, query: str, column: int = -1, descending: bool = False) -> Any:
         """The rows that match every word of `query`, sorted on `column` unless it is -1."""
@@ -180,6 +223,8 @@ class Grid:
                 number = _number(value)
                 slack = _ROUNDING * abs(number) * (1 if sign in (">", "<=") else -1)
                 return np.asarray(_SIGNS[sign](column.sort_keys(), number + slack))
+        if isinstance(self.columns, _SparseDataColumns):
+            return self.columns.matches(word)
         found = np.zeros(self.length, dtype=bool)
         for column in self.columns:
             found |= column.matches(word)
@@ -188,15 +233,16 @@ class Grid:
 
 def write_csv(file: IO[bytes], grid: Grid, rows: Sequence[int]) -> None:
     """With every digit, and with the mark that tells Excel that it is UTF-8."""
+    limits.check_dense(len(rows), len(grid.columns))
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace", newline="")
     writer = csv.writer(text)
     writer.writerow(guarded(str(header)) for header in grid.headers)
-    height = _BLOCK_CELLS // max(len(grid.columns), 1) + 1
+    height = max(_BLOCK_CELLS // max(len(grid.columns), 1), _MIN_BLOCK_ROWS)
     for start in range(0, len(rows), height):
-        block = np.asarray(rows[start : start + height])
+        columns, block = grid.part(np.asarray(rows[start : start + height]))
         texts = [
             c.full_texts(block) if type(c) is NumberColumn else map(guarded, c.full_texts(block))
-            for c in grid.columns
+            for c in columns
         ]
         writer.writerows(zip(*texts, strict=True))
     text.detach()

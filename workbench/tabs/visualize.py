@@ -15,6 +15,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied
 from algorithms.filters.edits import DeleteRows
+from algorithms.stats.informative_axes import fullest
 from algorithms.views.plot import Plot, Scatter
 from workbench.drawing.geometry import Hit
 from workbench.drawing.labels import one_line
@@ -324,5 +325,8 @@ def _likely_columns(data: Dataset) -> list[int]:
             return 3
         return (Kind.NUMERIC, Kind.DATE, Kind.NOMINAL).index(attribute.kind)
 
-    inputs = sorted(data.inputs or data.identifiers, key=rank)
+    columns: Sequence[int] = data.inputs or data.identifiers
+    if data.is_held_sparse:
+        columns = fullest(data, columns, _MAX_TICKED)
+    inputs = sorted(columns, key=rank)
     return inputs if data.class_index is None else [*inputs, data.class_index]

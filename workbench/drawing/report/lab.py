@@ -89,7 +89,8 @@ def _parts(report: Report) -> Iterator[str]:
         if isinstance(result.request, AnalyseRequest):
             yield from _experiment(result.request.outcome.experiment)
         else:
-            earlier = described.setdefault((*map(id, data.columns), data.class_index), number)
+            held = [data.columns] if data.is_held_sparse else data.columns
+            earlier = described.setdefault((*map(id, held), data.class_index), number)
             yield tagged("h3", Message("Data"))
             if earlier < number:
                 yield tagged("p", Message("The same as in section {number}.", number=earlier))
@@ -153,8 +154,9 @@ def _size(name: str, data: Dataset) -> Message:
 
 def _attributes(data: Dataset) -> Table:
     rows = []
-    for column, (attribute, values) in enumerate(zip(data.attributes, data.columns, strict=True)):
+    for column, attribute in enumerate(data.attributes):
         if attribute.is_numeric:
+            values = data.occurring(column)
             ends = (edge.reduce(values) for edge in (np.fmin, np.fmax))
             extent = " … ".join(attribute.text(float(f"{end:.13g}")) for end in ends)
         else:

@@ -127,10 +127,11 @@ def _several(views: Sequence[View], limits: ViewLimits) -> Iterator[str]:
 def _rounded_data(view: Rows) -> Grid:
     """A filter leaves 16 digits, which would make the table wider than the page."""
     grid, to_text = Grid.of_data(view.data), partial(readable, decimals=6)
-    columns = [
-        NumberColumn(c.values, to_text) if type(c) is NumberColumn else c for c in grid.columns
+    shown = [
+        NumberColumn(c.values, to_text) if type(c) is NumberColumn else c
+        for c in grid.columns[:MAX_COLUMNS_IN_ALL]
     ]
-    return replace(grid, columns=columns)
+    return replace(grid, columns=shown)
 
 
 def _caption(view: View) -> str:
@@ -157,7 +158,7 @@ def _tables(grid: Grid, limits: ViewLimits) -> Iterator[str]:
         headers, columns = ([*whole[:1], *whole[kept]] for whole in (grid.headers, grid.columns))
         yield table_html(replace(grid, headers=headers, columns=columns), rows)
     yield from _left_out(len(rows), grid.length, _("{shown} of {count} rows"))
-    yield from _left_out(MAX_COLUMNS_IN_ALL, len(grid.columns), _("{shown} of {count} columns"))
+    yield from _left_out(MAX_COLUMNS_IN_ALL, len(grid.headers), _("{shown} of {count} columns"))
 
 
 def _column_parts(grid: Grid, rows: Sequence[int]) -> Iterator[slice]:

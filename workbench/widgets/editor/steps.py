@@ -183,11 +183,10 @@ def _new_row_places(step: Applied) -> Indices | None:
 
 
 def _keeps_first_rows(before: Dataset, after: Dataset) -> bool:
-    later = dict(zip(after.names, after.columns, strict=True))
-    pairs = zip(before.names, before.columns, strict=True)
+    later = {name: column for column, name in enumerate(after.names)}
     alike = [
-        np.array_equal(cells, later[name][: len(before)], equal_nan=True)
-        for name, cells in pairs
+        np.array_equal(before.columns[i], after.columns[later[name]][: len(before)], equal_nan=True)
+        for i, name in enumerate(before.names)
         if name in later
     ]
     return bool(alike) and all(alike)
