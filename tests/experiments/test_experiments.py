@@ -33,7 +33,7 @@ class Fatal:
 
 @pytest.fixture(autouse=True)
 def journals(monkeypatch, tmp_path):
-    monkeypatch.setattr("algorithms.core.kernels.cache_folder", lambda: tmp_path / "kernels")
+    monkeypatch.setattr("algorithms.experiments.outcome.cache_folder", lambda: tmp_path / "kernels")
     return tmp_path / "experiments"
 
 

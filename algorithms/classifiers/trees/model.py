@@ -265,15 +265,18 @@ def first_largest(counts: Floats, epsilon: float = WEKA_EPSILON) -> Indices:
 def frequencies(arrays: TreeArrays, sums: Floats, added: float = 0.0) -> Floats:
     """Class shares after adding to every count. A node without rows takes its parent's."""
     counts = sums + added
-    shares = divided(counts, counts.sum(axis=1, keepdims=True))
-    return arrays.inherited(shares, sums.sum(axis=1) <= 0)
+    totals = counts.sum(axis=1, keepdims=True)
+    shares = divided(counts, totals)
+    arrays.inherit(shares, sums.sum(axis=1) if added else totals[:, 0])
+    return shares
 
 
 def means(arrays: TreeArrays, sums: Floats) -> Floats:
     """The mean class value at each node, as one column."""
     weights = sums[:, [WEIGHT]]
     mean = divided(sums[:, [SUM]], weights, otherwise=np.nan)
-    return arrays.inherited(mean, weights[:, 0] <= 0)
+    arrays.inherit(mean, weights[:, 0])
+    return mean
 
 
 def rule_text(header: Dataset, conditions: list[str], prediction: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,13 +10,21 @@ from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
 from algorithms.classifiers.trees.c45 import C45Options, leaf_text, threshold_text
 from algorithms.classifiers.trees.engine.gain_ratio import VALUE_GAP, RatioSettings, grow_by_ratio
 from algorithms.classifiers.trees.engine.growth import (
+    GrowingTree,
     Limits,
+    SplitBuffers,
     enlarged,
+    new_growth,
     new_split_buffers,
+    restart_growth,
     search_only,
-    start_growth,
 )
-from algorithms.classifiers.trees.engine.impurity import ENTROPY, WEKA_EPSILON, node_impurity
+from algorithms.classifiers.trees.engine.impurity import (
+    ENTROPY,
+    WEKA_EPSILON,
+    mean_impurity,
+    weight_in,
+)
 from algorithms.classifiers.trees.engine.partition import TOP
 from algorithms.classifiers.trees.engine.pruning import (
     PRUNING_TOLERANCE,
@@ -24,13 +32,19 @@ from algorithms.classifiers.trees.engine.pruning import (
     estimated_errors,
     held_out_fold,
 )
-from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.sorted_table import (
+    Columns,
+    Entries,
+    SortedTable,
+    value_at_most,
+)
 from algorithms.classifiers.trees.engine.tree_arrays import (
     AT_MOST,
     EACH_LABEL,
     LEAF,
     ONE_LABEL,
     SHARED,
+    Nodes,
     branch_of,
     cells_of,
 )
@@ -46,18 +60,16 @@ from algorithms.views.table import Table
 
 # A condition is one branch of a test. SHARE is how far a row that misses the value meets it.
 TEST, ATTRIBUTE, CUT, BRANCH, SHARE = range(5)
+# A node's links. HEAVIEST is the heaviest leaf under a finished node, _WAITING for one that may be
+# grown, and _NONE for one too light for a rule.
+PARENT, HEAVIEST = range(2)
+_NONE, _WAITING = -1, -2
 _NO_MEMBERS: Flags = np.zeros(0, dtype=np.bool_)
 
 
 class PartRule(NamedTuple):
     conditions: Floats  # conditions by TEST ... SHARE
     counts: Floats  # of each class, among the rows that it covered
-
-    def coverage(self, cells: Floats, rows: Indices) -> Floats:
-        """How much of each row meets all the conditions."""
-        covered = np.empty(len(rows))
-        _cover_rows(frozen(self.conditions), _NO_MEMBERS, cells, frozen_indices(rows), covered)
-        return covered
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,15 +174,21 @@ def _cover(
 
 
 @kernel
-def _cover_rows(
+def _remove_covered(
     conditions: Matrix[Floats],
     members: Flags,
     cells: Matrix[Floats],
     rows: Indices,
-    covered: Floats,
-) -> None:
-    for place in range(len(rows)):
-        covered[place] = _cover(conditions, 0, len(conditions), members, cells, rows[place])
+    weights: Floats,
+) -> int:
+    """Lower each row's weight by what is covered. Move those left to the front, and count them."""
+    count = 0
+    for row in rows:
+        left = 1 - _cover(conditions, 0, len(conditions), members, cells, row)
+        weights[row] *= left
+        rows[count] = row
+        count += int(left > WEKA_EPSILON)
+    return count
 
 
 @kernel
@@ -230,95 +248,185 @@ class PART(C45Options, Classifier):
         return PartList.of(table.header, rules, self.binary)
 
 
+class _Search(NamedTuple):
+    """What the kernels need beside the growing tree."""
+
+    entries: Matrix[Entries]  # of the whole table
+    trained: Flags  # rows of the table
+    weights: Floats  # rows of the table: what no rule has covered yet
+    confidence: Confidence
+    unpruned: bool
+    reduced_error: bool
+    midpoints: bool
+    keys: Floats  # branches: what one child is chosen by
+    links: Matrix[Indices]  # nodes by PARENT and HEAVIEST
+    conditions: Matrix[Floats]  # of the rule listed last, from the leaf up
+
+
 class _RuleSearch:
     """Grows a partial tree on the rows that are left, and reads one rule from it."""
 
     def __init__(
         self, options: PART, table: SortedTable, rows: Indices, settings: RatioSettings
     ) -> None:
-        self._options, self._table, self._settings = options, table, settings
-        self._trained, self._buffers = table.chosen(rows), new_split_buffers(table)
-        self._confidence = Confidence.at(options.confidence)
-        self._weights = np.array(table.data.weights)  # what no rule has covered yet
+        self._table, self._settings, self._buffers = table, settings, new_split_buffers(table)
+        self._growth = new_growth(table, len(rows))
+        self._search = _Search(
+            table.entries,
+            table.chosen(rows),
+            np.array(table.data.weights),
+            Confidence.at(options.confidence),
+            options.unpruned,
+            options.reduced_error,
+            options.midpoints,
+            np.empty(table.max_branches),
+            **self._node_arrays(),
+        )
 
     def uncovered(self, rule: PartRule, rows: Indices) -> Indices:
-        covered = rule.coverage(self._table.columns.cells, rows)
-        self._weights[rows] *= 1 - covered
-        return np.asarray(rows[1 - covered > WEKA_EPSILON])
+        cells, weights, left = self._table.columns.cells, self._search.weights, rows.copy()
+        return left[: _remove_covered(rule.conditions, _NO_MEMBERS, cells, left, weights)]
 
     def next_rule(self, rows: Indices, held_out: Indices) -> PartRule:
-        self._growth = start_growth(self._table, rows, self._weights[rows])
-        self._held_out = held_out
-        self._parents: dict[int, int] = {}
-        heaviest: dict[int, int] = {}  # under each finished node that is heavy enough for a rule
-        stack = [(0, self._expand(0))]  # with the children that wait at each node
-        while stack:
-            node, waiting = stack[-1]
-            children = self._children(node)
-            all_leaves = not self._growth.nodes.tests[children].any()
-            if waiting and all_leaves:
-                child = waiting.pop(self._purest(waiting))
-                stack.append((child, self._expand(child)))
-                continue
-            stack.pop()
-            leaves = [heaviest[child] for child in children if child in heaviest]
-            if not leaves or (all_leaves and self._prunes(node)):
-                self._growth.nodes.tests[node], leaves = LEAF, [node]
-            heaviest[node] = leaves[first_largest(self._weight(leaves)[None])[0]]
-        return self._rule(heaviest[0])
+        while True:
+            growth, search = self._growth, self._search
+            restart_growth(self._table, growth, rows, search.weights[rows])
+            leaf = _grow_partly(
+                self._table.columns, growth, self._buffers, self._settings, search, held_out
+            )
+            if leaf != _NONE:
+                count = _list_conditions(growth.nodes, search, leaf)
+                conditions = search.conditions[:count][::-1].copy()
+                return PartRule(conditions, growth.nodes.sums[leaf].copy())
+            self._growth = enlarged(growth)
+            self._search = search._replace(**self._node_arrays())
 
-    def _expand(self, node: int) -> list[int]:
-        """Split a node if it should be, and return the children that are heavy enough to grow."""
-        table, columns = self._table, self._table.columns
-        search_only(self._growth, node)
-        while not grow_by_ratio(columns, self._growth, self._buffers, self._settings):
-            self._growth = enlarged(self._growth)
-        nodes, spans = self._growth.nodes, self._growth.row_buffer.spans
-        children = self._children(node)
-        if nodes.tests[node] == AT_MOST and not self._options.midpoints:
-            column, cut = nodes.attributes[node], nodes.cuts[node]
-            nodes.cuts[node] = table.value_at_most(column, cut, self._trained)
-        # The children are not taken from the top of the row buffer, so none may write below it.
-        spans[children, TOP] = spans[[node, *children], TOP].max()
-        self._parents |= dict.fromkeys(children, node)
-        weights = self._weight(children)
-        heavy = (self._settings.min_weight - weights < WEKA_EPSILON) & (weights > 0)
-        return [child for child, enough in zip(children, heavy, strict=True) if enough]
+    def _node_arrays(self) -> dict[str, Any]:
+        count = len(self._growth.stack)
+        return {"links": np.empty((count, 2), dtype=np.int32), "conditions": np.empty((count, 5))}
 
-    def _children(self, node: int) -> list[int]:
-        nodes = self._growth.nodes
+
+@kernel
+def _grow_partly(
+    columns: Columns,
+    growth: GrowingTree,
+    buffers: SplitBuffers,
+    settings: RatioSettings,
+    search: _Search,
+    held_out: Indices,
+) -> int:
+    """Return the heaviest leaf of the partial tree, or _NONE if the tree's arrays are too short."""
+    nodes, links, keys = growth.nodes, search.links, search.keys
+    node, links[0, HEAVIEST] = 0, _WAITING
+    while True:
+        if links[node, HEAVIEST] == _WAITING:
+            links[node, HEAVIEST] = _NONE
+            if not _expand(columns, growth, buffers, settings, search, node):
+                return _NONE
         first = int(nodes.first_child[node])
-        return list(range(first, first + nodes.branches[node])) if nodes.tests[node] else []
+        branches = 0 if nodes.tests[node] == LEAF else int(nodes.branches[node])
+        all_leaves = True
+        for branch in range(branches):
+            all_leaves &= nodes.tests[first + branch] == LEAF
+            keys[branch] = -np.inf
+            if links[first + branch, HEAVIEST] == _WAITING:
+                keys[branch] = -mean_impurity(nodes.sums, first + branch, ENTROPY, columns.logs)
+        purest = _first_largest(keys[:branches])
+        if all_leaves and purest != _NONE:
+            node = first + purest
+            continue
+        for branch in range(branches):
+            leaf = links[first + branch, HEAVIEST]
+            keys[branch] = weight_in(nodes.sums, leaf, ENTROPY) if leaf >= 0 else -np.inf
+        heaviest = _first_largest(keys[:branches])
+        if heaviest == _NONE or (all_leaves and _prunes(columns, nodes, search, held_out, node)):
+            nodes.tests[node], links[node, HEAVIEST] = LEAF, node
+        else:
+            links[node, HEAVIEST] = links[first + heaviest, HEAVIEST]
+        if not node:
+            return int(links[0, HEAVIEST])
+        node = int(links[node, PARENT])
 
-    def _weight(self, nodes: list[int]) -> Floats:
-        return np.asarray(self._growth.nodes.sums[nodes].sum(axis=1))
 
-    def _purest(self, nodes: list[int]) -> int:
-        entropies = node_impurity(self._growth.nodes.sums[nodes], ENTROPY)
-        return int(first_largest(-entropies[None])[0])
+@kernel
+def _expand(
+    columns: Columns,
+    growth: GrowingTree,
+    buffers: SplitBuffers,
+    settings: RatioSettings,
+    search: _Search,
+    node: int,
+) -> bool:
+    """Split a node if it should be, and mark the children that are heavy enough to grow."""
+    nodes, spans = growth.nodes, growth.row_buffer.spans
+    search_only(growth, node, False)
+    if not grow_by_ratio(columns, growth, buffers, settings):
+        return False
+    if nodes.tests[node] == LEAF:
+        return True
+    if nodes.tests[node] == AT_MOST and not search.midpoints:
+        attribute, cut = nodes.attributes[node], nodes.cuts[node]
+        nodes.cuts[node] = value_at_most(columns, search.entries, search.trained, attribute, cut)
+    first, top = nodes.first_child[node], spans[node, TOP]
+    for child in range(first, first + nodes.branches[node]):
+        top = max(top, spans[child, TOP])
+    for child in range(first, first + nodes.branches[node]):
+        # The children are not taken from the top of the row buffer, so none may write below it.
+        spans[child, TOP] = top
+        weight = weight_in(nodes.sums, child, ENTROPY)
+        heavy = settings.min_weight - weight < WEKA_EPSILON and weight > 0
+        search.links[child, PARENT] = node
+        search.links[child, HEAVIEST] = _WAITING if heavy else _NONE
+    return True
 
-    def _prunes(self, node: int) -> bool:
-        if self._options.unpruned:
-            return False
-        sums, children = self._growth.nodes.sums, self._children(node)
-        if self._options.reduced_error:
-            below = sum(self._held_out_errors(child) for child in children)
-            return self._held_out_errors(node) - below < WEKA_EPSILON
-        below = sum(estimated_errors(sums, child, self._confidence) for child in children)
-        as_leaf = estimated_errors(sums, node, self._confidence)
-        return as_leaf - (below + PRUNING_TOLERANCE) < WEKA_EPSILON
 
-    def _held_out_errors(self, node: int) -> float:
-        rule, rows, sums = self._rule(node), self._held_out, self._growth.nodes.sums
-        predicted = first_largest(sums[[node if rule.counts.any() else self._parents[node]]])
-        wrong = rows[self._table.columns.classes[rows] != predicted]
-        return float(rule.coverage(self._table.columns.cells, wrong) @ self._weights[wrong])
+@kernel
+def _first_largest(keys: Floats) -> int:
+    """`first_largest` for kernels. A key of minus infinity is never chosen."""
+    largest = -np.inf
+    for key in keys:
+        largest = max(largest, key)
+    for place in range(len(keys)):
+        if keys[place] >= largest - WEKA_EPSILON > -np.inf:
+            return place
+    return _NONE
 
-    def _rule(self, leaf: int) -> PartRule:
-        nodes, node, conditions = self._growth.nodes, leaf, []
-        while node:
-            parent = self._parents[node]
-            test = nodes.tests[parent], nodes.attributes[parent], nodes.cuts[parent]
-            conditions.append((*test, node - nodes.first_child[parent], nodes.shares[node]))
-            node = parent
-        return PartRule(np.array(conditions[::-1]).reshape(-1, 5), nodes.sums[leaf].copy())
+
+@kernel
+def _prunes(columns: Columns, nodes: Nodes, search: _Search, held_out: Indices, node: int) -> bool:
+    if search.unpruned:
+        return False
+    below = 0.0
+    for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
+        below += _errors_as_leaf(columns, nodes, search, held_out, child)
+    below += 0.0 if search.reduced_error else PRUNING_TOLERANCE
+    return _errors_as_leaf(columns, nodes, search, held_out, node) - below < WEKA_EPSILON
+
+
+@kernel
+def _errors_as_leaf(
+    columns: Columns, nodes: Nodes, search: _Search, held_out: Indices, node: int
+) -> float:
+    if not search.reduced_error:
+        return estimated_errors(nodes.sums, node, search.confidence)
+    is_empty = node > 0 and weight_in(nodes.sums, node, ENTROPY) <= 0
+    predicted = _first_largest(nodes.sums[search.links[node, PARENT] if is_empty else node])
+    count, errors = _list_conditions(nodes, search, node), 0.0
+    for row in held_out:
+        if columns.classes[row] != predicted:
+            covered = _cover(search.conditions, 0, count, nodes.members, columns.cells, row)
+            errors += covered * search.weights[row]
+    return errors
+
+
+@kernel
+def _list_conditions(nodes: Nodes, search: _Search, leaf: int) -> int:
+    """Fill `search.conditions` with those on the way from a leaf to the root, and count them."""
+    node, count = leaf, 0
+    while node:
+        parent, condition = int(search.links[node, PARENT]), search.conditions[count]
+        condition[TEST], condition[ATTRIBUTE] = nodes.tests[parent], nodes.attributes[parent]
+        condition[CUT], condition[SHARE] = nodes.cuts[parent], nodes.shares[node]
+        condition[BRANCH] = node - nodes.first_child[parent]
+        node, count = parent, count + 1
+    return count

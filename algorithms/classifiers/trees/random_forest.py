@@ -1,5 +1,6 @@
 """RandomForest: random trees, each on its own bootstrap sample, averaged."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
@@ -16,10 +17,15 @@ from algorithms.classifiers.ensembles import (
     members_view,
     numbered,
 )
+from algorithms.classifiers.trees.engine.growth import new_split_buffers
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
 from algorithms.classifiers.trees.engine.tree_arrays import cells_of
-from algorithms.classifiers.trees.random_tree import RandomTree, RandomTreeModel, RandomTreeOptions
+from algorithms.classifiers.trees.random_tree import (
+    RandomTree,
+    RandomTreeModel,
+    RandomTreeOptions,
+)
 from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import aligned
@@ -210,14 +216,20 @@ class RandomForest(RandomTreeOptions, Classifier):
         seeds = JavaRandom(self.seed).integers(2**31 - 1, self.rounds).tolist()
         share = len(rows) <= _MAX_ROWS_FOR_FRACTIONS
 
+        own = threading.local()  # Making these for each tree would take as long as growing it.
+
         def grow(number: int) -> tuple[RandomTreeModel, Indices]:
+            if not vars(own):
+                own.buffers = new_split_buffers(table)
+                # RandomState's stream is the one that NumPy promises never to change.
+                own.random = np.random.RandomState(0)
             copies = np.zeros(len(table.data))
             if len(rows):
-                # RandomState's stream is the one that NumPy promises never to change.
-                bag = np.random.RandomState(seeds[number]).choice(rows, size, p=chances)
+                own.random.seed(seeds[number])
+                bag = own.random.choice(rows, size, p=chances)
                 copies += np.bincount(bag, minlength=len(copies))
             drawn = np.flatnonzero(copies).astype(np.int32)
-            tree = self.grow(table, drawn, copies[drawn], seeds[number], share=share)
+            tree = self.grow(table, drawn, copies[drawn], seeds[number], own.buffers, share=share)
             return tree, rows[copies[rows] == 0]
 
         return grow

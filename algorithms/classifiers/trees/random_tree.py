@@ -8,7 +8,9 @@ import numpy as np
 from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
 from algorithms.classifiers.trees.engine.growth import (
     Limits,
+    SplitBuffers,
     grow_tree,
+    new_split_buffers,
     root_variance,
     start_growth,
 )
@@ -75,9 +77,17 @@ class RandomTreeOptions(Scheme):
     ] = 0
 
     def grow(
-        self, table: SortedTable, rows: Indices, weights: Floats, seed: int, *, share: bool = True
+        self,
+        table: SortedTable,
+        rows: Indices,
+        weights: Floats,
+        seed: int,
+        buffers: SplitBuffers,
+        *,
+        share: bool = True,
     ) -> RandomTreeModel:
         """Unless it may `share`, a row that misses a tested value goes down one random branch."""
+        # Never arrays left by another tree: a search that runs out of room draws again.
         growth = start_growth(table, rows, weights)
         random = JavaRandom(JavaRandom(seed).next_int()).state  # near seeds start with like draws
         if not share:
@@ -90,7 +100,8 @@ class RandomTreeOptions(Scheme):
             min_variance=self.min_variance * root_variance(table, growth),
             min_gain=WEKA_EPSILON * table.variance,
         )
-        arrays = grow_tree(table, growth, grow_by_gain, settings)
+        buffers.attribute_order[:] = table.columns.inputs
+        arrays = grow_tree(table, growth, grow_by_gain, settings, buffers=buffers)
         predictions = node_predictions(table, arrays)
         return RandomTreeModel(table.header, arrays, predictions, self.max_depth, unit=table.unit)
 
@@ -104,4 +115,4 @@ class RandomTree(RandomTreeOptions, TreeLearner):
 
     def learn(self, table: SortedTable, rows: Indices) -> RandomTreeModel:
         rows = np.sort(table.labelled(rows))
-        return self.grow(table, rows, table.data.weights[rows], self.seed)
+        return self.grow(table, rows, table.data.weights[rows], self.seed, new_split_buffers(table))

@@ -11,6 +11,7 @@ from algorithms.classifiers.trees.engine.partition import (
     DEPTH,
     SIZE,
     RowBuffer,
+    fill_root,
     new_row_buffer,
     node_rows,
     partition_rows,
@@ -74,9 +75,7 @@ class SplitBuffers(NamedTuple):
     missing_rows: Indices  # how many rows miss the attribute, then those rows
     branch_sums: Matrix[Floats]  # branches by sums, for the attribute's test
     side_sums: Matrix[Floats]  # 2 by sums: the two sides of one candidate test
-    shares: Matrix[
-        Floats
-    ]  # 2 by branches: each one's share of the weight, for the attribute and the best
+    shares: Matrix[Floats]  # 2 by branches: their shares of the weight, for the attribute and best
     # Numeric attributes
     block_size: int  # rows from one prefix sum to the next
     prefix_sums: Matrix[Floats]  # blocks + 1 by classes: the class weights before each block
@@ -95,28 +94,35 @@ class SplitBuffers(NamedTuple):
 class GrowingTree(NamedTuple):
     nodes: Nodes
     row_buffer: RowBuffer
-    entries: Matrix[
-        Entries
-    ]  # numeric inputs by the buffer's capacity: each span, sorted by that input
+    entries: Matrix[Entries]  # numeric inputs by capacity: each span, sorted by that input
     stack: Indices  # the nodes still to be searched
     counters: NDArray[np.int64]  # NODE_COUNT ... CHOICE
 
 
 def start_growth(table: SortedTable, rows: Indices, weights: Floats | None = None) -> GrowingTree:
     """A root that holds these rows, each once. They have their own weights unless given others."""
-    weights = table.data.weights[rows] if weights is None else weights
-    capacity, count = 2 * len(rows) + 2, len(rows) // 4 + int(table.columns.label_counts.max()) + 4
-    growth = GrowingTree(
+    growth = new_growth(table, len(rows))
+    restart_growth(table, growth, rows, table.data.weights[rows] if weights is None else weights)
+    return growth
+
+
+def new_growth(table: SortedTable, max_rows: int) -> GrowingTree:
+    """Arrays in which `restart_growth` can start one tree after another."""
+    capacity, count = 2 * max_rows + 2, max_rows // 4 + int(table.columns.label_counts.max()) + 4
+    return GrowingTree(
         nodes=empty_nodes(count, table.width),
-        row_buffer=new_row_buffer(table, rows, weights, capacity, count),
+        row_buffer=new_row_buffer(table, capacity, count),
         entries=np.empty((len(table.entries), capacity), dtype=np.int64),
         stack=np.zeros(count, dtype=np.int32),
         counters=np.zeros(7, dtype=np.int64),
     )
-    growth.counters[[NODE_COUNT, STACK_HEIGHT, SEARCHES_LEFT]] = 1, 1, MAX_TREE_CELLS
+
+
+def restart_growth(table: SortedTable, growth: GrowingTree, rows: Indices, weights: Floats) -> None:
+    """Drop the tree, and leave a root that holds these rows with these weights."""
+    fill_root(growth.row_buffer, rows, weights)
     copy_chosen(table.entries, table.chosen(rows), growth.entries)
-    _sum_root(table.columns, growth.nodes.sums, growth.row_buffer)
-    return growth
+    _reset_to_root(table.columns, growth)
 
 
 def root_variance(table: SortedTable, growth: GrowingTree) -> float:
@@ -164,6 +170,7 @@ def grow_tree(
     settings: _Settings,
     *,
     weka_ties: bool = False,
+    buffers: SplitBuffers | None = None,
 ) -> TreeArrays:
     """Run a growing kernel, which returns False whenever it needs longer arrays.
 
@@ -174,17 +181,19 @@ def grow_tree(
     in_order = weka_ties and len(rows) <= _MAX_ROWS_IN_WEKA_ORDER and not table.adds_exactly
     if in_order:
         table.order_ties_as_weka(rows, growth.entries)
-    buffers = new_split_buffers(table, in_order=in_order)
+    buffers = buffers or new_split_buffers(table, in_order=in_order)
     while not grow(table.columns, growth, buffers, settings):
         growth = enlarged(growth)
     members = growth.nodes.members[: growth.counters[MEMBER_COUNT]]
     return TreeArrays.of(growth.nodes._replace(members=members))
 
 
-def search_only(growth: GrowingTree, node: int, *, dry_run: bool = False) -> None:
+@kernel
+def search_only(growth: GrowingTree, node: int, dry_run: bool) -> None:
     """Have a growing kernel search one node and stop."""
     growth.stack[0] = node
-    growth.counters[[STACK_HEIGHT, SEARCHES_LEFT, DRY_RUN]] = 1, 1, dry_run
+    counters = growth.counters
+    counters[STACK_HEIGHT], counters[SEARCHES_LEFT], counters[DRY_RUN] = 1, 1, dry_run
 
 
 def enlarged(growth: GrowingTree) -> GrowingTree:
@@ -216,10 +225,19 @@ def _longer(array: NDArray[Any], length: int) -> NDArray[Any]:
 
 
 @kernel
-def _sum_root(columns: Columns, sums: Matrix[Floats], row_buffer: RowBuffer) -> None:
-    rows, weights = node_rows(row_buffer, 0)
+def _reset_to_root(columns: Columns, growth: GrowingTree) -> None:
+    nodes, counters = growth.nodes, growth.counters
+    for node in range(counters[NODE_COUNT]):
+        nodes.tests[node], nodes.attributes[node], nodes.cuts[node] = LEAF, 0, 0.0
+    for counter in range(len(counters)):
+        counters[counter] = 0
+    counters[NODE_COUNT], counters[STACK_HEIGHT], counters[SEARCHES_LEFT] = 1, 1, MAX_TREE_CELLS
+    growth.stack[0] = 0
+    for column in range(nodes.sums.shape[1]):
+        nodes.sums[0, column] = 0.0
+    rows, weights = node_rows(growth.row_buffer, 0)
     for index in range(len(rows)):
-        add_row(sums, 0, rows[index], weights[index], columns.classes, columns.targets)
+        add_row(nodes.sums, 0, rows[index], weights[index], columns.classes, columns.targets)
 
 
 @kernel

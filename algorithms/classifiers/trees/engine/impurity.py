@@ -121,9 +121,13 @@ def node_impurity(sums: Floats, measure: int) -> Floats:
 @kernel
 def _fill_impurities(sums: Matrix[Floats], measure: int, logs: Floats, values: Floats) -> None:
     for index in range(len(sums)):
-        weight = weight_in(sums, index, measure) * (LN2 if measure == ENTROPY else 1.0)
-        if weight > 0:
-            values[index] = max(impurity(sums, index, index + 1, measure, logs), 0.0) / weight
+        values[index] = mean_impurity(sums, index, measure, logs)
+
+
+@kernel
+def mean_impurity(sums: Matrix[Floats], index: int, measure: int, logs: Floats) -> float:
+    weight = weight_in(sums, index, measure) * (LN2 if measure == ENTROPY else 1.0)
+    return max(impurity(sums, index, index + 1, measure, logs), 0.0) / weight if weight > 0 else 0.0
 
 
 @kernel(inline=True)

@@ -32,11 +32,8 @@ class RowBuffer(NamedTuple):
     random_state: State  # if not empty, it draws one branch for each row that would be shared
 
 
-def new_row_buffer(
-    table: SortedTable, rows: Indices, weights: Floats, capacity: int, nodes: int
-) -> RowBuffer:
-    """A buffer whose root has these rows, with a weight for each."""
-    row_buffer = RowBuffer(
+def new_row_buffer(table: SortedTable, capacity: int, nodes: int) -> RowBuffer:
+    return RowBuffer(
         rows=np.empty(capacity, dtype=np.int32),
         weights=np.empty(capacity),
         spans=np.zeros((nodes, 4), dtype=np.int64),
@@ -44,9 +41,11 @@ def new_row_buffer(
         cursors=np.empty(table.max_branches, dtype=np.int64),
         random_state=np.empty(0, dtype=np.int64),
     )
+
+
+def fill_root(row_buffer: RowBuffer, rows: Indices, weights: Floats) -> None:
     row_buffer.rows[: len(rows)], row_buffer.weights[: len(rows)] = rows, weights
-    row_buffer.spans[0, [SIZE, TOP]] = len(rows)
-    return row_buffer
+    row_buffer.spans[0] = 0, len(rows), len(rows), 0
 
 
 @kernel(inline=True)

@@ -19,6 +19,7 @@ from algorithms.classifiers.trees.engine.partition import (
     TOP,
     RowBuffer,
     copy_span,
+    fill_root,
     new_row_buffer,
     node_rows,
     partition_rows,
@@ -270,7 +271,7 @@ def pruned_by_estimate(
         pruner = _Pruner(
             columns=table.columns,
             confidence=confidence,
-            row_buffer=new_row_buffer(table, rows, table.data.weights[rows], capacity, count),
+            row_buffer=new_row_buffer(table, capacity, count),
             nodes=nodes,
             scratch=nodes._replace(shares=nodes.shares.copy(), sums=nodes.sums.copy()),
             stack=np.zeros(2 * count, dtype=np.int32),
@@ -281,6 +282,7 @@ def pruned_by_estimate(
             origins=arrays.origins.copy(),
             decisions=start.decisions.copy(),
         )
+        fill_root(pruner.row_buffer, rows, table.data.weights[rows])
         if _prune(pruner, raising):
             return PruningResult(TreeArrays.of(nodes, pruner.origins), pruner.decisions)
         check_capacity(capacity)

@@ -60,9 +60,7 @@ class LabelOffsets(NamedTuple):
     """
 
     starts: NDArray[np.int64]  # attributes: where its table begins
-    of_rows: Matrix[
-        NDArray[np.uint32]
-    ]  # rows by nominal inputs: where the label's class weights begin
+    of_rows: Matrix[NDArray[np.uint32]]  # rows by nominal inputs: where its label's weights begin
 
 
 class SortedTable:
@@ -155,8 +153,8 @@ class SortedTable:
     def adds_exactly(self) -> bool:
         """Whether every sum is of whole numbers, so that its order cannot matter."""
         numbers = self.data.weights, self.columns.targets
-        whole = not any(np.nan_to_num(array % 1).any() for array in numbers)
-        return whole and not any(self.data.missing_counts[i] for i in self.data.inputs)
+        whole = not any((np.floor(array) < array).any() for array in numbers)
+        return whole and not np.isnan(self.columns.cells).any(axis=1)[self.columns.inputs].any()
 
     def order_ties_as_weka(self, rows: Indices, root_entries: Entries) -> None:
         """In the sorted columns of a root, put equal values as Weka's quicksort leaves them."""
@@ -184,8 +182,7 @@ class SortedTable:
 
     def value_at_most(self, column: int, cut: float, trained: Flags) -> float:
         """J48's threshold: the largest value of a training row that is not above the cut."""
-        entries = self.entries[self.columns.numeric_index[column]]
-        return _value_at_most(entries, self.columns.cells[column], trained, float(cut))
+        return value_at_most(self.columns, self.entries, trained, column, cut)
 
     def with_cuts_at_values(self, arrays: TreeArrays, trained: Flags) -> TreeArrays:
         nodes = arrays.nodes()
@@ -229,19 +226,35 @@ def _origin_and_unit(data: Dataset) -> tuple[float, float]:
 def _sort_column(values: Floats, classes: Indices, min_gap: float, entries: Entries) -> bool:
     """Fill `entries`, and say whether different values came to share a rank."""
     missing = np.isnan(values)
-    rows = np.flatnonzero(~missing)
+    rows = np.flatnonzero(~missing)  # NumPy's quickest sort is only for arrays without NaN
     rows = rows[np.argsort(values[rows])]
-    ordered, ranks = values[rows], np.zeros(len(rows), dtype=np.int64)
-    distinct, apart = ordered[:-1] < ordered[1:], ordered[:-1] + min_gap < ordered[1:]
-    np.cumsum(distinct, out=ranks[1:])
+    _rank_rows(frozen(values), rows, entries)
     # Equal values go in row order, so that sums round alike on every processor.
-    rows = np.sort(ranks << RANK_SHIFT | rows) & ROW_MASK
-    np.cumsum(apart, out=ranks[1:])
-    rows = np.append(rows, np.flatnonzero(missing))
-    entries[:] = classes[rows].astype(np.int64) << CLASS_SHIFT | rows
-    entries[: len(ranks)] |= ranks << RANK_SHIFT
-    entries[len(ranks) :] |= MISSING_RANK << RANK_SHIFT
-    return bool((distinct != apart).any())
+    entries[: len(rows)].sort()
+    entries[len(rows) :] = np.flatnonzero(missing)
+    return _finish_entries(frozen(values), classes, min_gap, entries)
+
+
+@kernel
+def _rank_rows(values: Floats, rising: NDArray[np.int64], entries: Entries) -> None:
+    rank = 0
+    for index in range(len(rising)):
+        rank += int(values[rising[max(index - 1, 0)]] < values[rising[index]])
+        entries[index] = rank << RANK_SHIFT | rising[index]
+
+
+@kernel
+def _finish_entries(values: Floats, classes: Indices, min_gap: float, entries: Entries) -> bool:
+    """Give each row its class, and a rank that rises only over a gap."""
+    rank, below, shared = 0, np.inf, False
+    for index in range(len(entries)):
+        row = entries[index] & ROW_MASK
+        value = values[row]
+        apart = below + min_gap < value
+        shared |= below < value and not apart
+        rank = rank + int(apart) if value == value else MISSING_RANK
+        entries[index], below = rank << RANK_SHIFT | int(classes[row]) << CLASS_SHIFT | row, value
+    return bool(shared)
 
 
 @kernel
@@ -255,7 +268,10 @@ def copy_chosen(entries: Matrix[Entries], chosen: Flags, copies: Matrix[Entries]
 
 
 @kernel
-def _value_at_most(entries: Entries, values: Floats, trained: Flags, cut: float) -> float:
+def value_at_most(
+    columns: Columns, every_column: Matrix[Entries], trained: Flags, attribute: int, cut: float
+) -> float:
+    entries, values = every_column[columns.numeric_index[attribute]], columns.cells[attribute]
     low, high = 0, len(entries)
     while low < high:
         middle = (low + high) // 2
@@ -272,6 +288,5 @@ def _value_at_most(entries: Entries, values: Floats, trained: Flags, cut: float)
 def _move_cuts(columns: Columns, entries: Matrix[Entries], trained: Flags, nodes: Nodes) -> None:
     for node in range(len(nodes.tests)):
         if nodes.tests[node] == AT_MOST:
-            attribute = nodes.attributes[node]
-            column, values = entries[columns.numeric_index[attribute]], columns.cells[attribute]
-            nodes.cuts[node] = _value_at_most(column, values, trained, nodes.cuts[node])
+            attribute, cut = nodes.attributes[node], nodes.cuts[node]
+            nodes.cuts[node] = value_at_most(columns, entries, trained, attribute, cut)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Flags, Floats, Indices, Matrix
+from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.kernels import kernel
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
@@ -24,6 +24,8 @@ SHARED = -1  # the branch of a row that misses the value, and so goes down all o
 
 # The columns of `sums` where the class is a number. Otherwise there is one for each class.
 WEIGHT, SUM, SQUARES = range(3)
+
+_NUMERIC = -1  # in place of a count of labels
 
 
 class Nodes(NamedTuple):
@@ -135,44 +137,53 @@ class TreeArrays(Stored, tag="j48.tree-arrays/1"):
         _add_upwards(np.array(self.parents), totals)
         return totals
 
-    def inherited(self, values: Floats, empty: Flags) -> Floats:
-        """`values`, with each empty node taking its parent's."""
-        donors = np.where(empty, np.maximum(self.parents, 0), np.arange(len(self)))
-        while (donors[donors] != donors).any():
-            donors = donors[donors]
-        return values[donors]
+    def inherit(self, values: Floats, weights: Floats) -> None:
+        """Give each node that has no weight its parent's row of `values`."""
+        _inherit(frozen_indices(self.parents), frozen(weights), values)
 
     def check(self, header: Dataset) -> None:
         """Refuse a damaged tree, since the kernels follow its indices without looking."""
-        count, parents, inner = len(self), self.parents, ~self.leaves
-        arrays = [getattr(self, field.name) for field in fields(self)]
+        count, arrays = len(self), [getattr(self, field.name) for field in fields(self)]
         kinds = "".join(array.dtype.char if array.dtype != np.int32 else "i" for array in arrays)
         width = header.class_count if header.class_attribute.is_nominal else 3
         shapes = [(count,)] * 4 + [(count, width), (len(self.members),), (count,), (count,)]
         if kinds != "iiddd?ii" or not count or [array.shape for array in arrays] != shapes:
             raise ValueError("the arrays of the tree do not fit together")
-        ordered = (np.diff(parents) >= 0).all() and (parents < np.arange(count)).all()
-        if not ordered or parents[0] != -1 or (parents[1:] < 0).any():
+        if not _is_in_level_order(frozen_indices(self.parents)):
             raise ValueError("the nodes of the tree are out of order")
-        tests, columns = self.tests[inner], self.attributes[inner]
-        outside = (columns < 0) | (columns >= len(header.attributes))
-        if (outside | (columns == header.class_index)).any():
-            raise ValueError("the tree tests an attribute that it lacks")
-        is_used = np.bincount(columns) > 0
-        indices = np.cumsum(is_used)[columns] - 1
-        tested = [header.attributes[column] for column in np.flatnonzero(is_used).tolist()]
-        labels = np.array([len(attribute.labels) for attribute in tested], dtype=int)[indices]
-        cuts, branches = self.cuts[inner], self.branches[inner]
-        numeric = np.array([attribute.is_numeric for attribute in tested], dtype=bool)[indices]
-        capacity = np.where(tests == LABEL_SET, len(self.members) - labels, labels - 1)
-        sound = np.where(
-            tests == EACH_LABEL,
-            (branches == labels) & (labels > 0),
-            (branches >= 2) & (branches <= 3) & (numeric | ((cuts >= 0) & (cuts <= capacity))),
-        )
-        sound &= (tests > LEAF) & (tests <= LABEL_SET) & (numeric == (tests <= BELOW))
-        if not sound.all() or self.branches[~inner].any():
+        label_counts = np.zeros(len(header.attributes), dtype=np.int32)
+        for column in set(self.attributes[~self.leaves].tolist()):
+            if not 0 <= column < len(label_counts) or column == header.class_index:
+                raise ValueError("the tree tests an attribute that it lacks")
+            tested = header.attributes[column]
+            label_counts[column] = _NUMERIC if tested.is_numeric else len(tested.labels)
+        if not _tests_fit(self.nodes(), label_counts):
             raise ValueError("a test of the tree does not fit its attribute")
+
+
+@kernel
+def _is_in_level_order(parents: Indices) -> bool:
+    ordered = parents[0] == -1
+    for node in range(1, len(parents)):
+        ordered &= max(parents[node - 1], 0) <= parents[node] < node
+    return bool(ordered)
+
+
+@kernel
+def _tests_fit(nodes: Nodes, label_counts: Indices) -> bool:
+    for node in range(len(nodes.tests)):
+        test, cut, branches = nodes.tests[node], nodes.cuts[node], nodes.branches[node]
+        labels = 0 if test == LEAF else label_counts[nodes.attributes[node]]
+        if test in (LEAF, EACH_LABEL):
+            fits = branches == labels and (labels > 0 or test == LEAF)
+        elif labels == _NUMERIC:
+            fits = test in (AT_MOST, BELOW) and 2 <= branches <= 3
+        else:
+            largest = len(nodes.members) - labels if test == LABEL_SET else labels - 1
+            fits = test in (ONE_LABEL, LABEL_SET) and 2 <= branches <= 3 and 0 <= cut <= largest
+        if not fits:
+            return False
+    return True
 
 
 @kernel
@@ -196,6 +207,13 @@ def _list_levels(
 def _add_upwards(parents: Indices, totals: Floats) -> None:
     for node in range(len(parents) - 1, 0, -1):
         totals[parents[node]] += totals[node]
+
+
+@kernel
+def _inherit(parents: Indices, weights: Floats, values: Matrix[Floats]) -> None:
+    for node in range(1, len(parents)):
+        for column in range(values.shape[1] if weights[node] <= 0 else 0):
+            values[node, column] = values[parents[node], column]
 
 
 def cells_of(data: Dataset) -> Floats:
