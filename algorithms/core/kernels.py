@@ -151,6 +151,13 @@ class Kernel(Generic[_Arguments, _Answer]):
         return f"{code.co_name}_{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
 
 
+def load_built() -> None:
+    """Load the built kernels of the modules imported so far, ahead of their first calls."""
+    for each in declared:
+        if not each._compiled and each.can_be_built and (code := kernel_store.read(each.name)):
+            each._compiled = kernel_store.load(each.name, code)
+
+
 @overload
 def kernel(source: Callable[_Arguments, _Answer], /) -> Kernel[_Arguments, _Answer]: ...
 @overload

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 
 
@@ -16,6 +17,7 @@ class Worker:
         self.process = context.Process(target=serve, args=(theirs, *arguments))
         self.process.start()
         theirs.close()
+        self.started = time.perf_counter()
         self._killed = False
 
     @property

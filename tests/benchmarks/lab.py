@@ -122,7 +122,7 @@ def is_drawn(student):
     from workbench.widgets.views.figure import Canvas
     from workbench.widgets.views.tree import TreeView
 
-    if student.session.jobs.active:
+    if any(not job.background for job in student.session.jobs.active):
         return False
     waiting = [each for each in student.tab.findChildren(Canvas) if not each.is_settled]
     waiting += [each for each in student.tab.findChildren(TreeView) if each.item is None]

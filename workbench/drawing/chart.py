@@ -1,7 +1,8 @@
 """The figure that every matplotlib picture is drawn on: legend, axes, colour bar and margins.
 
 One point is one logical pixel. Margins are measured here because matplotlib's layout
-engines draw everything twice more.
+engines draw everything twice more. Ticks are plain texts and lines, since matplotlib's own are
+slow to make.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from algorithms.core.messages import Translatable, _
-from workbench.drawing.fonts import FONT_SIZE, SMALL_FONT_SIZE, configure_matplotlib, text_width
+from workbench.drawing.fonts import (
+    FONT_SIZE,
+    SMALL_FONT_SIZE,
+    configure_matplotlib,
+    families_for,
+    text_width,
+)
 from workbench.drawing.geometry import AxesTransform, AxisLimits, HitTest, Rect, Span
 from workbench.drawing.labels import elided
 from workbench.drawing.palette import WRONG, Theme, colour
@@ -24,10 +31,12 @@ if TYPE_CHECKING:
 
 _EDGE = 10.0
 _LINE = 18.0
+_TICK_GAP = 5.0
 _LEGEND_LINES = 3
 _BAR_ROOM = 78.0
 _MAX_CELLS = 1000  # cells drawn along one side of a matrix
 
+_LEVEL: dict[str, Any] = {"ha": "center"}
 _SLANT: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 _UPRIGHT: dict[str, Any] = {"rotation": 90, "ha": "center", "va": "center"}
 
@@ -75,7 +84,8 @@ class Chart:
 
     def write(self, across: float, down: float, text: str, **style: Any) -> None:
         style = {"color": self.theme.ink, "size": SMALL_FONT_SIZE, "va": "center_baseline", **style}
-        self.figure.text(across / self.width, 1 - down / self.height, text, **style)
+        place = across / self.width, 1 - down / self.height
+        self.figure.text(*place, text, family=families_for(text), **style)
 
     def colour_scale(self, label: Translatable, span: Span, kind: str = "points") -> ColourScale:
         """Points need colours that all show on the paper; cells may fade into it."""
@@ -132,9 +142,7 @@ class Chart:
         self.height, self._top = height + self._top, _EDGE
         self.legend(keys)
         self.figure.set_size_inches(self.width / 72, self.height / 72)
-        axes = self._bare_axes((0, self._top, width, height))
-        axes.set_axis_off()
-        return axes
+        return self._bare_axes((0, self._top, width, height))
 
     def add_axes(
         self, x: Scale, y: Scale, colour_scale: ColourScale | None = None, right: float = 0.0
@@ -162,13 +170,17 @@ class Chart:
         tall = max(self.height - self._top - bottom, 10)
         box = (left, self._top, wide, tall)
         self.axes = axes = self._bare_axes(box)
-        axes.set_xticks(x_places, x_texts, **(_SLANT if slanted else {}))
-        axes.set_yticks(y_places, y_texts)
-        axes.set(xlim=x_span, ylim=y_span, autoscale_on=False, axisbelow=True)
-        axes.spines["bottom"].set(visible=not x.hidden, color=self.theme.rule)
-        for scale, axis in ((x, axes.xaxis), (y, axes.yaxis)):
-            if scale.grid:
-                axis.grid(color=self.theme.grid, linewidth=1)
+        axes.set(xlim=x_span, ylim=y_span, autoscale_on=False)
+        x_ticks, y_ticks = _shares(x_places, x_texts, x_span), _shares(y_places, y_texts, y_span)
+        style = {"color": self.theme.muted, "va": "top", **(_SLANT if slanted else _LEVEL)}
+        for share, text in x_ticks.items():
+            self.write(left + share * wide, self._top + tall + _TICK_GAP, text, **style)
+        self._write_beside(box, y_ticks, left - _TICK_GAP, "right")
+        grid = [((share, 0), (share, 1)) for share in x_ticks if x.grid]
+        grid += [((0, share), (1, share)) for share in y_ticks if y.grid]
+        self._rule(grid, color=self.theme.grid, linewidth=1, zorder=0.5)
+        if not x.hidden:
+            self._rule([((0, 0), (1, 0))], color=self.theme.rule, linewidth=0.8, zorder=2.5)
         self._titles(x, y, box)
         if colour_scale:
             self._colour_bar(colour_scale, (left + wide + right + 14, self._top, 10, tall))
@@ -219,14 +231,21 @@ class Chart:
         left, top, wide, tall = box
         place = (left, self.height - top - tall, wide, tall)
         axes = self.figure.add_axes(tuple(np.divide(place, (self.width, self.height) * 2)))
-        axes.patch.set_visible(False)
-        axes.spines[:].set_visible(False)
-        axes.tick_params(length=0, pad=5, labelsize=SMALL_FONT_SIZE, labelcolor=self.theme.muted)
-        # Fixed places spare matplotlib measuring every tick again to place empty titles.
-        axes.xaxis.set_label_coords(0, 0)
-        axes.yaxis.set_label_coords(0, 0)
-        axes.set_title("", y=1)
+        axes.set_axis_off()
+        axes.set_title("", y=1)  # a fixed place spares matplotlib finding one
         return axes
+
+    def _rule(self, lines: Sequence[Any], **style: Any) -> None:
+        """Straight lines, whose ends are given as shares of the axes."""
+        from matplotlib.collections import LineCollection
+
+        rules = LineCollection(lines, transform=self.axes.transAxes, clip_on=False, **style)
+        self.axes.add_collection(rules, autolim=False)
+
+    def _write_beside(self, box: Rect, ticks: dict[float, str], across: float, side: str) -> None:
+        _left, top, _wide, tall = box
+        for share, text in ticks.items():
+            self.write(across, top + (1 - share) * tall, text, color=self.theme.muted, ha=side)
 
     def _titles(self, x: Scale, y: Scale, box: Rect) -> None:
         left, top, wide, tall = box
@@ -248,9 +267,9 @@ class Chart:
             aspect="auto",
             extent=(0, 1, *colour_scale.span),
         )
-        axes.set_xticks([])
-        axes.yaxis.tick_right()
-        axes.set_yticks(*Scale(colour_scale.span).ticks(colour_scale.span, box[3], 60))
+        span = colour_scale.span
+        ticks = _shares(*Scale(span).ticks(span, box[3], 60), span)
+        self._write_beside(box, ticks, box[0] + box[2] + _TICK_GAP, "left")
         title = elided(colour_scale.label, box[3], text_width)
         self.write(self.width - _EDGE - 2, box[1] + box[3] / 2, title, **_UPRIGHT)
 
@@ -266,6 +285,13 @@ class Chart:
             face = "none" if key.hollow else key.colour
             swatch.set(marker=key.marker, markersize=8, markerfacecolor=face)
         self.figure.add_artist(swatch)
+
+
+def _shares(places: Sequence[float], texts: Sequence[str], span: Span) -> dict[float, str]:
+    """The text of each tick in view, by its share of the way along the axis."""
+    shares = np.subtract(places, span[0]) / (span[1] - span[0])
+    ticks = zip(shares.tolist(), texts, strict=True)
+    return {share: text for share, text in ticks if 0 <= round(share, 9) <= 1}
 
 
 def _titled(scale: Scale) -> bool:

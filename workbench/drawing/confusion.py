@@ -8,7 +8,7 @@ from algorithms.core.messages import Message, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.table import Confusion, Table
 from workbench.drawing.chart import Chart
-from workbench.drawing.fonts import text_width
+from workbench.drawing.fonts import families_for, text_width
 from workbench.drawing.geometry import Hit, nearest_index
 from workbench.drawing.labels import count_text, one_line
 from workbench.drawing.palette import WRONG, colour, rgb
@@ -43,7 +43,8 @@ def draw_confusion(view: Confusion, chart: Chart) -> None:
             text = count_text(count)
             fitting = min(size, size * (wide - 2) / text_width(text, size))
             if (count or cells.size <= 64) and fitting >= 6:
-                axes.text(columns[j], rows[i], text, color=ink, size=fitting, **_CENTRED)
+                font: Any = {"size": fitting, "family": families_for(text)}
+                axes.text(columns[j], rows[i], text, color=ink, **font, **_CENTRED)
         _write_margins(chart, counts, rows, columns if wide > 32 else columns[:0])
 
     def hit_test(x: float, y: float) -> Hit:
@@ -80,9 +81,10 @@ def _write_margins(chart: Chart, counts: Any, rows: range, columns: range) -> No
     for row in rows:
         if top <= (down := chart.mapping.to_pixels(0, row)[1]) <= top + tall:
             chart.write(beside, down, _percent(recall[row]), **style)
+    places = int(chart.mapping.unit[0] > text_width("88.8% "))
     for column in columns:
         if left <= (across := chart.mapping.to_pixels(column, 0)[0]) <= left + wide:
-            chart.write(across, top - 11, _percent(precision[column]), **style)
+            chart.write(across, top - 11, _percent(precision[column], places), **style)
     if len(columns):
         # At the start of its row: at the end it would head the column of recalls.
         heading = _("Precision")
@@ -90,5 +92,5 @@ def _write_margins(chart: Chart, counts: Any, rows: range, columns: range) -> No
         chart.write(across, top - 11, heading, **style | {"ha": "right"})
 
 
-def _percent(share: float) -> str:
-    return f"{share:.1%}".replace(".0%", "%") if np.isfinite(share) else "–"
+def _percent(share: float, places: int = 1) -> str:
+    return f"{share:.{places}%}".replace(".0%", "%") if np.isfinite(share) else "–"

@@ -38,10 +38,19 @@ def configure_matplotlib() -> None:
     mpl.rcParams["font.family"] = [*latin[:1], "DejaVu Sans", *chinese[:2]]
     mpl.rcParams["font.size"] = FONT_SIZE
     mpl.rcParams["text.parse_math"] = False
+    mpl.rcParams["text.hinting"] = "no_hinting"  # a fifth of the time that a picture takes
     mpl.rcParams["svg.hashsalt"] = "pukeko"
     mpl.rcParams["agg.path.chunksize"] = 2000
     # A letter that no font has is drawn as a box, which says as much.
     warnings.filterwarnings("ignore", message="Glyph .* missing from")
+
+
+def families_for(text: str) -> list[str]:
+    """matplotlib looks up every family for every text, so ASCII is given only the first."""
+    import matplotlib as mpl
+
+    families: list[str] = mpl.rcParams["font.family"]
+    return families[:1] if text.isascii() else families
 
 
 @cache
@@ -57,5 +66,5 @@ def text_width(text: str, size: float = SMALL_FONT_SIZE, bold: bool = False) -> 
     from matplotlib.font_manager import FontProperties
 
     renderer = _renderer()  # first, as it chooses the fonts
-    font = FontProperties(size=size, weight="bold" if bold else "normal")
+    font = FontProperties(families_for(text), size=size, weight="bold" if bold else "normal")
     return float(renderer.get_text_width_height_descent(text, font, False)[0])

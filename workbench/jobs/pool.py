@@ -26,7 +26,7 @@ from workbench.jobs.store import Payload, ScratchLostError, ScratchStore
 
 _SCRATCH = "pukeko-scratch"
 _SAVING = Message("Saving")
-_MAX_IDLE_WORKERS = 3
+_MAX_IDLE_WORKERS = 2  # one for the user's jobs, and one for whatever goes on beside them
 # Jobs that nobody started by hand, such as statistics, queue beyond this many.
 _MAX_UNTITLED_JOBS = 2
 
@@ -41,6 +41,7 @@ class Job:
     failed: Callable[[PukekoError], object] | None
     title: Message | None  # a job with a title shows in the status bar
     changed: Callable[[], object]
+    background: bool = False  # nobody waits for it
     doing: Message | None = None
     share: float | None = None
     active: bool = True
@@ -99,10 +100,11 @@ class JobPool(QObject):
         done: Callable[[Any], object] | None = None,
         failed: Callable[[PukekoError], object] | None = None,
         title: Message | None = None,
+        background: bool = False,
     ) -> Job:
         """Run a module-level function in a worker, then `done(answer)` or `failed(error)` here."""
         call = function, arguments
-        job = Job(next(self._numbers), call, done, failed, title, self.changed.emit)
+        job = Job(next(self._numbers), call, done, failed, title, self.changed.emit, background)
         job.active = not self._closed
         self._waiting.append(job)
         self._start_waiting()
@@ -171,8 +173,9 @@ class JobPool(QObject):
 
     def _exchange(self, job: Job, call_file: str | None, answer_file: str | None) -> Any:
         payload, known = self._store.pack(job.call, call_file)
-        assigned = job.worker = self._take_worker()
-        if job.title:
+        assigned = job.worker = self._take_worker(job.background)
+        # Starting a process slows the job, and a short one beside it will soon free a worker.
+        if job.title and all(other.title for other, _ in list(self._running.values())):
             threading.Thread(target=self._keep_spare, daemon=True).start()
         kind = None
         try:
@@ -214,20 +217,22 @@ class JobPool(QObject):
     def _new_worker(self) -> Worker:
         return Worker(worker.serve, self._store.folder)
 
-    def _take_worker(self) -> Worker:
+    def _take_worker(self, background: bool = False) -> Worker:
+        """The oldest, so that one worker gathers the schemes and kernels and stays free to run."""
         with self._lock:
             while self._idle:
-                # The last to finish has the most kernels loaded.
-                if (found := self._idle.pop()).is_usable:
+                if (found := self._idle.pop(-1 if background else 0)).is_usable:
                     return found
         return self._new_worker()
 
     def _return_worker(self, assigned: Worker) -> None:
         with self._lock:
-            if assigned.is_usable and not self._closed and len(self._idle) < _MAX_IDLE_WORKERS:
-                self._idle.append(assigned)
-                return
-        assigned.end()
+            surplus = [assigned]
+            if assigned.is_usable and not self._closed:
+                idle = sorted([*self._idle, assigned], key=lambda each: each.started)
+                self._idle, surplus = idle[:_MAX_IDLE_WORKERS], idle[_MAX_IDLE_WORKERS:]
+        for each in surplus:
+            each.end()
 
     def _keep_spare(self) -> None:
         with self._lock, suppress(OSError):

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.core import kernels
 from algorithms.core.files import ForbiddenFileError, reading_only_in
 from algorithms.core.messages import Message
 from algorithms.data.dataset import Dataset
@@ -40,9 +41,13 @@ class RowPrediction:
 
 
 def check(request: Request) -> None:
-    """The window calls this unasked, as on opening a workspace, so it reads no file."""
+    """The window calls this unasked, as on opening a workspace, so it reads no file.
+
+    It also leaves the worker ready for Start, with the scheme's modules and kernels loaded.
+    """
     with suppress(ForbiddenFileError), reading_only_in():
         request.training_data()
+    kernels.load_built()
 
 
 def run(request: Request) -> Result:

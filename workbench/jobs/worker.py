@@ -22,7 +22,8 @@ _SECONDS_BETWEEN_REPORTS = 0.05
 def serve(pipe: Any, folder: Path) -> None:
     follow_the_parent()
     # What nearly every first job needs, loaded while the worker has nothing to do.
-    import llvmlite.binding  # noqa: F401
+    import numpy.ma
+    import numpy.random  # noqa: F401
 
     import algorithms.runs.classify  # noqa: F401
     import workbench.jobs.tasks  # noqa: F401

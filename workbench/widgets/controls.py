@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QKeySequence, QPainter, QPaintEvent, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -222,10 +222,11 @@ class FlowLayout(QLayout):
         x = y = tallest = 0
         for item in self._items:
             size = item.sizeHint()
-            if x and x + size.width() > width:
+            wide, tall = size.width(), size.height()
+            if x and x + wide > width:
                 x, y, tallest = 0, y + tallest + _FLOW_GAP, 0
-            places.append(QRect(QPoint(x, y), QSize(min(size.width(), width), size.height())))
-            x, tallest = x + size.width() + _FLOW_GAP, max(tallest, size.height())
+            places.append(QRect(x, y, min(wide, width), tall))
+            x, tallest = x + wide + _FLOW_GAP, max(tallest, tall)
         return places
 
 

@@ -5,7 +5,7 @@ The file outlives a clean closing only if its author keeps it, since the account
 
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from workbench.workspace.saving import SUFFIX, update_autosave
 from workbench.workspace.session import Session
 
 _MIN_PAUSE_SECONDS = 1.0
+_OPTIONS_PAUSE_SECONDS = 5.0  # a new option is mostly followed by Start, and then by a save
 _PAUSE_PER_SECOND_SAVING = 8  # so that a large workspace is not being saved all the time
 
 
@@ -65,8 +66,9 @@ class Autosave(QObject):
         self.error: PukekoError | None = None
         self.path = self._new_path()
         self._lock = _lock_of(self.path)
-        self._timer = QTimer(self, singleShot=True, interval=int(1000 * _MIN_PAUSE_SECONDS))
-        self._timer.timeout.connect(self.save_now)
+        self._pause, self._has_given_way = _MIN_PAUSE_SECONDS, False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._save_when_quiet)
         session.changed.connect(self._schedule)
 
     @property
@@ -93,13 +95,15 @@ class Autosave(QObject):
 
         def done(seconds: float) -> None:
             self.is_saving, self.error, self._saved = False, None, workspace
-            pause = max(_MIN_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * seconds)
-            self._timer.setInterval(int(1000 * pause))
+            self._pause = max(_MIN_PAUSE_SECONDS, _PAUSE_PER_SECOND_SAVING * seconds)
+            self._timer.stop()
             self._schedule()
             self.save_ended.emit()
 
-        self.is_saving = True
-        self._session.jobs.submit(update_autosave, workspace, path, done=done, failed=self._failed)
+        self.is_saving, self._has_given_way = True, False
+        self._session.jobs.submit(
+            update_autosave, workspace, path, done=done, failed=self._failed, background=True
+        )
 
     def mark_saved(self, workspace: Workspace) -> None:
         """It is safe in a file already."""
@@ -133,8 +137,27 @@ class Autosave(QObject):
         remove_abandoned_drafts(_folder())
 
     def _schedule(self) -> None:
-        if self.is_unsaved and not self._timer.isActive():
-            self._timer.start()
+        if not self.is_unsaved:
+            return
+        least = _OPTIONS_PAUSE_SECONDS if self._has_only_new_options() else 0
+        pause = int(1000 * max(self._pause, least))
+        if not self._timer.isActive() or pause < self._timer.remainingTime():
+            self._timer.start(pause)
+
+    def _has_only_new_options(self) -> bool:
+        return self._saved is not None and all(
+            getattr(self._session.workspace, field.name) is getattr(self._saved, field.name)
+            for field in fields(Workspace)
+            if field.name not in ("commands", "settings")
+        )
+
+    def _save_when_quiet(self) -> None:
+        """Give way to a run, but only once, so that a long one leaves no work unsaved."""
+        if not self._has_given_way and any(job.title for job in self._session.jobs.active):
+            self._has_given_way = True
+            self._timer.start(int(1000 * _MIN_PAUSE_SECONDS))
+        else:
+            self.save_now()
 
     def _mark_open(self, workspace: Workspace) -> None:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

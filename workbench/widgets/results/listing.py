@@ -52,6 +52,7 @@ class ResultList(TwoLineList):
         session.replaced.connect(self._clear)
         session.runs_changed.connect(self.refresh)
         self._practised: object = None
+        self._listed: list[Run] = []
 
     @property
     def chosen(self) -> list[Run]:
@@ -68,10 +69,13 @@ class ResultList(TwoLineList):
         """Keep the selection where its results remain, or else choose the latest."""
         numbers = {item.data(VALUE) for item in self.selectedItems()}
         with signals_blocked(self):
-            self.clear()
-            for run in self._session.runs(self._tab):
+            runs = self._session.runs(self._tab)
+            if runs[: len(self._listed)] != self._listed:
+                self._clear()
+            for run in runs[len(self._listed) :]:
                 detail = self._detail(run)
                 self.add(run_name(run), detail, run.number).setSelected(run.number in numbers)
+            self._listed = runs
             if not self.selectedItems():
                 self.setCurrentRow(self.count() - 1)
         if numbers != {item.data(VALUE) for item in self.selectedItems()}:
@@ -90,6 +94,7 @@ class ResultList(TwoLineList):
         return f"{headline}\n{_run_summary(run)}"
 
     def _clear(self) -> None:
+        self._listed = []
         self.clear()
 
 
