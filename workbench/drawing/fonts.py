@@ -66,5 +66,5 @@ def text_width(text: str, size: float = SMALL_FONT_SIZE, bold: bool = False) -> 
     from matplotlib.font_manager import FontProperties
 
     renderer = _renderer()  # first, as it chooses the fonts
-    font = FontProperties(families_for(text), size=size, weight="bold" if bold else "normal")
+    font = FontProperties(family=families_for(text), size=size, weight="bold" if bold else "normal")
     return float(renderer.get_text_width_height_descent(text, font, False)[0])
