@@ -84,6 +84,7 @@ class Associator(Scheme, ABC):
 
     def check(self, data: Dataset) -> None:
         """Columns of 0 and 1 pass as goods, although they are numbers."""
+        self.check_sparse_size(data)
         data = data.with_class(None)
         try:
             replace(self.accepts, inputs=NOMINAL | NUMERIC).check(self.name, data)

@@ -119,7 +119,7 @@ def presence_marks(data: Dataset, column: int) -> list[float] | None:
 
 def is_zero_one(data: Dataset, column: int) -> bool:
     """Whether a column of numbers only marks presence."""
-    values = data.columns[column]
+    values = data.occurring(column)
     # The first rows settle most columns.
     return data.attributes[column].kind is Kind.NUMERIC and all(
         ((part == 0) | (part == 1) | np.isnan(part)).all() for part in (values[:100], values)

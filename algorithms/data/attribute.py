@@ -103,6 +103,10 @@ class Attributes(tuple[Attribute, ...]):
         return tuple(map(attrgetter("name"), self))
 
     @cached_property
+    def are_distinct(self) -> bool:
+        return len(set(self.names)) == len(self)
+
+    @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         return tuple(map(attrgetter("kind"), self))
 

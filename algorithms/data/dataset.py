@@ -65,7 +65,7 @@ class Dataset(Stored):
             raise ValueError("the columns and the weights need the same length")
         if self.class_index is not None and not 0 <= self.class_index < len(columns):
             raise ValueError("the class must be one of the columns")
-        if len(self._positions) < len(columns):
+        if not self._attributes.are_distinct:
             name = Counter(self.names).most_common(1)[0][0]
             raise PukekoError(Message("Two attributes would be named {name}.", name=name))
 
@@ -276,7 +276,7 @@ class Dataset(Stored):
             attributes=tuple(self.attributes[i] for i in kept),
             columns=self.columns_from(kept),
             class_index=kept.index(self.class_index) if self.class_index in kept else None,
-            left_out=self.left_out if kept == list(range(len(self.columns))) else (),
+            left_out=self.left_out if self.left_out and kept == [*range(len(self.names))] else (),
         )
 
     def columns_from(self, sources: Sequence[ColumnSource]) -> Sequence[Floats]:
@@ -296,6 +296,9 @@ class Dataset(Stored):
     def without(self, columns: Iterable[int | str]) -> "Dataset":
         dropped = {self.index_of(column) for column in columns}
         return self.select(i for i in range(len(self.attributes)) if i not in dropped)
+
+    def only_class(self) -> "Dataset":
+        return self.select([self._class_position()])
 
     def without_class(self) -> "Dataset":
         return self if self.class_index is None else self.without([self.class_index])

@@ -19,6 +19,7 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import check_shape
 from algorithms.data.ranges import format_range, parse_position
+from algorithms.data.sparse import SparseColumns
 from algorithms.data.timestamps import DAY, TIME_PATTERN, is_time
 from algorithms.filters.attributes import conversions
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
@@ -167,12 +168,18 @@ def _misfit(rows: int, columns: int) -> PukekoError:
 def _with_empty_rows(data: Dataset, place: int, count: int) -> Dataset:
     if count <= 0:
         return data
-    check_shape(len(data) + count, max(len(data.columns), 1))
+    check_shape(count + len(data) * (not data.is_held_sparse), max(len(data.columns), 1))
 
     def longer(values: Floats, value: float) -> Floats:
         return np.concatenate([values[:place], np.full(count, value), values[place:]])
 
-    columns = tuple(longer(values, np.nan) for values in data.columns)
+    columns: Sequence[Floats]
+    if isinstance(held := data.columns, SparseColumns):
+        empty = [np.full(len(held), np.nan)] * count
+        rows = held.transposed().rearranged([*range(place), *empty, *range(place, len(data))])
+        columns = rows.transposed()
+    else:
+        columns = tuple(longer(values, np.nan) for values in held)
     return replace(data, columns=columns, weights=longer(data.weights, 1.0))
 
 

@@ -115,6 +115,9 @@ class Scheme(Stored):
         The data may still have its identifiers, which are not among `data.inputs`.
         """
         self.accepts.check(self.name, data)
+        self.check_sparse_size(data)
+
+    def check_sparse_size(self, data: Dataset) -> None:
         rows, columns = len(data), len(data.attributes)
         if data.is_held_sparse and rows * columns > limits.MAX_CELLS and not self.keeps_sparse:
             raise Refusal(limits.too_large_dense(rows, columns))

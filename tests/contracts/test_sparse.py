@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms.core.kernels import forced
 from algorithms.core.messages import PukekoError
 from algorithms.data import limits
 from algorithms.data.attribute import Attribute
@@ -40,8 +39,7 @@ def mostly_zero(data, seed):
 def shown(scheme, data):
     """The text of the result and of its working, and a filter's table; or the refusal."""
     try:
-        with forced("plain"):
-            kept, _views, steps = outcome(scheme, data)
+        kept, _views, steps = outcome(scheme, data)
     except PukekoError as error:
         return str(error), None
     working = "\n".join(working_text(steps))
@@ -51,13 +49,17 @@ def shown(scheme, data):
 
 
 @pytest.mark.parametrize("name", [*every_name(RUNNABLE), *BY_PRODUCTS])
-def test_a_scheme_gives_the_same_on_a_table_held_sparse_and_dense(name):
+def test_a_scheme_gives_the_same_on_a_table_held_sparse_and_dense(name, monkeypatch):
     scheme = scheme_named(name)
     table = suitable_table(scheme)
     for dense in (table, mostly_zero(table, len(name))):
         (wanted, filtered), (got, held) = shown(scheme, dense), shown(scheme, held_sparse(dense))
         assert got == wanted
         assert filtered is None or same_table(held, filtered)
+    if not scheme.keeps_sparse:
+        monkeypatch.setattr(limits, "MAX_CELLS", len(table) * len(table.names) - 1)
+        with pytest.raises(PukekoError, match="needs every cell"):
+            scheme.check(held_sparse(table))
 
 
 ROWS, WORDS = 2_000, 1_000
@@ -97,6 +99,7 @@ def words(monkeypatch):
         "NumericToBinary",
         "ReplaceMissingValues",
         "AddID",
+        "AddRows -before 5",
         "SetCells -rows 2 -R 3 -cells 7",
     ],
 )

@@ -145,11 +145,11 @@ class NaiveBayesMultinomial(Classifier):
         _check_counts(data)
 
     def train(self, data: Dataset) -> MultinomialModel:
-        return _fit(data.header, data.select([data.class_attribute.name]), Occurrences.of(data))
+        return _fit(data.header, data.only_class(), Occurrences.of(data))
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
         header, found = data.header, Occurrences.of(data)
-        classes = data.select([data.class_attribute.name])
+        classes = data.only_class()
 
         def run(train: Indices, test: Indices) -> Floats:
             weights = np.bincount(train, minlength=len(data)) * data.weights

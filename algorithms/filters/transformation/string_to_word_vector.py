@@ -116,8 +116,10 @@ class _Corpus:
     def __init__(self, texts: Sequence[tuple[str, ...]], splitter: Tokenizer) -> None:
         self._texts, self._splitter = texts, splitter
         self._numbers: dict[str, int] = defaultdict(itertools.count().__next__)
-        # By a row's cells: the numbers of its words, over their counts.
-        self._rows: dict[tuple[int, ...], Indices] = {}
+        # A column for each text met so far, which lists its words' numbers and counts.
+        self._counted = SparseColumns.zeros(0, 0)
+        self._columns: dict[tuple[int, ...], int] = {}  # by the cells that hold the text
+        self._kept: WeakKeyDictionary[WordVectors, Indices] = WeakKeyDictionary()
         self._sorted: tuple[Indices, NDArray[np.object_]] = (
             np.empty(0, np.int32),
             np.empty(0, object),
@@ -138,15 +140,11 @@ class _Corpus:
     def counts(self, data: Dataset, columns: tuple[int, ...]) -> "_TermCounts":
         rows = list(zip(*(data.codes(column).tolist() for column in columns), strict=True))
         with self._lock:
-            new = [cells for cells in dict.fromkeys(rows) if cells not in self._rows]
-            for done, cells in enumerate(new):
-                if done % 2_000 == 0:
-                    progress.report(Message("Counting words"), done / len(new))
-                self._rows[cells] = self._counted(cells)
-        found = [self._rows[cells] for cells in rows]
-        codes, counts = np.concatenate([np.empty((2, 0), np.int32), *found], axis=1)
-        sizes = np.array([each.shape[1] for each in found], dtype=np.intp)
-        return _TermCounts(self, np.arange(len(rows), dtype=np.int32).repeat(sizes), codes, counts)
+            if new := list(itertools.filterfalse(self._columns.__contains__, dict.fromkeys(rows))):
+                self._counted = self._counted.beside(self._count(new))
+                self._columns.update(zip(new, itertools.count(len(self._columns))))
+        found = self._counted.select(list(map(self._columns.__getitem__, rows)))
+        return _TermCounts(self, found.cell_columns(), found.rows, found.values)
 
     def in_order(self) -> tuple[Indices, NDArray[np.object_]]:
         """The number and the spelling of every word, in the order of Java's strings."""
@@ -159,23 +157,34 @@ class _Corpus:
                 self._sorted = numbers, np.array(words, dtype=object)
             return self._sorted
 
-    def places(self, words: tuple[str, ...]) -> Indices:
-        """For each word's number, its place among `words`, or -1."""
+    def note(self, fitted: "WordVectors", numbers: Indices) -> None:
+        """The numbers of its words, which `places` then need not look up."""
         with self._lock:
-            numbers = np.fromiter(
-                map(self._numbers.get, words, itertools.repeat(-1)), np.intp, len(words)
-            )
+            self._kept[fitted] = numbers
+
+    def places(self, fitted: "WordVectors") -> Indices:
+        """For each word's number, its place among the filter's words, or -1."""
+        with self._lock:
+            if (numbers := self._kept.get(fitted)) is None:
+                found = map(self._numbers.get, fitted.words, itertools.repeat(-1))
+                numbers = np.fromiter(found, np.int32, len(fitted.words))
             places = np.full(len(self._numbers) + 1, -1, dtype=np.int32)
-        places[numbers] = np.arange(len(words))
+        places[numbers] = np.arange(len(numbers))
         return places[:-1]
 
-    def _counted(self, cells: tuple[int, ...]) -> Indices:
-        terms: Counter[str] = Counter()
-        for texts, cell in zip(self._texts, cells, strict=True):
-            if cell >= 0:
-                terms.update(self._splitter.terms(texts[cell]))
-        numbers = itertools.chain(map(self._numbers.__getitem__, terms), terms.values())
-        return np.fromiter(numbers, np.int32, 2 * len(terms)).reshape(2, -1)
+    def _count(self, rows: list[tuple[int, ...]]) -> SparseColumns:
+        starts, numbers, counts = [0], list[int](), list[int]()
+        for done, cells in enumerate(rows):
+            if done % 2_000 == 0:
+                progress.report(Message("Counting words"), done / len(rows))
+            terms: Counter[str] = Counter()
+            for texts, cell in zip(self._texts, cells, strict=True):
+                if cell >= 0:
+                    terms.update(self._splitter.terms(texts[cell]))
+            numbers += map(self._numbers.__getitem__, terms)
+            counts += terms.values()
+            starts.append(len(numbers))
+        return SparseColumns(0, np.array(starts), np.array(numbers), np.array(counts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,14 +194,14 @@ class _TermCounts:
     corpus: _Corpus
     rows: Indices
     codes: Indices  # the corpus's numbers; or after `among`, places among its words
-    counts: Indices
+    counts: Floats
 
     @classmethod
     def of(cls, data: Dataset, columns: tuple[int, ...], splitter: Tokenizer) -> "_TermCounts":
         return _Corpus.of(data, columns, splitter).counts(data, columns)
 
-    def among(self, words: tuple[str, ...]) -> "_TermCounts":
-        codes = self.corpus.places(words).take(self.codes)
+    def among(self, fitted: "WordVectors") -> "_TermCounts":
+        codes = self.corpus.places(fitted).take(self.codes)
         if (kept := codes >= 0).all():
             return replace(self, codes=codes)
         return _TermCounts(self.corpus, self.rows[kept], codes[kept], self.counts[kept])
@@ -295,9 +304,10 @@ class StringToWordVector(Filter):
         limits.check_width(len(words), limits.MAX_SPARSE_COLUMNS)
         holders = np.bincount(terms.codes)[numbers].astype(np.float64)
         fitted = WordVectors(data.header, self, splitter, columns, words, holders, len(data), 0.0)
+        terms.corpus.note(fitted, numbers)
         if self.scaling is LengthScaling.NONE:
             return fitted
-        terms = terms.among(words)
+        terms = terms.among(fitted)
         lengths = _lengths(terms, fitted.term_weights(terms), len(data))
         return replace(fitted, mean_length=float(lengths.sum()) / max(len(data), 1))
 
@@ -371,13 +381,13 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         return self._vectors(data, scaled=self.options.scaling is LengthScaling.ALL)
 
     def term_weights(self, terms: _TermCounts) -> Floats:
-        weights = terms.counts * 1.0 if self.options.counts else np.ones(len(terms.counts))
+        weights = terms.counts if self.options.counts else np.ones(len(terms.counts))
         if self.options.log_counts:
             weights = np.log1p(weights)
         return weights * self.idf[terms.codes] if self.options.idf else weights
 
     def _term_counts(self, data: Dataset) -> _TermCounts:
-        return _TermCounts.of(data, self.columns, self.splitter).among(self.words)
+        return _TermCounts.of(data, self.columns, self.splitter).among(self)
 
     def _vectors(self, data: Dataset, *, scaled: bool) -> Dataset:
         terms = self._term_counts(data)
@@ -418,7 +428,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
 
     def step(self, number: int, row: Dataset) -> Step:
         terms = self._term_counts(row)
-        codes, counts = terms.codes[:MAX_ROWS_SHOWN], terms.counts[:MAX_ROWS_SHOWN] * 1.0
+        codes, counts = terms.codes[:MAX_ROWS_SHOWN], terms.counts[:MAX_ROWS_SHOWN]
         weights, words = (
             self.term_weights(terms)[:MAX_ROWS_SHOWN],
             tuple(self.words[i] for i in codes),
