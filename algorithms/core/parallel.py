@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from algorithms.core import progress
 from algorithms.core.messages import Message
@@ -62,15 +63,24 @@ def parallel_stream(
     pool = ThreadPoolExecutor(threads, _POOL_THREAD)
     pending: deque[Future[_Answer]] = deque()
     try:
-        for item in items:
-            pending.append(pool.submit(copy_context().run, quietly, item))
-            if len(pending) > _AHEAD * threads:
+        with _libraries().limit(limits=1, user_api="blas"):  # The pool already fills the cores.
+            for item in items:
+                pending.append(pool.submit(copy_context().run, quietly, item))
+                if len(pending) > _AHEAD * threads:
+                    keep(pending.popleft().result())
+            while pending:
                 keep(pending.popleft().result())
-        while pending:
-            keep(pending.popleft().result())
     finally:
         pool.shutdown(cancel_futures=True)
     return answers
+
+
+@cache
+def _libraries() -> Any:
+    """The loaded libraries that start threads of their own."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def row_blocks(rows: int, at_least: int = 10_000) -> list[slice]:

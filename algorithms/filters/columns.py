@@ -97,6 +97,10 @@ class ColumnChange(Stored, ABC):
         """How many outputs it has, so that a huge table is refused before it is made."""
         return 1
 
+    def leaves(self, data: Dataset) -> bool:
+        """Whether its output would be the column as it is, which then need not be made dense."""
+        return False
+
     def others_read(self, header: Dataset) -> Names:
         """The other attributes from which its outputs are computed."""
         return frozenset()
@@ -125,6 +129,8 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
 
     def transform(self, data: Dataset) -> Dataset:
         def held_outputs(change: ColumnChange) -> list[tuple[Attribute, ColumnSource]]:
+            if data.is_held_sparse and change.leaves(data):
+                return [(data.attributes[change.column], change.column)]
             return [(each, data.held_alike(values)) for each, values in change.outputs(data)]
 
         self._check_size(data)

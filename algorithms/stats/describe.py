@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, ordered_sum
 from algorithms.data.dataset import Dataset
+from algorithms.data.sparse import SparseColumns
 
 # Squares of numbers between these sizes neither overflow nor vanish.
 _SAFE_SIZES = (1e-100, 1e100)
@@ -129,6 +130,19 @@ def typical_value(data: Dataset, column: int) -> float:
         return KnownValues.of(data, column).mean
     weights = label_weights(data, column)
     return float(weights.argmax()) if len(weights) else math.nan
+
+
+def sparse_means(data: Dataset) -> dict[int, float]:
+    """The means of the numeric columns that are held sparse and have no gaps, all at once."""
+    held, total = data.columns, data.weights.sum()
+    if not isinstance(held, SparseColumns) or total <= 0:
+        return {}
+    sums = np.bincount(held.cell_columns(), held.values * data.weights[held.rows], len(held))
+    return {
+        column: mean
+        for column, mean in enumerate((sums / total).tolist())
+        if data.attributes[column].is_numeric and column not in held.dense and math.isfinite(mean)
+    }
 
 
 def typical_values(data: Dataset) -> Floats:

@@ -81,7 +81,29 @@ def test_chinese_paths_and_a_narrow_console_work_without_qt(tmp_path):
     environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
     run = subprocess.run(command, cwd=path.parent, env=environment, capture_output=True)
     assert run.returncode == 0 and "天气 = sunny" in run.stdout.decode()
-    assert not any(name in run.stderr for name in (b"PySide6", b"numba", b"pandas", b"matplotlib"))
+    assert b"PySide6" not in run.stderr
+
+
+LAB_SCHEMES = (
+    "J48 RandomForest NaiveBayes IBk JRip PART SMO AdaBoostM1 Bagging SimpleKMeans EM Cobweb"
+)
+LAB = """
+import sys
+from workbench.cli.main import main
+for scheme in sys.argv[1].split():
+    for file in sys.argv[2:]:
+        assert main(["run", scheme, "-t", file, *["-N", "3"] * (scheme == "EM")]) == 0
+print(*sys.modules)
+"""
+
+
+def test_a_labs_commands_import_no_large_library():
+    files = [sample_path(name) for name in ("iris", "weather.numeric")]
+    command = [sys.executable, "-c", LAB, LAB_SCHEMES, *files]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
+    imported = set(run.stdout.decode().splitlines()[-1].split())
+    large = {"pandas", "scipy", "sklearn", "pyarrow", "numba", "matplotlib", "PySide6"}
+    assert "numpy" in imported and not imported & large
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks Qt's libraries")

@@ -85,6 +85,7 @@ def words(monkeypatch):
     "line",
     [
         "NaiveBayesMultinomial",
+        "SMO -C 0.01",
         "Bagging -I 2 -W NaiveBayesMultinomial",
         'FilteredClassifier -F "Remove -R 1" -W NaiveBayesMultinomial',
         "IBk -distance CosineDistance",

@@ -1,5 +1,6 @@
 """SMO: a support vector machine for each pair of classes, and a vote among them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -16,7 +17,12 @@ from algorithms.classifiers.functions.encoding import (
     encoded,
 )
 from algorithms.classifiers.functions.logistic import Logistic
-from algorithms.classifiers.functions.svm_kernels import KernelFunction, PolyKernel, row_batches
+from algorithms.classifiers.functions.svm_kernels import (
+    InputRows,
+    KernelFunction,
+    PolyKernel,
+    row_batches,
+)
 from algorithms.classifiers.functions.svm_solver import SvmSolution, solve
 from algorithms.classifiers.functions.weighted_sums import (
     effect_bars,
@@ -33,12 +39,14 @@ from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice, Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.data.sparse import SparseColumns
 from algorithms.evaluation.modes import cross_validation_folds
 from algorithms.filters.attributes.nominal_to_binary import NominalToBinary
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal, other_classes
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.stats.least_squares import Columns
 from algorithms.views.base import Alternatives, Groups, View
 from algorithms.views.plot import Axis, Guide, Plot, Points
 from algorithms.views.step import NamedValue, Step
@@ -82,22 +90,28 @@ class SMOModel(ClassifierModel, tag="smo/1"):
     def points(self, data: Dataset) -> Floats:
         return self.scaling.points(self.encoding.columns(data), len(data))
 
-    def outputs(self, points: Floats) -> Floats:
+    def input_rows(self, data: Dataset) -> tuple[InputRows, Floats | None]:
+        """`points`, kept sparse if they can be, and what is then still to be taken from each."""
+        columns = self.encoding.columns(data, sparse=self.kernel.is_linear)
+        return _input_rows(self.scaling, columns, len(data))
+
+    def outputs(self, points: InputRows, shift: Floats | None = None) -> Floats:
         """Machines by rows."""
         with np.errstate(all="ignore"):
-            table = points.T if self.kernel.is_linear else self.kernel.table(self.vectors, points)
-            sums = [
-                machine.weights @ (table if self.kernel.is_linear else table[machine.support])
-                + machine.bias
-                for machine in self.machines
-            ]
-        return np.array(sums).reshape(len(self.machines), len(points))
+            if self.kernel.is_linear:
+                sums = [
+                    points @ m.weights + m.bias - _along(m.weights, shift) for m in self.machines
+                ]
+            else:
+                table = self.kernel.table(self.vectors, points)
+                sums = [m.weights @ table[m.support] + m.bias for m in self.machines]
+        return np.array(sums).reshape(len(self.machines), points.shape[0])
 
     def distributions(self, data: Dataset) -> Floats:
-        points, answers = self.points(data), np.zeros((len(data), data.class_count))
+        (points, shift), answers = self.input_rows(data), np.zeros((len(data), data.class_count))
 
         def fill(rows: slice) -> None:
-            answers[rows] = self._combined(self.outputs(points[rows])).T
+            answers[rows] = self._combined(self.outputs(points[rows], shift)).T
 
         parallel_map(fill, row_batches(len(data), len(self.vectors) + len(self.machines)))
         return answers
@@ -167,10 +181,16 @@ class SMO(Classifier):
         Classifier, Option("-calibrator", "calibrator", N_("The learner that calibrates"))
     ] = field(default_factory=Logistic)
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return self.kernel.is_linear
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_magnitudes(self.name, data, data.inputs)
-        check_width(self.name, data, MAX_INPUTS)
+        is_sparse = self.keeps_sparse and data.is_held_sparse
+        machines = min(math.comb(data.class_count, 2), math.comb(MAX_CLASSES, 2))
+        check_width(self.name, data, MAX_INPUTS, machines if is_sparse else None)
         if data.class_count > MAX_CLASSES:
             raise Refusal(
                 Message("SMO takes {limit} classes at most, as it pairs them.", limit=MAX_CLASSES),
@@ -180,9 +200,11 @@ class SMO(Classifier):
     def train(self, data: Dataset) -> SMOModel:
         rows = data.labelled()
         rows = rows if rows.weights.all() else rows.take(rows.weights > 0)
-        encoding, columns = encoded(rows, ReplaceMissingValues(), NominalToBinary())
+        encoding, columns = encoded(
+            rows, ReplaceMissingValues(), NominalToBinary(), sparse=self.keeps_sparse
+        )
         scaling = self._scaling(columns, rows.weights)
-        points = scaling.points(columns, len(rows))
+        points, shift = _input_rows(scaling, columns, len(rows))
         members = [np.flatnonzero(rows.target == label) for label in range(data.class_count)]
         pairs = [
             (first, second)
@@ -197,33 +219,40 @@ class SMO(Classifier):
             labels = [data.class_attribute.labels[label] for label in pair]
             calibrator = self._fit_calibrator(found, labels, *given) if self.calibrate else None
             support, weight = among[found.support].astype(np.int32), float(given[2].sum())
-            return BinaryMachine(*pair, found.weights, support, found.bias, weight, calibrator)
+            bias = found.bias + _along(found.weights, shift)
+            return BinaryMachine(*pair, found.weights, support, bias, weight, calibrator)
 
         machines = parallel_map(machine, pairs, Message("Training a machine for each pair"))
         used = distinct(np.concatenate([np.empty(0, np.int32), *(m.support for m in machines)]))
         placed = (
             replace(m, support=used.searchsorted(m.support).astype(np.int32)) for m in machines
         )
+        vectors = np.empty((0, len(columns))) if self.kernel.is_linear else points[used]
         return SMOModel(
-            data.header, encoding, self.rescaling, scaling, self.kernel, points[used], tuple(placed)
+            data.header, encoding, self.rescaling, scaling, self.kernel, vectors, tuple(placed)
         )
 
     def working(self, data: Dataset, model: SMOModel, focus: Focus) -> Iterator[Step]:
 
         return _steps(data, model, focus)
 
-    def _scaling(self, columns: list[Floats], weights: Floats) -> Scaling:
+    def _scaling(self, columns: Columns, weights: Floats) -> Scaling:
         if self.rescaling is InputScaling.NORMALIZE:
             return Scaling.to_range(columns)
         if self.rescaling is InputScaling.STANDARDIZE:
             return Scaling.standard(columns, weights)
         return Scaling.none(columns)
 
-    def _solve(self, points: Floats, second: Flags, weights: Floats) -> SvmSolution:
+    def _solve(self, points: InputRows, second: Flags, weights: Floats) -> SvmSolution:
         return solve(self.kernel, points, second, self.complexity * weights, self.tolerance)
 
     def _fit_calibrator(
-        self, found: SvmSolution, labels: list[str], points: Floats, second: Flags, weights: Floats
+        self,
+        found: SvmSolution,
+        labels: list[str],
+        points: InputRows,
+        second: Flags,
+        weights: Floats,
     ) -> ClassifierModel:
         attributes = (Attribute("pred"), Attribute.nominal("class", labels))
         table = Dataset(attributes, (np.zeros(len(second)), second.astype(np.float64)), weights, 1)
@@ -238,6 +267,17 @@ class SMO(Classifier):
 
 
 _PREFIXES = {InputScaling.NORMALIZE: "(normalized) ", InputScaling.STANDARDIZE: "(standardized) "}
+
+
+def _input_rows(scaling: Scaling, columns: Columns, rows: int) -> tuple[InputRows, Floats | None]:
+    if isinstance(columns, SparseColumns):
+        return scaling.sparse_points(columns)
+    return scaling.points(columns, rows), None
+
+
+def _along(weights: Floats, shift: Floats | None) -> float:
+    """What shifting every row adds to a linear machine's output."""
+    return 0.0 if shift is None else float(weights @ shift)
 
 
 def _probability_of_first(machine: BinaryMachine, outputs: Floats) -> Floats:
@@ -275,7 +315,7 @@ def _views(model: SMOModel, rows: Dataset) -> list[View]:
         return []
     rows = rows.thinned(_MAX_POINTS_DRAWN)
     shown, prompt = model.machines[:_MAX_MACHINES_SHOWN], Message("Classes")
-    outputs = model.outputs(model.points(rows))
+    outputs = model.outputs(*model.input_rows(rows))
     margins = tuple(_margin_plot(rows, *pair) for pair in zip(shown, outputs, strict=False))
     views: list[View] = [Alternatives(Message("Margin"), prompt, margins)]
     if model.kernel.is_linear:

@@ -3,15 +3,22 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import reduce
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.formats import shortest
+from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Scheme
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# Rows by inputs. Only the linear kernel takes sparse ones.
+InputRows: TypeAlias = "Floats | csr_array"
 
 _EXPONENT = Option("-E", "exponent", N_("The power"), above=0, at_most=100, common=True)
 _BLOCK_CELLS = 1 << 16  # stays in the processor's cache
@@ -33,10 +40,18 @@ class KernelFunction(Scheme, ABC):
     @abstractmethod
     def text(self) -> str: ...
 
-    def sums(self, points: Floats, vectors: Floats, weights: Floats) -> Floats:
+    def gram_matrix(self, points: InputRows) -> Floats:
+        """The kernel of each row with each."""
+        if isinstance(points, np.ndarray):
+            return self.table(points, points)
+        table = np.zeros((points.shape[0],) * 2)
+        _add_products(_compressed(points), _compressed(points.tocsc()), table)
+        return table
+
+    def sums(self, points: InputRows, vectors: InputRows, weights: Floats) -> Floats:
         """For each point, the weighted sum of its kernels with the vectors."""
         if self.is_linear:
-            return points @ (weights @ vectors)
+            return np.asarray(points @ (weights @ vectors))
         batches = row_batches(len(points), len(vectors))
         return np.concatenate([self.table(points[rows], vectors) @ weights for rows in batches])
 
@@ -143,6 +158,29 @@ def row_batches(rows: int, width: int) -> list[slice]:
     """Blocks of rows whose kernel tables stay small."""
     size = max(128, _BLOCK_CELLS // max(width, 1))
     return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+_Compressed: TypeAlias = tuple[Indices, Indices, Floats]
+
+
+def _compressed(cells: "csr_array") -> _Compressed:
+    return frozen_indices(cells.indptr), frozen_indices(cells.indices), frozen(cells.data)
+
+
+@kernel
+def _add_products(by_row: _Compressed, by_column: _Compressed, table: Matrix[Floats]) -> None:
+    """The rows' dot products. SciPy takes several times as long, as it makes a sparse answer."""
+    row_starts, columns, row_values = by_row
+    column_starts, rows, column_values = by_column
+    for row in range(len(table)):
+        for cell in range(row_starts[row], row_starts[row + 1]):
+            column, value = columns[cell], row_values[cell]
+            for other in range(column_starts[column], column_starts[column + 1]):
+                if rows[other] > row:
+                    break
+                table[row, rows[other]] += value * column_values[other]
+        for earlier in range(row):
+            table[earlier, row] = table[row, earlier]
 
 
 def _squared_distances(left: Floats, right: Floats) -> Floats:

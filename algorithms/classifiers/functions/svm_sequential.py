@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.classifiers.functions.svm_kernels import KernelFunction
+from algorithms.classifiers.functions.svm_kernels import InputRows, KernelFunction
 from algorithms.core.arrays import Floats, Indices, Matrix, distinct, flagged
 from algorithms.core.kernels import kernel
 
@@ -49,7 +49,7 @@ class _Rows(NamedTuple):
 
 def sequential_minimal_optimisation(
     function: KernelFunction,
-    points: Floats,
+    points: InputRows,
     signs: Floats,
     costs: Floats,
     tolerance: float,
@@ -72,9 +72,9 @@ class _Solver:
     updates_left: int
     largest_kernel: float = 0.0
 
-    def narrow(self, points: Floats, rows: _Rows, gap: float) -> None:
+    def narrow(self, points: InputRows, rows: _Rows, gap: float) -> None:
         """Change `rows` until the thresholds are within `gap`, a part of them at a time."""
-        if len(points) <= _AT_ONCE:
+        if (count := points.shape[0]) <= _AT_ONCE:
             self._narrow_at_once(points, rows, gap)
             return
         chosen = np.empty(0, dtype=np.int32)
@@ -85,7 +85,7 @@ class _Solver:
                 break
             # Shrinking: a row at its bound and beyond both thresholds is likely to stay there.
             unsettled = flagged((rising >= bottom) | (falling <= top))
-            is_shrunk = len(unsettled) <= len(points) / 2
+            is_shrunk = len(unsettled) <= count / 2
             chosen = unsettled if is_shrunk else _working_set(rising, falling, chosen)
             vectors, part = points[chosen], _Rows(*(values[chosen] for values in rows))
             narrow = self.narrow if is_shrunk else self._narrow_at_once
@@ -97,8 +97,8 @@ class _Solver:
             rows.residuals[:] -= np.asarray_chkfinite(sums)
             rows.coefficients[chosen], rows.residuals[chosen] = part.coefficients, part.residuals
 
-    def _narrow_at_once(self, points: Floats, rows: _Rows, gap: float) -> None:
-        table = np.asarray_chkfinite(self.function.table(points, points))
+    def _narrow_at_once(self, points: InputRows, rows: _Rows, gap: float) -> None:
+        table = np.asarray_chkfinite(self.function.gram_matrix(points))
         diagonal = table.diagonal().copy()
         self.largest_kernel = max(self.largest_kernel, diagonal.max())
         while self.updates_left > 0:

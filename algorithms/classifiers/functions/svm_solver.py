@@ -1,18 +1,19 @@
 """Training one two-class support vector machine, by the method that suits its shape."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.classifiers.functions.svm_interior_point import interior_point
-from algorithms.classifiers.functions.svm_kernels import KernelFunction
+from algorithms.classifiers.functions.svm_kernels import InputRows, KernelFunction
 from algorithms.classifiers.functions.svm_sequential import sequential_minimal_optimisation
 from algorithms.core import convergence
 from algorithms.core.arrays import Flags, Floats, Indices, flagged
 from algorithms.core.messages import Message, PukekoError
 
-_MANY_ROWS = 500
-_ROWS_PER_INPUT = 8  # from here up, interior-point steps on many rows cost less than SMO's updates
+_MANY_ROWS, _FEW_INPUTS = 500, 200
+_MAX_CELLS_MADE_DENSE = 25_000_000
 _MAX_CHOLESKY_ROWS = 4_000  # with a non-linear kernel; an interior-point step costs their cube
 _UPDATES_PER_ROW = 200  # of SMO, where the interior-point method can take over
 _MAX_UPDATES = 10_000_000
@@ -31,26 +32,35 @@ class SvmSolution(NamedTuple):
     bias: float
     converged: bool = True
 
-    def outputs(self, kernel: KernelFunction, trained: Floats, points: Floats) -> Floats:
+    def outputs(self, kernel: KernelFunction, trained: InputRows, points: InputRows) -> Floats:
         if kernel.is_linear:
-            return points @ self.weights + self.bias
+            return np.asarray(points @ self.weights + self.bias)
         return kernel.sums(points, trained[self.support], self.weights) + self.bias
 
 
 class _SvmProblem(NamedTuple):
     kernel: KernelFunction
-    points: Floats
+    points: InputRows
     signs: Floats  # 1 for the second class, −1 for the first
     costs: Floats
     tolerance: float
 
     @property
     def suits_interior_point(self) -> bool:
+        if not isinstance(self.points, np.ndarray):
+            return math.prod(self.points.shape) <= _MAX_CELLS_MADE_DENSE
         return self.kernel.is_linear or len(self.points) <= _MAX_CHOLESKY_ROWS
+
+    @property
+    def is_tall(self) -> bool:
+        """Whether interior-point steps, at rows × inputs² each, cost less than SMO's updates."""
+        rows, inputs = self.points.shape
+        is_dense = isinstance(self.points, np.ndarray) or inputs <= _FEW_INPUTS
+        return self.kernel.is_linear and is_dense and rows >= max(_MANY_ROWS, 8 * inputs)
 
 
 def solve(
-    kernel: KernelFunction, points: Floats, second: Flags, costs: Floats, tolerance: float
+    kernel: KernelFunction, points: InputRows, second: Flags, costs: Floats, tolerance: float
 ) -> SvmSolution:
     """Try the quickest solver for the shape of the data, and a surer one if that fails.
 
@@ -61,8 +71,7 @@ def solve(
         weights = np.zeros(points.shape[1] if kernel.is_linear else 0)
         return SvmSolution(weights, _NO_SUPPORT, 1.0 if second.any() else -1.0)
     problem = _SvmProblem(kernel, points, np.where(second, 1.0, -1.0), costs, tolerance)
-    is_tall = len(points) >= max(_MANY_ROWS, _ROWS_PER_INPUT * points.shape[1])
-    solvers = [] if kernel.is_linear and is_tall else [_by_smo]
+    solvers = [] if problem.is_tall and problem.suits_interior_point else [_by_smo]
     if problem.suits_interior_point:
         solvers.append(_by_interior_point)
     for solver in solvers:
@@ -85,7 +94,7 @@ def solve(
 
 def _by_smo(problem: _SvmProblem) -> SvmSolution:
     kernel, points, signs, costs, tolerance = problem
-    limit = _UPDATES_PER_ROW * max(len(points), 100)
+    limit = _UPDATES_PER_ROW * max(len(signs), 100)
     limit = limit if problem.suits_interior_point else max(limit, _MAX_UPDATES)
     best = sequential_minimal_optimisation(kernel, points, signs, costs, tolerance, limit)
     found = _from_multipliers(problem, best.multipliers, best.bias)
@@ -94,6 +103,7 @@ def _by_smo(problem: _SvmProblem) -> SvmSolution:
 
 def _by_interior_point(problem: _SvmProblem) -> SvmSolution:
     kernel, points, signs, costs, tolerance = problem
+    points = points if isinstance(points, np.ndarray) else points.toarray()
     if kernel.is_linear:
         if points.shape[1] <= len(points):
             best = interior_point(points, signs, costs, tolerance)
@@ -104,7 +114,7 @@ def _by_interior_point(problem: _SvmProblem) -> SvmSolution:
     from scipy.linalg.lapack import dpstrf
 
     # Pivoted Cholesky gives points whose dot products are the kernel's.
-    table = np.asarray_chkfinite(kernel.table(points, points))
+    table = np.asarray_chkfinite(kernel.gram_matrix(points))
     factor, pivots, rank, _status = dpstrf(table, lower=True)
     images = np.tril(factor[:, :rank])[np.argsort(pivots)]
     best = interior_point(images, signs, costs, tolerance)

@@ -10,8 +10,18 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core import progress
-from algorithms.core.arrays import Flags, Floats, Indices, divided, flagged, frozen, frozen_indices
+from algorithms.core.arrays import (
+    Flags,
+    Floats,
+    Indices,
+    Matrix,
+    divided,
+    flagged,
+    frozen,
+    frozen_indices,
+)
 from algorithms.core.formats import hundredths
+from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, Accepts
@@ -173,105 +183,153 @@ class JRip(Classifier):
                 yield _simplified(rule)
 
 
-# A gain, and the test that has it.
-_ScoredCondition: TypeAlias = tuple[float, Condition]
+class _SortedNumbers(NamedTuple):
+    """The numeric attributes, each in rising order with its missing values last."""
+
+    values: Matrix[Floats]
+    rows: Matrix[Indices]
+    covered: Matrix[Indices]  # the places of the known values that the growing rule covers
+    counts: Indices  # of those
+
+
+class _Weights(NamedTuple):
+    positives: Floats  # each row's weight, or 0 if it is negative
+    totals: Floats
+    base: float  # the logarithm of the rule's precision so far
+    min_positive: float
 
 
 class RuleGrower:
-    """Adds the test with the most FOIL gain until a rule covers no negative row.
-
-    Each numeric attribute is sorted once, and its values are from then on known by their ranks.
-    """
+    """Adds the test with the most FOIL gain until a rule covers no negative row."""
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
-        self._numeric = data.numeric_inputs
+        self._numeric = [i for i in data.inputs if data.attributes[i].is_numeric]
         self._nominal = [i for i in data.inputs if data.attributes[i].is_nominal]
-        values = data.stacked(self._numeric)
-        self._order = np.argsort(values, axis=1)  # missing values last
-        self._sorted = np.take_along_axis(values, self._order, axis=1)
-        self._cells = np.empty(values.shape, dtype=np.int32)  # each value's place in `_sorted`
-        np.put_along_axis(self._cells, self._order, np.arange(values.size).reshape(values.shape), 1)
+        values = np.ascontiguousarray(data.stacked(self._numeric))
+        order = frozen_indices(np.argsort(values, axis=1))
+        values = np.take_along_axis(values, order, axis=1)
+        self._known = frozen_indices((values == values).sum(axis=1))
+        self._numbers = _SortedNumbers(values, order, np.empty_like(order), self._known.copy())
         labels = np.array([len(data.attributes[i].labels) for i in self._nominal], dtype=np.intp)
-        self._first_labels, self._label_count = np.cumsum(labels) - labels, int(labels.sum())
+        self._first_labels, label_count = np.cumsum(labels) - labels, int(labels.sum())
         codes = data.matrix(self._nominal) + self._first_labels
-        self._labels = np.fmin(codes, self._label_count).astype(np.intp)  # missing values last
-        distinct = (self._sorted[:, 1:] > self._sorted[:, :-1]).sum() + len(values)
-        self.possible_tests = max(2, 2 * int(distinct) + self._label_count)
+        self._labels = frozen_indices(np.fmin(codes, label_count))  # missing values last
+        self._tallies = np.empty((label_count + 1, 2))
+        distinct = (values[:, 1:] > values[:, :-1]).sum() + len(values)
+        self.possible_tests = max(2, 2 * int(distinct) + label_count)
 
     def grow(
         self, rows: Indices, positives: Floats, min_weight: float, start: Conjunction = ()
     ) -> Conjunction:
         """`positives` is each row's weight, or 0 if it is negative. A test keeps `min_weight`."""
-        rule, weights = start, self.data.weights
+        rule, totals = start, self.data.weights
         for condition in start:
             rows = condition.among(self.data, rows)
-        while (positive := positives[rows].sum()) < (total := weights[rows].sum()) and positive:
-            base = np.log2((positive + 1) / (total + 1))
-            found = (
-                [self._best_label(rows, positives, base, min_weight)] if self._label_count else []
-            )
-            found += self._best_cuts(rows, positives, base, min_weight) if self._numeric else []
-            gain, condition = max(
-                found, default=(0.0, Condition(0, EQUAL, 0.0)), key=lambda x: x[0]
-            )
-            if gain < _MIN_GAIN:
+        self._numbers.covered[:] = np.arange(len(totals), dtype=np.int32)
+        self._numbers.counts[:] = self._known
+        positive, total = _weights_of(rows, positives, totals)
+        while 0 < positive < total:
+            base = math.log((positive + 1) / (total + 1))
+            condition = self._best_condition(rows, _Weights(positives, totals, base, min_weight))
+            if condition is None:
                 break
             rule, rows = (*rule, condition), condition.among(self.data, rows)
+            positive, total = _weights_of(rows, positives, totals)
         return rule
 
-    def _best_label(
-        self, rows: Indices, positives: Floats, base: float, min_weight: float
-    ) -> _ScoredCondition:
-        def by_label(some: Indices) -> Floats:
-            weights = (
-                self.data.weights[some].repeat(len(self._nominal))
-                if self.data.is_weighted
-                else None
-            )
-            counts = np.bincount(self._labels[some].ravel(), weights, self._label_count + 1)
-            return counts[:-1].astype(np.float64)
+    def _best_condition(self, rows: Indices, weights: _Weights) -> Condition | None:
+        """On a tie, a label goes before a `<=`, and that before a `>=`."""
+        best, gain = None, _MIN_GAIN
+        if self._nominal:
+            label, gain = _best_label(self._labels, rows, weights, self._tallies, gain)
+            if label >= 0:
+                place = int(self._first_labels.searchsorted(label, side="right")) - 1
+                value = float(label - self._first_labels[place])
+                best = Condition(self._nominal[place], EQUAL, value)
+        if self._numeric:
+            is_covered = np.zeros(len(self.data), dtype=np.bool_)
+            is_covered[rows] = True
+            _narrow(self._numbers, is_covered)
+            for test in (AT_MOST, AT_LEAST):
+                place, value, gain = _best_cut(self._numbers, weights, test == AT_MOST, gain)
+                best = Condition(self._numeric[place], test, value) if place >= 0 else best
+        return best
 
-        gains = _foil_gains(by_label(rows[positives[rows] > 0]), by_label(rows), base, min_weight)
-        label = int(gains.argmax())
-        place = int(np.searchsorted(self._first_labels, label, side="right")) - 1
-        value = float(label - self._first_labels[place])
-        return gains[label], Condition(self._nominal[place], EQUAL, value)
 
-    def _best_cuts(
-        self, rows: Indices, positives: Floats, base: float, min_weight: float
-    ) -> list[_ScoredCondition]:
-        """The best `<=` and the best `>=`. Either one's value is that of a positive row."""
-        cells, count = np.sort(self._cells.take(rows, axis=1), axis=1).ravel(), len(rows)
-        values, members = self._sorted.take(cells), self._order.take(cells)
-        ordered = positives.take(members)
-        known = count - np.isnan(values).reshape(-1, count).sum(axis=1)
-        # Runs of equal values, end to end over all the attributes. No missing value is in one.
-        opens = np.append(True, values[1:] != values[:-1])
-        opens[::count] = True
-        bounds = np.append(np.flatnonzero(opens), len(values))
-        at = np.flatnonzero((ordered > 0) & (values == values))
-        if not len(at):
-            return []
-        runs, places = np.cumsum(opens, dtype=np.int32)[at], at // count
-        firsts = places * count
-        below = np.append(0.0, np.cumsum(ordered))
-        totals = (
-            np.append(0.0, np.cumsum(self.data.weights.take(members)))
-            if self.data.is_weighted
-            else None
-        )
-        found = []
-        for test, low, high in (
-            (AT_MOST, firsts, bounds[runs]),
-            (AT_LEAST, bounds[runs - 1], firsts + known[places]),
-        ):
-            total = high - low if totals is None else totals[high] - totals[low]
-            gains = _foil_gains(below[high] - below[low], total, base, min_weight)
-            best = int(gains.argmax())
-            condition = Condition(self._numeric[places[best]], test, float(values[at[best]]))
-            found.append((gains[best], condition))
-        return found
+@kernel
+def _weights_of(rows: Indices, positives: Floats, totals: Floats) -> tuple[float, float]:
+    """The weight of the positive rows, and of all of them."""
+    positive = total = 0.0
+    for row in rows:
+        positive += positives[row]
+        total += totals[row]
+    return positive, total
+
+
+@kernel(inline=True)
+def _foil_gain(positive: float, total: float, weights: _Weights) -> float:
+    if positive < weights.min_positive:
+        return 0.0
+    return positive * (math.log((positive + 1) / (total + 1)) - weights.base)
+
+
+@kernel
+def _best_label(
+    labels: Matrix[Indices], rows: Indices, weights: _Weights, tallies: Matrix[Floats], best: float
+) -> tuple[int, float]:
+    """The label that gains most, or −1 if none gains more than `best`; and the gain to beat."""
+    for label in range(len(tallies)):
+        tallies[label, 0] = tallies[label, 1] = 0.0
+    for row in rows:
+        positive, total = weights.positives[row], weights.totals[row]
+        for attribute in range(labels.shape[1]):
+            tallies[labels[row, attribute], 0] += positive
+            tallies[labels[row, attribute], 1] += total
+    chosen = -1
+    for label in range(len(tallies) - 1):
+        gain = _foil_gain(tallies[label, 0], tallies[label, 1], weights)
+        if gain > best:
+            chosen, best = label, gain
+    return chosen, best
+
+
+@kernel
+def _narrow(numbers: _SortedNumbers, is_covered: Flags) -> None:
+    _values, rows, covered, counts = numbers
+    for attribute in range(len(counts)):
+        kept = 0
+        for index in range(counts[attribute]):
+            covered[attribute, kept] = place = covered[attribute, index]
+            kept += int(is_covered[rows[attribute, place]])
+        counts[attribute] = kept
+
+
+@kernel
+def _best_cut(
+    numbers: _SortedNumbers, weights: _Weights, rising: bool, best: float
+) -> tuple[int, float, float]:
+    """As `_best_label`: the attribute and value of a `<=` if `rising`, or else of a `>=`.
+
+    The value is that of a positive row. On a tie, the first attribute and its lowest value win.
+    """
+    values, rows, covered, counts = numbers
+    chosen, cut, step = -1, 0.0, 1 if rising else -1
+    for attribute in range(len(counts)):
+        first, last = (0, counts[attribute] - 1) if rising else (counts[attribute] - 1, 0)
+        positive = total = tried = 0.0
+        for index in range(first, last + step, step):
+            place = covered[attribute, index]
+            positive += weights.positives[rows[attribute, place]]
+            total += weights.totals[rows[attribute, place]]
+            if positive == tried:
+                continue
+            value = values[attribute, place]
+            if index == last or value != values[attribute, covered[attribute, index + step]]:
+                tried, gain = positive, _foil_gain(positive, total, weights)
+                if gain > best or (gain == best and chosen == attribute and not rising):
+                    chosen, cut, best = attribute, value, gain
+    return chosen, cut, best
 
 
 @dataclass(frozen=True, eq=False)
@@ -367,7 +425,7 @@ class RuleSetBuilder:
         scores = []
         for condition in rule:
             rows = condition.among(self._data, rows)
-            positive, total = self._weights_of(rows)
+            positive, total = _weights_of(rows, self._positives, self._weights)
             scores.append(2 * positive - total if whole_set else (positive + 1) / (total + 2))
         return rule[: int(np.argmax(scores)) + 1]
 
@@ -375,8 +433,7 @@ class RuleSetBuilder:
         return _CoveringRule(rule, flagged(covered(rule, self._data) & self._remaining))
 
     def _weights_of(self, rows: Indices) -> Floats:
-        """The weight of the positive rows, and of all of them."""
-        return np.array([self._positives[rows].sum(), self._weights[rows].sum()])
+        return np.array(_weights_of(rows, self._positives, self._weights))
 
     def _newly_covered(self, candidate: _CoveringRule) -> Floats:
         return self._weights_of(candidate.rows[self._cover_counts[candidate.rows] == 0])
@@ -423,11 +480,6 @@ def _first_covering(rules: list[Conjunction], data: Dataset) -> Indices:
     for place in reversed(range(len(rules))):
         first[covered(rules[place], data)] = place
     return first
-
-
-def _foil_gains(positive: Floats, total: Floats, base: float, min_weight: float) -> Floats:
-    gains = positive * (np.log2((positive + 1) / (total + 1)) - base)
-    return np.where(positive >= min_weight, gains, 0.0)
 
 
 def _theory_bits(tests: int, possible: int) -> float:

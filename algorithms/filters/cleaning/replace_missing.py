@@ -16,7 +16,7 @@ from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
 from algorithms.filters.options import AddedRange, AttributeRange, ClassToo, chosen_columns
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
-from algorithms.stats.describe import KnownValues, typical_value
+from algorithms.stats.describe import KnownValues, sparse_means, typical_value
 from algorithms.views.table import Cell
 
 
@@ -37,6 +37,9 @@ class ValueFill(ColumnChange, tag="replacemissingvalues/1"):
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = data.attributes[self.column]
         return [(attribute, filled(attribute, data.columns[self.column], self.value))]
+
+    def leaves(self, data: Dataset) -> bool:
+        return not data.missing_counts[self.column]
 
     def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         attribute = data.attributes[self.column]
@@ -81,9 +84,10 @@ class ReplaceMissingValues(Filter):
     class_too: ClassToo = False
 
     def train(self, data: Dataset) -> ChangedColumns:
+        means = sparse_means(data)
         return ChangedColumns.learnt(
             data,
-            lambda column: ValueFill(column, typical_value(data, column)),
+            lambda i: ValueFill(i, means[i] if i in means else typical_value(data, i)),
             chosen_columns(data, self.attributes, NUMERIC | NOMINAL, class_too=self.class_too),
         )
 

@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
+from scipy.sparse import issparse
 from sklearn.svm import SVC
 
 from algorithms import Attribute, Dataset, PukekoError, load, load_sample, parse_scheme
 from algorithms.classifiers.functions.svm_sequential import sequential_minimal_optimisation
 from algorithms.core.kernels import forced
 from algorithms.schemes.scheme import Focus
-from tests.tables import random_table
+from tests.tables import held_sparse, random_table
 
 pytestmark = pytest.mark.filterwarnings("error:.*did not converge")
 
@@ -153,6 +154,22 @@ def test_sequential_optimisation_meets_the_conditions_of_the_optimum(seed, line)
     assert converged and alphas.tolist() == found[1].multipliers.tolist()
     assert alphas @ signs == pytest.approx(0, abs=1e-9) and (alphas <= costs).all()
     assert (margins[alphas < costs] > 1 - 1e-4).all() and (margins[alphas > 0] < 1 + 1e-4).all()
+
+
+@pytest.mark.parametrize("options", ["-N 0", "-N 1 -C 0.05", "-N 2 -M"])
+def test_sparse_rows_give_the_machines_of_dense_ones(options):
+    data = random_table(2, rows=900, numeric=300, nominal=2, missing=0.02, weighted=True)
+    kept = np.random.default_rng(2).random((299, len(data))) < 0.1
+    inputs = (data.columns[0] + 50, *np.where(kept, data.stacked(range(1, 300)), 0.0))
+    data = replace(data, columns=(*inputs, *data.columns[300:]))
+    scheme, sparse = parse_scheme(f"SMO -L 1e-6 {options}"), held_sparse(data)
+    with forced("compiled"):
+        wanted, model = scheme.fit(data), scheme.fit(sparse)
+    points, shift = model.input_rows(sparse)
+    assert issparse(points)
+    expected = wanted.outputs(wanted.points(data))
+    assert model.outputs(points, shift) == pytest.approx(expected, abs=1e-3)
+    assert model.distributions(data) == pytest.approx(wanted.distributions(sparse), abs=1e-3)
 
 
 def test_a_kernel_that_overflows_is_refused(unscaled):

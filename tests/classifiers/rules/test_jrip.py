@@ -44,7 +44,7 @@ def test_the_first_test_has_the_most_gain_of_all(seed, weighted):
         for test in ([0] if data.attributes[column].is_nominal else [1, 2])
         for value in data.columns[column]
     ]
-    rule = RuleGrower(data).grow(np.arange(len(data)), hits, 2.0)
+    rule = RuleGrower(data).grow(np.arange(len(data), dtype=np.int32), hits, 2.0)
     assert gain(rule[0]) == pytest.approx(max(map(gain, every)))
 
 
