@@ -282,4 +282,4 @@ def _starts(sizes: _Places) -> Indices:
 def _ranges(starts: _Places, sizes: _Places) -> _Places:
     """`range(start, start + size)` for each pair, end to end."""
     own = _starts(sizes)
-    return (starts - own[:-1]).repeat(sizes) + np.arange(own[-1])
+    return np.asarray(np.arange(own[-1]) + (starts - own[:-1]).repeat(sizes))

@@ -109,7 +109,7 @@ class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
 @dataclass(frozen=True, eq=False)
 class JaccardSpace(OverlapSpace, tag="jaccarddistance/1"):
     def amounts(self, values: Floats, present: Indices) -> Floats:
-        return (super().amounts(values, present) != 0).astype(np.float64)
+        return np.asarray(super().amounts(values, present) != 0, dtype=np.float64)
 
     def of_products(self, shared: Floats, own: Floats, other: Floats) -> Floats:
         either = own + other - shared

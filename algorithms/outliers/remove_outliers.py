@@ -37,10 +37,6 @@ class RemoveOutliers(RowFilter):
     ] = False
 
     @property
-    def keeps_sparse(self) -> bool:
-        return False
-
-    @property
     def leaks_target(self) -> bool:
         return True  # it removes the hardest rows from the test folds too
 

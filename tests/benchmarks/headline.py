@@ -55,6 +55,14 @@ _MINING = Job(
     "rules",
     "pyfim",
 )
+_TEXT = Job(
+    "StringToWordVector and NaiveBayesMultinomial, ten folds",
+    ("texts", 8_000, 30_000),
+    'FilteredClassifier -F "weka.filters.unsupervised.attribute.StringToWordVector -C -W 100000" '
+    "-W weka.classifiers.bayes.NaiveBayesMultinomial",
+    _FOLDS,
+    _CORRECT,
+)
 LOADING = Job("loading", ("mixed", 1_000_000, 20), "ZeroR", "-no-cv -v", "", "loading", "pandas")
 JOBS = (
     Job("J48, ten folds", ("mixed", 50_000, 20), "J48", _FOLDS, _CORRECT, "tree"),
@@ -76,6 +84,8 @@ JOBS = (
     Job("Cobweb", ("nominal", 40_000, 14), "Cobweb -C 0.05", _BATCH, "Number of clusters:"),
     _MINING,
     replace(_MINING, name="Apriori", scheme="Apriori -textbook -M 0.005 -C 0.9", in_weka=False),
+    _TEXT,
+    replace(_TEXT, table=("texts", 50_000, 100_000), in_weka=False),
     LOADING,
 )
 

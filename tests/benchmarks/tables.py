@@ -28,13 +28,18 @@ class Tables:
 
 
 def make_table(kind, rows, columns, seed=1):
-    """Kinds: mixed, numeric, nominal, baskets, regression, counts and text."""
+    """Kinds: mixed, numeric, nominal, baskets, regression, counts, text and texts.
+
+    For text, `columns` is the words in a document; for texts, those in the vocabulary.
+    """
     random = np.random.default_rng(seed)
     if kind == "baskets":
         return Dataset(*zip(*_baskets(random, rows, columns), strict=True), relation=kind)
     groups = random.integers(GROUPS, size=rows)
     if kind == "text":
         pairs = [_documents(random, groups, columns)]
+    elif kind == "texts":
+        pairs = [_documents(random, groups, 80, columns, 1.1)]
     else:
         pairs = [_input(random, groups, kind, place) for place in range(columns)]
     if kind == "regression":
@@ -76,9 +81,9 @@ def _baskets(random, rows, items):
         yield Attribute.nominal(f"item{item}", "t"), np.where(bought, 0.0, np.nan)
 
 
-def _documents(random, groups, length):
-    ranks = random.zipf(1.3, (len(groups), length))
-    words = (ranks + groups[:, None] * (ranks > 10) * 37) % WORDS
+def _documents(random, groups, length, vocabulary=WORDS, exponent=1.3):
+    ranks = random.zipf(exponent, (len(groups), length))
+    words = (ranks + groups[:, None] * (ranks > 10) * 37) % vocabulary
     texts = [" ".join(f"w{word}" for word in row) for row in words.tolist()]
     distinct, codes = np.unique(texts, return_inverse=True)
     return Attribute("text", Kind.STRING, tuple(distinct.tolist())), codes

@@ -159,7 +159,7 @@ class _BlockReader:
         converter, (distinct, codes) = self.converters[place], _coded(cells)
         values, faulty = converter.values(distinct)
         if faulty.any():
-            first = faulty.take(codes).argmax()
+            first = int(faulty.take(codes).argmax())
             raise LineFault(rows.lines[where[first]], converter.fault(str(cells[first])))
         return Scattered(where, values.take(codes))
 

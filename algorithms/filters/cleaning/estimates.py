@@ -143,7 +143,7 @@ def _fit_regressions(
 def _regression(encoded: Dataset, data: Dataset, target: int) -> LinearFit:
     others = np.flatnonzero([name != data.names[target] for name in encoded.names])
     fit = fit_linear(
-        [encoded.columns[column] for column in others],
+        [encoded.columns[column] for column in others.tolist()],
         data.columns[target],
         data.weights,
         selection=Selection.NONE,
