@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +19,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     """Yield a temporary file beside `path`, which takes its place once it is complete."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".pukeko-{os.getpid()}-{secrets.token_hex(6)}.tmp"
+    draft = target.parent / f".pukeko-{os.getpid()}-{os.urandom(6).hex()}.tmp"
     try:
         # Renaming over a file asks only the folder's permission.
         if target.is_file() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):

@@ -3,7 +3,6 @@
 import ctypes
 import functools
 import os
-import subprocess
 import sys
 import threading
 import zlib
@@ -137,8 +136,10 @@ def ask_for(name: str) -> None:
 
 
 @functools.cache
-def start_builder() -> subprocess.Popen[bytes] | None:
+def start_builder() -> object:
     """Build what is missing in another process, which outlives this one and its console."""
+    import subprocess
+
     if os.environ.get("PUKEKO_PREPARE") == "never":
         return None
     with suppress(OSError):

@@ -43,16 +43,17 @@ _COUNTER = re.compile(
     r"patient|participant|respondent|student|customer|order|instant|level 0|序|序列|索引|样本|学生|"
     r"订单|(?!.*[信型鞋符][号號]).{0,4}[号號]"
 )
-_NAME = re.compile(
+# Few tables need the patterns that are left as text, and compiling them slows every start.
+_NAME = (
     r"(.* )?(name|names|(user|full|nick|file|first|last|sur)name|e ?mail( address)?|url)"
     r"|.*(姓名|名字|名称|名稱|[户戶件品]名|昵称|邮箱|郵箱|电子邮件|网址)"
 )
-_TEXT = re.compile(
+_TEXT = (
     r"(.* )?(text|comment|review|message|remark|note|description|content|tweet|feedback|sentence)s?"
     r"|.*(文本|评论|评语|内容|备注|描述|留言|意见|正文)"
 )
-_REMARK = re.compile(r"(remark|note|comment|memo)s?|备注|備註|说明|附注")
-_CLASS = re.compile(
+_REMARK = r"(remark|note|comment|memo)s?|备注|備註|说明|附注"
+_CLASS = (
     r"(class|label|target)( ?(class|label|variable))?|类别|類別|标签|標籤|类标号?|类别标签|目标变量"
 )
 _NAMELESS = re.compile(r"column_\d+")
@@ -60,8 +61,8 @@ _NAMELESS = re.compile(r"column_\d+")
 _NO_PART_OF_A_NAME = re.compile(r"(?<=\S) ?\(.*\)$|(?<=[一-鿿])\s+(?=[一-鿿])")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#|[^\W\d_A-Za-z]+")
 # Chinese has no spaces, and about two characters to a word.
-_TEXT_WORD = re.compile(r"[一-鿿]{1,2}|[^\W\d_一-鿿][^\s一-鿿]*")
-_QUANTITY = re.compile(r"[-+<>~$¥￥€£]? ?\d[\d,.]* ?[^\d\s]{0,4}")
+_TEXT_WORD = r"[一-鿿]{1,2}|[^\W\d_一-鿿][^\s一-鿿]*"
+_QUANTITY = r"[-+<>~$¥￥€£]? ?\d[\d,.]* ?[^\d\s]{0,4}"
 
 
 class _ColumnRole(Enum):
@@ -183,17 +184,17 @@ def _role_of_texts(attribute: Attribute, values: Floats) -> _ColumnRole:
 
     if is_code and differ(_DISTINCT_CODES, 2):
         return _ColumnRole.IDENTIFIER
-    if _NAME.fullmatch(words):
+    if re.fullmatch(_NAME, words):
         return (
             _ColumnRole.IDENTIFIER if differ(_DISTINCT_NAMES, _FEWEST_NAMES) else _ColumnRole.INPUT
         )
     sample = [attribute.labels[code] for code in used[:: len(used) // _TEXTS_SAMPLED + 1]]
     if len(used) >= max(_FEWEST_NAMES, _DISTINCT_TEXTS * len(known)):
-        length = np.mean([len(_TEXT_WORD.findall(text, 0, 200)) for text in sample])
-        if length >= (2 if _TEXT.fullmatch(words) else 4 if len(used) >= _TINY_BELOW else 6):
+        length = np.mean([len(re.findall(_TEXT_WORD, text[:200])) for text in sample])
+        if length >= (2 if re.fullmatch(_TEXT, words) else 4 if len(used) >= _TINY_BELOW else 6):
             return _ColumnRole.FREE_TEXT
     # Amounts with units are inputs that want cleaning, whereas codes have one length.
-    amounts = 2 * sum(bool(_QUANTITY.fullmatch(text)) for text in sample) > len(sample)
+    amounts = 2 * sum(bool(re.fullmatch(_QUANTITY, text)) for text in sample) > len(sample)
     if amounts and not (all(map(str.isalnum, sample)) and len(set(map(len, sample))) == 1):
         return _ColumnRole.INPUT
     return _ColumnRole.IDENTIFIER if differ(_DISTINCT_UNNAMED, _TINY_BELOW) else _ColumnRole.INPUT
@@ -213,14 +214,14 @@ def _likely_class(data: Dataset) -> str:
     """The one column named as a class, or the one before closing remarks. Otherwise none."""
     inputs = (data.attributes[column] for column in data.inputs)
     fit = [each.name for each in inputs if not each.is_free_text]
-    named = [name for name in fit if _CLASS.fullmatch(_words(name))]
+    named = [name for name in fit if re.fullmatch(_CLASS, _words(name))]
     if len(named) == 1:
         return named[0]
     if len(fit) < 2:
         return ""
     # A remark in every row, such as pass or fail, may well be the class.
     in_margin = _NAMELESS.fullmatch(fit[-1]) and not _NAMELESS.fullmatch(fit[-2])
-    remarks = in_margin or _REMARK.fullmatch(_words(fit[-1]))
+    remarks = in_margin or re.fullmatch(_REMARK, _words(fit[-1]))
     if remarks and 2 * np.isnan(data.columns[data.names.index(fit[-1])]).sum() > len(data):
         return fit[-2]
     return ""

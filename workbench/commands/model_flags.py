@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from algorithms.core import convergence
 from algorithms.core.messages import N_, Message, PukekoError
@@ -9,9 +10,11 @@ from algorithms.data import notes
 from algorithms.data.dataset import Dataset
 from algorithms.data.loading import load
 from algorithms.filters.history import class_name, prepare
-from algorithms.runs.predictor import Predictor
 from algorithms.schemes.scheme import Scheme
 from workbench.commands.flags import FILTER, Flag, FlagValues, class_choice
+
+if TYPE_CHECKING:
+    from algorithms.runs.predictor import Predictor
 
 MODEL_FLAGS = (
     Flag("-d", "FILE", N_("Save the model, with the filters that its data went through")),
@@ -21,7 +24,7 @@ MODEL_FLAGS = (
 )
 
 
-def load_predictor(scheme: Scheme, flags: FlagValues) -> Predictor:
+def load_predictor(scheme: Scheme, flags: FlagValues) -> "Predictor":
     from algorithms.storage.models import load_model
 
     predictor = load_model(flags["-l"])
@@ -47,7 +50,7 @@ def load_predictor(scheme: Scheme, flags: FlagValues) -> Predictor:
     return predictor
 
 
-def write_model_files(predictor: Callable[[], Predictor], flags: FlagValues) -> None:
+def write_model_files(predictor: Callable[[], "Predictor"], flags: FlagValues) -> None:
     """Write the files that `-d` and `--labelled` ask for."""
     if "--labelled" in flags and "-T" not in flags:
         raise PukekoError(Message("Name the rows to label with -T FILE."))
@@ -62,7 +65,7 @@ def write_model_files(predictor: Callable[[], Predictor], flags: FlagValues) -> 
 
 
 @notes.untold()  # the test itself tells the notes on its file
-def _names_its_class(predictor: Predictor, flags: FlagValues) -> bool:
+def _names_its_class(predictor: "Predictor", flags: FlagValues) -> bool:
     """Handouts repeat `-c` with `-l`. A position counts in the model's columns or the test set."""
 
     def names_it(table: Dataset) -> bool:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core import convergence
@@ -27,13 +28,15 @@ from algorithms.runs.classify import (
     model_text,
     scores_text,
 )
-from algorithms.runs.predictor import Predictor
 from algorithms.schemes.command_line import join_line, scheme_tokens, without_folders
 from algorithms.schemes.scheme import Focus
 from algorithms.views.printing import working_text
 from workbench.commands.advice import identifier_lines
 from workbench.commands.flags import DataFiles, Flag, FlagValues, class_tokens
 from workbench.commands.model_flags import MODEL_FLAGS, load_predictor, write_model_files
+
+if TYPE_CHECKING:
+    from algorithms.runs.predictor import Predictor
 
 FLAGS = (
     Flag("-t", "FILE", N_("The training data")),
@@ -90,7 +93,13 @@ def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
     scores, tested = _test(request, model)
     if test := request.test_set:
         notes.tell(test.data.relation, request.test_notes())
-    write_model_files(lambda: Predictor.of(request, model, unconverged), flags)
+
+    def predictor() -> "Predictor":
+        from algorithms.runs.predictor import Predictor
+
+        return Predictor.of(request, model, unconverged)
+
+    write_model_files(predictor, flags)
     if "-p" in flags:
         yield from prediction_text(scores.best.predictions, tested, flags)
     else:
@@ -100,7 +109,7 @@ def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
         yield from working_text(request.steps(model, scores.best, Focus()))
 
 
-def _run_saved(predictor: Predictor, flags: FlagValues) -> Iterator[str]:
+def _run_saved(predictor: "Predictor", flags: FlagValues) -> Iterator[str]:
     if "-T" not in flags:
         write_model_files(lambda: predictor, flags)
         yield predictor.model.text()

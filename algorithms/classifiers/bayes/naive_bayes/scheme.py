@@ -25,7 +25,6 @@ from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.core.stored import Choice
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.filters.discretize.supervised import SupervisedDiscretize
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.contingency import TableCounter, Tally
@@ -93,7 +92,11 @@ class NaiveBayes(Classifier):
             raise PukekoError(Message("Choose one way to treat numbers: -K, -D or -plain-normal."))
 
     def train(self, data: Dataset) -> BayesModel:
-        bins = SupervisedDiscretize().train(data.labelled()) if self.discretize else None
+        bins = None
+        if self.discretize:
+            from algorithms.filters.discretize.supervised import SupervisedDiscretize
+
+            bins = SupervisedDiscretize().train(data.labelled())
         counted = bins.transform(data) if bins else data
         model = self._from_tallies(counted, TableCounter.of(counted).tallies(), slice(None))
         return replace(model, header=data.header, bins=bins)
