@@ -233,7 +233,7 @@ def test_a_lesson_does_not_follow_a_link_out_of_its_folder(folder, tmp_path):
         load(folder / "link.csv")
 
 
-def test_schemes_open_files_only_through_readable():
+def test_schemes_open_files_only_through_permitted_path():
     root, direct = Path(algorithms.__file__).parent, []
     # These read Pukeko's own files, or a path that `loading.read` has passed.
     trusted = {"__init__.py", "core", "data", "storage", "experiments"}
@@ -242,5 +242,5 @@ def test_schemes_open_files_only_through_readable():
         for call in (node for node in nodes if isinstance(node, ast.Call)):
             name = getattr(call.func, "attr", getattr(call.func, "id", ""))
             if name in {"open", "read_text", "read_bytes", "read_csv", "loadtxt", "fromfile"}:
-                direct += [path.relative_to(root)] * ("readable(" not in ast.unparse(call))
+                direct += [path.relative_to(root)] * ("permitted_path(" not in ast.unparse(call))
     assert direct and not [path for path in direct if path.parts[0] not in trusted]
