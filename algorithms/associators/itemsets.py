@@ -27,8 +27,6 @@ Compatible: TypeAlias = Callable[[Indices, Indices], Flags]
 INFREQUENT = -1
 _JOINED_AT_ONCE = 200_000
 Bitsets: TypeAlias = NDArray[np.uint64]  # items by 64-bit words
-# Words of work below which NumPy finishes before Numba has loaded.
-_COMPILED_FROM = 20_000_000
 _WORDS_AT_ONCE = 500_000
 _WORDS_FOR_A_THREAD = 2_000_000
 # This many words of every item stay in the processor's cache.
@@ -280,7 +278,7 @@ def support_counts(bits: Bitsets, members: Indices) -> Indices:
     """The rows that hold all the items of each row of `members`. Quickest when they are sorted."""
     counts = np.zeros(len(members), dtype=np.int32)
     words = max(1, bits.shape[1] * members.shape[1])
-    if len(members) * words < _COMPILED_FROM or members.shape[1] < 2:
+    if members.shape[1] < 2 or not _count_supports.runs_compiled(bits, members):
         step = 1 + _WORDS_AT_ONCE // words
         for start in range(0, len(members), step):
             shared = np.bitwise_and.reduce(bits[members[start : start + step].T])

@@ -30,7 +30,7 @@ _ARRAY = ir.LiteralStructType(
 )
 _TYPE, _KIND, _BYTE_ORDER, _ITEM_SIZE = 1, 2, 4, 7
 _DATA, _DIMENSIONS, _SHAPE, _DESCRIPTOR, _FLAGS = 1, 2, 3, 6, 7
-_CONTIGUOUS_AND_ALIGNED = 0x101
+_CONTIGUOUS = 0x1
 
 
 def object_code(kernel: Kernel[..., Any], target: tuple[str, str]) -> bytes:
@@ -114,7 +114,10 @@ def _numba_type(kind: Array | Record | None) -> Any:
         members = [_numba_type(member) for member in kind.members.values()]
         return numba.types.BaseTuple.from_types(members, kind.kind)
     number = numba.from_dtype(np.dtype(kind.dtype))
-    return numba.types.Array(number, kind.dimensions, "C") if kind.dimensions else number
+    if not kind.dimensions:
+        return number
+    # An array that came over a network can start at any address. Allowing that costs nothing.
+    return numba.types.Array(number, kind.dimensions, "C", aligned=False)
 
 
 class _Entry:
@@ -207,7 +210,7 @@ class _Entry:
         ndarray = self._class(np.ndarray)
         require(builder.call(subtype, [_field(builder, given, 0, _TYPE), ndarray]), "!=", _INT(0))
         require(_field(builder, given, _DIMENSIONS), "==", dimensions)
-        layout = _INT(_CONTIGUOUS_AND_ALIGNED)
+        layout = _INT(_CONTIGUOUS)
         require(builder.and_(_field(builder, given, _FLAGS), layout), "==", layout)
         dtype = _field(builder, given, _DESCRIPTOR)
         require(_field(builder, dtype, _KIND), "==", kind)

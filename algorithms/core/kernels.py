@@ -82,6 +82,10 @@ class Kernel(Generic[_Arguments, _Answer]):
         with np.errstate(all="ignore"):
             return self._plain(*given)
 
+    def runs_compiled(self, *arrays: Any) -> bool:
+        """Whether a call with these arrays would. If not, NumPy may be quicker than plain loops."""
+        return _forced != "plain" and bool(self._compiled or self._find(arrays))
+
     def _find(self, given: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], _Answer] | None:
         if not self.can_be_built:
             return None

@@ -120,11 +120,8 @@ class Space(Model, ABC):
         """The points of a widened space whose ranges differ from those of the point before."""
         return np.empty(0, dtype=np.int32)
 
-    def compared_table(self, left: Floats, right: Floats, *, large: bool = False) -> Floats:
-        """`compared` for every left point, down, and every right point, across.
-
-        `large` says that this table is one of many, which together repay compiling.
-        """
+    def compared_table(self, left: Floats, right: Floats) -> Floats:
+        """`compared` for every left point, down, and every right point, across."""
         table = np.empty((left.shape[1], right.shape[1]))
         step = max(1, _CACHED_CELLS // max(1, right.shape[1]))
         for start in range(0, len(table), step):
@@ -132,9 +129,9 @@ class Space(Model, ABC):
             table[block] = self.compared(left[:, block, None], right[:, None, :])
         return table
 
-    def table(self, left: Floats, right: Floats, *, large: bool = False) -> Floats:
+    def table(self, left: Floats, right: Floats) -> Floats:
         """The distance from every left point, down, to every right point, across."""
-        return self.distances(self.compared_table(left, right, large=large))
+        return self.distances(self.compared_table(left, right))
 
     def between(self, rows: Tabular, others: "Tabular | None" = None) -> Floats:
         """`table` for any tables that have the training columns, matched by name."""

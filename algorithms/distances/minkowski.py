@@ -33,7 +33,6 @@ NUMBER, NUMBER_OR_MISSING, LABEL = range(3)  # the kinds of attribute
 RUN_LENGTH = 512  # points compared at once, so that their sums stay in the nearest cache
 # The order; and each attribute's kind, lower end and upper end.
 MetricParameters: TypeAlias = tuple[float, Indices, Floats, Floats]
-_PAYS_FROM = 50_000_000  # differences to take
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,9 +142,10 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
         lows, highs = (frozen(end[:, 0]) for end in self.ends)
         return float(self.order), frozen_indices(kinds), lows, highs
 
-    def compared_table(self, left: Floats, right: Floats, *, large: bool = False) -> Floats:
-        large = large or worth_compiling(left.size * right.shape[1])
-        if large and (metric := self.metric_parameters(left, right)):
+    def compared_table(self, left: Floats, right: Floats) -> Floats:
+        if _fill_table.runs_compiled(left, right) and (
+            metric := self.metric_parameters(left, right)
+        ):
             return _compiled_table(metric, left, right)
         return super().compared_table(left, right)
 
@@ -267,11 +267,6 @@ def scaling_step(space: MinkowskiSpace, row: Dataset) -> Step | None:
     )
 
 
-def worth_compiling(differences: int) -> bool:
-    """Whether this much work is worth loading a compiled kernel for."""
-    return differences >= _PAYS_FROM
-
-
 @kernel
 def compare_run(
     metric: MetricParameters,
@@ -286,7 +281,26 @@ def compare_run(
     Points are attributes by rows; `totals` gets a figure for each right point. The inner loops run
     along those, so they vectorise while each sum keeps its attribute order.
     """
-    order, kinds, lows, highs = metric
+    # A copy of the loops for each order. One for all would compute all three and then choose.
+    if metric[0] == 2:
+        _compare_run(2.0, metric, left, row, right, start, totals)
+    elif metric[0] == 1:
+        _compare_run(1.0, metric, left, row, right, start, totals)
+    else:
+        _compare_run(math.inf, metric, left, row, right, start, totals)
+
+
+@kernel(inline=True)
+def _compare_run(
+    order: float,
+    metric: MetricParameters,
+    left: Matrix[Floats],
+    row: int,
+    right: Matrix[Floats],
+    start: int,
+    totals: Floats,
+) -> None:
+    _, kinds, lows, highs = metric
     count = len(totals)
     for other in range(count):
         totals[other] = 0.0

@@ -19,7 +19,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.data.dataset import Dataset
 from algorithms.distances import float32_prefilter
 from algorithms.distances.base import Space
-from algorithms.distances.minkowski import MinkowskiSpace, worth_compiling
+from algorithms.distances.minkowski import MinkowskiSpace
 from algorithms.distances.sparse_points import SparsePoints
 
 MAX_NEIGHBOURS = 100_000_000  # of all the rows together
@@ -29,6 +29,7 @@ _Answer = TypeVar("_Answer")
 MAX_DIFFERENCES = 10**13
 _TABLE_CELLS = 500_000
 _PAIRS_IN_A_BLOCK = 20_000
+_SHORTLIST_FROM = 50_000_000  # differences to take
 _KD_TREE_FROM = 30_000
 _FEWEST_GROUPS, _GROUPS_FOR_A_RANK = 512, 16
 
@@ -226,7 +227,7 @@ class NeighbourSearch:
         """A way that settles most queries without comparing them with every point."""
         space, widened, (attributes, points) = self._space, self._widened, self._values.shape
         work = self._queries.size * points
-        if not worth_compiling(work):
+        if work < _SHORTLIST_FROM:
             return None
         if isinstance(space, MinkowskiSpace) and isinstance(widened, MinkowskiSpace):
             prefilters = float32_prefilter.suits(space, points, k)
@@ -290,7 +291,7 @@ class NeighbourSearch:
 
     def _batches(self, queries: Indices, batch_size: int) -> Iterator[tuple[Space, list[slice]]]:
         """Cut ascending queries into runs that share their ranges, and those into batches."""
-        cuts = np.unique([0, *np.searchsorted(queries, self._changes), len(queries)])
+        cuts = sorted({0, *np.searchsorted(queries, self._changes).tolist(), len(queries)})
         for first, stop in pairwise(cuts):
             starts = range(first, stop, batch_size)
             space = self._widened.at(queries[first : first + 1])
@@ -310,12 +311,11 @@ class NeighbourSearch:
         return NeighbourPairs(queries, points, compared)
 
     def _compare_all(self, queries: Indices, k: int) -> Iterator[NeighbourPairs]:
-        large = worth_compiling(self._queries.size * len(self._sizes))
         for space, batches in self._batches(queries, _TABLE_CELLS // len(self._sizes) + 1):
             points = self._encoded(space)
             for batch in batches:
                 left = space.encode(self._queries.take(queries[batch], axis=1))
-                table = space.compared_table(left, points, large=large)
+                table = space.compared_table(left, points)
                 rows, others = _near_kth_least(table, k)
                 yield NeighbourPairs(queries[batch][rows], others, table[rows, others])
 

@@ -46,10 +46,10 @@ class OverlapSpace(Space):
         own, other = self.products(left, left), self.products(right, right)
         return self.of_products(self.products(left, right), own, other)
 
-    def compared_table(self, left: Any, right: Any, *, large: bool = False) -> Floats:
+    def compared_table(self, left: Any, right: Any) -> Floats:
         if isinstance(left, SparsePoints):
             return self.of_products(left.products(right), left.squares[:, None], right.squares)
-        return super().compared_table(left, right, large=large)
+        return super().compared_table(left, right)
 
     @abstractmethod
     def of_products(self, shared: Floats, own: Floats, other: Floats) -> Floats:

@@ -15,7 +15,6 @@ from algorithms.distances.minkowski import (
     MetricParameters,
     MinkowskiSpace,
     compare_run,
-    worth_compiling,
 )
 from algorithms.schemes.accepts import Offer, Refusal
 
@@ -34,7 +33,7 @@ def condensed(space: Space, points: Floats) -> Floats:
     count, points = points.shape[1], frozen(points)
     pairs = np.empty(count * (count - 1) // 2)
     metric = None
-    if isinstance(space, MinkowskiSpace) and worth_compiling(len(pairs) * len(points)):
+    if isinstance(space, MinkowskiSpace) and _fill_rows.runs_compiled(pairs):
         metric = space.metric_parameters(points)
     step = max(_ROWS_IN_A_BLOCK, _PAIRS_IN_A_BLOCK // count)
 

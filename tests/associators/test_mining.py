@@ -64,7 +64,6 @@ def test_class_rules_are_the_rules_that_conclude_the_last_item(baskets, least):
 def test_small_blocks_and_the_kernel_change_nothing(monkeypatch):
     data, scheme = load_sample("vote"), Apriori(min_support=0.4, min_metric=1.5, metric="lift")
     usual = scheme.fit(data).text()
-    monkeypatch.setattr(itemsets, "_COMPILED_FROM", 0)
     monkeypatch.setattr(itemsets, "_CACHED_WORDS", 3)
     monkeypatch.setattr(itemsets, "_JOINED_AT_ONCE", 7)
     monkeypatch.setattr(rules, "_SPLITS_AT_ONCE", 16)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn import cluster
 
 from algorithms import DBSCAN, EuclideanDistance, load_sample, parse_scheme
-from algorithms.distances import float32_prefilter, minkowski
+from algorithms.distances import float32_prefilter
 from algorithms.runs.cluster import ClusterRequest
 from algorithms.schemes.scheme import Focus
 from tests.distances.slow import figures, numbers
@@ -48,7 +48,7 @@ def test_clusters_and_their_working_match_the_slow_twin(seed, epsilon, min_point
 
 
 def test_the_spatial_tree_finds_scikit_learns_clusters(monkeypatch):
-    monkeypatch.setattr(minkowski, "_PAYS_FROM", 0)
+    monkeypatch.setattr("algorithms.distances.neighbours._SHORTLIST_FROM", 0)
     monkeypatch.setattr(float32_prefilter, "suits", lambda *_: False)
     rows = clumps(0, 200, 15)
     ours = DBSCAN(epsilon=0.8, min_points=4, distance=RAW).fit(numbers(rows)).clusters

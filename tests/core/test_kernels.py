@@ -112,7 +112,6 @@ WRONG = {
     "big-endian": np.arange(4, dtype=">f8"),
     "every other cell": np.arange(8.0)[::2],
     "backwards": np.arange(4.0)[::-1],
-    "unaligned": np.frombuffer(b"\0" + np.arange(4.0).tobytes(), offset=1),
     "a matrix": np.arange(4.0).reshape(4, 1),
     "a list": [0.0, 1.0, 2.0, 3.0],
 }
@@ -138,6 +137,11 @@ def test_a_checked_kernel_raises_out_of_bounds(reader):
         assert reader(np.arange(3.0), -1) == 2
         with pytest.raises(IndexError):
             reader(np.arange(3.0), 3)
+
+
+def test_an_unaligned_array_runs_compiled():
+    with forced("compiled"):
+        assert _at(np.frombuffer(b"\0" + np.arange(4.0).tobytes(), offset=1), 2) == 2
 
 
 def test_calls_leak_no_reference():
@@ -186,7 +190,7 @@ def test_a_kernel_that_allocates_or_breaks_a_signature_is_not_built():
     for each, said in (
         (allocates, "np.empty"),
         (truncates, "not float64"),
-        (flattens, "not array"),
+        (flattens, "not unaligned array"),
     ):
         with pytest.raises(Exception, match=said):
             object_code(each, kernel_store.usable_targets()[0])
@@ -275,6 +279,14 @@ def test_a_file_under_another_name_or_processor_is_not_loaded(store):
     for misplaced in (other, kernel_store.file_of(_through_a_caller.name, target, store)):
         misplaced.replace(kernel_store.file_of(_at.name, target, store))
         assert kernel_store.read(_at.name) is None
+
+
+def test_asking_whether_it_runs_compiled_waits_only_for_a_large_array(store):
+    assert not afresh(_at).runs_compiled(np.zeros(3))
+    assert afresh(_at).runs_compiled(np.zeros(LARGE))
+    assert afresh(_at).runs_compiled(np.zeros(3))
+    with forced("plain"):
+        assert not afresh(_at).runs_compiled(np.zeros(3))
 
 
 def test_a_store_that_cannot_be_written(store):

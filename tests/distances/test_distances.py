@@ -10,7 +10,7 @@ from algorithms import PukekoError, load_sample, parse_scheme
 from algorithms.core.kernels import forced
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.distances import minkowski, pairwise
+from algorithms.distances import pairwise
 from algorithms.runs.distances import MAX_ROWS, DistanceRequest
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.scheme import Focus
@@ -67,23 +67,24 @@ def test_mixed_rows_with_gaps_have_the_bits_of_the_slow_twin(seed, name, normali
         [slow_compared(data, x, y, *ranges, ORDERS[name], normalise) for y in rows] for x in rows
     ]
     points = space.points(data)
-    assert space.compared_table(points, points).tolist() == expected
-    with forced("plain"):
-        assert space.compared_table(points, points, large=True).tolist() == expected
+    for way in ("plain", "compiled"):
+        with forced(way):
+            assert space.compared_table(points, points).tolist() == expected
 
 
 @pytest.mark.parametrize("name", ORDERS)
-def test_the_compiled_sweep_has_the_same_bits(name, monkeypatch):
+def test_the_compiled_sweep_has_the_same_bits(name):
     data = random_table(rows=600, numeric=9)
     data = data.with_column(
         6, data.attributes[6], np.where(data.columns[0] > 1, np.nan, data.columns[6])
     )
     space = parse_scheme(name).fit(data)
     points = space.points(data)
-    plain = space.table(points, points)
-    monkeypatch.setattr(minkowski, "_PAYS_FROM", 0)
-    assert (space.table(points, points) == plain).all()
-    assert (pairwise.condensed(space, points) == plain[np.triu_indices(600, 1)]).all()
+    with forced("plain"):
+        plain = space.table(points, points)
+    with forced("compiled"):
+        assert (space.table(points, points) == plain).all()
+        assert (pairwise.condensed(space, points) == plain[np.triu_indices(600, 1)]).all()
 
 
 def test_a_range_chooses_the_attributes_and_the_class_never_counts():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import PukekoError, parse_scheme
-from algorithms.distances import float32_prefilter, minkowski, neighbours
+from algorithms.distances import float32_prefilter, neighbours
 from algorithms.distances.neighbours import nearest
 from tests.distances.slow import numbers
 from tests.tables import random_table
@@ -58,7 +58,7 @@ def count_shortlisted(monkeypatch):
         counts.append(len(np.unique(queries)))
         return measure(self, queries, points)
 
-    monkeypatch.setattr(minkowski, "_PAYS_FROM", 0)
+    monkeypatch.setattr(neighbours, "_SHORTLIST_FROM", 0)
     monkeypatch.setattr(neighbours.NeighbourSearch, "_measure", counting)
     return counts
 

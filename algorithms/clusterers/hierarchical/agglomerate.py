@@ -107,8 +107,7 @@ class _Centres:
         for place in np.flatnonzero(self._labelled & known.any(axis=1)):
             centre[place] = np.bincount(values[place, known[place]].astype(np.intp)).argmax()
         self._points[:, rows[:1]] = point = self._space.encode(centre[:, None])
-        large = self._points.shape[1] > WEKA_TIES_UP_TO
-        return self._space.table(point, self._points.take(others, axis=1), large=large).ravel()
+        return self._space.table(point, self._points.take(others, axis=1)).ravel()
 
 
 def _merge_compiled(link: Link, links: Floats, count: int) -> tuple[Indices, Floats]:

@@ -84,6 +84,17 @@ def _combined(link: int, one: float, other: float) -> float:
 
 @kernel
 def _compact(link: int, links: Floats, plan: _Plan, buffer: Floats, open_pairs: Indices) -> None:
+    # A copy of the loops for the commonest link, which then need not test it.
+    if link == AVERAGE:
+        _compact_rows(AVERAGE, links, plan, buffer, open_pairs)
+    else:
+        _compact_rows(link, links, plan, buffer, open_pairs)
+
+
+@kernel(inline=True)
+def _compact_rows(
+    link: int, links: Floats, plan: _Plan, buffer: Floats, open_pairs: Indices
+) -> None:
     """Combine each old row of links into the new rows, which never pass the row being read.
 
     A pair is open from its lower cluster's row to its higher one's. Unsigned indices spare Numba

@@ -79,10 +79,6 @@ class EncodedPoints:
 
     def nearest(self, centres: Floats) -> Indices:
         """Each row's nearest centre; the first on a tie, as in Weka."""
-        points = self.by_attribute
-        if points.size * centres.shape[1] <= _BLOCK_CELLS:  # EM does this thousands of times.
-            table = self.space.compared(self.encode(centres)[:, :, None], points[:, None, :])
-            return np.asarray(table.argmin(axis=0), dtype=np.int32)
         found = [table.argmin(axis=0) for table in self.distance_blocks(centres)]
         return np.concatenate(found, dtype=np.int32)
 
