@@ -27,9 +27,9 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         ) from error
 
 
-def text_of(content: bytes, name: str) -> str:
+def text_of(content: bytes, name: str, encoding: str | None = None) -> str:
     """The text of a file that is no table. A guess at its encoding is told to the user."""
-    text, encoding = decode(content)
+    text, encoding = decode(content, encoding)
     notes.tell(name, [] if encoding in UTF_8 else [encoding_note(encoding)])
     return text
 

@@ -73,6 +73,17 @@ def test_a_short_job_passes_a_long_one_which_is_never_heard_of_once_replaced(poo
     assert heard == [2] and not jobs.active
 
 
+def test_one_worker_takes_the_users_jobs_and_another_those_in_the_background(pool):
+    jobs, heard = pool(), []
+    first = outcome(jobs, os.getpid)
+    for _each in range(3):
+        jobs.submit(time.sleep, 0.1, done=heard.append, title=Message("Saving"))
+    until(lambda: len(heard) == 3)
+    jobs.submit(os.getpid, done=heard.append, background=True)
+    assert until(lambda: heard[3:]) != [first]
+    assert outcome(jobs, os.getpid) == first
+
+
 def test_closing_ends_the_workers_and_removes_the_scratch_folder(pool, tmp_path):
     jobs = pool()
     table, process = outcome(jobs, large_table), outcome(jobs, os.getpid)

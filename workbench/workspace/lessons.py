@@ -56,10 +56,11 @@ class PreparedLesson:
 
 def shipped_lessons() -> dict[Path, Lesson]:
     paths = sorted((resources.FOLDER / "lessons").glob(f"*{SUFFIX}"))
-    return {path: read_lesson(path) for path in paths}
+    # Guessing their encoding would load 27 MB of language models into the window.
+    return {path: read_lesson(path, "utf-8") for path in paths}
 
 
-def read_lesson(path: Path) -> Lesson:
+def read_lesson(path: Path, encoding: str | None = None) -> Lesson:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -68,7 +69,7 @@ def read_lesson(path: Path) -> Lesson:
     try:
         if len(content) > MAX_BYTES:
             raise PukekoError(Message("It holds more than the limit of {limit} MB.", limit=1))
-        return _parse_lesson(tomllib.loads(text_of(content, path.name)), path.stem)
+        return _parse_lesson(tomllib.loads(text_of(content, path.name, encoding)), path.stem)
     except (ValueError, RecursionError, PukekoError) as error:
         raise PukekoError(
             Message("{path} is not a lesson: {cause}", path=path.name, cause=str(error))

@@ -1,6 +1,7 @@
 """A concept hierarchy as a tree of members, probabilities and category utilities."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -92,6 +93,10 @@ class AttributeValues:
                 places.append(start)
             numeric += [attribute.is_numeric] * (len(places) - len(numeric))
         self.places, self.numeric = np.array(places, dtype=np.intp), np.array(numeric, dtype=bool)
+        # Hundreds of tables share these, which keeps a result small to send and to save.
+        self._mean = cache(lambda name: Message("Mean of {name}", name=name))
+        self._deviation = cache(lambda name: Message("Deviation of {name}", name=name))
+        self._probability = cache("P({})".format)
 
     def best_gain(self, concept: Floats, shares: Floats, parent: Floats) -> Translatable:
         """The value that gains most from the parent to this concept.
@@ -114,10 +119,10 @@ class AttributeValues:
         for shown in np.flatnonzero(concept[self.places] > 0)[:_MAX_VALUES_LISTED].tolist():
             name, at = self.names[shown], self.places[shown]
             if not self.numeric[shown]:
-                rows.append((f"P({name})", float(shares[at])))
+                rows.append((self._probability(name), float(shares[at])))
                 continue
-            rows.append((Message("Mean of {name}", name=name), float(concept[at + 1])))
+            rows.append((self._mean(name), float(concept[at + 1])))
             if concept[at] > 1:
                 deviation = float(max(concept[at + 2], 0) / (concept[at] - 1)) ** 0.5
-                rows.append((Message("Deviation of {name}", name=name), deviation))
+                rows.append((self._deviation(name), deviation))
         return Table.of_rows(title, (Message("Value"), ""), rows)
