@@ -106,7 +106,7 @@ def words(monkeypatch):
 )
 def test_these_run_on_sparse_data_in_a_part_of_its_dense_size(line, words):
     scheme = parse_scheme(line)
-    outcome(scheme, words.select([0, 1, 2, 3, 4, 5, WORDS]))  # for the imports
+    outcome(scheme, words)  # for the imports
     tracemalloc.start()
     try:
         kept, _views, _steps = outcome(scheme, words)
