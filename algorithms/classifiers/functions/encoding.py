@@ -29,7 +29,7 @@ class Encoding(Stored, tag="linearregression.encoding/1"):
     filters: FittedFilter
     names: tuple[str, ...]  # of the inputs that come out
 
-    def columns(self, data: Dataset, *, sparse: bool = False) -> Columns:
+    def columns(self, data: Dataset, *, sparse: bool = False) -> Sequence[Floats]:
         """With `sparse`, those of a large table that is mostly 0 are `SparseColumns`."""
         return _input_columns(self.filters.transform(data), sparse)
 
@@ -115,7 +115,9 @@ def _sums(columns: Columns, weights: Floats, centres: Floats, power: int) -> Flo
     return sums + np.where(columns.sizes < columns.height, zeros, 0) * (-centres) ** power
 
 
-def encoded(data: Dataset, *filters: Filter, sparse: bool = False) -> tuple[Encoding, Columns]:
+def encoded(
+    data: Dataset, *filters: Filter, sparse: bool = False
+) -> tuple[Encoding, Sequence[Floats]]:
     """Fit the filters in turn; return them, and the input columns that they leave."""
     chain, data = chained(filters, data)
     return Encoding(chain, tuple(data.names[i] for i in data.inputs)), _input_columns(data, sparse)
@@ -164,7 +166,7 @@ def check_magnitudes(
         )
 
 
-def _input_columns(data: Dataset, sparse: bool) -> Columns:
+def _input_columns(data: Dataset, sparse: bool) -> Sequence[Floats]:
     if sparse and data.is_held_sparse:
         return data.listed().compact()
     return [data.columns[column] for column in data.inputs]

@@ -124,7 +124,7 @@ class LinearRegression(Classifier):
         analysis = analyse(problem, fit, names, residuals, rows.weights)
         return LinearModel(data.header, encoding, fit, analysis, self.statistics)
 
-    def _least_squares(self, rows: Dataset) -> tuple[Encoding, list[Floats], LeastSquares]:
+    def _least_squares(self, rows: Dataset) -> tuple[Encoding, Sequence[Floats], LeastSquares]:
         encoding, columns = encoded(rows, SupervisedNominalToBinary(), ReplaceMissingValues())
         return encoding, columns, LeastSquares(columns, rows.target, rows.weights, self.ridge)
 

@@ -39,6 +39,7 @@ from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice, Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.data.limits import MAX_SPARSE_COLUMNS
 from algorithms.data.sparse import SparseColumns
 from algorithms.evaluation.modes import cross_validation_folds
 from algorithms.filters.attributes.nominal_to_binary import NominalToBinary
@@ -188,9 +189,11 @@ class SMO(Classifier):
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_magnitudes(self.name, data, data.inputs)
-        is_sparse = self.keeps_sparse and data.is_held_sparse
-        machines = min(math.comb(data.class_count, 2), math.comb(MAX_CLASSES, 2))
-        check_width(self.name, data, MAX_INPUTS, machines if is_sparse else None)
+        if self.keeps_sparse and data.is_held_sparse:
+            machines = math.comb(min(data.class_count, MAX_CLASSES), 2)
+            check_width(self.name, data, MAX_SPARSE_COLUMNS, rows=machines)
+        else:
+            check_width(self.name, data, MAX_INPUTS)
         if data.class_count > MAX_CLASSES:
             raise Refusal(
                 Message("SMO takes {limit} classes at most, as it pairs them.", limit=MAX_CLASSES),

@@ -231,10 +231,10 @@ class RuleGrower:
         positive, total = _weights_of(rows, positives, totals)
         while 0 < positive < total:
             base = math.log((positive + 1) / (total + 1))
-            condition = self._best_condition(rows, _Weights(positives, totals, base, min_weight))
-            if condition is None:
+            best = self._best_condition(rows, _Weights(positives, totals, base, min_weight))
+            if best is None:
                 break
-            rule, rows = (*rule, condition), condition.among(self.data, rows)
+            rule, rows = (*rule, best), best.among(self.data, rows)
             positive, total = _weights_of(rows, positives, totals)
         return rule
 
