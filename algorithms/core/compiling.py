@@ -18,7 +18,7 @@ from numba.core import cgutils, codegen, compiler, compiler_lock, registry
 from numba.extending import intrinsic
 
 from algorithms.core.kernel_store import symbol_of
-from algorithms.core.kernels import Array, Kernel, Record
+from algorithms.core.kernel_types import Array, Compilable, Record
 
 _BYTE, _INT, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 _POINTER = _BYTE.as_pointer()
@@ -33,7 +33,7 @@ _DATA, _DIMENSIONS, _SHAPE, _DESCRIPTOR, _FLAGS = 1, 2, 3, 6, 7
 _CONTIGUOUS = 0x1
 
 
-def object_code(kernel: Kernel[..., Any], target: tuple[str, str]) -> bytes:
+def object_code(kernel: Compilable, target: tuple[str, str]) -> bytes:
     """The function `kernel.name(arguments: tuple)`, for LLVM's triple and processor."""
     triple, processor = target
     with compiler_lock.global_compiler_lock:
@@ -73,7 +73,7 @@ def _codegen() -> Any:
 
 
 @functools.cache
-def _lowered(kernel: Kernel[..., Any]) -> Any:
+def _lowered(kernel: Compilable) -> Any:
     *parameters, answer = map(_numba_type, kernel.signature.values())
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
@@ -86,7 +86,7 @@ def _lowered(kernel: Kernel[..., Any]) -> Any:
 
 
 @functools.cache
-def _callable(kernel: Kernel[..., Any]) -> Any:
+def _callable(kernel: Compilable) -> Any:
     """The kernel as others call it: by its one signature, whatever kind of integer they pass."""
     lowered = _lowered(kernel)
 
@@ -126,7 +126,7 @@ class _Entry:
     Doing this in Python would cost more for each array than it costs here for forty.
     """
 
-    def __init__(self, kernel: Kernel[..., Any], lowered: Any) -> None:
+    def __init__(self, kernel: Compilable, lowered: Any) -> None:
         self._context = context = lowered.target_context
         self.module = context.create_module(kernel.name)
         entry = ir.Function(self.module, ir.FunctionType(_POINTER, [_POINTER]), kernel.name)

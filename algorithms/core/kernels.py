@@ -15,21 +15,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType, ModuleType
 from typing import (
-    Annotated,
     Any,
     Generic,
     Literal,
-    NamedTuple,
     ParamSpec,
     TypeVar,
-    get_args,
-    get_origin,
     overload,
 )
 
 import numpy as np
 
 from algorithms.core import kernel_store, progress
+from algorithms.core.kernel_types import Array, Record, holds_array, type_of
 from algorithms.core.messages import Message
 
 _Arguments = ParamSpec("_Arguments")
@@ -52,16 +49,6 @@ def forced(way: Literal["plain", "compiled"]) -> Iterator[None]:
         yield
     finally:
         _forced = before
-
-
-class Array(NamedTuple):
-    dtype: str
-    dimensions: int  # 0 for a number
-
-
-class Record(NamedTuple):
-    kind: type  # tuple, or a NamedTuple
-    members: dict[Any, "Array | Record"]
 
 
 class Kernel(Generic[_Arguments, _Answer]):
@@ -136,12 +123,12 @@ class Kernel(Generic[_Arguments, _Answer]):
     def signature(self) -> dict[str, Array | Record | None]:
         """The type of each parameter, and of "return"."""
         annotations = inspect.get_annotations(self.source, eval_str=True)
-        return {name: hint and _type_of(hint) for name, hint in annotations.items()}
+        return {name: hint and type_of(hint) for name, hint in annotations.items()}
 
     @functools.cached_property
     def can_be_built(self) -> bool:
         """One that returns an array, or part of one, is compiled only inside other kernels."""
-        return not _holds_array(self.signature.get("return"))
+        return not holds_array(self.signature.get("return"))
 
     @functools.cached_property
     def name(self) -> str:
@@ -194,27 +181,6 @@ def _identity(value: Any, attributes: tuple[str, ...]) -> Any:
     if callable(value):
         return getattr(value, "__name__", ""), getattr(value, "_fields", ())
     return value
-
-
-@functools.cache
-def _type_of(hint: Any) -> Array | Record:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin is tuple:
-        return Record(tuple, dict(enumerate(map(_type_of, arguments))))
-    if origin is None and issubclass(hint, tuple):
-        fields = inspect.get_annotations(hint, eval_str=True)
-        return Record(hint, {name: _type_of(field) for name, field in fields.items()})
-    dimensions = arguments[1] if origin is Annotated else int(origin is not None)
-    hint = arguments[0] if origin is Annotated else hint
-    while arguments := get_args(hint):
-        hint = arguments[-1]
-    return Array(np.dtype(hint).name, dimensions)
-
-
-def _holds_array(kind: Array | Record | None) -> bool:
-    if isinstance(kind, Record):
-        return any(map(_holds_array, kind.members.values()))
-    return bool(kind and kind.dimensions)
 
 
 def _largest_array(value: Any) -> int:

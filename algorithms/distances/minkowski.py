@@ -137,10 +137,12 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
         """What `compare_run` needs to compare these points, if it knows the order."""
         if self.order not in (1, 2, math.inf):
             return None
-        any_missing = np.any([has_missing(some) for some in points], axis=0)
-        kinds = np.where(self.nominal, LABEL, np.where(any_missing, NUMBER_OR_MISSING, NUMBER))
+        kinds = np.full(len(self.nominal), NUMBER, dtype=np.int32)
+        for some in points:
+            kinds[has_missing(some)] = NUMBER_OR_MISSING
+        kinds[self.nominal] = LABEL
         lows, highs = (frozen(end[:, 0]) for end in self.ends)
-        return float(self.order), frozen_indices(kinds), lows, highs
+        return float(self.order), kinds, lows, highs
 
     def compared_table(self, left: Floats, right: Floats) -> Floats:
         if _fill_table.runs_compiled(left, right) and (

@@ -19,8 +19,10 @@ from algorithms.classifiers.ensembles import (
 )
 from algorithms.classifiers.trees.engine.growth import new_split_buffers
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
+from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
-from algorithms.classifiers.trees.engine.tree_arrays import cells_of
+from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays, cells_of
+from algorithms.classifiers.trees.learner import node_predictions
 from algorithms.classifiers.trees.random_tree import (
     RandomTree,
     RandomTreeModel,
@@ -172,7 +174,8 @@ class RandomForest(RandomTreeOptions, Classifier):
         grow, trees, errors, mean = self._grower(table, rows), [], [], RunningMean(data)
 
         def grow_and_test(number: int) -> tuple[RandomTreeModel, Indices, Floats]:
-            tree, left_out = grow(number)
+            arrays, left_out = grow(number)
+            tree = self.model_of(table, arrays)
             return tree, left_out, tree.predict_rows(table.columns.cells, left_out)
 
         cells = 0
@@ -202,23 +205,25 @@ class RandomForest(RandomTreeOptions, Classifier):
         def run(train: Indices, test: Indices) -> Floats:
             grow, mean = self._grower(table, table.labelled(train)), RunningMean(data.take(test))
             for number in range(self.rounds):
-                mean.add(grow(number)[0].predict_rows(table.columns.cells, test))
+                arrays = grow(number)[0]  # a model's checks would be wasted here
+                router = Router.of(arrays, table.columns.cells)
+                mean.add(router.predict(node_predictions(table, arrays), test))
             return mean.value()
 
         return run
 
     def _grower(
         self, table: SortedTable, rows: Indices
-    ) -> Callable[[int], tuple[RandomTreeModel, Indices]]:
+    ) -> Callable[[int], tuple[TreeArrays, Indices]]:
         """A function from a tree's number to the tree and the rows that its bag left out."""
         size, weights = max(1, len(rows) * self.percent // 100), table.data.weights[rows]
         chances = weights / weights.sum() if table.data.is_weighted else None
         seeds = JavaRandom(self.seed).integers(2**31 - 1, self.rounds).tolist()
         share = len(rows) <= _MAX_ROWS_FOR_FRACTIONS
 
-        own = threading.local()  # Making these for each tree would take as long as growing it.
+        own = threading.local()  # what a thread reuses from tree to tree
 
-        def grow(number: int) -> tuple[RandomTreeModel, Indices]:
+        def grow(number: int) -> tuple[TreeArrays, Indices]:
             if not vars(own):
                 own.buffers = new_split_buffers(table)
                 # RandomState's stream is the one that NumPy promises never to change.
@@ -229,7 +234,7 @@ class RandomForest(RandomTreeOptions, Classifier):
                 bag = own.random.choice(rows, size, p=chances)
                 copies += np.bincount(bag, minlength=len(copies))
             drawn = np.flatnonzero(copies).astype(np.int32)
-            tree = self.grow(table, drawn, copies[drawn], seeds[number], own.buffers, share=share)
-            return tree, rows[copies[rows] == 0]
+            arrays = self.grow(table, drawn, copies[drawn], seeds[number], own.buffers, share=share)
+            return arrays, rows[copies[rows] == 0]
 
         return grow

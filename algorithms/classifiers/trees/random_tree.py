@@ -16,6 +16,7 @@ from algorithms.classifiers.trees.engine.growth import (
 )
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays
 from algorithms.classifiers.trees.learner import MinVariance, TreeLearner, node_predictions
 from algorithms.classifiers.trees.model import TreeModel, outline
 from algorithms.core.arrays import Floats, Indices
@@ -85,7 +86,7 @@ class RandomTreeOptions(Scheme):
         buffers: SplitBuffers,
         *,
         share: bool = True,
-    ) -> RandomTreeModel:
+    ) -> TreeArrays:
         """Unless it may `share`, a row that misses a tested value goes down one random branch."""
         # Never arrays left by another tree: a search that runs out of room draws again.
         growth = start_growth(table, rows, weights)
@@ -101,7 +102,9 @@ class RandomTreeOptions(Scheme):
             min_gain=WEKA_EPSILON * table.variance,
         )
         buffers.attribute_order[:] = table.columns.inputs
-        arrays = grow_tree(table, growth, grow_by_gain, settings, buffers=buffers)
+        return grow_tree(table, growth, grow_by_gain, settings, buffers=buffers)
+
+    def model_of(self, table: SortedTable, arrays: TreeArrays) -> RandomTreeModel:
         predictions = node_predictions(table, arrays)
         return RandomTreeModel(table.header, arrays, predictions, self.max_depth, unit=table.unit)
 
@@ -115,4 +118,5 @@ class RandomTree(RandomTreeOptions, TreeLearner):
 
     def learn(self, table: SortedTable, rows: Indices) -> RandomTreeModel:
         rows = np.sort(table.labelled(rows))
-        return self.grow(table, rows, table.data.weights[rows], self.seed, new_split_buffers(table))
+        weights, buffers = table.data.weights[rows], new_split_buffers(table)
+        return self.model_of(table, self.grow(table, rows, weights, self.seed, buffers))

@@ -53,9 +53,7 @@ class HamerlyLloyd(Lloyd):
         super().__init__(points, centres, order)
         space, data, centroid_sums = points.space, points.data, points.centroid_sums
         self._metric = metric = _metric_for(points, centres)
-        self._slots = tuple(
-            frozen_indices(a[points.columns]) for a in (centroid_sums.starts, centroid_sums.labels)
-        )
+        self._slots = centroid_sums.starts[points.columns], centroid_sums.labels[points.columns]
         _power, kinds, lows, highs = metric
         # Whether the centres can be updated from the rows that move, without adding up all rows.
         self._incremental = not (data.is_weighted or NUMBER_OR_MISSING in kinds)

@@ -154,7 +154,8 @@ class SortedTable:
         """Whether every sum is of whole numbers, so that its order cannot matter."""
         numbers = self.data.weights, self.columns.targets
         whole = not any((np.floor(array) < array).any() for array in numbers)
-        return whole and not np.isnan(self.columns.cells).any(axis=1)[self.columns.inputs].any()
+        least = self.columns.cells.min(axis=1, initial=0)  # NaN where a value is missing
+        return whole and not np.isnan(least[self.columns.inputs]).any()
 
     def order_ties_as_weka(self, rows: Indices, root_entries: Entries) -> None:
         """In the sorted columns of a root, put equal values as Weka's quicksort leaves them."""
