@@ -1,6 +1,5 @@
 """A lab's usual runs in the window: from Start to the picture, and the memory that they take."""
 
-import json
 import math
 import os
 import subprocess
@@ -32,6 +31,7 @@ SCHEMES = (
 _GOAL = 0.3  # seconds, or half of Weka's whole command if that is longer
 _THINKING = 1.0  # seconds that a quick student takes over each step
 _MOST_SECONDS = 90
+_SAMPLE_EVERY = 0.1  # seconds
 
 
 def run(wanted, weka, cap):
@@ -39,22 +39,20 @@ def run(wanted, weka, cap):
     runs = [(s, f"weka.{line}") for s in SAMPLES for line in SCHEMES if wanted(_name(s, line))]
     if not runs:
         return
-    lab = _in_new_window(runs)
+    lab, peak = _in_new_window(runs)
     print_heading("Start to picture", "First after launch", "In one lab", "Weka", "Goal", "Met")
     met = 0
     for (sample, line), later in zip(runs, lab, strict=True):
-        (first,) = _in_new_window([(sample, line)])
+        (first,), _peak = _in_new_window([(sample, line)])
         theirs = _weka_seconds(weka, sample, line, cap) if weka else math.nan
         goal = max(_GOAL, theirs / 2) if math.isfinite(theirs) else _GOAL
-        times = first["seconds"], later["seconds"]
+        times = first, later
         met += (is_met := max(times) <= goal)
         cells = map(seconds, (*times, theirs, goal))
         print_row(_name(sample, line), *cells, "yes" if is_met else "no")
-    peak = max(lab, key=lambda each: each["resident"])
     print(
-        f"\n{met} of {len(runs)} met the goal. Through that lab the window's"
-        f" {peak['processes']} processes held at most {megabytes(peak['resident'])},"
-        " with shared libraries counted in each.\n"
+        f"\n{met} of {len(runs)} met the goal. Through that lab the window and its workers"
+        f" held at most {megabytes(peak)}, with shared libraries counted in each process.\n"
     )
 
 
@@ -69,13 +67,22 @@ def _weka_seconds(weka, sample, line, cap):
 
 
 def _in_new_window(runs):
+    """The seconds of each run, and the most resident bytes."""
     command = [sys.executable, "-c", f"from {__name__} import take_lab; take_lab({runs!r})"]
-    output = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
-    return list(map(json.loads, output.splitlines()))
+    peak = 0
+    with psutil.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as window:
+        while window.poll() is None:
+            with suppress(psutil.Error):
+                family = window, *window.children(recursive=True)
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(_SAMPLE_EVERY)
+        if window.returncode:
+            raise subprocess.CalledProcessError(window.returncode, command)
+        return list(map(float, window.stdout)), peak
 
 
 def take_lab(runs):
-    """Launch, and print a line of figures for each run."""
+    """Launch, and print the seconds of each run."""
 
     from PySide6.QtWidgets import QApplication
 
@@ -86,6 +93,7 @@ def take_lab(runs):
 
     with tempfile.TemporaryDirectory() as home:
         os.environ["PUKEKO_HOME"] = home
+        os.environ["QT_LOGGING_RULES"] = "default.warning=false"  # the offscreen plugin's notes
         application = QApplication([])
         student, opened = Student(Workbench(), None), None
         student.window.resize(1366, 740)
@@ -104,18 +112,10 @@ def take_lab(runs):
                 results = len(student.session.workspace.runs)
                 taken, _pause = watch(tab.start.click, lambda: is_drawn(student))
                 assert len(student.session.workspace.runs) > results, student.session.log_lines
-                print(json.dumps({"seconds": taken, **_memory()}), flush=True)
+                print(taken, flush=True)
         finally:
             student.bench.close()
             application.quit()
-
-
-def _memory():
-    sizes = []
-    for process in (window := psutil.Process(), *window.children(recursive=True)):
-        with suppress(psutil.Error):
-            sizes.append(process.memory_info().rss)
-    return {"resident": sum(sizes), "processes": len(sizes)}
 
 
 def is_drawn(student):
