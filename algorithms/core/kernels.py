@@ -13,6 +13,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import thread_time
 from types import FunctionType, ModuleType
 from typing import (
     Any,
@@ -34,6 +35,8 @@ _Answer = TypeVar("_Answer")
 
 # With an array of this many cells, one plain call takes longer than compiling the kernel.
 _WORTH_WAITING = 500_000
+# Small calls add up, and where the cache cannot be written no build will come from behind.
+_MOST_PLAIN_SECONDS = 5.0
 
 declared: list["Kernel[..., Any]"] = []  # in the order of import
 _compiling = threading.Lock()
@@ -56,6 +59,7 @@ class Kernel(Generic[_Arguments, _Answer]):
         functools.update_wrapper(self, source)
         self.source, self.checked, self.inline = source, checked, inline
         self._compiled: Callable[[tuple[Any, ...]], _Answer] | None = None
+        self._plain_seconds = 0.0
         declared.append(self)
 
     def __call__(self, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
@@ -66,8 +70,11 @@ class Kernel(Generic[_Arguments, _Answer]):
             except TypeError:  # Not the declared types. Nothing has been read or written yet.
                 if _forced or os.environ.get("PUKEKO_DEBUG"):
                     raise
+        started = thread_time()
         with np.errstate(all="ignore"):
-            return self._plain(*given)
+            answer = self._plain(*given)
+        self._plain_seconds += thread_time() - started
+        return answer
 
     def runs_compiled(self, *arrays: Any) -> bool:
         """Whether a call with these arrays would. If not, NumPy may be quicker than plain loops."""
@@ -78,12 +85,15 @@ class Kernel(Generic[_Arguments, _Answer]):
             return None
         if code := kernel_store.read(self.name):
             self._compiled = kernel_store.load(self.name, code)
-        elif _forced or _largest_array(given) >= _WORTH_WAITING:
+        elif _forced or self._is_worth_waiting(given):
             with _compiling:
                 self._compiled = self._compiled or self._compile()
         else:
             kernel_store.ask_for(self.name)
         return self._compiled
+
+    def _is_worth_waiting(self, given: tuple[Any, ...]) -> bool:
+        return self._plain_seconds >= _MOST_PLAIN_SECONDS or _largest_array(given) >= _WORTH_WAITING
 
     def _compile(self) -> Callable[[tuple[Any, ...]], _Answer]:
         progress.announce(Message("Compiling, which happens once on this computer"))

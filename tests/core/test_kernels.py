@@ -1,5 +1,6 @@
 """Kernels give the same bits plain or built, and load without Numba from any state of store."""
 
+import itertools
 import math
 import os
 import subprocess
@@ -17,7 +18,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from algorithms.core import kernel_store, progress
+from algorithms.core import kernel_store, kernels, progress
 from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen
 from algorithms.core.compiling import object_code
 from algorithms.core.kernels import Kernel, forced, kernel
@@ -292,6 +293,16 @@ def test_asking_whether_it_runs_compiled_waits_only_for_a_large_array(store):
 def test_a_store_that_cannot_be_written(store):
     store.parent.touch()
     assert waits(np.arange(float(LARGE)))
+
+
+def test_a_long_run_of_small_calls_compiles_where_no_build_can_come(store, monkeypatch):
+    store.parent.touch()
+    monkeypatch.setattr(kernels, "thread_time", itertools.count(step=2).__next__)
+    slow, values, compiled = afresh(_at), np.arange(3.0), []
+    for _call in range(4):
+        assert slow(values, 1) == 1
+        compiled.append(slow.runs_compiled(values))
+    assert compiled == [False, False, True, True]
 
 
 def test_a_plain_run_asks_the_builder_and_changes_over(store, monkeypatch):
