@@ -10,10 +10,11 @@ import pytest
 
 from algorithms import Focus, load, load_model, load_sample, save_model, to_frame
 from algorithms.schemes.scheme import UnknownScheme, Unread
+from algorithms.storage.archive import VERSION
 from workbench.workspace.saving import load_workspace
 
 SAVED = Path(__file__).parent / "saved"
-pytestmark = pytest.mark.parametrize("version", [1])
+every_version = pytest.mark.parametrize("version", range(1, VERSION + 1))
 
 
 def opened(version, name):
@@ -25,11 +26,13 @@ def opened(version, name):
     return workspace
 
 
+@every_version
 def test_a_model_still_labels_raw_rows(version):
     model = load_model(SAVED / f"version-{version}/iris.pukeko-model")  # Normalize, then J48
     assert model.evaluate(load_sample("iris")).correct == 147
 
 
+@every_version
 def test_a_model_of_every_scheme_labels_its_table_as_it_did(version, tmp_path):
     shutil.unpack_archive(SAVED / f"version-{version}/models.zip", tmp_path)
     paths = sorted(tmp_path.glob("*.pukeko-model"))
@@ -40,6 +43,7 @@ def test_a_model_of_every_scheme_labels_its_table_as_it_did(version, tmp_path):
         pd.testing.assert_frame_equal(got, wanted, check_categorical=False, obj=path.stem)
 
 
+@every_version
 def test_a_workspace_keeps_its_history_results_and_notes(version):
     workspace = opened(version, "lab")
     table = workspace.table
@@ -53,6 +57,7 @@ def test_a_workspace_keeps_its_history_results_and_notes(version):
 
 
 @pytest.mark.parametrize("name", ["everything", "other-modes"])
+@every_version
 def test_every_saved_model_and_filter_still_does_its_work(version, name):
     workspace = opened(version, name)
     for step in (step for table in workspace.tables for step in table.steps):
@@ -65,6 +70,7 @@ def test_every_saved_model_and_filter_still_does_its_work(version, name):
         list(result.request.working(result, Focus()))
 
 
+@every_version
 def test_the_workspace_of_every_scheme_is_whole(version):
     workspace = opened(version, "everything")
     wanted = json.loads((SAVED / "version-1/everything.json").read_text("utf-8"))
@@ -74,6 +80,7 @@ def test_the_workspace_of_every_scheme_is_whole(version):
     assert results == [(r["headline"], r["note"]) for r in wanted["results"]]
 
 
+@every_version
 def test_a_model_of_dates_without_a_year_still_labels_its_table(version, tmp_path):
     # Normalize, then J48, which fits every row. Version 1 counted such dates from 1900.
     model = load_model(SAVED / f"version-{version}/yearless.pukeko-model")
@@ -81,3 +88,13 @@ def test_a_model_of_dates_without_a_year_still_labels_its_table(version, tmp_pat
     data = load(SAVED / f"version-{version}/yearless.arff")
     for each in (model, load_model(tmp_path / "again")):
         assert list(each.predict(data)) == ["no"] * 4 + ["yes"] * 6
+
+
+def test_sparse_tables_identifiers_answers_and_settings_are_kept():
+    workspace = opened(2, "sparse")  # version 1 had none of them
+    data, result = workspace.table.data, workspace.runs[0].result
+    assert not isinstance(data.columns, tuple)
+    assert [data.names[column] for column in data.identifiers] == ["序号"]
+    assert result.request.run().headline == result.headline
+    assert workspace.answers == {"k": {"0": "9/14"}}
+    assert workspace.settings["classify"].show_predictions

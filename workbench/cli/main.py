@@ -16,7 +16,7 @@ from algorithms.data import notes
 _COMMANDS = {
     "run": N_("run a scheme with Weka's command line: pukeko run J48 -t iris.arff"),
     "experiment": N_("compare several schemes on several files"),
-    "info": N_("describe data files"),
+    "info": N_("describe data files, workspaces and models"),
     "convert": N_("save a data file in another format"),
     "prepare": N_("compile every kernel now, so that the first run is fast"),
 }
