@@ -39,6 +39,8 @@ def run(wanted, weka, cap):
     runs = [(s, f"weka.{line}") for s in SAMPLES for line in SCHEMES if wanted(_name(s, line))]
     if not runs:
         return
+    # An installed program has its bytecode, which this unmeasured lab writes.
+    _in_new_window([each for each in runs if each[0] == runs[0][0]])
     lab, peak = _in_new_window(runs)
     print_heading("Start to picture", "First after launch", "In one lab", "Weka", "Goal", "Met")
     met = 0

@@ -176,7 +176,7 @@ class Chart:
         for share, text in x_ticks.items():
             self.write(left + share * wide, self._top + tall + _TICK_GAP, text, **style)
         self._write_beside(box, y_ticks, left - _TICK_GAP, "right")
-        grid = [((share, 0), (share, 1)) for share in x_ticks if x.grid]
+        grid: list[Any] = [((share, 0), (share, 1)) for share in x_ticks if x.grid]
         grid += [((0, share), (1, share)) for share in y_ticks if y.grid]
         self._rule(grid, color=self.theme.grid, linewidth=1, zorder=0.5)
         if not x.hidden:
