@@ -85,7 +85,7 @@ def test_a_model_of_dates_without_a_year_still_labels_its_table(version, tmp_pat
     # Normalize, then J48, which fits every row. Version 1 counted such dates from 1900.
     model = load_model(SAVED / f"version-{version}/yearless.pukeko-model")
     save_model(model, tmp_path / "again")
-    data = load(SAVED / f"version-{version}/yearless.arff")
+    data = load(SAVED / "version-1/yearless.arff")
     for each in (model, load_model(tmp_path / "again")):
         assert list(each.predict(data)) == ["no"] * 4 + ["yes"] * 6
 
