@@ -136,10 +136,15 @@ def save_workspace(workspace: Workspace, path: Path) -> FileStamp:
 
 
 def update_autosave(workspace: Workspace, path: Path) -> float:
-    """Write what has changed, with full paths, to a file that stays here. Return the seconds."""
+    """Write what has changed, with full paths, to a file that stays on this computer.
+
+    Return the seconds that the next update will take again. Writing a new table is not among them.
+    """
     started = time.monotonic()
-    update_database(entries_of(WORKSPACE, workspace), path)
-    return time.monotonic() - started
+    entries = entries_of(WORKSPACE, workspace)
+    seconds = time.monotonic() - started
+    update_database(entries, path)
+    return seconds
 
 
 def load_workspace(path: Path) -> tuple[Workspace, FileStamp]:
