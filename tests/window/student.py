@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QFileDia
 
 from algorithms.core.messages import _
 from algorithms.data.samples import sample_path
-from workbench.widgets.schemes.bar import Chooser
+from workbench.widgets.schemes.chooser import Chooser
 
 LEFT = Qt.MouseButton.LeftButton
 
