@@ -212,6 +212,8 @@ from algorithms.outliers.isolation_forest import IsolationForest as IsolationFor
 from algorithms.outliers.remove_outliers import RemoveOutliers as RemoveOutliers
 from algorithms.runs.base import Request as Request
 from algorithms.runs.base import Result as Result
+from algorithms.runs.overview import Overview as Overview
+from algorithms.runs.overview import overview as overview
 from algorithms.runs.predictor import Predictor as Predictor
 from algorithms.runs.requests import request_for as request_for
 from algorithms.schemes.accepts import NOMINAL as NOMINAL

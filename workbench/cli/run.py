@@ -3,16 +3,19 @@
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
+from typing import Any
 
 from algorithms.core import convergence
-from algorithms.core.messages import _
+from algorithms.core.messages import Message, PukekoError, _
 from algorithms.schemes import catalogue
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.help import describe
 from algorithms.schemes.options import settings_of
+from algorithms.schemes.scheme import Scheme
 from workbench.commands.advice import print_fixes
-from workbench.commands.flags import COMMON_FLAGS
+from workbench.commands.flags import COMMON_FLAGS, OVERVIEW, WORKING, FlagValues
 from workbench.commands.quoting import unescaped
 from workbench.commands.run_line import family_module, parse_run
 
@@ -37,7 +40,8 @@ def _run(arguments: Sequence[str]) -> int:
     family, scheme, flags = parse_run(arguments)
     try:
         with convergence.collecting() as notes:
-            for piece in family.run(scheme, flags):
+            run = partial(_overview, family) if OVERVIEW.flag in flags else family.run
+            for piece in run(scheme, flags):
                 print(piece)
     except Refusal as refusal:
         if refusal.data is None:
@@ -51,6 +55,22 @@ def _run(arguments: Sequence[str]) -> int:
         else:
             print(note)
     return 0
+
+
+def _overview(family: Any, scheme: Scheme, flags: FlagValues) -> Iterator[str]:
+    from algorithms.runs.overview import overview
+    from workbench.commands.model_flags import MODEL_FLAGS
+
+    # These print or write something else, which would be left out without a word.
+    others = [WORKING.flag, "-p", "-o", *(each.flag for each in MODEL_FLAGS)]
+    clashes = [flag for flag in others if flag in flags and flag != "--already-filtered"]
+    if clashes or scheme.family == "filter":
+        other = clashes[0] if clashes else scheme.name
+        raise PukekoError(Message("--overview does not go with {other}.", other=other))
+    result = family.read_request(scheme, flags).run()
+    yield str(overview(result))
+    if result.advice:
+        yield str(result.advice.obstacle)
 
 
 def _scheme_list() -> Iterator[str]:

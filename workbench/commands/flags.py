@@ -31,6 +31,10 @@ class Flag:
 
 WORKING = Flag("--working", "", N_("Show the calculation, step by step"))
 
+OVERVIEW = Flag(
+    "--overview", "", N_("Print only the main figures, their baselines and what they mean")
+)
+
 FILTER = Flag(
     "--filter",
     '"FILTER OPTIONS"',
@@ -166,7 +170,7 @@ def print_losses(step: Applied) -> None:
         print(f"pukeko: {step.scheme.name}: {note}", file=sys.stderr)
 
 
-COMMON_FLAGS = (FILTER, WORKING, READ)  # of every family
+COMMON_FLAGS = (FILTER, WORKING, OVERVIEW, READ)  # of every family
 IGNORING_FLAGS = (
     Flag("-t", "FILE", N_("The data")),
     Flag("-c", "POSITION", N_("Leave this class out")),
