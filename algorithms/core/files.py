@@ -3,6 +3,8 @@
 import errno
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,6 +16,8 @@ from algorithms.core.rewriting import rewritten
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds between tries at a file that is held
+
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[IO[bytes]]:
@@ -21,6 +25,8 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".pukeko-{os.getpid()}-{os.urandom(6).hex()}.tmp"
     try:
+        if target.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
         # Renaming over a file asks only the folder's permission.
         if target.is_file() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
             raise PermissionError(errno.EACCES, _("the file is read-only"))
@@ -30,7 +36,7 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _replace_when_free(draft, target)
     except OSError as error:
         raise PukekoError(
             Message("Cannot save {path}: {cause}.", path=str(path), cause=cause_of(error))
@@ -38,6 +44,18 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace_when_free(draft: Path, target: Path) -> None:
+    """Windows replaces no file that is open. An antivirus soon lets go, and Excel does not."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    cause = _("another program may have it open. Close it there, or choose another name")
+    raise PermissionError(errno.EACCES, cause)
 
 
 def remove_abandoned_drafts(folder: Path) -> None:
@@ -59,11 +77,15 @@ def abandoned(folder: Path, prefix: str, suffix: str = "") -> Iterator[Path]:
 
 def cannot_open(path: PathLike, error: OSError | ValueError) -> PukekoError:
     cause = cause_of(error) if isinstance(error, OSError) else str(error)
+    # Python on Windows gives this one error for a folder, a held file and a forbidden one.
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        held = _("another program has it open, or you may not read it")
+        cause = os.strerror(errno.EISDIR) if Path(path).is_dir() else held
     return PukekoError(Message("Cannot open {path}: {cause}.", path=str(path), cause=cause))
 
 
 def cause_of(error: OSError) -> str:
-    return error.strerror or str(error)
+    return (error.strerror or str(error)).removesuffix("。")  # as a Chinese Windows ends them
 
 
 class ForbiddenFileError(PukekoError):

@@ -6,13 +6,12 @@ Each function yields every task with its answer, in any order.
 import os
 from collections import deque
 from collections.abc import Generator, Sequence
-from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeAlias
 
 from algorithms.core.messages import Message, PukekoError
 from algorithms.core.parallel import thread_count
-from algorithms.core.workers import Worker, follow_the_parent
+from algorithms.core.workers import Worker
 from algorithms.experiments.plan import Experiment, Repetition, Task, attempt
 
 Answers: TypeAlias = Generator[tuple[Task, Repetition | Message], None, None]
@@ -38,11 +37,15 @@ class _TaskProcess(Worker):
         super().__init__(_serve, threads)
         self._table: int | None = None
 
-    def give(self, experiment: Experiment, task: Task) -> None:
+    def give(self, experiment: Experiment, task: Task) -> bool:
+        """False if the process has gone."""
         data = None if task.table == self._table else experiment.tables[task.table].data
         self._table = task.table
-        with suppress(OSError):  # Reading the answer will find the process gone.
-            self.pipe.send((data, experiment.schemes[task.scheme], experiment.mode_of(task)))
+        try:
+            self.send((data, experiment.schemes[task.scheme], experiment.mode_of(task)))
+        except (EOFError, OSError):
+            return False
+        return True
 
     def end(self) -> None:
         super().end()
@@ -59,8 +62,11 @@ def in_processes(experiment: Experiment, tasks: Sequence[Task], count: int) -> A
             while waiting and len(busy) < count:
                 worker, task = idle.pop() if idle else _TaskProcess(threads), waiting.popleft()
                 busy[worker.pipe] = worker, task
-                worker.give(experiment, task)
-            for pipe in wait(list(busy)):
+                if not worker.give(experiment, task):
+                    del busy[worker.pipe]
+                    worker.end()
+                    yield task, _LOST
+            for pipe in wait(list(busy)) if busy else ():
                 worker, task = busy.pop(pipe)
                 try:
                     answer = worker.pipe.recv()
@@ -75,15 +81,13 @@ def in_processes(experiment: Experiment, tasks: Sequence[Task], count: int) -> A
 
 
 def _serve(pipe: Any, threads: int) -> None:
-    follow_the_parent()
     os.environ["PUKEKO_THREADS"] = str(threads)
     kept = None
-    with suppress(EOFError, OSError):
-        while True:
-            data, scheme, mode = pipe.recv()
-            kept = kept if data is None else data
-            assert kept is not None
-            pipe.send(attempt(kept, scheme, mode))
+    while True:
+        data, scheme, mode = pipe.recv()
+        kept = kept if data is None else data
+        assert kept is not None
+        pipe.send(attempt(kept, scheme, mode))
 
 
 def on_scheduler(experiment: Experiment, tasks: Sequence[Task], address: str) -> Answers:

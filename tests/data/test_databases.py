@@ -1,10 +1,14 @@
-"""SQLite files that keep a write-ahead log."""
+"""SQLite files that keep a write-ahead log, or lie on a network share."""
 
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import PureWindowsPath
+
+import pytest
 
 from algorithms.data.loading import load
+from algorithms.data.tables.sheets import _address
 from tests.data.cells import cells_of
 
 
@@ -34,3 +38,14 @@ def test_every_committed_row_is_read_and_no_file_is_left(tmp_path):
         check(path)
     check(path)
     check(copied / "shop.db")
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (r"\\lab\data\a #1.db", "file:////lab/data/a%20%231.db"),
+        (r"C:\张\a.db", "file:///C:/%E5%BC%A0/a.db"),
+    ],
+)
+def test_a_windows_path_becomes_an_address_with_no_host(path, address):
+    assert _address(PureWindowsPath(path)) == address

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from multiprocessing.context import SpawnProcess
 
 import numpy as np
 import pytest
@@ -109,6 +110,21 @@ def test_a_failing_cell_stops_nothing_else():
 def test_a_process_that_dies_fails_only_its_cell(small):
     plan = replace(small, tables=small.tables[:1], schemes=(Fatal(), ZeroR()), repeats=1)
     outcome = run_experiment(plan, processes=1)
+    assert [each.scheme for each in outcome.failures] == [0]
+    assert np.isfinite(outcome.scores(0, 1, Measure.CORRECT.place)).all()
+
+
+def test_a_process_killed_as_it_starts_fails_only_its_cell(small, monkeypatch):
+    start, started = SpawnProcess.start, []
+
+    def kill_the_first(process):
+        start(process)
+        if not started:
+            process.kill()
+        started.append(process)
+
+    monkeypatch.setattr(SpawnProcess, "start", kill_the_first)
+    outcome = run_experiment(replace(small, tables=small.tables[:1], repeats=1), processes=1)
     assert [each.scheme for each in outcome.failures] == [0]
     assert np.isfinite(outcome.scores(0, 1, Measure.CORRECT.place)).all()
 

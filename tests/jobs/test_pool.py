@@ -93,6 +93,18 @@ def test_closing_ends_the_workers_and_removes_the_scratch_folder(pool, tmp_path)
     assert not psutil.pid_exists(process) and not list(tmp_path.glob("temp/*"))
 
 
+def test_a_worker_killed_as_it_starts_is_not_waited_for(pool):
+    jobs, heard = pool(), []
+    job = jobs.submit(len, bytes(1 << 20), failed=heard.append)  # more than a pipe holds
+    until(lambda: job.worker).process.kill()
+    assert "ended unexpectedly" in str(until(lambda: heard)[0])
+
+    job = jobs.submit(time.sleep, 600)
+    process = until(lambda: job.worker).process
+    jobs.close()
+    assert not process.is_alive()
+
+
 def no_temporary_folder():
     raise FileNotFoundError("No usable temporary directory found")
 

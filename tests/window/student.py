@@ -5,7 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QFileDialog, QRadioButton
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QFileDialog,
+    QMenu,
+    QRadioButton,
+)
 
 from algorithms.core.messages import _
 from algorithms.data.samples import sample_path
@@ -113,7 +120,7 @@ class Student:
     def menu(self, menu, text):
         """Choose an entry of a menu, or of the menu bar's menus."""
         if menu is None:
-            menus = [action.menu() for action in self.window.menuBar().actions()]
+            menus = self.window.menuBar().findChildren(QMenu)
             menu = next(m for m in menus if any(a.text() == _(text) for a in m.actions()))
         menu.popup(self.window.mapToGlobal(QPoint(50, 50)))
         action = next(action for action in menu.actions() if action.text() == _(text))

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -78,7 +78,7 @@ def test_a_dropped_file_opens_and_is_listed_as_recent(launch, tmp_path):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path)])
     how = Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(student.window, QDragEnterEvent(QPointF(9, 9), *how))
+    QApplication.sendEvent(student.window, QDragEnterEvent(QPoint(9, 9), *how))
     QApplication.sendEvent(student.window, QDropEvent(QPointF(9, 9), *how))
     student.settle()
     assert "Instances: 14" in student.tab.relation.text()

@@ -1,5 +1,6 @@
 """Whatever breaks, the student gets a clear message, keeps their work and carries on."""
 
+import multiprocessing
 import sys
 import tempfile
 
@@ -79,6 +80,21 @@ def test_closing_during_a_job_leaves_no_worker_or_scratch_file(launch, tmp_path,
     assert workers and not any(worker.is_running() for worker in workers)
     assert not list(scratch.iterdir())
     assert list((tmp_path / "home").glob("autosave/*.pukeko"))
+
+
+def test_stop_start_and_quit_in_quick_succession(student):
+    student.open("iris")
+    tab, workers = student.go("Classify"), set()
+    student.command(LONG_RUN)
+    for _round in range(4):  # each worker is still starting when its turn comes
+        student.click(tab.start)
+        workers |= until(lambda: {job.worker for job in student.session.jobs.active} - {None})
+        student.click(tab.stop)
+    student.click(tab.start)
+    student.window.close()
+    until(lambda: not student.window.isVisible())
+    assert not any(worker.process.is_alive() for worker in workers)
+    assert not multiprocessing.active_children()
 
 
 @on_linux

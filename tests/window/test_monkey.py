@@ -105,13 +105,15 @@ class Monkey:
             a for a in menu.actions() if a.isEnabled() and a.text() and a.text() not in final
         ]
         menu.close()
-        if actions and (action := self.chance.choice(actions)).menu():
-            action.menu().popup(QPoint(50, 50))
+        inner = {each.menuAction(): each for each in menu.findChildren(QMenu)}
+        if actions and (action := self.chance.choice(actions)) in inner:
+            inner[action].popup(QPoint(50, 50))
         elif actions:
             action.trigger()
 
     def _menu_bar(self, window):
-        menus = [action.menu() for action in window.menuBar().actions()]
+        bar = window.menuBar()
+        menus = [menu for menu in bar.findChildren(QMenu) if menu.menuAction() in bar.actions()]
         self.chance.choice(menus).popup(QPoint(50, 50))
 
     def _open(self, window):

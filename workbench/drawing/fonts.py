@@ -8,7 +8,7 @@ FONT_SIZE = 12.0
 SMALL_FONT_SIZE = 11.0
 
 _LATIN = ("Segoe UI", "Helvetica Neue", "Noto Sans")
-_CHINESE = (
+CHINESE_FAMILIES = (
     "Microsoft YaHei",
     "PingFang SC",
     "Hiragino Sans GB",
@@ -33,7 +33,9 @@ def configure_matplotlib() -> None:
     from matplotlib.font_manager import fontManager
 
     installed = {font.name for font in fontManager.ttflist}
-    latin, chinese = ([name for name in names if name in installed] for names in (_LATIN, _CHINESE))
+    latin, chinese = (
+        [name for name in names if name in installed] for names in (_LATIN, CHINESE_FAMILIES)
+    )
     mpl.rcdefaults()
     mpl.rcParams["font.family"] = [*latin[:1], "DejaVu Sans", *chinese[:2]]
     mpl.rcParams["font.size"] = FONT_SIZE

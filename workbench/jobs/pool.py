@@ -180,7 +180,7 @@ class JobPool(QObject):
         kind = None
         try:
             if job.active:
-                assigned.pipe.send((answer_file, current_language()))
+                assigned.send((answer_file, current_language()))
                 payload.send(assigned.pipe)
                 kind, content = assigned.pipe.recv()
                 while kind in (worker.PROGRESS, worker.NOTE):

@@ -9,7 +9,6 @@ from typing import Any
 from algorithms.core import progress
 from algorithms.core.languages import use_language
 from algorithms.core.messages import Message
-from algorithms.core.workers import follow_the_parent
 from algorithms.data import notes
 from workbench.jobs.errors import as_user_error
 from workbench.jobs.store import Payload, ScratchLostError, ScratchStore
@@ -20,7 +19,6 @@ _SECONDS_BETWEEN_REPORTS = 0.05
 
 
 def serve(pipe: Any, folder: Path) -> None:
-    follow_the_parent()
     # What nearly every first job needs, loaded while the worker has nothing to do.
     import numpy.ma
     import numpy.random  # noqa: F401
@@ -30,13 +28,10 @@ def serve(pipe: Any, folder: Path) -> None:
 
     gc.freeze()
     store = ScratchStore(folder)
-    try:
-        while True:
-            name, language = pipe.recv()
-            _reply(pipe, *_run_call(pipe, store, name, language, Payload.receive(pipe)))
-            gc.collect(0)
-    except (EOFError, OSError):
-        return
+    while True:
+        name, language = pipe.recv()
+        _reply(pipe, *_run_call(pipe, store, name, language, Payload.receive(pipe)))
+        gc.collect(0)
 
 
 def _reply(pipe: Any, kind: int, content: Any) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms.core.messages import N_
 from workbench.drawing.palette import DARK, LIGHT, WRONG, Theme
+from workbench.widgets.fonts import with_chinese
 
 THEMES = {"": N_("As the system"), "light": N_("Light"), "dark": N_("Dark")}
 
@@ -22,6 +23,7 @@ def use_theme(choice: str) -> None:
     theme = DARK if dark else LIGHT
     if application.styleSheet() != (sheet := _style_sheet(theme)):
         application.setStyle("Fusion")
+        application.setFont(with_chinese(application.font()))
         application.setPalette(_palette(theme))
         application.setStyleSheet(sheet)
 

@@ -179,5 +179,4 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
 
 def _address(path: Path) -> str:
     # With an empty host, which a Windows network path would otherwise fill.
-    address = f"file:///{quote(path.as_posix().removeprefix('/'), safe='/:')}"
-    return address.replace("///", "////", 1) if path.drive.startswith("\\\\") else address
+    return f"file:///{quote(path.as_posix().removeprefix('/'), safe='/:')}"

@@ -1,12 +1,13 @@
 """Fixed-width text of any length, with a search box."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from algorithms.core.messages import _
 from algorithms.views.base import Text
 from workbench.widgets.controls import named
+from workbench.widgets.fonts import fixed_width_font
 from workbench.widgets.views.base import SavableWidget, Writer
 
 _CHUNK_LENGTH = 60_000
@@ -20,7 +21,7 @@ class TextWidget(SavableWidget):
         self.editor = QPlainTextEdit(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         super().__init__(view.title, self.editor)
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font = fixed_width_font()
         # In points, which Ctrl and the wheel can change; Weka's 76 columns then fit the pane.
         font.setPointSizeF(_FONT_PIXELS * 72 / self.logicalDpiY())
         self.editor.setFont(font)
