@@ -12,7 +12,7 @@ def weka_order(values: ArrayLike) -> Indices:
     keys = np.asarray(values, dtype=np.float64)
     order = np.arange(len(keys), dtype=np.int32)
     pending = np.empty(2 * len(keys) + 4, dtype=np.int32)
-    _quicksort(frozen(np.where(np.isnan(keys), np.finfo(np.float64).max, keys)), order, pending)
+    quicksort(frozen(np.where(np.isnan(keys), np.finfo(np.float64).max, keys)), order, pending)
     return order
 
 
@@ -23,7 +23,7 @@ def _put_in_order(keys: Floats, order: Indices, earlier: int, later: int) -> Non
 
 
 @kernel
-def _quicksort(keys: Floats, order: Indices, pending: Indices) -> None:
+def quicksort(keys: Floats, order: Indices, pending: Indices) -> None:
     """Median of three. `pending` is a stack of the first and last places of each segment."""
     pending[0], pending[1], top = 0, len(order) - 1, 2
     while top:

@@ -17,12 +17,10 @@ from algorithms.classifiers.ensembles import (
     reseeded,
     unweighted,
 )
+from algorithms.classifiers.seeding import RowSeeds
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import rounded
-from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
-from algorithms.data.arff.writer import arff_chunks, quote
-from algorithms.data.attribute import Kind
+from algorithms.data.arff.writer import arff_chunks
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import with_blank_identifiers
 from algorithms.filters.base import Applied, Filter, FittedFilter, applied
@@ -119,8 +117,7 @@ class FilteredClassifier(Classifier):
 
     def _stages(self, data: Dataset) -> tuple[Applied, Classifier, Dataset]:
         """The fitted filter, the learner and its rows. As in Weka, a row's text seeds both."""
-        row = data.take([JavaRandom(self.seed).next_int(len(data))])
-        random = JavaRandom(self.seed + _java_hash(_weka_line(row)))
+        random = RowSeeds(data).random(self.seed)
         rows = resampled_if_needed(self.filter, data, random)
         step = applied(reseeded(self.filter, random), with_blank_identifiers(rows, data))
         if step.after.class_index is None or step.after.class_attribute != data.class_attribute:
@@ -149,24 +146,3 @@ def _made_from_blanks(step: Applied) -> bool:
     known = {before.names[column] for column in before.inputs}
     new = (column for column in after.inputs if after.names[column] not in known)
     return any(after.missing_counts[column] == len(after) > 0 for column in new)
-
-
-def _weka_line(row: Dataset) -> str:
-    """The row as Weka spells it, to six decimals."""
-    cells = {}
-    for place, (attribute, (value,)) in enumerate(zip(row.attributes, row.columns, strict=True)):
-        if np.isnan(value):
-            cells[place] = "?"
-        elif value or not row.sparse or attribute.kind is Kind.STRING:
-            numeric = attribute.kind is Kind.NUMERIC
-            cells[place] = rounded(value, 6) if numeric else quote(attribute.text(value))
-    if row.sparse:
-        return "{" + ",".join(f"{place} {cell}" for place, cell in cells.items()) + "}"
-    return ",".join(cells.values())
-
-
-def _java_hash(text: str) -> int:
-    code = 0
-    for unit in np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2").tolist():
-        code = (31 * code + unit) & 0xFFFFFFFF
-    return code - (1 << 32) if code >= 1 << 31 else code
