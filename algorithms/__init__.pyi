@@ -74,6 +74,8 @@ from algorithms.combined.add_cluster import AddCluster as AddCluster
 from algorithms.combined.attribute_selected_classifier import (
     AttributeSelectedClassifier as AttributeSelectedClassifier,
 )
+from algorithms.combined.by_classifier import AddClassification as AddClassification
+from algorithms.combined.by_classifier import RemoveMisclassified as RemoveMisclassified
 from algorithms.combined.describe_clusters import DescribeClusters as DescribeClusters
 from algorithms.combined.discretize_by_k_means import DiscretizeByKMeans as DiscretizeByKMeans
 from algorithms.combined.quantitative_rules import QuantitativeRules as QuantitativeRules
@@ -176,14 +178,20 @@ from algorithms.filters.integration.duplicates import RemoveDuplicates as Remove
 from algorithms.filters.integration.join_append import Append as Append
 from algorithms.filters.integration.join_append import Join as Join
 from algorithms.filters.losses import step_losses as step_losses
+from algorithms.filters.noise import AddNoise as AddNoise
+from algorithms.filters.noise import ReplaceWithMissingValue as ReplaceWithMissingValue
 from algorithms.filters.options import chosen_columns as chosen_columns
 from algorithms.filters.reduction.principal_components import (
     PrincipalComponents as PrincipalComponents,
 )
 from algorithms.filters.reduction.remove_correlated import RemoveCorrelated as RemoveCorrelated
+from algorithms.filters.rows.balancing import ClassBalancer as ClassBalancer
+from algorithms.filters.rows.balancing import SpreadSubsample as SpreadSubsample
 from algorithms.filters.rows.conditions import RemoveIncompleteRows as RemoveIncompleteRows
 from algorithms.filters.rows.conditions import RemoveWithValues as RemoveWithValues
 from algorithms.filters.rows.conditions import SubsetByExpression as SubsetByExpression
+from algorithms.filters.rows.folds import RemoveFolds as RemoveFolds
+from algorithms.filters.rows.folds import StratifiedRemoveFolds as StratifiedRemoveFolds
 from algorithms.filters.rows.sampling import Randomize as Randomize
 from algorithms.filters.rows.sampling import RemovePercentage as RemovePercentage
 from algorithms.filters.rows.sampling import RemoveWeights as RemoveWeights

@@ -141,6 +141,8 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.filters.transformation.string_to_word_vector:StringToWordVector",
             "algorithms.filters.edits:AddAttribute",
             "algorithms.filters.edits:RenameAttribute",
+            "algorithms.filters.noise:AddNoise",
+            "algorithms.filters.noise:ReplaceWithMissingValue",
         ],
     ),
     (
@@ -193,6 +195,8 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.filters.rows.conditions:SubsetByExpression",
             "algorithms.filters.integration.duplicates:RemoveDuplicates",
             "algorithms.filters.edits:DeleteRows",
+            "algorithms.filters.rows.folds:RemoveFolds",
+            "algorithms.combined.by_classifier:RemoveMisclassified",
         ],
     ),
     (
@@ -218,6 +222,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.filters.discretize.supervised:SupervisedDiscretize",
             "algorithms.filters.attributes.nominal_to_binary:SupervisedNominalToBinary",
             "algorithms.selection.attribute_selection:AttributeSelection",
+            "algorithms.combined.by_classifier:AddClassification",
         ],
     ),
     (
@@ -226,6 +231,9 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
         [
             "algorithms.filters.rows.sampling:SupervisedResample",
             "algorithms.filters.rows.smote:SMOTE",
+            "algorithms.filters.rows.folds:StratifiedRemoveFolds",
+            "algorithms.filters.rows.balancing:SpreadSubsample",
+            "algorithms.filters.rows.balancing:ClassBalancer",
         ],
     ),
     (

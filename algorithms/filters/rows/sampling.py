@@ -142,7 +142,7 @@ class SupervisedResample(Sampler):
     ] = 0.0
 
     def rows(self, data: Dataset) -> Indices:
-        random, groups = JavaRandom(self.seed), [rows for rows in _rows_by_class(data) if len(rows)]
+        random, groups = JavaRandom(self.seed), [rows for rows in rows_by_class(data) if len(rows)]
         drawn = [np.empty(0, dtype=np.int32)]
         for rows in groups:
             size = (1 - self.bias) * len(rows) + self.bias * len(data) / len(groups)
@@ -150,7 +150,7 @@ class SupervisedResample(Sampler):
         return np.concatenate(drawn)
 
 
-def _rows_by_class(data: Dataset) -> Iterator[Indices]:
+def rows_by_class(data: Dataset) -> Iterator[Indices]:
     """The rows of each declared class."""
     codes = data.codes(data.index_of(data.class_attribute.name))
     ends = np.cumsum(np.bincount(codes + 1, minlength=data.class_count + 1))
