@@ -1,0 +1,1 @@
+"""A plain description of a document, and its writers: Word, HTML and PDF."""
