@@ -10,10 +10,11 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.schemes import listing
 
 if TYPE_CHECKING:
+    from algorithms.schemes.name_search import Names
     from algorithms.schemes.scheme import Scheme
 
 Families = str | tuple[str, ...] | None  # None is any
@@ -69,22 +70,35 @@ def find(name: str, family: Families = None) -> tuple[Entry, Preset | None]:
         for preset in entry.presets:
             if wanted == preset.name.lower():
                 return entry, preset
-    if family and any(wanted == entry.name.lower() for entry in entries()):
-        raise PukekoError(
-            Message("{name} is another kind of scheme, and cannot go here.", name=name)
-        )
-    from difflib import get_close_matches
+    raise PukekoError(_not_found(name, family))
 
-    known = {entry.name.lower(): entry.name for entry in entries(family)}
-    if close := get_close_matches(wanted.rpartition(".")[2][:100], known, 1):
-        raise PukekoError(
-            Message(
-                "There is no scheme {name} here. Did you mean {other}?",
-                name=name,
-                other=known[close[0]],
-            )
-        )
-    raise PukekoError(Message("There is no scheme {name} here.", name=name))
+
+@cache
+def named(family: Families = None) -> tuple["Names", ...]:
+    """Every scheme and preset, with all that it is called."""
+    from algorithms.schemes.name_search import names_of
+
+    found: dict[str, Names] = {}
+    for entry in entries(family):
+        name = entry.class_name if entry.name in found else entry.name
+        found[name] = names_of(name, entry.full_name, entry.family, entry.class_name)
+        for preset in entry.presets:
+            path = entry.full_name.removesuffix(entry.name) + preset.name
+            found[preset.name] = names_of(preset.name, path, entry.family)
+    return tuple(found.values())
+
+
+def _not_found(name: str, family: Families) -> Message:
+    from algorithms.schemes.name_search import absence, matching, misspelt
+
+    if family and any(name.lower().removeprefix(".") == each.name.lower() for each in entries()):
+        return Message("{name} is another kind of scheme, and cannot go here.", name=name)
+    if lacking := absence(name):
+        return lacking[0]
+    if close := matching(name, named(family)) or misspelt(name, named(family)):
+        template = N_("There is no scheme {name} here. Did you mean {other}?")
+        return Message(template, name=name, other=close[0].name)
+    return Message("There is no scheme {name} here.", name=name)
 
 
 def cannot_run_alone(name: str) -> PukekoError:

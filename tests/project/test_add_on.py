@@ -15,12 +15,12 @@ from workbench.workspace.saving import load_workspace
 
 FORM = """
 from PySide6.QtWidgets import QApplication
-from algorithms.schemes.help import search
+from algorithms.schemes.choosing import search
 from workbench.widgets.schemes.bar import SchemeBar
 from workbench.widgets.schemes.form import OptionForm
 
 application, bar = QApplication([]), SchemeBar("classifier", tuple)
-bar.set_line(search("classifier", "class whose mean")[0].name)
+bar.set_line(search("classifier", "class whose mean").schemes[0].name)
 bar.open_form()
 print(list(bar.findChild(OptionForm).editors))
 """

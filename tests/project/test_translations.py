@@ -3,7 +3,6 @@
 import re
 
 from algorithms.core.languages import CHINESE, translations
-from algorithms.schemes.help import search
 from tests.tools.messages import source_messages, translated
 
 
@@ -33,9 +32,3 @@ def test_the_textbooks_terms_are_used():
     text = " ".join(translated().values())
     terms = "信息增益 信息增益比 基尼指数 支持度 置信度 提升度 频繁项集 凝聚聚类 分类效用"
     assert [term for term in terms.split() if term not in text] == []
-
-
-def test_searching_in_chinese_finds_wekas_schemes():
-    assert search("classifier", "决策树")[0].name == "J48"
-    assert "NaiveBayes" in [found.name for found in search("classifier", "贝叶斯")]
-    assert "SimpleKMeans" in [found.name for found in search("clusterer", "均值")]

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.data.samples import sample_path
-from algorithms.schemes.help import searchable
+from algorithms.schemes import catalogue
 from tests.window.student import LEFT
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.views.figure import Canvas
@@ -122,7 +122,7 @@ class Monkey:
     def _run(self, window):
         tab = window.tabs.open(self.chance.choice([0, 1, 1, 2, 3, 4]))
         families = tab.families if isinstance(tab, RunTab) else "filter"
-        tab.bar.set_line(self.chance.choice(searchable(families)).name)
+        tab.bar.set_line(self.chance.choice(catalogue.named(families)).name)
         (tab.start if isinstance(tab, RunTab) else tab.apply).click()
         self._wait(window, 40)
 
