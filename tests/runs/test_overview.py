@@ -10,7 +10,7 @@ from workbench.cli import run
 
 
 def overview_of(line, sample, **settings):
-    data = load(sample_path(sample))
+    data = load(sample_path(sample)).with_default_class()
     return overview(request_for(parse_scheme(line), data, **settings).run())
 
 

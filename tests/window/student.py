@@ -55,11 +55,12 @@ class Student:
 
     @property
     def output(self):
-        return self.tab.pane.text.content.body
+        return self.tab.pane.output.body
 
     @property
     def page(self):
-        return getattr(self.tab, "pane", self.tab).pages.current
+        """The open page. Of an overview, its picture."""
+        return self.tab.pane.shown if hasattr(self.tab, "pane") else self.tab.pages.current
 
     def settle(self):
         """Wait until no job is left."""
@@ -85,6 +86,13 @@ class Student:
         return until(find, 20)
 
     def press(self, text, inside=None, **arguments):
+        """A page of a result that is in a group takes a click on the group first."""
+        pane = getattr(self.tab, "pane", None) if self.window.tabs.isVisible() else None
+        titles = {str(title): title for title in pane.pages.titles} if pane and not inside else {}
+        if title := titles.get(_(text, **arguments)):
+            tab = pane.pages.tabs.buttons[pane.pages.place_of(title)]
+            if not tab.isChecked() and tab.text() != str(title):
+                self.click(tab)
         self.click(self.button(text, inside, **arguments))
 
     def type(self, field, text):

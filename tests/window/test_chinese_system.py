@@ -33,7 +33,7 @@ def test_a_lab_in_the_window(launch, account, monkeypatch):
     student.open(account / "成绩.csv")
     student.go("Classify")
     assert "出勤 = 常来: 及格 (10.0)" in student.start("J48")
-    letters = QFontMetricsF(student.tab.pane.text.content.editor.font())
+    letters = QFontMetricsF(student.tab.pane.output.editor.font())
     assert letters.horizontalAdvance("iii") == letters.horizontalAdvance("WWW")
     until(lambda: list(account.glob("home/autosave/*.pukeko")))
 

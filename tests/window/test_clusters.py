@@ -26,7 +26,4 @@ def test_student_compares_three_schemes_on_the_rings(student):
     student.press("Compare schemes")
 
     until(lambda: "DBSCAN -E" in student.output)
-    assert str(student.tab.pane.pages.current_title) == "Side by side"
-    assert not student.tab.pane.text.isVisible()
-    student.start("SimpleKMeans")
-    assert student.tab.pane.text.isVisible()
+    assert student.page.title == "Side by side" and student.page.isVisible()

@@ -72,7 +72,7 @@ def test_one_click_opens_a_lesson_and_the_student_walks_to_its_end(any_student):
     student.open("iris")  # the lesson's test set and its layout go with it
     assert not student.window.lessons.banner.isVisible()
     assert "10-fold cross-validation" in student.start("ZeroR")
-    assert student.tab.pane.text.isVisible()
+    assert student.button("Overview").isChecked()
 
 
 def test_a_teachers_exercise_marks_a_wrong_answer_and_then_a_right_one(student, tmp_path):

@@ -138,7 +138,7 @@ def check_what_is_shown(student):
         chosen = {item.text() for item in tab.results.selectedItems()}
         assert {run_name(run) for run in tab.pane.runs} == chosen
         if len(tab.pane.runs) == 1:
-            assert tab.pane.text.content.body == tab.pane.runs[0].result.text
+            assert tab.pane.output.body == tab.pane.runs[0].result.text
     tab, data = student.tab, student.session.data
     if data is not None and hasattr(tab, "relation") and tab.isVisible():
         assert f"Instances: {len(data)} " in tab.relation.text()

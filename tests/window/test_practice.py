@@ -16,7 +16,7 @@ def assert_resumed(student):
     page, steps = question(student), student.page.steps
     assert [box.text() for box in page.answers] == ["0.5", "0.2"]
     assert (steps.place, steps.practice.solved) == (1, {0}) and steps.practising.isChecked()
-    assert page.advice[0].text().startswith("✗") and not student.tab.pane.text.isVisible()
+    assert page.advice[0].text().startswith("✗") and not student.tab.pane.output.isVisible()
     assert "85.71" not in student.tab.results.item(0).toolTip()  # the accuracy is asked for
 
 

@@ -5,17 +5,12 @@ from algorithms.data.dataset import Dataset
 from algorithms.runs.associate import AssociateRequest
 from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
-from workbench.workspace.session import Session
 
 
 class AssociateTab(RunTab):
     name = "associate"
     families = ("associator",)
     default = "Apriori -N 10 -D 0.05 -U 1.0 -M 0.1"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.pane.stack_text_below()  # rules are long
 
     def request(self, scheme: Scheme, data: Dataset) -> AssociateRequest:
         assert isinstance(scheme, Associator)

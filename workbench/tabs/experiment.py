@@ -327,7 +327,18 @@ class ExperimentTab(RunTab):
     def recheck(self) -> None:
         """The bar's scheme need not suit the open data."""
 
-    def keep(self, result: Result, source: TableSource | None, test_path: str = "") -> Run:
+    @property
+    def runs_trials(self) -> bool:
+        return False
+
+    def keep(
+        self,
+        result: Result,
+        source: TableSource | None,
+        test_path: str = "",
+        *,
+        trial: bool = False,
+    ) -> Run:
         run = super().keep(result, None)
         self._show_test()
         return run

@@ -1,11 +1,12 @@
 """What the tabs that run a scheme share: Choose, Start, Stop, the result list and the result."""
 
+import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -21,7 +22,7 @@ from workbench.widgets.controls import (
     as_widget,
     button,
     column,
-    group_box,
+    label,
     row,
     scroll_area,
     signals_blocked,
@@ -34,11 +35,16 @@ from workbench.widgets.results.listing import ResultList, ResultMenu
 from workbench.widgets.results.pages import ask_if_filtered
 from workbench.widgets.results.pane import ResultPane
 from workbench.widgets.schemes.bar import TabSchemeBar
+from workbench.widgets.schemes.quick_options import QuickOptions
+from workbench.widgets.views.base import ViewWidget
 from workbench.workspace.document import Run, TableSource
 from workbench.workspace.mismatch import data_mismatch_note
 from workbench.workspace.session import Session
 
-_SIDE_WIDTH = 290
+_SIDE_WIDTH = 270
+_LAB_ROWS, _LAB_CELLS = 5_000, 2_000_000  # up to which changing an option runs a trial
+_TYPING_MS = 400
+_WORTH_WAITING = 1.0  # seconds for a trial to end, since stopping it costs a new worker
 
 
 class RunTab(QWidget):
@@ -60,8 +66,15 @@ class RunTab(QWidget):
         self.start = button(_("Start"), self.start_run, "primary")
         self.start.setToolTip(tooltip("Ctrl+Enter"))
         self.stop = button(_("Stop"), self.stop_run)
+        self.options = QuickOptions(lambda: session.data.names if session.data is not None else ())
+        self.options.follow(self.bar)
+        self._trial, self._trial_began = LatestJob(session.jobs, self), 0.0
+        self._try_soon = QTimer(self, singleShot=True)
+        self._try_soon.timeout.connect(self._try)
+        self.options.changed.connect(self._option_changed)
+        session.replaced.connect(self.options.refresh)
         self.results = ResultList(session, self.name)
-        self.pane = ResultPane(session, _(self.invitation))
+        self.pane = ResultPane(session, _(self.invitation), self.name)
         self.menu = ResultMenu(session, self.results, self.pane, self)
         self.top, self.controls = column(self.bar), column()
         self._lay_out()
@@ -97,13 +110,14 @@ class RunTab(QWidget):
 
     def restore_state(self, earlier: Self) -> None:
         """Take over from the same tab in another language."""
-        self.pane.enlarge.setChecked(earlier.pane.enlarge.isChecked())
+        self.pane.chosen_page = earlier.pane.chosen_page
         with signals_blocked(self.results):
             self.results.refresh()
         if chosen := earlier.results.chosen:
             self.results.choose(chosen[0])
             self._show(chosen[:1])
             self.pane.pages.open_titled(earlier.pane.pages.current_title)
+            self.pane.enlarge.setChecked(earlier.pane.enlarge.isChecked())
 
     def ignore(self, names: Collection[str]) -> None:
         """Leave these attributes out, if the tab can."""
@@ -115,7 +129,16 @@ class RunTab(QWidget):
 
     @property
     def is_running(self) -> bool:
+        """Whether what the user started is under way. A trial does not count."""
         return bool(self._job and self._job.active)
+
+    @property
+    def runs_trials(self) -> bool:
+        """Whether changing one of the main options shows its result without Start."""
+        data = self.session.data
+        if data is None or self.session.is_changing:
+            return False
+        return len(data) <= _LAB_ROWS and len(data) * len(data.attributes) <= _LAB_CELLS
 
     def start_run(self) -> None:
         self.run_scheme(None)
@@ -132,7 +155,12 @@ class RunTab(QWidget):
             self.show_error(error)
 
     def run_request(
-        self, request: Request, then: Callable[[Run], object] | None = None, like: Run | None = None
+        self,
+        request: Request,
+        then: Callable[[Run], object] | None = None,
+        like: Run | None = None,
+        *,
+        trial: bool = False,
     ) -> None:
         """`like` is the result whose data it uses, if not the current data."""
         table = self.session.table
@@ -141,7 +169,7 @@ class RunTab(QWidget):
         path = self._path_of(test, like) if test else ""
 
         def keep(result: Result) -> None:
-            run = self.keep(result, source, path)
+            run = self.keep(result, source, path, trial=trial)
             if then:
                 then(run)
 
@@ -149,7 +177,7 @@ class RunTab(QWidget):
             settled = request
             if test and filtered is not None:
                 settled = request.tested_on(replace(test, filtered=filtered))
-            self._submit(keep, tasks.run, settled)
+            self._submit(keep, tasks.run, settled, trial=trial)
 
         def confirm_stage(unsure: bool) -> None:
             ask_if_filtered(self, submit) if unsure else submit()
@@ -158,22 +186,35 @@ class RunTab(QWidget):
         self._check_soon.stop()
         self.notice.hide()
         if test and test.filtered is None:
-            self._submit(confirm_stage, tasks.may_be_filtered, request, test.data)
+            self._submit(confirm_stage, tasks.may_be_filtered, request, test.data, trial=trial)
         else:
             submit()
 
-    def keep(self, result: Result, source: TableSource | None, test_path: str = "") -> Run:
+    def keep(
+        self,
+        result: Result,
+        source: TableSource | None,
+        test_path: str = "",
+        *,
+        trial: bool = False,
+    ) -> Run:
         """Add a result to the list, and show it."""
         self.session.log(f"{result.request.title}: {result.headline}")
         with signals_blocked(self.results):
-            run = self.session.add_run(self.name, result, source, test_path)
+            run = self.session.add_run(self.name, result, source, test_path, trial=trial)
         self.results.choose(run)
-        self._show([run])
+        before = self.pane.shown
+        self._show([run], keep_page=trial)
+        now = self.pane.shown
+        if trial and isinstance(now, ViewWidget) and isinstance(before, ViewWidget):
+            now.restore_state(before)
         if result.advice:
             self._advise()
         return run
 
     def stop_run(self) -> None:
+        self._try_soon.stop()
+        self._trial.cancel()
         if self._job and self._job.active:
             self._job.stop()
             self.session.log(Message("Stopped."))
@@ -210,18 +251,40 @@ class RunTab(QWidget):
         return like.test_path if like else ""
 
     def _submit(
-        self, done: Callable[..., object], task: Callable[..., object], *given: object
+        self, done: Callable[..., object], task: Callable[..., object], *given: object, trial: bool
     ) -> None:
-        self.stop_run()
         request = given[0]
         assert isinstance(request, Request)
         title = Message("Running {name}", name=request.scheme.name)
-        self._job = self.session.jobs.submit(
-            task, *given, done=done, failed=self.show_error, title=title
-        )
+        callbacks: dict[str, Any] = {"done": done, "failed": self.show_error, "title": title}
+        if trial:
+            self._trial_began = time.monotonic()
+            self._trial.submit(task, *given, **callbacks)
+        else:
+            self.stop_run()
+            self._job = self.session.jobs.submit(task, *given, **callbacks)
         self._show_state()
 
+    def _option_changed(self, typed: bool) -> None:
+        self._check_soon.stop()
+        self._try_soon.start(_TYPING_MS * typed)
+
+    def _try(self) -> None:
+        """It waits for a run that the user started, which it must neither stop nor hide."""
+        young = self._trial.busy and time.monotonic() - self._trial_began < _WORTH_WAITING
+        if not self.runs_trials:
+            self.recheck()
+        elif young or self.is_running:
+            self._try_soon.start(20)
+        else:
+            try:
+                self.run_request(self._request(), trial=True)
+            except PukekoError as error:
+                self.notice.show_error(error)
+
     def _request(self, scheme: Scheme | None = None) -> Request:
+        if self.options.error:
+            raise self.options.error
         data = self.session.ready_table().data
         return self.request(scheme or self.bar.value(), data)
 
@@ -243,8 +306,10 @@ class RunTab(QWidget):
         self._checking.submit(tasks.check, request, done=accepted, failed=refused)
 
     def _show_state(self) -> None:
+        if self.is_running and self.start.hasFocus():
+            self.results.setFocus()  # or it would pass to an option, for a stray key to change
         self.start.setEnabled(not self.is_running)
-        self.stop.setEnabled(self.is_running)
+        self.stop.setEnabled(self.is_running or self._trial.busy)
 
     def _show_chosen(self) -> None:
         if any(run.result.advice for run in (*self.pane.runs, *self.results.chosen)):
@@ -272,13 +337,21 @@ class RunTab(QWidget):
         return [(offer.label, partial(self.follow, run, offer)) for offer in offers]
 
     def _lay_out(self) -> None:
-        listed = group_box(_("Result list"), self.results, row(self.menu.opener, None))
-        side = column(self.controls, row(self.start, self.stop), listed, grow=listed)
+        starting = row()
+        for made in (self.start, self.stop):
+            starting.addWidget(made, alignment=Qt.AlignmentFlag.AlignTop)
+        starting.addSpacing(12)
+        starting.addWidget(self.options, 1)
+        self.top.addLayout(starting)
+        self.menu.opener.setProperty("role", "page")
+        heading = row(label(_("Result list"), "heading"), None, self.menu.opener)
+        side = column(self.controls, heading, self.results, grow=self.results)
+        side.setContentsMargins(0, 0, 4, 0)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.results.setMinimumHeight(4 * self.fontMetrics().height())
         self._side = scroll = scroll_area()  # for a screen too low for it all
         scroll.setWidget(as_widget(side))
+        self.pane.enlarge.toggled.connect(scroll.setHidden)
         split = splitter(self.name, [_SIDE_WIDTH, 1000], scroll, self.pane)
         split.setStretchFactor(1, 1)
-        self.pane.split.setObjectName(f"{self.name}-result")
         self.setLayout(column(self.top, self.notice, split, margin=8, grow=split))

@@ -38,7 +38,9 @@ class SelectTab(RunTab):
         self.top.removeWidget(self.bar)
         bars.addRow(label(_("Attribute Evaluator")), self.bar)
         bars.addRow(label(_("Search Method")), self.search)
-        self.top.addLayout(bars)
+        self.top.insertLayout(0, bars)
+        self.options.follow(self.search)
+        session.replaced.connect(self.options.refresh)
         self.use_modes(
             ModeBox(session, self.name, _("Attribute Selection Mode"), _MODES, TrainingSet)
         )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFrame,
     QGroupBox,
     QHBoxLayout,
     QLabel,
@@ -141,6 +142,14 @@ def as_widget(layout: QLayout) -> QWidget:
     holder = QWidget()
     holder.setLayout(layout)
     return holder
+
+
+def panel(layout: QLayout, name: str) -> QFrame:
+    """`name` picks a look from the style sheet: "card" or "tab-row"."""
+    made = QFrame()
+    made.setObjectName(name)
+    made.setLayout(layout)
+    return made
 
 
 def clear_layout(layout: QLayout) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -35,9 +36,14 @@ def show_rows(parent: QWidget, data: Dataset, title: Translatable) -> None:
 
 
 class Pages(QWidget):
-    def __init__(self, pages: Sequence[Page] = (), buttons_in: QBoxLayout | None = None) -> None:
+    chosen = Signal()  # by the user
+
+    def __init__(
+        self, pages: Sequence[Page] = (), buttons_in: QBoxLayout | None = None, role: str = "page"
+    ) -> None:
         """The buttons go above the pages, unless another place is given."""
         super().__init__()
+        self._role = role
         self._pages: list[Page] = []
         self._built: dict[int, QWidget] = {}
         self.buttons: list[QPushButton] = []
@@ -73,7 +79,9 @@ class Pages(QWidget):
             widget.deleteLater()
         self._pages, self._built, self.buttons = list(pages), {}, []
         for place, (title, _make) in enumerate(pages):
-            made = button(shortened(str(title), _LONGEST_TITLE), partial(self.open, place), "page")
+            made = button(
+                shortened(str(title), _LONGEST_TITLE), partial(self._choose, place), self._role
+            )
             made.setCheckable(True)
             self._group.addButton(made, place)
             self.buttons.append(made)
@@ -89,12 +97,20 @@ class Pages(QWidget):
         return self.open(titles.index(title) if title in titles else 0)
 
     def open(self, place: int) -> QWidget:
+        self.buttons[place].setChecked(True)
+        self._stack.setCurrentWidget(page := self.page(place))
+        return page
+
+    def page(self, place: int) -> QWidget:
+        """Built if need be, but not opened."""
         if place not in self._built:
             self._built[place] = self._pages[place][1]()
             self._stack.addWidget(self._built[place])
-        self.buttons[place].setChecked(True)
-        self._stack.setCurrentWidget(self._built[place])
         return self._built[place]
+
+    def _choose(self, place: int) -> None:
+        self.open(place)
+        self.chosen.emit()
 
 
 class Container(QWidget):

@@ -76,25 +76,22 @@ class LessonCommands(QObject):
                     TrainingSet() if ready.test is None else SuppliedSet(ready.test, False)
                 )
             tab.ignore(lesson.ignore)
-            tab.run_scheme(
-                scheme, lambda _run: _set_practice(lesson, tab.pane.show_working(enlarge=True))
-            )
+            tab.run_scheme(scheme, lambda _run: _set_practice(lesson, tab.pane.show_working()))
 
     def _forget_modes(self) -> None:
         """A workspace that is opened brings its own."""
         self._current = self._current and self._current._replace(modes_before=None)
 
     def _end_if_left(self) -> None:
-        """Or the student's own data would be scored on its training set, with the text hidden."""
+        """Or the student's own data would be scored on its training set."""
         current, table = self._current, self._session.table
         if current is None or (table and table.source is current.source):
             return
         self._current = None
         self.banner.hide()
-        if tab := self._tabs.running(current.family):
-            tab.pane.enlarge.setChecked(False)
-            if tab.modes and current.modes_before:
-                tab.modes.restore(current.modes_before)
+        tab = self._tabs.running(current.family)
+        if tab and tab.modes and current.modes_before:
+            tab.modes.restore(current.modes_before)
 
 
 def _set_practice(lesson: Lesson, page: "WorkingPage | None") -> None:

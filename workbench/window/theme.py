@@ -1,12 +1,12 @@
 """One look on every system, light or dark as the system is unless the user chooses."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core.messages import N_
 from workbench.drawing.palette import DARK, LIGHT, WRONG, Theme
-from workbench.widgets.fonts import with_chinese
+from workbench.widgets.fonts import with_chinese, zoomed
 
 THEMES = {"": N_("As the system"), "light": N_("Light"), "dark": N_("Dark")}
 
@@ -21,9 +21,10 @@ def use_theme(choice: str) -> None:
     hints.setColorScheme(_SCHEMES.get(choice, Qt.ColorScheme.Unknown))
     dark = _SCHEMES.get(choice, hints.colorScheme()) == Qt.ColorScheme.Dark
     theme = DARK if dark else LIGHT
-    if application.styleSheet() != (sheet := _style_sheet(theme)):
+    font = with_chinese(zoomed(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)))
+    if application.styleSheet() != (sheet := _style_sheet(theme, font.pointSizeF())):
         application.setStyle("Fusion")
-        application.setFont(with_chinese(application.font()))
+        application.setFont(font)
         application.setPalette(_palette(theme))
         application.setStyleSheet(sheet)
 
@@ -50,8 +51,9 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
-def _style_sheet(theme: Theme) -> str:
-    ink, accent = theme.ink, theme.accent
+def _style_sheet(theme: Theme, points: float) -> str:
+    ink, accent, edge = theme.ink, theme.accent, theme.tint(theme.ink, 0.18)
+    good, caution = ("#6fcf97", "#f2b661") if theme.is_dark else ("#1b7a43", "#9a5200")
     # Fusion draws its outlines darker than the window, which hides them in the dark.
     outlines = f"""
         QCheckBox::indicator:unchecked, QTableView::indicator:unchecked,
@@ -66,7 +68,30 @@ def _style_sheet(theme: Theme) -> str:
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
         QLabel[role="muted"] {{ color: {theme.muted} }}
         QLabel[role="heading"] {{ font-weight: 600 }}
-        QLabel[role="title"] {{ font-size: 17pt; font-weight: 600 }}
+        QLabel[role="title"] {{ font-size: {1.9 * points:.1f}pt; font-weight: 600 }}
+        QLabel[role="figure"] {{ font-size: {1.7 * points:.1f}pt; font-weight: 600 }}
+        QLabel[role="lead"] {{ font-size: {1.15 * points:.1f}pt }}
+        QLabel[role="small"] {{ font-size: {0.92 * points:.1f}pt; color: {theme.muted} }}
+        QLabel[role="good"] {{ color: {good}; font-weight: 600 }}
+        QLabel[role="caution"] {{ color: {caution} }}
+        QFrame#card {{ background: {theme.paper}; border: 1px solid {edge}; border-radius: 6px }}
+        QFrame#card QScrollArea, QFrame#card QScrollArea > QWidget > .QWidget {{
+            background: transparent
+        }}
+        QFrame#figure {{ background: {theme.tint(ink, 0.05)}; border-radius: 6px }}
+        QFrame#tab-row {{ border: 0; border-bottom: 1px solid {edge} }}
+        QPushButton[role="tab"] {{
+            border: 0; border-bottom: 2px solid transparent; padding: 7px 9px 5px 9px
+        }}
+        QPushButton[role="tab"]:hover, QPushButton[role="tab"]:focus {{ background: {theme.grid} }}
+        QPushButton[role="tab"]:checked {{ color: {accent}; border-color: {accent} }}
+        QPushButton[role="offer"] {{
+            color: {accent}; border: 1px solid {theme.tint(accent, 0.45)}; border-radius: 4px;
+            padding: 3px 10px
+        }}
+        QPushButton[role="offer"]:hover, QPushButton[role="offer"]:focus {{
+            background: {theme.tint(accent, 0.13)}
+        }}
         QPushButton[role="primary"] {{
             background: {_PRIMARY}; color: white; font-weight: 600;
             border: 1px solid {_PRIMARY}; border-radius: 3px; padding: 4px 22px
@@ -77,7 +102,7 @@ def _style_sheet(theme: Theme) -> str:
             background: {theme.rule}; border-color: {theme.rule}
         }}
         QPushButton[role="page"] {{
-            border: 1px solid {theme.tint(ink, 0.18)}; border-radius: 9px; padding: 2px 9px
+            border: 1px solid {edge}; border-radius: 9px; padding: 2px 9px
         }}
         QPushButton[role="page"]:hover, QPushButton[role="page"]:focus {{ border-color: {accent} }}
         QPushButton[role="page"]:checked {{

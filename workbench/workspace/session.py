@@ -48,6 +48,7 @@ class Session(QObject):
         self.opening = LatestJob(self.jobs)
         self.log_lines: list[str] = []
         self.saved_files: list[str] = []  # of data, the latest first: a copied command may use them
+        self._trials: dict[str, Result] = {}  # by tab. A saved workspace keeps them like any other.
         self._changes: deque[_Change] = deque()
         self._changing = LatestJob(self.jobs)
         self.jobs.unhandled.connect(self.report)
@@ -98,6 +99,7 @@ class Session(QObject):
     def replace_workspace(self, workspace: Workspace) -> None:
         self.stop_changes()
         self.opening.cancel()
+        self._trials.clear()
         self.workspace = workspace
         for signal in (self.replaced, self.data_changed, self.runs_changed, self.changed):
             signal.emit()
@@ -164,13 +166,48 @@ class Session(QObject):
         return [run for run in self.workspace.runs if run.tab == tab]
 
     def add_run(
-        self, tab: str, result: Result, source: TableSource | None, test_path: str = ""
+        self,
+        tab: str,
+        result: Result,
+        source: TableSource | None,
+        test_path: str = "",
+        *,
+        trial: bool = False,
     ) -> Run:
-        number = max((run.number for run in self.workspace.runs), default=0) + 1
+        """A trial comes of changing an option, and lasts until the next one like it."""
+        runs = [run for run in self.workspace.runs if not self._gives_way(run, tab, result, trial)]
+        if trial:
+            self._trials[tab] = result
+        number = max((run.number for run in runs), default=0) + 1
         finished = datetime.now().isoformat(timespec="seconds")
         run = Run(number, tab, result, source, finished, test_path)
-        self.set_runs((*self.workspace.runs, run))
+        self.set_runs((*runs, run))
         return run
+
+    def is_trial(self, run: Run) -> bool:
+        return self._trials.get(run.tab) is run.result
+
+    def keep_run(self, number: int) -> None:
+        """If it is a trial, no other will replace it."""
+        for run in self.workspace.runs:
+            if run.number == number and self.is_trial(run):
+                del self._trials[run.tab]
+                self.runs_changed.emit()
+
+    def _gives_way(self, run: Run, tab: str, result: Result, to_trial: bool) -> bool:
+        """A trial does, to another of its scheme on its data, or to Start with the same options."""
+        if run.tab != tab or not self.is_trial(run):
+            return False
+        old, new = run.result.request, result.request
+        if (
+            not self.table
+            or run.source is not self.table.source
+            or len(old.history) != len(new.history)
+        ):
+            return False
+        if type(old.test_mode) is not type(new.test_mode):
+            return False
+        return type(old.scheme) is type(new.scheme) if to_trial else old.title == new.title
 
     def set_runs(self, runs: tuple[Run, ...]) -> None:
         self._update(runs=runs)
@@ -179,6 +216,7 @@ class Session(QObject):
     def set_run_note(self, number: int, note: str) -> None:
         runs = self.workspace.runs
         self._update(runs=tuple(replace(r, note=note) if r.number == number else r for r in runs))
+        self.keep_run(number)
 
     def set_notes(self, notes: str) -> None:
         self._update(notes=notes)

@@ -76,6 +76,7 @@ class ResultList(TwoLineList):
                 detail = self._detail(run)
                 self.add(run_name(run), detail, run.number).setSelected(run.number in numbers)
             self._listed = runs
+            self._describe_all()
             if not self.selectedItems():
                 self.setCurrentRow(self.count() - 1)
         if numbers != {item.data(VALUE) for item in self.selectedItems()}:
@@ -84,14 +85,18 @@ class ResultList(TwoLineList):
     def hide_headline(self, result: object, is_hidden: bool) -> None:
         if is_hidden or result is self._practised:
             self._practised = result if is_hidden else None
-            runs = {run.number: run for run in self._session.runs(self._tab)}
-            for item in map(self.item, range(self.count())):
-                if run := runs.get(item.data(VALUE)):
-                    self.describe(item, self._detail(run))
+            self._describe_all()
+
+    def _describe_all(self) -> None:
+        runs = {run.number: run for run in self._session.runs(self._tab)}
+        for item in map(self.item, range(self.count())):
+            if run := runs.get(item.data(VALUE)):
+                self.describe(item, self._detail(run))
 
     def _detail(self, run: Run) -> str:
         headline = _("Practice") if run.result is self._practised else run.result.headline
-        return f"{headline}\n{_run_summary(run)}"
+        summary = _("Trial, not kept yet") if self._session.is_trial(run) else _run_summary(run)
+        return f"{headline}\n{summary}"
 
     def _clear(self) -> None:
         self._listed = []
@@ -148,9 +153,9 @@ class ResultMenu(QMenu):
         self._add(_("Copy as a Python script"), partial(self._copy, True), one)
         self._add(_("Lab report…"), self._report, runs)
         self.addSeparator()
-        for place, view in enumerate(one.result.views if one else ()):
+        for view in one.result.views if one else ():
             name = _("Visualize {name}", name=str(view.title).lower())
-            self.addAction(menu_text(name), partial(self._pane.pages.open, place))
+            self.addAction(menu_text(name), partial(self._pane.pages.open_titled, view.title))
 
     def _add(self, text: str, action: Callable[..., object], subject: object) -> None:
         self.addAction(text, lambda: action(subject)).setEnabled(bool(subject))

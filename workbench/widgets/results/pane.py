@@ -1,4 +1,4 @@
-"""One result as its text beside its pages, or several as a comparison."""
+"""One result as its overview and its other pages, or several as a comparison."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,24 +14,27 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import left_out_notes
 from algorithms.runs.base import Result
 from algorithms.runs.compare import comparison
+from algorithms.runs.overview import overview
 from algorithms.runs.reuse import ReuseRequest
 from algorithms.schemes.scheme import Unread
-from algorithms.views.base import Panels, Text, View
+from algorithms.views.base import Text, View
 from workbench.jobs import tasks
 from workbench.widgets import notes
 from workbench.widgets.controls import (
     FlowLayout,
-    as_widget,
+    ShortLabel,
     button,
     clear_layout,
     column,
     label,
+    panel,
     row,
-    splitter,
     tooltip,
 )
 from workbench.widgets.notice import Action
-from workbench.widgets.pages import Container, Page, Pages, show_rows, view_pages
+from workbench.widgets.pages import Page, show_rows, view_pages
+from workbench.widgets.results.groups import PICTURES, TABLES, Group, GroupedPages, alone, group_of
+from workbench.widgets.results.overview import OVERVIEW, OverviewPage
 from workbench.widgets.results.pages import (
     PREDICT,
     REGIONS,
@@ -44,7 +47,10 @@ from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.text import TextWidget
 from workbench.workspace.document import Run, run_name
 from workbench.workspace.mismatch import mismatch_note
+from workbench.workspace.preferences import preference, set_preference
 from workbench.workspace.session import Session
+
+OUTPUT = Message("Weka output")
 
 
 def makes_predictions(result: Result) -> bool:
@@ -56,46 +62,62 @@ def is_loaded_model(result: Result) -> bool:
 
 
 class ResultPane(QWidget):
+    """A new result opens on the page that the user last chose, if it has one."""
+
     cut_chosen = Signal(int)
     practised = Signal(object, bool)  # a result, and whether a question on it is in sight
 
-    def __init__(self, session: Session, invitation: Translatable = "") -> None:
+    def __init__(self, session: Session, invitation: Translatable = "", tab: str = "") -> None:
         super().__init__()
-        self._session = session
+        self._session, self._tab = session, tab
         self.runs: Sequence[Run] = ()
-        heading = row()  # over the text too: the picture's half would wrap it to five lines
-        self.text, self.pages = Container(), Pages(buttons_in=heading)
-        self._next_steps = FlowLayout()
+        self.chosen_page: Translatable | None = OUTPUT if preference(f"output/{tab}", "") else None
+        tabs = row()
+        self.pages = GroupedPages(tabs)
+        self.pages.chosen.connect(self._remember_page)
+        self.keep = button(_("Keep"), lambda: session.keep_run(self.runs[0].number), "page")
+        self.keep.setToolTip(tooltip(_("Keep this trial. Otherwise the next change replaces it.")))
         self.enlarge = button(_("Enlarge"), lambda: None, "page")
         self.enlarge.setCheckable(True)
-        self.enlarge.toggled.connect(self._arrange)
-        self.enlarge.setToolTip(tooltip(_("Hide the text, to give the picture more room")))
-        heading.addWidget(self.enlarge, alignment=Qt.AlignmentFlag.AlignTop)
-        pictures = column(self.pages, self._next_steps, grow=self.pages)
-        self.split = splitter("result", [5000, 5000], self.text, as_widget(pictures))
+        self.enlarge.setToolTip(tooltip(_("Give the result the whole width of the window")))
+        for made in (self.keep, self.enlarge):
+            tabs.addWidget(made, alignment=Qt.AlignmentFlag.AlignVCenter)
+        tabs.setContentsMargins(4, 0, 8, 0)
+        self._tabs = panel(tabs, "tab-row")
+        self._next_steps = FlowLayout()
         self._invitation = label(invitation, "muted", wrap=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.other_data = label(wrap=True)
         self.other_data.setObjectName("notice")
         self.other_data.setContentsMargins(6, 4, 6, 4)
-        self.other_data.hide()
+        self.left_out = ShortLabel("small")
+        body = column(self.other_data, self.pages, self._next_steps, self.left_out, grow=self.pages)
+        body.addWidget(self._invitation, 1)
+        body.setContentsMargins(10, 2, 10, 6)
+        self.setLayout(column(panel(column(self._tabs, body, grow=body), "card")))
+        for part in (self.other_data, self.left_out):
+            part.hide()
+        if not tab:
+            self.enlarge.hide()
         session.data_changed.connect(self._show_mismatch)
-        self.left_out = label(role="muted", wrap=True)
-        self.left_out.hide()
-        layout = column(self.other_data, self.left_out, heading, self.split, grow=self.split)
-        layout.addWidget(self._invitation, 1)
-        self.setLayout(layout)
+        session.runs_changed.connect(self._arrange)
         self._arrange()
 
-    def stack_text_below(self) -> None:
-        self.split.setOrientation(Qt.Orientation.Vertical)
-        self.split.addWidget(self.text)
-        self.split.setSizes([6200, 3800])
+    @property
+    def output(self) -> TextWidget:
+        """Weka's text of the one result on show."""
+        page = self.pages.tabs.page(self.pages.place_of(OUTPUT))
+        assert isinstance(page, TextWidget)
+        return page
+
+    @property
+    def shown(self) -> QWidget | None:
+        """The open page, or the overview's picture."""
+        page = self.pages.current
+        return page.picture or page if isinstance(page, OverviewPage) else page
 
     def show_runs(self, runs: Sequence[Run], page: Translatable | None = None) -> None:
         """Open on the page with this title, if there is one."""
-        if _needs_room(runs) != _needs_room(self.runs):
-            self.enlarge.setChecked(_needs_room(runs))
         self.runs = runs
         self.set_next_steps(())
         self._show_mismatch()
@@ -105,36 +127,33 @@ class ResultPane(QWidget):
         self.left_out.setText(shortened(" ".join(map(str, left_out)), 300))
         self.left_out.setVisible(bool(left_out))
         if len(runs) == 1:
-            self.text.set_content(
-                output := TextWidget(Text(Message("Output"), runs[0].result.text))
-            )
-            if runs[0].result.figures:  # the figures come last, and predictions first
-                output.show_end()
             if page is None and not runs[0].result.views and is_loaded_model(runs[0].result):
                 page = PREDICT  # it has no rows for a working
-            self.pages.set_pages(self._pages_of(runs[0]), page)
+            self.pages.set_groups(self._groups_of(runs[0].result), page or self.chosen_page)
         else:
-            self.text.set_content(None)
             names = [run_name(run) for run in runs]
             views = comparison([run.result for run in runs], names) if runs else []
-            self.pages.set_pages(view_pages(views), page)
+            self.pages.set_groups(list(map(alone, view_pages(views))), page)
         self._arrange()
 
     def set_next_steps(self, actions: Sequence[Action]) -> None:
         clear_layout(self._next_steps)
         for text, action in actions:
-            self._next_steps.addWidget(button(shortened(str(text), 48), action))
+            self._next_steps.addWidget(button(shortened(str(text), 48), action, "offer"))
 
-    def show_working(
-        self, node: int | None = None, queries: Dataset | None = None, *, enlarge: bool = False
-    ) -> WorkingPage:
-        if enlarge:
-            self.enlarge.setChecked(True)
+    def show_working(self, node: int | None = None, queries: Dataset | None = None) -> WorkingPage:
         page = self.pages.open_titled(WORKING)
         assert isinstance(page, WorkingPage)
         if node is not None or queries is not None:
             page.focus_on(node=node, queries=queries)
         return page
+
+    def _remember_page(self) -> None:
+        """Only Weka's output outlasts the window: a handout is followed over several labs."""
+        if len(self.runs) == 1 and (title := self.pages.current_title) != notes.TITLE:
+            if self._tab and (title == OUTPUT) != (self.chosen_page == OUTPUT):
+                set_preference(f"output/{self._tab}", "yes" * (title == OUTPUT))
+            self.chosen_page = title
 
     def _show_mismatch(self) -> None:
         """The title bar and the Class box name the open data, which a result may not be of."""
@@ -150,27 +169,37 @@ class ResultPane(QWidget):
         self.other_data.setVisible(bool(lines))
 
     def _arrange(self) -> None:
-        self.text.setVisible(len(self.runs) == 1 and not self.enlarge.isChecked())
-        self.enlarge.setVisible(len(self.runs) == 1)
-        self.split.setVisible(bool(self.runs))
+        for part in (self._tabs, self.pages):
+            part.setVisible(bool(self.runs))
         self._invitation.setVisible(not self.runs)
+        self.keep.setVisible(len(self.runs) == 1 and self._session.is_trial(self.runs[0]))
+        if not self.runs:
+            self.enlarge.setChecked(False)
 
-    def _pages_of(self, run: Run) -> list[Page]:
-        result, jobs = run.result, self._session.jobs
-        header = result.model.header
+    def _groups_of(self, result: Result) -> list[Group]:
+        header, jobs = result.model.header, self._session.jobs
         prompt = _("Your notes on this result. They go into the lab report.")
-        own_notes = notes.TITLE, partial(notes.NotesEditor, self._session, result, prompt)
+        own_notes = alone((notes.TITLE, partial(notes.NotesEditor, self._session, result, prompt)))
+        output = alone((OUTPUT, partial(_output_page, result)))
         if isinstance(result.model, Unread):
-            return [(Message("Pictures"), partial(_unread_page, result.model)), own_notes]
-        pages = view_pages(result.views, partial(self._view, result))
+            return [alone((OVERVIEW, partial(_unread_page, result.model))), output, own_notes]
+        views: dict[Translatable, list[Page]] = {PICTURES: [], TABLES: []}
+        for view in result.views:
+            views[group_of(view)].append((view.title, partial(self._view, result, view)))
         has_rows = not is_loaded_model(result)
         classifies = isinstance(result.model, ClassifierModel) and header.class_attribute.is_nominal
         if classifies and has_rows and len(header.inputs) > 1:
-            pages.append((REGIONS, partial(RegionsPage, jobs, result)))
-        pages.append((WORKING, partial(self._working_page, result, has_rows)))
+            views[PICTURES].append((REGIONS, partial(RegionsPage, jobs, result)))
+        last: list[Page] = [(WORKING, partial(self._working_page, result, has_rows))]
         if makes_predictions(result):
-            pages.append((PREDICT, partial(self._predict_page, result)))
-        return [*pages, own_notes]
+            last.append((PREDICT, partial(self._predict_page, result)))
+        first = alone((OVERVIEW, partial(self._overview_page, result)))
+        return [first, output, *views.items(), *map(alone, last), own_notes]
+
+    def _overview_page(self, result: Result) -> QWidget:
+        made = overview(result)
+        picture = self._view(result, made.picture) if made.picture else None
+        return OverviewPage(made, picture, partial(_output_page, result))
 
     def _view(self, result: Result, view: View) -> QWidget:
         widget = view_widget(view)
@@ -197,10 +226,9 @@ class ResultPane(QWidget):
         return page
 
     def _hide_answers(self, result: Result, is_asking: bool) -> None:
-        """Weka's text, the headline and the status line all tell figures that practice asks for."""
+        """The headline and the status line tell figures that practice asks for."""
         self.practised.emit(result, is_asking)
         if is_asking:
-            self.enlarge.setChecked(True)
             self._session.log(Message("Practice: the figures are hidden."))
 
     def _predict_page(self, result: Result) -> QWidget:
@@ -209,10 +237,11 @@ class ResultPane(QWidget):
         return page
 
 
-def _needs_room(runs: Sequence[Run]) -> bool:
-    """Three pictures do not fit side by side next to the text."""
-    first = runs[0].result.views[:1] if len(runs) == 1 else ()
-    return any(isinstance(view, Panels) and len(view.views) > 2 for view in first)
+def _output_page(result: Result) -> TextWidget:
+    page = TextWidget(Text(OUTPUT, result.text))
+    if result.figures:  # the figures come last, and predictions first
+        page.show_end()
+    return page
 
 
 def _unread_page(model: Unread) -> QWidget:
