@@ -4,6 +4,8 @@ python bootstrap.py [FILE]          open the window
 python bootstrap.py test [ARGS]     run the tests, without a display
 python bootstrap.py lint            run ruff, mypy and import-linter
 python bootstrap.py install         only set up
+python bootstrap.py path            put the pukeko command on PATH
+python bootstrap.py package [ARGS]  build the Windows installer and the portable zip into dist/
 """
 
 import hashlib
@@ -17,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin")
+PUKEKO = PROGRAMS / "python", ROOT / "main.py"
 CHECKS = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")
 
 
@@ -24,20 +27,43 @@ def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this is where an older Python is turned away
         sys.exit("Pukeko needs Python 3.11 or later.")
     task = arguments[0] if arguments else ""
+    if task == "package":  # It makes a Python of its own.
+        run(sys.executable, ROOT / "packaging" / "build.py", *arguments[1:])
+        return
     if sys.platform == "linux":
         install_system_packages(with_display=task not in ("test", "lint"))
     install_python_packages("[test,lint]" if task in ("test", "lint") else "")
     # An editable install has no bytecode, and some systems tell Python never to write any.
     run(PROGRAMS / "python", "-m", "compileall", "-q", ROOT / "algorithms", ROOT / "workbench")
     if task in ("test", "install"):  # The window starts this itself, and does not wait for it.
-        run(PROGRAMS / "pukeko", "prepare")
+        run(*PUKEKO, "prepare")
     if task == "test":
         run(PROGRAMS / "python", "-m", "pytest", "-n", "auto", *arguments[1:], cwd=ROOT)
     elif task == "lint":
         for program, *words in map(str.split, CHECKS):
             run(PROGRAMS / program, *words, cwd=ROOT)
+    elif task == "path":
+        put_on_path()
+    elif sys.platform == "win32" and (not task or Path(task).is_file()):
+        # Apart from this console, whose closing would end the window.
+        subprocess.Popen([PROGRAMS / "pukeko-window", *arguments])
     elif task != "install":
-        run(PROGRAMS / "pukeko", *arguments)
+        run(*PUKEKO, *arguments)
+
+
+def put_on_path() -> None:
+    """Only `pukeko`: the environment's `python` and `pip` would hide the user's own."""
+    if sys.platform == "win32":
+        folder = ENVIRONMENT / "command"
+        folder.mkdir(exist_ok=True)
+        shutil.copy(PROGRAMS / "pukeko.exe", folder)
+        run(sys.executable, ROOT / "packaging" / "runtime" / "edit_path.py", "add", "user", folder)
+    else:
+        folder = Path.home() / ".local" / "bin"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "pukeko").unlink(missing_ok=True)
+        (folder / "pukeko").symlink_to(PROGRAMS / "pukeko")
+    print(f"The pukeko command is in {folder}. Open a new console to use it.")
 
 
 def install_system_packages(with_display: bool) -> None:
@@ -77,10 +103,21 @@ def install_python_packages(extras: str) -> None:
     stamp, version = ENVIRONMENT / "pukeko-installed", hashlib.sha256(content).hexdigest()
     if stamp.exists() and stamp.read_text().startswith(version + extras):
         return
+    respell_paths()  # An earlier set-up may have left a Python that cannot start.
     run(sys.executable, "-m", "venv", ENVIRONMENT)
     print("Installing Pukeko's libraries. The first time takes a few minutes.", flush=True)
     run(PROGRAMS / "python", "-m", "pip", "install", "-q", "--editable", f".{extras}", cwd=ROOT)
+    respell_paths()
     stamp.write_text(version + extras)
+    if not shutil.which("pukeko"):
+        print("For the pukeko command in every console, run bootstrap.py path", flush=True)
+
+
+def respell_paths() -> None:
+    """Name the checkout by `../..`. Python before 3.12.4 reads a .pth in the locale's encoding."""
+    for pattern in ("Lib/site-packages/*pukeko.pth", "lib/*/site-packages/*pukeko.pth"):
+        for file in ENVIRONMENT.glob(pattern):
+            file.write_text(os.path.relpath(ROOT, file.parent) + "\n", "ascii")
 
 
 def run(*command: "str | Path", cwd: "Path | None" = None) -> None:

@@ -1,5 +1,6 @@
 """Opening the window, or saying what the system lacks for it."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -27,12 +28,17 @@ def main(arguments: Sequence[str]) -> int:
     from workbench.widgets.views.figure import warm_up
     from workbench.window.application import Workbench
 
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Pukeko")
     application = QApplication(sys.argv[:1])
+    application.setDesktopFileName("pukeko")
     application.setApplicationName("Pukeko")
     application.setQuitOnLastWindowClosed(False)  # the work is saved first
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     workbench = Workbench()
     workbench.catch_errors()
+    if sys.platform == "darwin":
+        workbench.receive_files()
     workbench.finished.connect(application.exit)
     QTimer.singleShot(0, workbench, warm_up)
     QTimer.singleShot(_QUIET_MS, workbench, start_builder)

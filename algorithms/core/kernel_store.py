@@ -140,7 +140,7 @@ def start_builder() -> object:
     """Build what is missing in another process, which outlives this one and its console."""
     import subprocess
 
-    if os.environ.get("PUKEKO_PREPARE") == "never":
+    if os.environ.get("PUKEKO_PREPARE") == "never" or INSTALLED.exists():  # a package lacks none
         return None
     with suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)

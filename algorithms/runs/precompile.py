@@ -39,7 +39,8 @@ def build_for_package(store: Path, system: str = sys.platform) -> None:
     for place, each in enumerate(everything):
         _report(place, len(everything))
         for target in kernel_store.targets(system):
-            _build(each, target, store)
+            if not kernel_store.read_file(kernel_store.file_of(each.name, target, store)):
+                _build(each, target, store)
 
 
 def entry_kernels() -> list[Kernel[..., Any]]:

@@ -19,6 +19,7 @@ _COMMANDS = {
     "info": N_("describe data files, workspaces and models"),
     "convert": N_("save a data file in another format"),
     "prepare": N_("compile every kernel now, so that the first run is fast"),
+    "shortcut": N_("add Pukeko to the applications of Linux or macOS"),
 }
 _INTERRUPTED = 130
 

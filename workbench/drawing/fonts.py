@@ -1,7 +1,10 @@
 """Fonts for matplotlib that can draw Chinese, on Windows, macOS and Linux."""
 
+import sys
 import warnings
+from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 FONT_SIZE = 12.0
@@ -24,6 +27,8 @@ CHINESE_FAMILIES = (
     "WenQuanYi Zen Hei",
     "SimSun",
 )
+# The files of those families, as Windows names them.
+_FILES = {"segoeui", "segoeuib", "msyh", "msyhbd", "msjh", "simhei", "simsun", "wqy-microhei"}
 
 
 @cache
@@ -32,6 +37,8 @@ def configure_matplotlib() -> None:
     import matplotlib as mpl
     from matplotlib.font_manager import fontManager
 
+    if sys.platform == "win32":
+        _add_system_fonts()
     installed = {font.name for font in fontManager.ttflist}
     latin, chinese = (
         [name for name in names if name in installed] for names in (_LATIN, CHINESE_FAMILIES)
@@ -45,6 +52,17 @@ def configure_matplotlib() -> None:
     mpl.rcParams["agg.path.chunksize"] = 2000
     # A letter that no font has is drawn as a box, which says as much.
     warnings.filterwarnings("ignore", message="Glyph .* missing from")
+
+
+def _add_system_fonts() -> None:
+    """The Windows packages list only matplotlib's own fonts, so that no launch waits for a scan."""
+    from matplotlib.font_manager import findSystemFonts, fontManager
+
+    listed = {font.fname for font in fontManager.ttflist}
+    for file in sorted(set(findSystemFonts()) - listed):
+        if Path(file).stem.lower() in _FILES:
+            with suppress(OSError, RuntimeError):  # deleted or damaged
+                fontManager.addfont(file)
 
 
 def families_for(text: str) -> list[str]:

@@ -1,10 +1,11 @@
 """One running Pukeko: a session, and the window that shows it in the user's language."""
 
 import sys
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -46,6 +47,18 @@ class Workbench(QObject):
             self.session.report(as_user_error(error))
 
         sys.excepthook = hook
+
+    def receive_files(self) -> None:
+        """macOS sends a double-clicked file as an event, and not as an argument."""
+        if application := QApplication.instance():
+            application.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Qt also sends the files of the command line this way, the script itself among them.
+        if isinstance(event, QFileOpenEvent) and event.file() not in ("", *sys.argv):
+            self.window.open_path(Path(event.file()))
+            return True
+        return False
 
     def close(self) -> None:
         self._rebuilding.stop()

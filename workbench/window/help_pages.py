@@ -1,8 +1,6 @@
 """The Help menu's pages."""
 
-from importlib.metadata import PackageNotFoundError, version
-
-from PySide6.QtWidgets import QMessageBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from algorithms.core.messages import N_, Message, _
 from algorithms.schemes import catalogue
@@ -61,14 +59,6 @@ def show_schemes(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    try:
-        title = f"Pukeko {version('pukeko')}"
-    except PackageNotFoundError:  # run from a checkout
-        title = "Pukeko"
-    text = _("A workbench for data-mining labs. The Chinese translation is model-written.")
-    box = QMessageBox(
-        QMessageBox.Icon.NoIcon, _("About Pukeko"), f"{title}\n\n{text}", parent=parent
-    )
-    box.setIconPixmap(parent.windowIcon().pixmap(64, 64))
-    box.finished.connect(box.deleteLater)
-    box.open()
+    from workbench.window.about import AboutDialog
+
+    AboutDialog(parent).open()

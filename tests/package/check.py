@@ -1,0 +1,186 @@
+"""Install the Windows package, use it and remove it: `python bootstrap.py package --check`.
+
+The Python of the unpacked portable zip runs this, on Windows or under Wine, as
+`check.py SETUP OUTPUT`. It changes this user's registry and PATH, and puts them back.
+"""
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+import time
+import winreg
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+HERE = Path(__file__).absolute().parent
+PORTABLE = Path(sys.prefix).parent
+SCRATCH = PORTABLE.parent / "实验 课"
+INSTALLED = SCRATCH / "Pukeko"
+SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Pukeko.lnk")
+ENTRY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Pukeko"
+ARFF = r"Software\Classes\.arff"
+WM_CLOSE = 0x10
+PATIENCE = 900  # seconds
+user32 = ctypes.windll.user32
+
+
+def main(setup, output):
+    if registry(ENTRY, "InstallLocation"):
+        sys.exit("Uninstall Pukeko first: the check would replace it.")
+    shutil.rmtree(output, ignore_errors=True)
+    output.mkdir(parents=True)
+    SCRATCH.mkdir()
+    os.chdir(SCRATCH)
+    cache = SCRATCH / "cache"
+    os.environ.pop("QT_QPA_PLATFORM", None)
+    os.environ.update(
+        PUKEKO_HOME=str(SCRATCH / "home"),
+        PUKEKO_CACHE=str(cache),
+        PUKEKO_KERNELS="compiled",  # so that a missing kernel would appear in the cache
+        PYTHONHOME=r"C:\Another Python",
+    )
+    with step("The portable folder gives Weka's 705, and is not written to"):
+        before = files_in(PORTABLE)
+        classify_credit(PORTABLE / "bin/pukeko.exe")
+        assert files_in(PORTABLE) == before
+    with step("Every library that Pukeko names is whole, and every kernel loads"):
+        for processor in ("x86-64", "x86-64-v3"):
+            run(sys.executable, "-I", HERE / "contents.py", processor)
+    with arff_taken() as owner:
+        path = registry("Environment", "Path")
+        try:
+            install(setup, owner)
+            use(setup, output)
+            work = upgrade(setup)
+        finally:
+            uninstall()
+        with step("The uninstaller leaves only the user's work"):
+            assert set(files_in(INSTALLED)) == work, list(files_in(INSTALLED))[:20]
+            assert registry(ARFF) == owner and registry("Environment", "Path") == path
+            assert not registry(r"Software\Classes\.pukeko") and not SHORTCUT.exists()
+            assert not registry(ENTRY, "InstallLocation")
+    with step("Nothing was compiled"):
+        assert not cache.exists()
+    print("The package passes. Its pictures and report are in", output)
+
+
+def install(setup, owner):
+    with step("It installs silently in a Chinese folder, and leaves ARFF to its owner"):
+        run(f'"{setup}" /S /D={INSTALLED}')  # NSIS takes no quotes after /D
+        assert SHORTCUT.exists() and registry(ARFF) == owner
+        assert "LESSER GENERAL PUBLIC" in (INSTALLED / "Licences.txt").read_text("utf-8")
+    with step("The pukeko on PATH gives Weka's 705"):
+        classify_credit(shutil.which("pukeko.exe", path=registry("Environment", "Path")))
+
+
+def use(setup, output):
+    before = files_in(INSTALLED)
+    with step("The window does the labs in Chinese, and saves a PDF report"):
+        run(INSTALLED / "runtime/pythonw.exe", "-I", HERE / "labs.py", output)
+        until(lambda: not running(), 30)
+    with step("A double click opens a workspace, with no console"):
+        os.startfile(shutil.copy(output / "实验.pukeko", SCRATCH))
+        window = until(lambda: window_titled("实验"))
+        assert {each.name() for each in running()} <= {"pythonw.exe", "Pukeko.exe"}
+    with step("The installer will not replace an open Pukeko"):
+        assert subprocess.run([setup, "/S"], timeout=PATIENCE).returncode == 2
+    with step("Quit leaves no process, and the program's folder is as it was"):
+        user32.PostMessageW(window, WM_CLOSE, 0, 0)
+        until(lambda: not running(), 60)
+        assert files_in(INSTALLED) == before
+
+
+def upgrade(setup):
+    """Returns the files that a student keeps among the program's."""
+    with step("It upgrades in place, and takes ARFF when asked"):
+        work = {INSTALLED / "作业.arff", INSTALLED / "runtime/Lib/mine.pukeko"}
+        for file in work:
+            file.write_text("mine")
+        run(setup, "/S", "/Arff")
+        assert registry(ENTRY, "InstallLocation") == str(INSTALLED)
+        assert registry(ARFF) == "Pukeko.Data"
+        assert registry("Environment", "Path").count(str(INSTALLED)) == 1
+        classify_credit(INSTALLED / "bin/pukeko.exe")
+    return work
+
+
+def uninstall():
+    for each in running():  # only after a failure
+        each.kill()
+    if (program := INSTALLED / "Uninstall.exe").exists():
+        run(program, "/S")  # It goes on from a copy of itself.
+        until(lambda: not program.exists())
+
+
+def classify_credit(program):
+    text = run(program, "run", "J48", "-t", "credit-g.arff")
+    assert "Correctly Classified Instances 705 " in " ".join(text.split()), text
+
+
+@contextmanager
+def step(claim):
+    print(claim, end=" ... ", flush=True)
+    started = time.monotonic()
+    yield
+    print(f"yes ({time.monotonic() - started:.0f} s)", flush=True)
+
+
+@contextmanager
+def arff_taken():
+    """As on a computer that has Weka."""
+    if owner := registry(ARFF):
+        yield owner
+        return
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, ARFF) as key:
+        winreg.SetValueEx(key, "", 0, winreg.REG_SZ, "Weka")
+        try:
+            yield "Weka"
+        finally:
+            winreg.DeleteValue(key, "")
+
+
+def registry(key, name=""):
+    with suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, key) as opened:
+        return winreg.QueryValueEx(opened, name)[0]
+    return ""
+
+
+def run(*command):
+    line = command[0] if len(command) == 1 else command
+    done = subprocess.run(line, capture_output=True, errors="replace", timeout=PATIENCE)
+    assert done.returncode == 0, f"{line} gave {done.returncode}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def until(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never got there"
+        time.sleep(0.5)
+    return value
+
+
+def files_in(folder):
+    return {path: path.stat().st_mtime for path in folder.rglob("*") if path.is_file()}
+
+
+def running():
+    found = psutil.process_iter(["exe"])
+    return [each for each in found if INSTALLED in Path(each.info["exe"] or "").parents]
+
+
+def window_titled(text):
+    window, title = 0, ctypes.create_unicode_buffer(500)
+    while window := user32.FindWindowExW(None, window, None, None):
+        user32.GetWindowTextW(window, title, len(title))
+        if text in title.value and "Pukeko" in title.value and user32.IsWindowVisible(window):
+            return window
+    return None
+
+
+if __name__ == "__main__":
+    main(*(Path(name).absolute() for name in sys.argv[1:]))
