@@ -43,7 +43,7 @@ from algorithms.classifiers.meta.cv_parameter_selection import (
 from algorithms.classifiers.meta.filtered_classifier import FilteredClassifier as FilteredClassifier
 from algorithms.classifiers.meta.stacking import Stacking as Stacking
 from algorithms.classifiers.meta.vote import Vote as Vote
-from algorithms.classifiers.rules.jrip import JRip as JRip
+from algorithms.classifiers.rules.jrip.scheme import JRip as JRip
 from algorithms.classifiers.rules.one_r import OneR as OneR
 from algorithms.classifiers.rules.zero_r import ZeroR as ZeroR
 from algorithms.classifiers.trees.decision_stump import DecisionStump as DecisionStump

@@ -26,7 +26,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.trees.part:PART",
             "algorithms.classifiers.rules.zero_r:ZeroR",
             "algorithms.classifiers.rules.one_r:OneR",
-            "algorithms.classifiers.rules.jrip:JRip",
+            "algorithms.classifiers.rules.jrip.scheme:JRip",
         ],
     ),
     (

@@ -17,9 +17,6 @@ LEARNERS = (
     "Logistic",
     "SMO",
     "MultilayerPerceptron",
-    "JRip",
-    "RandomTree",
-    "RandomForest",
     "SimpleCart",  # only where Weka has its simpleCART package
 )
 SETS = (

@@ -16,7 +16,6 @@ _FAILS_IN_WEKA = "IBk with it ends in an exception in Weka 3.9.7."
 UNRECORDED = {
     "weka.attributeSelection.ChiSquaredAttributeEval": _IN_A_PACKAGE,
     "weka.classifiers.trees.Id3": _IN_A_PACKAGE,
-    "weka.classifiers.trees.RandomForest": "It draws other random numbers, so other trees.",
     "weka.classifiers.trees.SimpleCart": _IN_A_PACKAGE,
     "weka.clusterers.DBSCAN": _IN_A_PACKAGE,
     "weka.core.neighboursearch.BallTree": _FAILS_IN_WEKA,

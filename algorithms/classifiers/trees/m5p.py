@@ -13,6 +13,7 @@ from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_
 from algorithms.classifiers.trees.engine.growth import (
     Limits,
     grow_tree,
+    new_split_buffers,
     root_variance,
     start_growth,
 )
@@ -189,10 +190,13 @@ class M5P(Classifier):
             Limits(rows=max(self.min_rows, _MIN_ROWS)),
             numeric_test=AT_MOST,
             min_variance=_FLAT * _FLAT * variance,
-            min_gain=0.0,
+            min_gain=-np.inf,
             tolerance=WEKA_EPSILON,
+            resorts=True,
         )
-        full = grow_tree(table, growth, grow_by_gain, settings)
+        full = grow_tree(
+            table, growth, grow_by_gain, settings, buffers=new_split_buffers(table, in_order=True)
+        )
         terms, errors, cut = self._fit_nodes(table, full, math.sqrt(variance))
         arrays = full.cut_at(cut)
         tree, terms = tree_model(table, arrays), terms[arrays.origins]

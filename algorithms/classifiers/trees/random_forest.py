@@ -1,11 +1,11 @@
 """RandomForest: random trees, each on its own bootstrap sample, averaged."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.classifiers.base import Classifier, ClassifierModel, FoldRunner
 from algorithms.classifiers.ensembles import (
@@ -17,23 +17,25 @@ from algorithms.classifiers.ensembles import (
     members_view,
     numbered,
 )
-from algorithms.classifiers.trees.engine.growth import new_split_buffers
+from algorithms.classifiers.seeding import RowSeeds
+from algorithms.classifiers.trees.engine.growth import MAX_ROWS_IN_WEKA_ORDER
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
 from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
-from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays, cells_of
-from algorithms.classifiers.trees.learner import node_predictions
+from algorithms.classifiers.trees.engine.tree_arrays import Nodes, cells_of
 from algorithms.classifiers.trees.random_tree import (
+    RandomGrower,
     RandomTree,
     RandomTreeModel,
     RandomTreeOptions,
 )
 from algorithms.core import progress
-from algorithms.core.arrays import Floats, Indices
+from algorithms.core.arrays import Floats, Indices, flagged
 from algorithms.core.formats import aligned
-from algorithms.core.java_random import JavaRandom
+from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map, row_blocks
+from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.scores import out_of_bag_summary
 from algorithms.schemes.command_line import format_scheme
@@ -42,8 +44,6 @@ from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
 
 _MAX_ATTRIBUTES_PLOTTED = 40
-# Sharing a row that misses a value among branches is a little more accurate, but far slower.
-_MAX_ROWS_FOR_FRACTIONS = 2_000
 _BATCH = 16  # trees whose out-of-bag predictions are held at once
 
 
@@ -55,6 +55,8 @@ class Forest(ClassifierModel, tag="randomforest/1"):
     out_of_bag_summary: str  # empty unless it was asked for
     prints_trees: bool
     prints_importances: bool
+    # Attributes by the sum of their tests' gains, and their number. Earlier files lack it.
+    gains: Floats = field(default_factory=lambda: np.empty(0))
 
     def __post_init__(self) -> None:
         if any(tree.header.attributes != self.header.attributes for tree in self.trees):
@@ -127,11 +129,12 @@ class Forest(ClassifierModel, tag="randomforest/1"):
         return figures[0], figures[1], figures[2]
 
     def _importance_lines(self) -> str:
-        _, gains, tests = self._tests_by_attribute()
+        gains, tests = self.gains.T if len(self.gains) else self._tests_by_attribute()[1:]
         means = gains / np.maximum(tests, 1)
         return "".join(
             f"{aligned(means[i], 10, 2)} ({aligned(tests[i], 6, 0)})  {self.header.names[i]}\n"
-            for i in sorted(self.header.inputs, key=lambda column: -means[column])
+            for i in weka_order(means)[::-1]
+            if i != self.header.class_index
         )
 
 
@@ -145,7 +148,6 @@ class RandomForest(RandomTreeOptions, Classifier):
         "each sample, and testing them there gives the out-of-bag error."
     )
     ignored_flags = {
-        **RandomTreeOptions.ignored_flags,
         "-num-slots": 1,
         "-store-out-of-bag-predictions": 0,
         "-output-out-of-bag-complexity-statistics": 0,
@@ -170,71 +172,78 @@ class RandomForest(RandomTreeOptions, Classifier):
 
     def train(self, data: Dataset) -> Forest:
         table = SortedTable(data)
-        rows = table.labelled(table.all_rows)
-        grow, trees, errors, mean = self._grower(table, rows), [], [], RunningMean(data)
+        bags = _Bags(self, table, RowSeeds(data), table.all_rows)
+        trees, errors, mean = [], [], RunningMean(data)
 
-        def grow_and_test(number: int) -> tuple[RandomTreeModel, Indices, Floats]:
-            arrays, left_out = grow(number)
-            tree = self.model_of(table, arrays)
-            return tree, left_out, tree.predict_rows(table.columns.cells, left_out)
+        def grow_and_test(number: int) -> tuple[RandomTreeModel, Floats, Indices, Floats]:
+            grower, nodes, copies = bags.grow(number)
+            tree, left_out = grower.model(nodes), flagged(copies == 0)
+            answers = Router.over(nodes, table.columns.cells).predict(
+                grower.predictions(nodes), left_out
+            )
+            return tree, grower.gains, left_out, answers
 
-        cells = 0
+        cells, gains = 0, np.zeros((len(data.attributes), 2))
         for start in range(0, self.rounds, _BATCH):
             progress.report(Message("Growing the trees"), start / self.rounds)
             numbers = range(start, min(start + _BATCH, self.rounds))
-            for tree, left_out, predictions in parallel_map(grow_and_test, numbers):
+            for tree, its_gains, left_out, predictions in parallel_map(grow_and_test, numbers):
                 trees.append(tree)
+                gains += its_gains
                 mean.add(predictions, left_out)
                 errors.append(error_of(mean.value(), data))
                 check_capacity(cells := cells + tree.arrays.sums.size // 2)
+        gains[:, 0] = table.in_class_units(gains[:, 0], 2)
         summary = out_of_bag_summary(data, mean.value()) if self.out_of_bag else ""
         member = RandomTree(**{s.field: getattr(self, s.field) for s in settings_of(RandomTree)})
         return Forest(
             table.header,
             tuple(trees),
-            format_scheme(member),
+            f"{format_scheme(member)} -do-not-check-capabilities",
             np.array(errors),
             summary,
             self.print_trees,
             self.print_importances,
+            gains,
         )
 
     def fold_runner(self, data: Dataset) -> FoldRunner:
-        table = SortedTable(data)
+        table, seeds = SortedTable(data), RowSeeds(data)
 
         def run(train: Indices, test: Indices) -> Floats:
-            grow, mean = self._grower(table, table.labelled(train)), RunningMean(data.take(test))
+            bags, mean = _Bags(self, table, seeds, train), RunningMean(data.take(test))
             for number in range(self.rounds):
-                arrays = grow(number)[0]  # a model's checks would be wasted here
-                router = Router.of(arrays, table.columns.cells)
-                mean.add(router.predict(node_predictions(table, arrays), test))
+                grower, nodes, _ = bags.grow(number)  # a model's checks would be wasted here
+                router = Router.over(nodes, table.columns.cells)
+                mean.add(router.predict(grower.predictions(nodes), test))
             return mean.value()
 
         return run
 
-    def _grower(
-        self, table: SortedTable, rows: Indices
-    ) -> Callable[[int], tuple[TreeArrays, Indices]]:
-        """A function from a tree's number to the tree and the rows that its bag left out."""
-        size, weights = max(1, len(rows) * self.percent // 100), table.data.weights[rows]
-        chances = weights / weights.sum() if table.data.is_weighted else None
-        seeds = JavaRandom(self.seed).integers(2**31 - 1, self.rounds).tolist()
-        share = len(rows) <= _MAX_ROWS_FOR_FRACTIONS
 
-        own = threading.local()  # what a thread reuses from tree to tree
+class _Bags:
+    """Draws each tree's bag from these rows, as Bagging does, and grows the tree."""
 
-        def grow(number: int) -> tuple[TreeArrays, Indices]:
-            if not vars(own):
-                own.buffers = new_split_buffers(table)
-                # RandomState's stream is the one that NumPy promises never to change.
-                own.random = np.random.RandomState(0)
-            copies = np.zeros(len(table.data))
-            if len(rows):
-                own.random.seed(seeds[number])
-                bag = own.random.choice(rows, size, p=chances)
-                copies += np.bincount(bag, minlength=len(copies))
-            drawn = np.flatnonzero(copies).astype(np.int32)
-            arrays = self.grow(table, drawn, copies[drawn], seeds[number], own.buffers, share=share)
-            return arrays, rows[copies[rows] == 0]
+    def __init__(
+        self, scheme: RandomForest, table: SortedTable, seeds: RowSeeds, rows: Indices
+    ) -> None:
+        self._scheme, self._table, self._row_seeds, self._rows = scheme, table, seeds, rows
+        self._draws = WeightedDraws(table.data.weights[rows])
+        self._labelled = ~np.isnan(table.data.target[rows])
+        random = JavaRandom(scheme.seed)
+        self._tree_seeds = [random.next_int() for _ in range(scheme.rounds)]
+        self._own = threading.local()
 
-        return grow
+    def grow(self, number: int) -> tuple[RandomGrower, Nodes, NDArray[np.intp]]:
+        """This thread's grower, its tree, and how often each of the rows was drawn."""
+        scheme, rows, own = self._scheme, self._rows, self._own
+        if not vars(own):
+            # Sharing a row that misses a value is a little more accurate, but far slower.
+            shares = len(self._table.data) <= MAX_ROWS_IN_WEKA_ORDER
+            own.grower = RandomGrower(scheme, self._table, self._row_seeds, shares=shares)
+        size = max(1, int(len(rows) * (scheme.percent / 100)))
+        bag = self._draws.draw(size, JavaRandom(scheme.seed + number))
+        copies = np.bincount(bag, minlength=len(rows))
+        drawn = np.flatnonzero(copies * self._labelled)
+        nodes = own.grower.grow(rows[drawn], copies[drawn], self._tree_seeds[number])
+        return own.grower, nodes, copies

@@ -1,28 +1,38 @@
 """RandomTree: an unpruned tree that tries only a few attributes, drawn anew at each node."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
+from algorithms.classifiers.seeding import RowSeeds
+from algorithms.classifiers.trees.engine.best_gain import GainSettings
 from algorithms.classifiers.trees.engine.growth import (
+    MAX_ROWS_IN_WEKA_ORDER,
+    NODE_COUNT,
     Limits,
-    SplitBuffers,
-    grow_tree,
+    enlarged,
+    new_growth,
     new_split_buffers,
+    restart_growth,
     root_variance,
-    start_growth,
 )
-from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
+from algorithms.classifiers.trees.engine.random_subsets import (
+    RandomSettings,
+    backfit,
+    fill_answers,
+    grow_at_random,
+)
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import TreeArrays
-from algorithms.classifiers.trees.learner import MinVariance, TreeLearner, node_predictions
+from algorithms.classifiers.trees.engine.tree_arrays import Nodes, TreeArrays
+from algorithms.classifiers.trees.learner import MinVariance, TreeLearner
 from algorithms.classifiers.trees.model import TreeModel, outline
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import rounded
 from algorithms.core.java_random import JavaRandom
-from algorithms.core.messages import N_
+from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.evaluation.modes import cut_folds, stratified
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Scheme
@@ -33,9 +43,15 @@ class RandomTreeModel(TreeModel, tag="randomtree/1"):
     max_depth: int
 
     def text(self) -> str:
+        labels = self.header.class_attribute.labels
+
         def leaf(node: int) -> str:
-            rows = f"{rounded(self.weights[node], 2)}/{rounded(self.errors[node], 2)}"
-            return f" : {self.short_prediction(node)} ({rows})"
+            weight, sums = self.weights[node], self.arrays.sums[node]
+            if labels:  # Weka names the first class at an empty leaf, whatever that predicts.
+                answer, error = labels[sums.argmax()], weight - sums.max()
+            else:
+                answer, error = self.short_prediction(node) if weight else "0", self.errors[node]
+            return f" : {answer} ({rounded(weight, 2)}/{rounded(error, 2)})"
 
         tree = outline(self.arrays, "|   ", self.short_branch, leaf)
         limit = f"\nMax depth of tree: {self.max_depth}" * bool(self.max_depth)
@@ -45,7 +61,6 @@ class RandomTreeModel(TreeModel, tag="randomtree/1"):
 @dataclass(frozen=True, kw_only=True)
 class RandomTreeOptions(Scheme):
     accepts = Accepts(target=NOMINAL | NUMERIC)
-    ignored_flags = {"-B": 0}  # the attributes come in random order, so ties are always random
 
     drawn: Annotated[
         int,
@@ -77,36 +92,99 @@ class RandomTreeOptions(Scheme):
         ),
     ] = 0
 
-    def grow(
-        self,
-        table: SortedTable,
-        rows: Indices,
-        weights: Floats,
-        seed: int,
-        buffers: SplitBuffers,
-        *,
-        share: bool = True,
-    ) -> TreeArrays:
-        """Unless it may `share`, a row that misses a tested value goes down one random branch."""
-        # Never arrays left by another tree: a search that runs out of room draws again.
-        growth = start_growth(table, rows, weights)
-        random = JavaRandom(JavaRandom(seed).next_int()).state  # near seeds start with like draws
-        if not share:
-            growth = growth._replace(row_buffer=growth.row_buffer._replace(random_state=random))
-        settings = GainSettings(
-            table.measure,
-            Limits(rows=2 * self.min_leaf, depth=self.max_depth or -1),
-            random,
-            subset_size=self.drawn or len(table.data.inputs).bit_length(),
-            min_variance=self.min_variance * root_variance(table, growth),
-            min_gain=WEKA_EPSILON * table.variance,
-        )
-        buffers.attribute_order[:] = table.columns.inputs
-        return grow_tree(table, growth, grow_by_gain, settings, buffers=buffers)
+    backfit_folds: Annotated[
+        int,
+        Option(
+            "-N",
+            "numFolds",
+            N_("Set one fold in this many aside, to fill the leaves; 0 sets none aside"),
+            at_least=0,
+            own=True,
+        ),
+    ] = 0
+    allow_unclassified: Annotated[
+        bool,
+        Option(
+            "-U",
+            "allowUnclassifiedInstances",
+            N_("Give no answer at a leaf that no training row reached"),
+        ),
+    ] = False
+    random_ties: Annotated[
+        bool,
+        Option(
+            "-B", "breakTiesRandomly", N_("Of equally good attributes, take the one drawn first")
+        ),
+    ] = False
 
-    def model_of(self, table: SortedTable, arrays: TreeArrays) -> RandomTreeModel:
-        predictions = node_predictions(table, arrays)
-        return RandomTreeModel(table.header, arrays, predictions, self.max_depth, unit=table.unit)
+    def check_options(self) -> None:
+        if self.backfit_folds == 1:
+            raise PukekoError(Message("Backfitting (-N) needs at least 2 folds, or 0 for none."))
+
+
+class RandomGrower:
+    """Grows one tree after another in the same arrays. Each thread needs its own."""
+
+    def __init__(
+        self, scheme: RandomTreeOptions, table: SortedTable, seeds: RowSeeds, *, shares: bool = True
+    ) -> None:
+        """Unless it `shares`, a row that misses a tested value goes down one random branch."""
+        self._scheme, self._table, self._seeds, self._shares = scheme, table, seeds, shares
+        self._resorts = len(table.data) <= MAX_ROWS_IN_WEKA_ORDER and not table.adds_exactly
+        self._buffers = new_split_buffers(table, in_order=self._resorts)
+        self._growth = new_growth(table, len(table.data))
+        self._best_sums = np.zeros_like(self._buffers.branch_sums)
+        self._weight_of_row = np.zeros(len(table.data))
+        self.gains = np.zeros((len(table.data.attributes), 2))  # see `RandomSettings`
+
+    def grow(self, rows: Indices, weights: Floats, seed: int) -> Nodes:
+        """The nodes last only until the next tree. Every row needs a class."""
+        scheme, table = self._scheme, self._table
+        random, held_out = self._seeds.random(seed, rows), rows[:0]
+        self._weight_of_row[rows] = weights
+        if 0 < scheme.backfit_folds <= len(rows):
+            order = stratified(table.data, random.shuffled(rows), scheme.backfit_folds)
+            _, (rows, held_out) = islice(cut_folds(order, scheme.backfit_folds), 2)
+            rows = random.shuffled(rows)
+        rows, held_out = (part[self._weight_of_row[part] > 0] for part in (rows, held_out))
+        row_buffer = self._growth.row_buffer._replace(min_share=0.0)
+        if not self._shares:
+            row_buffer = row_buffer._replace(random_state=JavaRandom(seed).state)
+        growth = self._growth._replace(row_buffer=row_buffer)
+        restart_growth(table, growth, rows, self._weight_of_row[rows])
+        self._buffers.attribute_order[:] = table.columns.inputs
+        self.gains = np.zeros_like(self.gains)
+        search = GainSettings(
+            table.measure,
+            Limits(rows=2 * scheme.min_leaf, depth=scheme.max_depth or -1),
+            min_variance=scheme.min_variance * root_variance(table, growth),
+            min_gain=table.min_gain,
+            resorts=self._resorts,
+        )
+        drawn = scheme.drawn if scheme.drawn > 0 else len(table.data.inputs).bit_length()
+        settings = RandomSettings(
+            search, random.state, drawn, scheme.random_ties, self._best_sums, self.gains
+        )
+        while not grow_at_random(table.columns, growth, self._buffers, settings):
+            growth = enlarged(growth)
+        if len(held_out):
+            while not backfit(table.columns, growth, held_out, self._weight_of_row[held_out]):
+                growth = enlarged(growth)
+        self._growth, count = growth, growth.counters[NODE_COUNT]
+        return Nodes._make(array[:count] for array in growth.nodes)
+
+    def predictions(self, nodes: Nodes) -> Floats:
+        table, nominal = self._table, self._table.is_nominal
+        answers = np.full((len(nodes.tests), table.data.class_count), 0.0 if nominal else np.nan)
+        fill_answers(nodes, nominal, not self._scheme.allow_unclassified, answers)
+        return answers if nominal else table.origin + table.unit * answers
+
+    def model(self, nodes: Nodes) -> RandomTreeModel:
+        table, arrays = self._table, TreeArrays.of(nodes)
+        answers = self.predictions(nodes)[arrays.origins]
+        return RandomTreeModel(
+            table.header, arrays, answers, self._scheme.max_depth, unit=table.unit
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +195,6 @@ class RandomTree(RandomTreeOptions, TreeLearner):
     help = N_("It is the member of a random forest. Alone, it is seldom accurate.")
 
     def learn(self, table: SortedTable, rows: Indices) -> RandomTreeModel:
-        rows = np.sort(table.labelled(rows))
-        weights, buffers = table.data.weights[rows], new_split_buffers(table)
-        return self.model_of(table, self.grow(table, rows, weights, self.seed, buffers))
+        rows = rows[~np.isnan(table.data.target[rows])]
+        grower = RandomGrower(self, table, RowSeeds(table.data))
+        return grower.model(grower.grow(rows, table.data.weights[rows], self.seed))

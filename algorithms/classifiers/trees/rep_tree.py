@@ -100,7 +100,6 @@ class REPTree(TreeLearner):
         settings = GainSettings(
             table.measure,
             Limits(rows=2.0 * self.min_leaf, depth=self.max_depth),
-            random.state,
             min_branch=float(self.min_leaf),
             min_variance=self.min_variance * root_variance(table, growth),
             min_gain=table.min_gain,

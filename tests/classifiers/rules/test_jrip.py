@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import JRip, evaluate, load_sample
-from algorithms.classifiers.rules.jrip import Condition, RuleGrower, covered
+from algorithms.classifiers.rules.jrip.growing import RuleGrower
+from algorithms.classifiers.rules.jrip.model import Condition, covered
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.data.attribute import Attribute
 from tests.tables import random_table
 
@@ -30,13 +32,13 @@ def test_planted_rules_are_found_and_printed_in_wekas_layout():
 @given(st.integers(0, 999), st.booleans())
 def test_the_first_test_has_the_most_gain_of_all(seed, weighted):
     data = random_table(seed, missing=0.15, weighted=weighted)
-    hits = data.weights * (data.target == 0)
+    table, hits = SortedTable(data), data.weights * (data.target == 0)
     base = math.log2((hits.sum() + 1) / (data.weights.sum() + 1))
 
     def gain(condition):
-        rows = covered([condition], data)
+        rows = covered([condition], data.columns, table.all_rows)
         positive, total = hits[rows].sum(), data.weights[rows].sum()
-        return positive * (math.log2((positive + 1) / (total + 1)) - base) * (positive >= 2)
+        return positive * (math.log2((positive + 1) / (total + 1)) - base)
 
     every = [
         Condition(column, test, value)
@@ -44,7 +46,7 @@ def test_the_first_test_has_the_most_gain_of_all(seed, weighted):
         for test in ([0] if data.attributes[column].is_nominal else [1, 2])
         for value in data.columns[column]
     ]
-    rule = RuleGrower(data).grow(np.arange(len(data), dtype=np.int32), hits, 2.0)
+    rule = RuleGrower(table).grow(table.all_rows, 0, 0.0)
     assert gain(rule[0]) == pytest.approx(max(map(gain, every)))
 
 
@@ -56,7 +58,8 @@ def test_each_row_is_counted_once_under_the_rule_that_predicts_it(seed, prune, c
     for rule in range(len(table)):
         rows = model.rows_behind(data, rule)
         assert data.weights[rows].sum() == table.cell(rule, 3)
-        assert set(predicted[rows]) <= {table.cell(rule, 2)}
+        votes = np.bincount(data.target[rows].astype(int), data.weights[rows], 1)
+        assert set(predicted[rows]) <= {data.class_attribute.labels[votes.argmax()]}
     assert table.columns[3].sum() == data.weights.sum()
 
 
@@ -66,14 +69,9 @@ def test_noise_earns_no_rules_unless_pruning_is_off():
     assert len(JRip().fit(data).rules) <= 2 < len(JRip(prune=False).fit(data).rules)
 
 
-def test_accuracy_is_within_a_point_of_wekas():
-    wekas = {
-        "iris": 95.33,
-        "diabetes": 76.04,
-        "glass": 68.69,
-        "ionosphere": 89.74,
-        "labor": 77.19,
-        "vote": 95.40,
-    }
-    gaps = [100 * evaluate(JRip(), load_sample(name)).accuracy - wekas[name] for name in wekas]
-    assert np.mean(gaps) > -1
+@pytest.mark.parametrize(
+    ("name", "wekas"),
+    [("diabetes", 76.04), ("glass", 68.69), ("ionosphere", 89.74), ("vote", 95.40)],
+)
+def test_accuracy_is_wekas(name, wekas):
+    assert 100 * evaluate(JRip(), load_sample(name)).accuracy == pytest.approx(wekas, abs=0.005)

@@ -126,7 +126,7 @@ def test_a_fold_learns_what_a_table_of_its_rows_alone_would(command):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_large_forest_sends_each_row_with_a_gap_down_one_branch(seed):
-    data = random_table(seed, 2_100, 1, 1, missing=0.3)
+    data = random_table(seed, 10_100, 1, 1, missing=0.3)
     arrays = fit("RandomForest -I 1 -depth 2", data).trees[0].arrays
     weights = arrays.sums.sum(axis=1)
     assert (arrays.sums % 1 == 0).all() and weights[arrays.leaves].sum() == len(data)

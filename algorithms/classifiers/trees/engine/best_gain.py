@@ -32,6 +32,7 @@ from algorithms.classifiers.trees.engine.impurity import (
     GINI,
     M5_SPREAD,
     WEKA_EPSILON,
+    conditional_entropy,
     impurity,
     training_errors,
     weight_in,
@@ -46,10 +47,12 @@ from algorithms.classifiers.trees.engine.nominal_splits import (
 from algorithms.classifiers.trees.engine.numeric_splits import (
     allowed_cuts,
     best_class_cut,
+    best_m5_cut,
     best_mean_cut,
     best_median_cut,
     fill_prefix_sums,
     midpoint,
+    sort_as_weka,
     sorted_column,
 )
 from algorithms.classifiers.trees.engine.partition import RowBuffer
@@ -60,10 +63,11 @@ from algorithms.classifiers.trees.engine.tree_arrays import (
     LABEL_SET,
     ONE_LABEL,
     SQUARES,
+    SUM,
+    WEIGHT,
     add_row,
 )
 from algorithms.core.arrays import Floats, Matrix
-from algorithms.core.java_random import State, next_below
 from algorithms.core.kernels import kernel
 from algorithms.stats.entropy import LN2
 
@@ -76,8 +80,6 @@ class GainSettings(NamedTuple):
 
     measure: int
     limits: Limits
-    random: State = np.zeros(1, dtype=np.int64)  # used only to draw `subset_size` attributes
-    subset_size: int = 0  # attributes to try at each node; 0 tries them all
     numeric_test: int = BELOW
     nominal_test: int = EACH_LABEL
     min_side: float = 0.0  # weight on each side of a candidate
@@ -86,6 +88,7 @@ class GainSettings(NamedTuple):
     min_gain: float = WEKA_EPSILON  # a gain must exceed this to count at all
     tolerance: float = 0.0  # by which a later attribute must be better
     missing_apart: bool = False  # whether missing values have a branch of their own
+    resorts: bool = False  # whether each node is sorted anew, by `sort_as_weka`
 
 
 @kernel
@@ -93,7 +96,7 @@ def divisor_of(weight: float, measure: int) -> float:
     """Turns a total impurity into the measure's usual unit."""
     if measure == ENTROPY:
         return weight * LN2
-    return weight if measure == GINI or measure == M5_SPREAD else 1.0  # noqa: SIM109
+    return weight if measure == GINI else 1.0
 
 
 @kernel
@@ -119,18 +122,27 @@ def split_gain(
         weight = buffers.weight_of_row[row]
         add_row(whole, 0, row, weight, classes, targets)
         for branch in range(branches):
-            add_row(sums, branch, row, shares[branch] * weight, classes, targets)
+            if measure <= GINI:
+                sums[branch, classes[row]] += shares[branch] * weight
+            else:
+                sums[branch, WEIGHT] += shares[branch] * weight
+                sums[branch, SUM] += shares[branch] * targets[row] * weight
+                sums[branch, SQUARES] += shares[branch] * targets[row] * targets[row] * weight
     for column in range(sums.shape[1] if measure <= GINI else 0):
         whole[0, column] = 0.0
         for branch in range(branches):
             whole[0, column] += sums[branch, column]
-    weight, after = weight_in(whole, 0, measure), impurity(sums, 0, branches, measure, logs)
+    weight = weight_in(whole, 0, measure)
     if settings.missing_apart:
         # Every attribute starts from the same rows, so what is left ranks them as well.
+        after = impurity(sums, 0, branches, measure, logs)
         after += impurity(totals, UNKNOWN, UNKNOWN + 1, measure, logs)
         return -after / divisor_of(weight + weight_in(totals, UNKNOWN, measure), measure)
     divisor = divisor_of(weight, measure)
-    return impurity(whole, 0, 1, measure, logs) / divisor - after / divisor
+    before = impurity(whole, 0, 1, measure, logs) / divisor
+    if measure == ENTROPY:
+        return before - conditional_entropy(sums, branches, logs)
+    return before - impurity(sums, 0, branches, measure, logs) / divisor
 
 
 @kernel
@@ -162,7 +174,7 @@ def _try_nominal(
 
 
 @kernel(inline=True)
-def _try_attribute(
+def try_attribute(
     columns: Columns,
     growth: GrowingTree,
     node: int,
@@ -176,6 +188,8 @@ def _try_attribute(
     if columns.numeric_index[attribute] < 0:
         _try_nominal(columns, growth.row_buffer, node, attribute, buffers, settings)
         return
+    if settings.resorts:
+        sort_as_weka(columns, growth, node, attribute, buffers)
     column = sorted_column(columns, growth, node, attribute, buffers)
     size = len(column.entries)  # M5 keeps over a fifth of the rows on each side
     min_weight = float(max(1, size // 5) + 1) if measure == M5_SPREAD else settings.min_side
@@ -190,13 +204,15 @@ def _try_attribute(
         )
     elif measure == ABSOLUTE_ERROR:
         index, gain = best_median_cut(column, buffers, columns.targets, low, high)
+    elif measure == M5_SPREAD:
+        index, gain = best_m5_cut(column, columns.targets, low, high)
     else:
-        index, gain = best_mean_cut(column, buffers, columns.targets, low, high, measure)
+        index, gain = best_mean_cut(column, buffers, columns.targets, low, high)
     if not index:
         return
     score[CUT] = midpoint(column, index, settings.numeric_test == BELOW)
     if measure >= ABSOLUTE_ERROR:
-        score[GAIN] = gain / divisor_of(float(size), measure)
+        score[GAIN] = gain
     else:
         score[GAIN] = split_gain(buffers.branch_sums, 2, buffers, settings, columns)
 
@@ -224,21 +240,16 @@ def _choose(
     if reason != GO_ON and not settings.missing_apart:
         return reason
     index_weights(growth.row_buffer, node, buffers.weight_of_row)
-    order, count, measure = buffers.attribute_order, len(buffers.attribute_order), settings.measure
+    measure = settings.measure
     weight = weight_in(growth.nodes.sums, node, measure)
     total = 1.0 if measure <= GINI or measure == M5_SPREAD else weight
     tolerance = settings.tolerance
     if GINI < measure < M5_SPREAD:
         tolerance *= abs(impurity(growth.nodes.sums, node, node + 1, measure, columns.logs))
     best, best_gain, heavy_enough = NO_GAIN, settings.min_gain, False
-    for step in range(count):
-        if settings.subset_size:
-            if step >= settings.subset_size and best >= 0:
-                break
-            other = step + next_below(settings.random, count - step)
-            order[step], order[other] = order[other], order[step]
-        attribute = int(order[step])
-        _try_attribute(columns, growth, node, attribute, buffers, settings)
+    for listed in buffers.attribute_order:
+        attribute = int(listed)
+        try_attribute(columns, growth, node, attribute, buffers, settings)
         if buffers.scores[attribute, GAIN] - best_gain > (tolerance if best >= 0 else 0.0):
             best, best_gain, heavy = attribute, buffers.scores[attribute, GAIN], 0
             numeric = columns.numeric_index[attribute] >= 0

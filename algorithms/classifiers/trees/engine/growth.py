@@ -42,7 +42,7 @@ from algorithms.core.kernels import kernel
 _Settings = TypeVar("_Settings")
 
 _MIN_BLOCK_SIZE = 16
-_MAX_ROWS_IN_WEKA_ORDER = 5_000
+MAX_ROWS_IN_WEKA_ORDER = 10_000
 
 # The `counters` of a growing tree. A growing kernel stops when SEARCHES_LEFT reaches 0, splits no
 # node if DRY_RUN is set, and leaves its last choice in CHOICE. So one compiled kernel serves the
@@ -83,6 +83,8 @@ class SplitBuffers(NamedTuple):
     cut_gains: Floats  # rows: the gain of every cut, for the working; empty in a fit
     heaps: Cube[Floats]  # 2 by rows by (key, weight): the values on each side of a running median
     cut_errors: Floats  # rows + 1: the absolute error that each cut leaves
+    sort_keys: Floats  # rows of the table, for `sort_as_weka`
+    sort_stack: Indices  # likewise
     # Nominal attributes
     contingency: Floats  # C4.5's class weights under every label; see `LabelOffsets`
     members: Flags  # labels: those in the best subset
@@ -155,6 +157,8 @@ def new_split_buffers(
         cut_gains=np.empty(rows * recording),
         heaps=np.empty((2, median_rows, 2)),
         cut_errors=np.zeros(median_rows),
+        sort_keys=np.empty(rows * in_order),
+        sort_stack=np.empty(2 * rows * in_order + 4, dtype=np.int32),
         contingency=np.empty(width * int((label_counts + 1)[table.nominal_inputs].sum())),
         members=np.zeros(labels, dtype=np.bool_),
         label_order=np.empty(labels, dtype=np.int32),
@@ -178,7 +182,7 @@ def grow_tree(
     a lab-sized table in Weka's order, so that the same test wins.
     """
     rows = growth.row_buffer.rows[: growth.row_buffer.spans[0, SIZE]]
-    in_order = weka_ties and len(rows) <= _MAX_ROWS_IN_WEKA_ORDER and not table.adds_exactly
+    in_order = weka_ties and len(rows) <= MAX_ROWS_IN_WEKA_ORDER and not table.adds_exactly
     if in_order:
         table.order_ties_as_weka(rows, growth.entries)
     buffers = buffers or new_split_buffers(table, in_order=in_order)

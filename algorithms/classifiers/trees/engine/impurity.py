@@ -111,6 +111,15 @@ def impurity(sums: Matrix[Floats], start: int, stop: int, measure: int, logs: Fl
     return total
 
 
+@kernel
+def conditional_entropy(sums: Matrix[Floats], branches: int, logs: Floats) -> float:
+    """In bits a row. The weight is added up branch by branch, which can settle a tie."""
+    weight = 0.0
+    for branch in range(branches):
+        weight += weight_in(sums, branch, ENTROPY)
+    return impurity(sums, 0, branches, ENTROPY, logs) / (weight * LN2)
+
+
 def node_impurity(sums: Floats, measure: int) -> Floats:
     """For each row of sums, its entropy in bits, its Gini index or its variance."""
     values = np.zeros(len(sums))

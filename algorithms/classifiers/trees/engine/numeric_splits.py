@@ -4,21 +4,23 @@ Each search tries cuts `low` to `high`, and returns the best cut, or 0 if none, 
 """
 
 import math
+import sys
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from algorithms.classifiers.trees.engine.growth import KNOWN, UNKNOWN, GrowingTree, SplitBuffers
 from algorithms.classifiers.trees.engine.impurity import (
-    M5_SPREAD,
+    ENTROPY,
     WEKA_EPSILON,
     approximate_term,
+    conditional_entropy,
     impurity,
     min_increase,
     side_lower_bound,
     squared_error,
 )
-from algorithms.classifiers.trees.engine.partition import SIZE, START
+from algorithms.classifiers.trees.engine.partition import SIZE, START, node_rows
 from algorithms.classifiers.trees.engine.sorted_table import (
     CLASS_MASK,
     CLASS_SHIFT,
@@ -31,8 +33,10 @@ from algorithms.classifiers.trees.engine.sorted_table import (
 from algorithms.classifiers.trees.engine.tree_arrays import SQUARES, SUM, WEIGHT, add_row
 from algorithms.core.arrays import Floats, Matrix
 from algorithms.core.kernels import kernel
+from algorithms.core.tie_order import quicksort
 
 _ROUNDING = 1e-9
+_LARGEST = sys.float_info.max
 _MARGIN = 16  # tolerances below a gain known to exist, under which cuts are ignored
 
 # The weight and the summed approximate terms of the left side of a cut, then of the right.
@@ -45,6 +49,27 @@ class SortedColumn(NamedTuple):
     entries: Entries
     values: Floats  # by row of the table
     min_gap: float  # if above 0, entries of one rank may still be this far apart
+
+
+@kernel
+def sort_as_weka(
+    columns: Columns, growth: GrowingTree, node: int, attribute: int, buffers: SplitBuffers
+) -> None:
+    """Sort a node's rows anew by Weka's quicksort, which decides the order of equal values.
+
+    It needs `index_weights`, and buffers that are `in_order`.
+    """
+    rows, weights = node_rows(growth.row_buffer, node)
+    start, values = growth.row_buffer.spans[node, START], columns.cells[attribute]
+    entries = growth.entries[columns.numeric_index[attribute]][start : start + len(rows)]
+    for entry in entries:
+        row = entry & ROW_MASK
+        buffers.label_entries[row] = entry
+        buffers.sort_keys[row] = np.inf if math.isnan(values[row]) else min(values[row], _LARGEST)
+    quicksort(buffers.sort_keys, rows, buffers.sort_stack)
+    for index in range(len(rows)):
+        row = int(rows[index]) & ROW_MASK
+        entries[index], weights[index] = buffers.label_entries[row], buffers.weight_of_row[row]
 
 
 @kernel(inline=True)
@@ -237,7 +262,10 @@ def best_class_cut(
             for index in range(block * size, min(ahead * size, high + 1)):
                 matters = _cut_lower_bound(sides, measure, logs) <= max_impurity
                 if matters and index >= low and can_cut(column, index):
-                    gain = before - impurity(side_sums, 0, 2, measure, logs) / divisor
+                    if measure == ENTROPY and not tolerance:
+                        gain = before - conditional_entropy(side_sums, 2, logs)
+                    else:
+                        gain = before - impurity(side_sums, 0, 2, measure, logs) / divisor
                     if len(cut_gains):
                         cut_gains[index] = gain
                     settled = settled or gain - highest > tolerance
@@ -258,18 +286,47 @@ def best_class_cut(
         ignored = -np.inf
 
 
+@kernel(inline=True)
+def _side_variance(rows: float, total: float, squares: float) -> float:
+    return abs((rows * squares - total * total) / (rows * rows))
+
+
 @kernel
-def _m5_spread(weight: float, total: float, squares: float) -> float:
-    """The rows' weight times the fifth root of their variance."""
-    mean = total / weight
-    return weight * math.pow(abs(squares / weight - mean * mean), 0.2)
+def best_m5_cut(column: SortedColumn, targets: Floats, low: int, high: int) -> tuple[int, float]:
+    """The first cut that most lowers the fifth root of the variance. Every row weighs 1.
+
+    That root magnifies what rounding leaves of a variance of 0, so the sums are in Weka's order.
+    """
+    entries, rows = column.entries, float(len(column.entries))
+    total, squares = 0.0, 0.0
+    left_total, left_squares, right_total, right_squares = 0.0, 0.0, 0.0, 0.0
+    for index in range(len(entries)):
+        value = targets[entries[index] & ROW_MASK]
+        total, squares = total + value, squares + value * value
+        if index < low - 1:
+            left_total, left_squares = total, squares
+        else:
+            right_total, right_squares = right_total + value, right_squares + value * value
+    before = math.pow(abs((squares - total * total / rows) / rows), 0.2)
+    best, best_gain = 0, -np.inf
+    for index in range(low, high + 1):
+        value = targets[entries[index - 1] & ROW_MASK]
+        left_total, left_squares = left_total + value, left_squares + value * value
+        right_total, right_squares = right_total - value, right_squares - value * value
+        if can_cut(column, index):
+            left = math.pow(_side_variance(float(index), left_total, left_squares), 0.2)
+            right = math.pow(_side_variance(rows - index, right_total, right_squares), 0.2)
+            gain = before - index / rows * left - (rows - index) / rows * right
+            if gain > best_gain:
+                best, best_gain = index, gain
+    return best, best_gain
 
 
 @kernel
 def best_mean_cut(
-    column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int, measure: int
+    column: SortedColumn, buffers: SplitBuffers, targets: Floats, low: int, high: int
 ) -> tuple[int, float]:
-    """The first cut that leaves the least spread about each side's mean.
+    """The first cut that leaves the least squared error about each side's mean.
 
     Its sides are left in `branch_sums`, and the column's sums in `totals`.
     """
@@ -282,18 +339,12 @@ def best_mean_cut(
     known = buffers.totals[KNOWN]
     known[WEIGHT], known[SUM], known[SQUARES] = weight, total, squares
     before = squared_error(weight, total, squares)
-    if measure == M5_SPREAD:
-        before = _m5_spread(weight, total, squares)
     left_weight, left_total, left_squares = 0.0, 0.0, 0.0
     best, lowest = 0, np.inf
     for index in range(high + 1):
         if index >= low and can_cut(column, index):
-            if measure == M5_SPREAD:
-                after = _m5_spread(left_weight, left_total, left_squares)
-                after += _m5_spread(weight, total, squares)
-            else:
-                after = squared_error(left_weight, left_total, left_squares)
-                after += squared_error(weight, total, squares)
+            after = squared_error(left_weight, left_total, left_squares)
+            after += squared_error(weight, total, squares)
             if len(cut_gains):
                 cut_gains[index] = before - after
             if after < lowest:
@@ -304,7 +355,8 @@ def best_mean_cut(
         value, part = targets[entries[index] & ROW_MASK], weight_of_row[entries[index] & ROW_MASK]
         left_weight, weight = left_weight + part, weight - part
         left_total, total = left_total + value * part, total - value * part
-        left_squares, squares = left_squares + value * value * part, squares - value * value * part
+        square = value * (value * part)
+        left_squares, squares = left_squares + square, squares - square
     return best, before - lowest
 
 

@@ -30,6 +30,7 @@ class RowBuffer(NamedTuple):
     branch_of_row: Indices  # rows of the table: the branch taken at the node planned last
     cursors: NDArray[np.int64]  # branches: where its next row is written
     random_state: State  # if not empty, it draws one branch for each row that would be shared
+    min_share: float = WEKA_EPSILON  # a branch with no more gets no part of a shared row
 
 
 def new_row_buffer(table: SortedTable, capacity: int, nodes: int) -> RowBuffer:
@@ -106,7 +107,7 @@ def plan_partition(
         shared = 0
         _draw_branches(row_buffer, rows, shares, first, branches)
     for child in range(first, first + branches):
-        if shares[child] > WEKA_EPSILON:
+        if shares[child] > row_buffer.min_share:
             spans[child, SIZE] += shared
         if spans[child, SIZE] > spans[largest, SIZE]:
             largest = child
@@ -125,7 +126,7 @@ def plan_partition(
 @kernel
 def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: int) -> None:
     """Move the rows as `plan_partition` planned, and add up each child's sums."""
-    rows, weights, spans, branch_of_row, cursors, _ = row_buffer
+    rows, weights, spans, branch_of_row, cursors, _, min_share = row_buffer
     classes, targets, sums, shares = columns.classes, columns.targets, nodes.sums, nodes.shares
     first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     for branch in range(branches):
@@ -141,7 +142,7 @@ def partition_rows(columns: Columns, nodes: Nodes, row_buffer: RowBuffer, node: 
             add_row(sums, (first + branch) & _INDEX_MASK, row, weight, classes, targets)
             continue
         for branch in range(branches):
-            if shares[first + branch] > WEKA_EPSILON:
+            if shares[first + branch] > min_share:
                 cursor, part = cursors[branch], weight * shares[first + branch]
                 rows[cursor], weights[cursor], cursors[branch] = row, part, cursor + 1
                 add_row(sums, first + branch, row, part, classes, targets)
@@ -152,11 +153,11 @@ def partition_sorted(
     entries: Matrix[Entries], nodes: Nodes, row_buffer: RowBuffer, node: int
 ) -> None:
     """Move the entries of every sorted column likewise, in order. It needs one item to spare."""
-    _, _, spans, branch_of_row, cursors, _ = row_buffer
+    _, _, spans, branch_of_row, cursors, _, min_share = row_buffer
     shares = nodes.shares
     first, branches = int(nodes.first_child[node]), int(nodes.branches[node])
     start, stop = spans[node, START], spans[node, START] + spans[node, SIZE]
-    two_way = branches == 2 and min(shares[first], shares[first + 1]) > WEKA_EPSILON
+    two_way = branches == 2 and min(shares[first], shares[first + 1]) > min_share
     two_way = two_way and min(spans[first, START], spans[first + 1, START]) == start
     for number in range(len(entries)):
         column = entries[number]
@@ -179,7 +180,7 @@ def partition_sorted(
                 column[cursor], cursors[branch & _INDEX_MASK] = entry, cursor + 1
                 continue
             for branch in range(branches):
-                if shares[first + branch] > WEKA_EPSILON:
+                if shares[first + branch] > min_share:
                     column[cursors[branch]] = entry
                     cursors[branch] += 1
 

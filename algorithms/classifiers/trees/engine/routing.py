@@ -28,8 +28,12 @@ class Router(NamedTuple):
 
     @classmethod
     def of(cls, arrays: TreeArrays, cells: Floats) -> "Router":
-        count = len(arrays)
-        return cls(arrays.nodes(), cells, np.empty(count, dtype=np.int32), np.empty(count))
+        return cls.over(arrays.nodes(), cells)
+
+    @classmethod
+    def over(cls, nodes: Nodes, cells: Floats) -> "Router":
+        count = len(nodes.tests)
+        return cls(nodes, cells, np.empty(count, dtype=np.int32), np.empty(count))
 
     def path(self, row: int) -> tuple[int, ...]:
         return tuple(self.visited[: _visit(self, row)].tolist())

@@ -115,6 +115,7 @@ class SortedTable:
         """The same sorting with other row weights, as a bag or a round of boosting needs."""
         table = copy(self)
         table.data = self.data.with_weights(weights)
+        vars(table).pop("adds_exactly", None)
         table.usable = ~np.isnan(self.data.target) & (table.data.weights > 0)
         return table
 
@@ -149,7 +150,7 @@ class SortedTable:
         """Weka's threshold for a gain, lowered for a class of numbers too small to reach it."""
         return WEKA_EPSILON * (self.variance if self.variance < _SMALL_VARIANCE else 1.0)
 
-    @property
+    @cached_property
     def adds_exactly(self) -> bool:
         """Whether every sum is of whole numbers, so that its order cannot matter."""
         numbers = self.data.weights, self.columns.targets
