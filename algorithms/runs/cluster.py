@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, ClusterModel
-from algorithms.clusterers.choose_k import ChooseK, count_field
 from algorithms.clusterers.evaluation.scores import (
     MAX_CLASSES,
     ClusterEvaluation,
@@ -24,7 +23,6 @@ from algorithms.clusterers.evaluation.views import (
     match_table,
     profile_views,
 )
-from algorithms.combined.add_cluster import AddCluster
 from algorithms.core import progress
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import rounded, shortest
@@ -272,6 +270,9 @@ _MOST_ROWS_COMPARED = 10_000
 
 
 def cluster_offers(request: ClusterRequest, clusters: int) -> Iterator[Offer]:
+    from algorithms.clusterers.choose_k import ChooseK, count_field
+    from algorithms.combined.add_cluster import AddCluster
+
     scheme, data = request.scheme, request.data
     if scheme.name == "CompareClusterers":
         return

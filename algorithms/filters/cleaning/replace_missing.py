@@ -11,7 +11,6 @@ from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
-from algorithms.filters.cells import cell_values
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
 from algorithms.filters.options import AddedRange, AttributeRange, ClassToo, chosen_columns
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
@@ -149,6 +148,8 @@ class ReplaceMissingWithUserConstant(Filter):
             if attribute.kind is Kind.NUMERIC:
                 changes.append(ValueFill(column, self.number))
             elif attribute.kind is Kind.DATE:
+                from algorithms.filters.cells import cell_values  # slow to import
+
                 if not math.isnan(moment := float(cell_values(attribute, [self.date])[1][0])):
                     changes.append(ValueFill(column, moment))
             elif self.label:
