@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from algorithms.core.languages import CHINESE, translations
+from algorithms.core.languages import CHINESE, current_language, translations
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.schemes import catalogue, names
 from algorithms.schemes.command_line import parse_scheme
@@ -45,6 +45,11 @@ def by_path(family: catalogue.Families) -> dict[str, list[Names]]:
     for each in sorted(catalogue.named(family), key=lambda e: (e.package, e.name.lower())):
         sections.setdefault(each.package, []).append(each)
     return sections
+
+
+def title(scheme: Names) -> str:
+    in_chinese = scheme.chinese and current_language() == CHINESE
+    return f"{scheme.name}  ·  {scheme.chinese}" if in_chinese else scheme.name
 
 
 def summary(scheme: Names) -> str:

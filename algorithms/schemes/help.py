@@ -1,11 +1,7 @@
 """An option in words, for `-h`, the form and the reference."""
 
-from typing import NamedTuple
-
 from algorithms.core.messages import _
 from algorithms.core.stored import Choice
-from algorithms.schemes import catalogue
-from algorithms.schemes.choosing import summary
 from algorithms.schemes.command_line import value_text
 from algorithms.schemes.options import Role, Setting
 from algorithms.schemes.scheme import Scheme
@@ -42,13 +38,3 @@ def _placeholder(setting: Setting) -> str:
     if setting.kind in (int, float):
         return "NUMBER"
     return _PLACEHOLDERS.get(setting.option.role, "TEXT")
-
-
-class SearchHit(NamedTuple):
-    name: str
-    group: str
-    summary: str
-
-
-def searchable(family: str) -> list[SearchHit]:
-    return [SearchHit(each.name, each.package, summary(each)) for each in catalogue.named(family)]

@@ -80,6 +80,9 @@ def _tune_for_one_command() -> None:
     # Importing makes many objects and no garbage, and the exit frees everything anyway.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    from algorithms.core.dataclass_code import keep_between_commands  # This loads OpenBLAS.
+
+    keep_between_commands()
 
 
 def _write_utf8() -> None:

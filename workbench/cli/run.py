@@ -11,6 +11,7 @@ from algorithms.core import convergence
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.schemes import catalogue
 from algorithms.schemes.accepts import Refusal
+from algorithms.schemes.help import describe
 from algorithms.schemes.options import settings_of
 from algorithms.schemes.scheme import Scheme
 from workbench.commands.advice import print_fixes
@@ -85,8 +86,6 @@ def _scheme_list() -> Iterator[str]:
 
 
 def _scheme_help(entry: catalogue.Entry) -> Iterator[str]:
-    from algorithms.schemes.help import describe
-
     scheme = entry.load()
     yield f"{entry.full_name}\n"
     yield _wrapped(f"{_(scheme.summary)} {_(scheme.help)}", 0)

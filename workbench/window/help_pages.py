@@ -3,8 +3,7 @@
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from algorithms.core.messages import N_, Message, _
-from algorithms.schemes import catalogue
-from algorithms.schemes.help import searchable
+from algorithms.schemes import catalogue, choosing
 from algorithms.views.table import Table
 from workbench.widgets.controls import as_widget, column, label
 from workbench.widgets.dialogs import show_in_window
@@ -47,13 +46,11 @@ def show_guide(parent: QWidget) -> None:
 
 
 def show_schemes(parent: QWidget) -> None:
-    families = dict.fromkeys(entry.family for entry in catalogue.entries())
     rows = [
-        (each.name, f"{family} {each.group}", _(each.summary))
-        for family in families
-        for each in searchable(family)
+        (choosing.title(each), _(each.task), each.package, _(choosing.summary(each)))
+        for each in sorted(catalogue.named(), key=lambda each: each.place)
     ]
-    headers = (Message("Scheme"), Message("Group"), Message("What it does"))
+    headers = (Message("Scheme"), Message("Task"), Message("In Weka"), Message("What it does"))
     table = Table.of_rows(Message("All schemes"), headers, rows)
     show_in_window(parent, table.title, view_widget(table), (1100, 640))
 

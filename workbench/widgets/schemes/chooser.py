@@ -4,10 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidgetItem, QTabBar, QWidget
 
-from algorithms.core.languages import CHINESE, current_language
 from algorithms.core.messages import _
 from algorithms.schemes import catalogue, choosing
-from algorithms.schemes.name_search import Names
 from workbench.widgets.controls import (
     VALUE,
     TwoLineList,
@@ -90,7 +88,7 @@ class Chooser(QFrame):
             if heading:
                 self.schemes.add_heading(heading.replace(".", " › ") if as_in_weka else _(heading))
             for scheme in schemes:
-                title = _title(scheme, with_package=bool(query))
+                title = choosing.title(scheme) + f"  ·  {scheme.package}" * bool(query)
                 item = self.schemes.add(title, _(choosing.summary(scheme)), scheme.name)
                 if self.schemes.currentRow() < 0:
                     self.schemes.setCurrentItem(item)
@@ -99,8 +97,3 @@ class Chooser(QFrame):
         if item and item.data(VALUE):
             self.close()
             self.chosen.emit(item.data(VALUE))
-
-
-def _title(scheme: Names, with_package: bool) -> str:
-    parts = [scheme.name, scheme.chinese * (current_language() == CHINESE)]
-    return "  ·  ".join(filter(None, [*parts, scheme.package * with_package]))
