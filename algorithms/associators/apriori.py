@@ -150,6 +150,7 @@ class Apriori(Associator):
                 "leverage, 1.1 for lift and conviction"
             ),
             common=True,
+            otherwise="threshold",
         ),
     ] = None
     delta: Annotated[

@@ -42,7 +42,8 @@ class Option:
     at_most: float | None = None
     above: float | None = None
     below: float | None = None
-    common: bool = False  # shown first
+    common: bool = False  # shown first, and beside Start
+    otherwise: str = ""  # the property that has the value in use, where the option is left out
     role: Role = Role.PLAIN
     file_flag: str = ""  # where the value is a line of its own, the flag in it that names a file
     trailing: bool = False  # a nested scheme written `-W name -- options`

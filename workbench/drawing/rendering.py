@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from workbench.drawing.chart import Chart
-from workbench.drawing.geometry import AxisLimits, Frame
+from workbench.drawing.geometry import AxesTransform, AxisLimits, Frame
 from workbench.drawing.palette import LIGHT, Theme
 
 # A `draw_` function with all but its last argument bound, as `partial(draw_plot, plot)`.
@@ -25,18 +25,26 @@ _MAX_SIDE = 30_000
 
 
 def render(
-    draw: Drawing, size: Size, theme: Theme, ratio: float = 1.0, limits: AxisLimits | None = None
+    draw: Drawing,
+    size: Size,
+    theme: Theme,
+    ratio: float = 1.0,
+    limits: AxisLimits | None = None,
+    text_zoom: float = 1.0,
 ) -> Frame:
+    """Larger text is a smaller chart, drawn at a higher resolution."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-    chart = _drawn(draw, size, theme, limits)
-    chart.figure.set_dpi(72 * ratio)
+    chart = _drawn(draw, (round(size[0] / text_zoom), round(size[1] / text_zoom)), theme, limits)
+    chart.figure.set_dpi(72 * ratio * text_zoom)
     canvas: Any = FigureCanvasAgg(chart.figure)
     canvas.draw()
     pixels = np.array(canvas.buffer_rgba())
     # Hit tests hold large arrays and point back at the chart; the cycle would keep them alive.
     hit_tests, chart.hit_tests = tuple(chart.hit_tests), []
-    return Frame(pixels, ratio, chart.mapping, chart.home, hit_tests, chart.min_span)
+    left, top, width, height = (side * text_zoom for side in chart.mapping.box)
+    mapping = AxesTransform((left, top, width, height), chart.mapping.limits)
+    return Frame(pixels, ratio, mapping, chart.home, hit_tests, chart.min_span)
 
 
 def figure_bytes(

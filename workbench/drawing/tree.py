@@ -33,10 +33,13 @@ _MAX_TEXT_WIDTH = 170.0
 _BEND = 36.0  # the room for a branch to curve in
 _HANDLE = 14.0  # the handle that opens and closes a node
 _LEGIBLE = 0.8  # the smallest scale at which a first view is read easily
+READABLE = 0.62  # and at which it can be read at all
+_MAX_SCREENS = 2.7  # along either side
 _MAX_MISSES = 12  # expansions that do not fit, before the search gives up
 _MAX_INITIAL_NODES = 150
+_ROW, _SHORT_BEND = 18.0, 12.0  # of a compact diagram
 
-_TEST = re.compile(r"[<>=!≤≥≠∈∉?]|(not )?in ")  # how a branch that tests its parent begins
+TEST = re.compile(r"[<>=!≤≥≠∈∉?]|(not )?in ")  # how a branch that tests its parent begins
 _MAX_CLASS_COUNTS = 4
 _MAX_CLASSES_LISTED = 8
 _MAX_RULE_TESTS = 40
@@ -81,6 +84,8 @@ class _NodeLabel:
     branch: str
     width: float
     branch_width: float
+    label_width: float
+    counts_width: float  # of the first of the lines
 
 
 class MeasuredTree(TreeIndex):
@@ -105,7 +110,9 @@ class MeasuredTree(TreeIndex):
                 *(self._fitted(t, _NOTE_SIZE, False) for t in texts if t), strict=True
             )
             width = max(label_width, *widths, 30) + 2 * _PAD
-            self._labels[node] = _NodeLabel(label, lines, branch, width, branch_width)
+            self._labels[node] = _NodeLabel(
+                label, lines, branch, width, branch_width, label_width, widths[0]
+            )
         return self._labels[node]
 
     def shade(self, node: int) -> str:
@@ -134,6 +141,10 @@ class TreeDiagram:
         self.places = {node: place for place, node in enumerate(self.nodes)}
         parents = [self.places.get(p, -1) for p in measured.parents[self.nodes].tolist()]
         self.parents = np.array(parents, dtype=np.intp)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        measured, sideways, parents = self.measured, self.sideways, self.parents.tolist()
         texts = [measured[node] for node in self.nodes]
         widths = np.array([text.width for text in texts])
         heights = np.array([_LINE * (len(text.lines) + 1) + 7 for text in texts])
@@ -160,6 +171,9 @@ class TreeDiagram:
         along = float(self._ends.max(initial=0)) + MARGIN + _HANDLE * (1 + sideways) / 2
         self.size = (along, across) if sideways else (across, along)
 
+    def with_opened(self, opened: Flags) -> "TreeDiagram":
+        return TreeDiagram(self.measured, opened, self.sideways)
+
     def scale_to_fit(self, room: tuple[float, float]) -> float:
         return min(room[0] / self.size[0], room[1] / self.size[1])
 
@@ -180,7 +194,7 @@ class TreeDiagram:
         """The node under a point, or -1; and whether the point is on its handle."""
         for place in self.within((*point, 0, 0)).tolist():
             node = self.nodes[place]
-            if self.measured.child_counts[node] and _holds(self._handle_box(place), point, 2):
+            if self._has_handle(node) and _holds(self._handle_box(place), point, 2):
                 return node, True
             if _holds(self.box(node), point, 0):
                 return node, False
@@ -198,8 +212,15 @@ class TreeDiagram:
             node = self.nodes[place]
             yield from self._branch_label(place, theme)
             yield from self._node(node, theme, node in self.measured.lit or node == chosen)
-            if self.measured.child_counts[node] and (handles or not self.opened[node]):
+            if handles and self._has_handle(node):
                 yield from self._handle(place, theme)
+            elif self.measured.child_counts[node] and not self.opened[node]:
+                left, top, size, _size = self._handle_box(place)
+                middle = (left + size / 2 + 4 * self.sideways, top + size / 2)
+                yield Caption(middle, "…", theme.ink, _NOTE_SIZE)
+
+    def _has_handle(self, node: int) -> bool:
+        return bool(self.measured.child_counts[node])
 
     def _anchor(self, place: int, share: float) -> Point:
         """Where branches enter a node (0) or leave it (1)."""
@@ -231,15 +252,19 @@ class TreeDiagram:
             yield Caption((x, y), text.branch, theme.ink, _NOTE_SIZE)
 
     def _node(self, node: int, theme: Theme, highlighted: bool) -> Iterator[Shape]:
-        measured, (left, top, width, height) = self.measured, self.box(node)
-        text, total = measured[node], measured.totals[node]
+        measured, total = self.measured, self.measured.totals[node]
         if measured.child_counts[node]:
             fill, outline = theme.tint(theme.ink, 0.04), theme.tint(theme.ink, 0.4)
         else:
             shade = measured.shade(node)
             fill, outline = theme.tint(shade, 0.24 if total else 0.07), shade
         outline = theme.accent if highlighted else outline
-        yield Block((left, top, width, height), fill, outline, 2.6 if highlighted else 1, 5)
+        yield Block(self.box(node), fill, outline, 2.6 if highlighted else 1, 5)
+        yield from self._contents(node, theme)
+
+    def _contents(self, node: int, theme: Theme) -> Iterator[Shape]:
+        measured, (left, top, width, height) = self.measured, self.box(node)
+        text, total = measured[node], measured.totals[node]
         middle = left + width / 2
         yield Caption((middle, top + 3 + _LINE / 2), text.label, theme.ink, _LABEL_SIZE, True)
         for line, note in enumerate(text.lines):
@@ -266,6 +291,78 @@ class TreeDiagram:
         yield Block((x - 3.5, y - 0.75, 7, 1.5), ink)
         if not is_open:
             yield Block((x - 0.75, y - 3.5, 1.5, 7), ink)
+
+
+class CompactDiagram(TreeDiagram):
+    """Sideways, with a line for each leaf, and each branch only as long as its own test.
+
+    `from_top` puts a parent beside its first child, for a tree that is scrolled like an outline.
+    """
+
+    def __init__(self, measured: MeasuredTree, opened: Flags, from_top: bool = False) -> None:
+        self.from_top = from_top
+        super().__init__(measured, opened, True)
+
+    def with_opened(self, opened: Flags) -> TreeDiagram:
+        return CompactDiagram(self.measured, opened, self.from_top)
+
+    def _lay_out(self) -> None:
+        texts, parents = [self.measured[node] for node in self.nodes], self.parents.tolist()
+        ends_here = np.bincount(self.parents + 1, minlength=len(parents) + 1)[1:] == 0
+        widths = np.array([text.label_width + _PAD for text in texts])
+        widths += ends_here * np.array([text.counts_width + _PAD for text in texts])
+        # Siblings start together, past the longest of their tests.
+        tests = np.array([text.branch_width + 8 for text in texts])
+        self._runs = _level_maxima(self.parents + 1, tests)[self.parents + 1] * (self.parents >= 0)
+        rows = ends_here.astype(float)
+        for place in range(len(parents) - 1, -1, -1):
+            if parents[place] >= 0:
+                rows[parents[place]] += rows[place]
+        lefts, middles = np.full(len(parents), MARGIN), np.zeros(len(parents))
+        free = {-1: MARGIN}  # the top of the next child's rows
+        for place, parent in enumerate(parents):
+            free[place] = free[parent]
+            free[parent] += rows[place] * _ROW
+            middles[place] = free[place] + _ROW / 2 * (1 if self.from_top else rows[place])
+            if parent >= 0:
+                lefts[place] = lefts[parent] + widths[parent] + _SHORT_BEND + self._runs[place]
+        self._ends, tall = lefts + widths, _ROW - 2
+        self.boxes = np.stack([lefts, middles - tall / 2, widths, np.full_like(lefts, tall)], 1)
+        self.size = (float(self._ends.max(initial=0)) + MARGIN, free[-1] + MARGIN)
+
+    def _has_handle(self, node: int) -> bool:
+        return super()._has_handle(node) and not self.opened[node]
+
+    def _contents(self, node: int, theme: Theme) -> Iterator[Shape]:
+        text, (left, top, width, height) = self.measured[node], self.box(node)
+        middle = top + height / 2
+        start = left + (_PAD + text.label_width) / 2
+        yield Caption((start, middle), text.label, theme.ink, _LABEL_SIZE, True)
+        if not (self.measured.child_counts[node] and self.opened[node]):
+            end = left + width - (_PAD + text.counts_width) / 2
+            yield Caption((end, middle), text.lines[0], theme.muted, _NOTE_SIZE)
+
+
+def opening_diagram(measured: MeasuredTree, room: tuple[float, float]) -> TreeDiagram:
+    """For the screen: the whole tree, unless reading it would take many screens."""
+    if 0 < len(measured.parents) <= _MAX_INITIAL_NODES:
+        whole = readable_diagram(measured, np.ones(len(measured.parents), dtype=bool), room)
+        if whole.scale_to_fit(room) >= _LEGIBLE / _MAX_SCREENS:
+            return whole
+    return initial_diagram(measured, room)
+
+
+def readable_diagram(
+    measured: MeasuredTree, opened: Flags, room: tuple[float, float]
+) -> TreeDiagram:
+    """Compact, if that is larger and full nodes would be too small."""
+    whole = best_orientation(measured, opened, room)
+    if whole.scale_to_fit(room) >= _LEGIBLE * 0.9:
+        return whole
+    compact = CompactDiagram(measured, opened)
+    if compact.scale_to_fit(room) < READABLE:
+        compact = CompactDiagram(measured, opened, from_top=True)
+    return max(whole, compact, key=lambda each: each.scale_to_fit(room))
 
 
 def initial_diagram(measured: MeasuredTree, room: tuple[float, float]) -> TreeDiagram:
@@ -381,7 +478,7 @@ def rule(tree: Tree, index: TreeIndex, node: int) -> str:
     path = index.path(node)
     cut = ["…"] * (len(path) > _MAX_RULE_TESTS + 1)
     path = path[-_MAX_RULE_TESTS - 1 :]
-    if not _TEST.match(str(tree.branches[node])):
+    if not TEST.match(str(tree.branches[node])):
         names = (
             f"{one_line(tree.labels[step])} ({one_line(tree.branches[step])})" for step in path
         )

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from algorithms.core.messages import N_, Message, PukekoError, _
 from algorithms.data.dataset import Dataset
@@ -24,7 +24,6 @@ from workbench.widgets.controls import (
     column,
     label,
     row,
-    scroll_area,
     signals_blocked,
     splitter,
     tooltip,
@@ -45,6 +44,19 @@ _SIDE_WIDTH = 270
 _LAB_ROWS, _LAB_CELLS = 5_000, 2_000_000  # up to which changing an option runs a trial
 _TYPING_MS = 400
 _WORTH_WAITING = 1.0  # seconds for a trial to end, since stopping it costs a new worker
+
+
+class _Side(QScrollArea):
+    """Scrolls on a screen too low for its controls, but is never too narrow for them."""
+
+    def minimumSizeHint(self) -> QSize:
+        content, bar = self.widget(), self.verticalScrollBar().sizeHint().width()
+        return QSize(content.minimumSizeHint().width() + bar if content else 0, 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().event(event)
 
 
 class RunTab(QWidget):
@@ -240,9 +252,6 @@ class RunTab(QWidget):
         self._check_soon.start()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if content := self._side.widget():
-            bar = self._side.verticalScrollBar().sizeHint().width()
-            self._side.setMinimumWidth(content.minimumSizeHint().width() + bar)
         self.recheck()
 
     def _path_of(self, test: SuppliedSet, like: Run | None) -> str:
@@ -349,7 +358,7 @@ class RunTab(QWidget):
         side.setContentsMargins(0, 0, 4, 0)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.results.setMinimumHeight(4 * self.fontMetrics().height())
-        self._side = scroll = scroll_area()  # for a screen too low for it all
+        scroll = _Side(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
         scroll.setWidget(as_widget(side))
         self.pane.enlarge.toggled.connect(scroll.setHidden)
         split = splitter(self.name, [_SIDE_WIDTH, 1000], scroll, self.pane)

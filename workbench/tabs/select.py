@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from PySide6.QtWidgets import QFormLayout, QSpinBox
+from PySide6.QtWidgets import QFormLayout
 
 from algorithms.core.messages import N_, PukekoError, _
 from algorithms.data.dataset import Dataset
@@ -16,7 +16,7 @@ from algorithms.selection.searches import SearchMethod
 from workbench.tabs.run_tab import RunTab
 from workbench.widgets.controls import as_widget, label, row
 from workbench.widgets.data_controls import ClassBox
-from workbench.widgets.mode_box import ModeBox
+from workbench.widgets.mode_box import ModeBox, NarrowSpinBox
 from workbench.widgets.schemes.bar import TabSchemeBar
 from workbench.workspace.document import Run
 from workbench.workspace.session import Session
@@ -44,9 +44,8 @@ class SelectTab(RunTab):
         self.use_modes(
             ModeBox(session, self.name, _("Attribute Selection Mode"), _MODES, TrainingSet)
         )
-        self.seed = QSpinBox(minimum=-(2**31), maximum=2**31 - 1, value=self.modes.seed)
+        self.seed = NarrowSpinBox(minimum=-(2**31), maximum=2**31 - 1, value=self.modes.seed)
         self.seed.setAccessibleName(_("Seed"))
-        self.seed.setFixedWidth(self.modes.folds.width())
         self.modes.add(as_widget(row(None, label(_("Seed")), self.seed)))
         self.class_box = ClassBox(session)
         self.controls.addWidget(self.class_box)

@@ -42,7 +42,7 @@ Item = QWidget | QLayout | None
 _FLOW_GAP = 4
 VALUE = Qt.ItemDataRole.UserRole
 _DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole
-_ITEM_PADDING = 4
+_ITEM_PADDING, _LEADING = 4, 2
 
 
 def named(widget: _Widget, name: Translatable) -> _Widget:
@@ -68,7 +68,7 @@ def splitter(name: str, sizes: list[int], *widgets: QWidget, upright: bool = Fal
 
 
 def label(text: Translatable = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """`role` picks a look from the style sheet: "muted", "heading" or "title"."""
+    """`role` picks a look from the style sheet, such as "muted", "heading" or "small"."""
     made = QLabel(str(text), wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     made.setProperty("role", role)
     return made
@@ -273,7 +273,7 @@ class TwoLineList(QListWidget):
 class _TwoLineDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         lines = len(self._lines(index))
-        return QSize(0, lines * option.fontMetrics.height() + 2 * _ITEM_PADDING)
+        return QSize(0, lines * (option.fontMetrics.height() + _LEADING) + 2 * _ITEM_PADDING)
 
     def paint(self, painter: QPainter, option: Any, index: _Index) -> None:
         widget = option.widget
@@ -297,7 +297,7 @@ class _TwoLineDelegate(QStyledItemDelegate):
             line = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
             # On the baseline, or a line with Chinese in it would sit lower than one without.
             painter.drawText(area.left(), area.top() + option.fontMetrics.ascent(), line)
-            area.translate(0, option.fontMetrics.height())
+            area.translate(0, option.fontMetrics.height() + _LEADING)
         painter.restore()
 
     @staticmethod

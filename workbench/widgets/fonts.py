@@ -1,29 +1,28 @@
 """Fonts for Qt, named so that text does not depend on the system's own substitutes."""
 
-from PySide6.QtGui import QFont, QFontDatabase, QFontInfo
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QGuiApplication
 
 from workbench.drawing.fonts import CHINESE_FAMILIES
-from workbench.workspace.preferences import preference
 
-ZOOMS = ("80", "90", "100", "110", "125", "150", "175", "200")  # percentages
 _FIXED_WIDTH = ("Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", "Courier New")
 
 
 def text_zoom() -> float:
     """How much larger than the system's the user wants all text."""
-    chosen = preference("zoom", "")
-    return int(chosen) / 100 if chosen in ZOOMS else 1
+    return QGuiApplication.font().pointSizeF() / _system_font().pointSizeF()
 
 
-def zoomed(font: QFont) -> QFont:
-    font.setPointSizeF(font.pointSizeF() * text_zoom())
-    return font
+def window_font(zoom: float) -> QFont:
+    font = _system_font()
+    font.setPointSizeF(font.pointSizeF() * zoom)
+    return with_chinese(font)
 
 
 def fixed_width_font() -> QFont:
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setFamilies([*_first_installed(_FIXED_WIDTH), font.family()])
-    return with_chinese(zoomed(font))
+    """It has no size of its own, and so follows the window's."""
+    font, system = QFont(), QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setFamilies([*_first_installed(_FIXED_WIDTH), system.family()])
+    return with_chinese(font)
 
 
 def with_chinese(font: QFont) -> QFont:
@@ -31,6 +30,10 @@ def with_chinese(font: QFont) -> QFont:
     # By its real name: an alias such as Sans Serif would lose to the Chinese font.
     font.setFamilies([QFontInfo(font).family(), *_first_installed(CHINESE_FAMILIES)])
     return font
+
+
+def _system_font() -> QFont:
+    return QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
 
 
 def _first_installed(families: tuple[str, ...]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QGridLayout,
@@ -29,6 +29,18 @@ from workbench.workspace.document import MAX_FOLDS, MODE_KEYS, ModeSettings
 from workbench.workspace.session import Session
 
 
+class NarrowSpinBox(QSpinBox):
+    """As wide as the numbers that people type, rather than the largest that it takes."""
+
+    def sizeHint(self) -> QSize:
+        size, measure = super().sizeHint(), self.fontMetrics().horizontalAdvance
+        widest = max(measure(str(limit)) for limit in (self.minimum(), self.maximum()))
+        return QSize(size.width() - widest + measure("99.9%"), size.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
 class ModeBox(QGroupBox):
     """`names` gives the modes to offer, in order, under their marked names.
 
@@ -51,12 +63,11 @@ class ModeBox(QGroupBox):
         self.test_set: SuppliedSet | None = None
         self.test_path = ""
         self.seed, self.preserve_order = 1, False
-        self.folds = named(QSpinBox(minimum=2, maximum=MAX_FOLDS, value=10), _("Folds"))
+        self.folds = named(NarrowSpinBox(minimum=2, maximum=MAX_FOLDS, value=10), _("Folds"))
         self.percent = QDoubleSpinBox(minimum=0.1, maximum=99.9, value=66, decimals=1, suffix="%")
         self.percent.setAccessibleName(_("Percentage split"))
         self.set_file = button(_("Set…"), self._file.choose)
         self._test_name = ShortLabel("muted")
-        self.folds.setFixedWidth(self.percent.sizeHint().width())
         folds = row(None, label(_("Folds")), self.folds)
         beside = {SuppliedSet: row(None, self.set_file), CrossValidation: folds}
         beside[PercentageSplit] = row(None, self.percent)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QKeySequence,
 )
 from PySide6.QtWidgets import (
+    QComboBox,
     QMainWindow,
     QMenu,
     QMenuBar,
@@ -57,7 +58,7 @@ from workbench.window import help_pages
 from workbench.window.lessons import LessonCommands
 from workbench.window.tables import TableCommands
 from workbench.window.tabs import PREPROCESS, Tabs
-from workbench.window.theme import THEMES, use_theme
+from workbench.window.theme import THEMES, USUAL_ZOOM, ZOOMS, chosen_zoom, use_theme
 from workbench.window.welcome import WelcomePage
 from workbench.window.workspaces import WorkspaceCommands, WorkspaceFile
 from workbench.workspace import lessons, saving
@@ -167,16 +168,16 @@ class MainWindow(QMainWindow):
             role = "primary" if action is menus.open else ""
             self.welcome.commands.addWidget(action_button(action, role=role))
         self.welcome.commands.addStretch()
-        self.table_box.setMinimumContentsLength(17)
-        corner = row(label(_("Data"), "muted"), self.table_box)
-        corner.setContentsMargins(0, 0, 8, 2)
-        self.tabs.setCornerWidget(as_widget(corner))
+        self.tabs.setCornerWidget(_DataCorner(self.tabs, self.table_box))
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.tabs)
         notices = column(self.notice, self.reading_notice, self.lessons.banner)
         notices.setContentsMargins(8, 0, 8, 0)
         layout = column(notices, self._pages, grow=self._pages)
         self.setCentralWidget(as_widget(layout))
+        self.report_button = small_button(menus.report.text(), flat=True)
+        self.report_button.clicked.connect(menus.report.trigger)
+        self.status.addPermanentWidget(self.report_button)
         self.setStatusBar(self.status)
         self.setMinimumSize(900, 480)
         resize_within_screen(self, *_SIZE)
@@ -265,6 +266,7 @@ class MainWindow(QMainWindow):
             self.table_box.clear()
             self.table_box.addItems(names)
         self.menus.refresh()
+        self.report_button.setVisible(bool(names or self.session.workspace.runs))
         self._show_title()
 
     def _show_title(self) -> None:
@@ -273,6 +275,26 @@ class MainWindow(QMainWindow):
         # Qt puts its mark for unsaved changes at [*], and takes two of them for the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Pukeko" if name else "Pukeko")
         self.setWindowModified(self._file.is_unsaved)
+
+
+class _DataCorner(QWidget):
+    """The Data box, which gives up its width before the tabs would have to scroll."""
+
+    def __init__(self, tabs: Tabs, box: QComboBox) -> None:
+        super().__init__()
+        self._tabs = tabs
+        box.setMinimumContentsLength(17)
+        box.setMinimumWidth(40)
+        corner = row(label(_("Data"), "muted"), box, grow=box)
+        corner.setContentsMargins(0, 0, 8, 2)
+        self.setLayout(corner)
+
+    def sizeHint(self) -> QSize:
+        wanted, spare = (
+            super().sizeHint(),
+            self._tabs.width() - self._tabs.tabBar().sizeHint().width(),
+        )
+        return QSize(min(wanted.width(), spare), wanted.height()).expandedTo(self.minimumSizeHint())
 
 
 class Menus:
@@ -318,6 +340,15 @@ class Menus:
         view.addSeparator()
         themes = {key: _(name) for key, name in THEMES.items()}
         _choices(view.addMenu(_("Appearance")), "theme", themes, use_theme)
+        self.text_size = sizes = view.addMenu(_("Text size"))
+        larger = _add(sizes, _("Larger text"), partial(self._step_zoom, 1))
+        larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+        _add(sizes, _("Smaller text"), partial(self._step_zoom, -1), "Ctrl+-")
+        sizes.addSeparator()
+        zooms = {zoom: f"{zoom}%" for zoom in ZOOMS}
+        self._zooms = _choices(
+            sizes, "zoom", zooms, lambda _zoom: use_theme(preference("theme", "")), USUAL_ZOOM
+        )
         # In both languages, so that it can be found from either.
         self.languages = view.addMenu("Language / 语言")
         languages = {"": _("As the system"), **LANGUAGES}
@@ -338,7 +369,10 @@ class Menus:
         self.reopen.setEnabled(bool(table and table.source.path))
         self.undo.setEnabled(bool(table and table.done))
         self.redo.setEnabled(bool(table and table.done < len(table.steps)))
-        self.report.setEnabled(bool(session.workspace.runs))
+
+    def _step_zoom(self, step: int) -> None:
+        if 0 <= (place := ZOOMS.index(chosen_zoom()) + step) < len(ZOOMS):
+            self._zooms.actions()[place].trigger()
 
     def _list_samples(self, menu: QMenu) -> None:
         groups: dict[str, QMenu] = {}
@@ -459,7 +493,9 @@ def _filled_when_shown(
     return menu
 
 
-def _choices(menu: QMenu, key: str, names: Mapping[str, str], use: Callable[[str], object]) -> None:
+def _choices(
+    menu: QMenu, key: str, names: Mapping[str, str], use: Callable[[str], object], usual: str = ""
+) -> QActionGroup:
     def choose(value: str) -> None:
         set_preference(key, value)
         use(value)
@@ -468,4 +504,5 @@ def _choices(menu: QMenu, key: str, names: Mapping[str, str], use: Callable[[str
     for value, name in names.items():
         action = group.addAction(_add(menu, name, partial(choose, value)))
         action.setCheckable(True)
-        action.setChecked(value == preference(key, ""))
+        action.setChecked(value == preference(key, usual))
+    return group

@@ -1,32 +1,52 @@
 """One look on every system, light or dark as the system is unless the user chooses."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication, QTableView
 
 from algorithms.core.messages import N_
 from workbench.drawing.palette import DARK, LIGHT, WRONG, Theme
-from workbench.widgets.fonts import with_chinese, zoomed
+from workbench.widgets.fonts import window_font
+from workbench.workspace.preferences import preference
 
 THEMES = {"": N_("As the system"), "light": N_("Light"), "dark": N_("Dark")}
+ZOOMS = ("80", "90", "100", "110", "125", "150", "175", "200")  # of text, in per cent
+USUAL_ZOOM = "100"
 
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _PRIMARY = "#1565b0"
 
 
+def chosen_zoom() -> str:
+    zoom = preference("zoom", "")
+    return zoom if zoom in ZOOMS else USUAL_ZOOM
+
+
 def use_theme(choice: str) -> None:
+    """With text of the chosen size."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     hints = application.styleHints()
     hints.setColorScheme(_SCHEMES.get(choice, Qt.ColorScheme.Unknown))
     dark = _SCHEMES.get(choice, hints.colorScheme()) == Qt.ColorScheme.Dark
     theme = DARK if dark else LIGHT
-    font = with_chinese(zoomed(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)))
+    font = window_font(int(chosen_zoom()) / 100)
     if application.styleSheet() != (sheet := _style_sheet(theme, font.pointSizeF())):
-        application.setStyle("Fusion")
+        growth = font.pointSizeF() / application.font().pointSizeF()
+        if not application.styleSheet():
+            application.setStyle("Fusion")
         application.setFont(font)
         application.setPalette(_palette(theme))
         application.setStyleSheet(sheet)
+        _scale_rows(growth)
+
+
+def _scale_rows(growth: float) -> None:
+    """Rows of a set height are the one thing that Qt does not fit to a new font."""
+    for widget in QApplication.allWidgets():
+        if isinstance(widget, QTableView):
+            rows = widget.verticalHeader()
+            rows.setDefaultSectionSize(round(rows.defaultSectionSize() * growth))
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -78,6 +98,28 @@ def _style_sheet(theme: Theme, points: float) -> str:
         QFrame#card QScrollArea, QFrame#card QScrollArea > QWidget > .QWidget {{
             background: transparent
         }}
+        QFrame#card QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px }}
+        QFrame#card QLineEdit:focus {{ border-color: {accent} }}
+        QFrame#card QAbstractSpinBox QLineEdit, QFrame#card QComboBox QLineEdit {{
+            border: 0; padding: 0
+        }}
+        TwoLineList {{ border: 1px solid {edge}; border-radius: 6px; padding: 3px }}
+        TwoLineList::item {{ border-radius: 4px }}
+        TwoLineList::item:hover {{ background: {theme.grid} }}
+        TwoLineList::item:selected {{ background: {_PRIMARY} }}
+        QSplitter::handle {{ background: transparent }}
+        QSplitter::handle:pressed {{ background: {edge} }}
+        QScrollBar {{ background: transparent }}
+        QScrollBar:vertical {{ width: 12px }}
+        QScrollBar:horizontal {{ height: 12px }}
+        QScrollBar::handle {{
+            background: {theme.rule}; border-radius: 4px; margin: 2px
+        }}
+        QScrollBar::handle:vertical {{ min-height: 28px }}
+        QScrollBar::handle:horizontal {{ min-width: 28px }}
+        QScrollBar::handle:hover {{ background: {theme.tint(ink, 0.5)} }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0 }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none }}
         QFrame#figure {{ background: {theme.tint(ink, 0.05)}; border-radius: 6px }}
         QFrame#tab-row {{ border: 0; border-bottom: 1px solid {edge} }}
         QPushButton[role="tab"] {{
@@ -117,7 +159,7 @@ def _style_sheet(theme: Theme, points: float) -> str:
         }}
         QTabWidget#tabs::pane {{ border: 0; border-top: 1px solid {theme.tint(ink, 0.2)} }}
         QTabWidget#tabs > QTabBar::tab {{
-            padding: 6px 10px; border: 0; border-bottom: 2px solid transparent
+            padding: 6px 8px; border: 0; border-bottom: 2px solid transparent
         }}
         QTabWidget#tabs > QTabBar::tab:hover {{ background: {theme.grid} }}
         QTabWidget#tabs > QTabBar::tab:selected {{ color: {accent}; border-color: {accent} }}

@@ -16,7 +16,7 @@ from workbench.widgets.views.controls import paragraph
 OVERVIEW = Message("Overview")
 
 # Widths in lines of text, so that they follow the zoom.
-_CARD_WIDTH, _BESIDE_FROM, _BOTH_FROM = 12, 34, 92
+_CARD_WIDTH, _BESIDE_FROM, _BOTH_FROM = 12.5, 34, 100
 
 
 class OverviewPage(QWidget):
@@ -67,10 +67,11 @@ class OverviewPage(QWidget):
         self._cards.setDirection(down if beside else across)
         for place in range(len(self.cards)):
             self._cards.setStretch(place, not beside)
+        self._cards.setStretch(len(self.cards), beside)
         self._strip.setMinimumSize(0, 0)
         self._strip.setMaximumSize(self.maximumSize())
         if beside:
-            self._strip.setFixedWidth(_CARD_WIDTH * self.fontMetrics().height())
+            self._strip.setFixedWidth(round(_CARD_WIDTH * self.fontMetrics().height()))
         elif self.cards:
             self._strip.setFixedHeight(self._cards.heightForWidth(self.width()))
 
@@ -94,7 +95,7 @@ class FigureCard(QFrame):
         lines = column(label(figure.name, "muted", wrap=True), top)
         if figure.baseline:
             lines.addWidget(label(figure.baseline, "small", wrap=True))
-        lines.addStretch()
+        lines.setAlignment(Qt.AlignmentFlag.AlignTop)
         lines.setContentsMargins(10, 6, 8, 6)
         lines.setSpacing(0)
         self.setLayout(lines)

@@ -5,16 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QSizePolicy, QWidget
 
 from algorithms.core.formats import exact
 from algorithms.core.languages import ENGLISH, current_language
 from algorithms.core.messages import PukekoError, _
-from algorithms.schemes.command_line import describe_scheme, parse_pasted, scheme_tokens
+from algorithms.schemes.command_line import describe_scheme, parse_pasted
 from algorithms.schemes.main_options import PLAIN_NAMES, main_settings
 from algorithms.schemes.options import Setting
 from algorithms.schemes.scheme import Scheme
@@ -69,7 +68,12 @@ class QuickOptions(QWidget):
         self._shown = schemes
         for bar, setting, editor in self._fields:
             if isinstance(editor, NumberEditor):
-                editor.box.lineEdit().setPlaceholderText(_value_in_use(bar.value(), setting))
+                editor.box.lineEdit().setPlaceholderText(_value_in_use(_scheme_of(bar), setting))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._shown = []
+            QTimer.singleShot(0, self, self.refresh)
 
     def _add(self, bar: SchemeBar, setting: Setting) -> None:
         value, option = getattr(bar.value(), setting.field), setting.option
@@ -193,16 +197,16 @@ class SchemeButton(OptionEditor):
         self.button.setToolTip(tooltip(describe_scheme(scheme)) if scheme else "")
 
 
-def _scheme_of(bar: SchemeBar) -> Any:
+def _scheme_of(bar: SchemeBar) -> Scheme | None:
     with suppress(PukekoError):  # the tab's own check reports a line that does not parse
-        return bar.value()
+        scheme: Scheme | None = bar.value()
+        return scheme
     return None
 
 
-def _value_in_use(scheme: Scheme, setting: Setting) -> str:
-    """What the option line says for an option that is left out, if anything."""
-    tokens, flag = scheme_tokens(scheme), setting.option.flag
-    return tokens[tokens.index(flag) + 1] if setting.optional and flag in tokens[:-1] else ""
+def _value_in_use(scheme: Scheme | None, setting: Setting) -> str:
+    """Of an option that is left out, if the scheme tells."""
+    return _spelled(getattr(scheme, name)) if scheme and (name := setting.option.otherwise) else ""
 
 
 def _step_from(value: float, direction: int) -> float:

@@ -25,13 +25,19 @@ from workbench.drawing.geometry import AxesTransform, AxisLimits, Frame, Hit, zo
 from workbench.drawing.palette import LIGHT
 from workbench.drawing.plot import draw_plot
 from workbench.drawing.rendering import Drawing, figure_bytes, render
+from workbench.widgets.fonts import text_zoom
 from workbench.widgets.views.background import RENDER_POOL, BackgroundTask
 from workbench.widgets.views.base import SavableWidget, ViewWidget, Writer
 from workbench.widgets.views.controls import short_tip, theme_of, tool_button
 
 ZOOM_STEP = 1.4
 _DRAG_PIXELS = 4
-_REDRAWS = (QEvent.Type.Resize, QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange)
+_REDRAWS = (
+    QEvent.Type.Resize,
+    QEvent.Type.PaletteChange,
+    QEvent.Type.FontChange,
+    QEvent.Type.DevicePixelRatioChange,
+)
 _ARROWS = {
     Qt.Key.Key_Left: (-0.15, 0.0),
     Qt.Key.Key_Right: (0.15, 0.0),
@@ -138,7 +144,8 @@ class Canvas(QWidget):
         if self._is_stale and self.draw:
             self._is_stale = False
             size, ratio = (self.width(), self.height()), self.devicePixelRatioF()
-            work, version = partial(render, self.draw, size, theme, ratio, self.zoom), self._version
+            work = partial(render, self.draw, size, theme, ratio, self.zoom, text_zoom())
+            version = self._version
             self._rendering.start(lambda: (version, work()))
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.paper)

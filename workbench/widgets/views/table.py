@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QObject,
@@ -29,6 +30,7 @@ from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid, tab_separated, table_html, write_csv
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import named
+from workbench.widgets.fonts import text_zoom
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.base import SavableWidget, Writer
 from workbench.widgets.views.controls import short_tip, tool_button
@@ -104,6 +106,8 @@ class DatasetModel(GridModel):
 class GridView(QTableView):
     """Read-only. Columns fit their texts until the reader resizes one."""
 
+    wanted: Sequence[int] = ()  # the width of each column's texts
+
     def __init__(self, model: GridModel) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         model.setParent(self)
@@ -123,14 +127,14 @@ class GridView(QTableView):
         for header in (across, down):
             header.setHighlightSections(False)
             header.setSelectionModel(QItemSelectionModel(model, header))
-        self.wanted = self._measured(model.grid)
+        self._grid, self.wanted = model.grid, self._measured(model.grid)
         self._is_automatic = True
         self._share_width(0)
         across.sectionResized.connect(self._keep_widths)
 
     def _share_width(self, room: int) -> None:
         """Long texts are cut short, but no shorter than the room makes them."""
-        widest = _MAX_COLUMN_WIDTH
+        widest = round(_MAX_COLUMN_WIDTH * text_zoom())
         while widest < max(self.wanted, default=0) and self._total(widest + _WIDTH_STEP) <= room:
             widest += _WIDTH_STEP
         for place, wanted in enumerate(self.wanted):
@@ -140,6 +144,12 @@ class GridView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._is_automatic:
+            self._share_width(self.viewport().width())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.wanted:
+            self.wanted = self._measured(self._grid)
             self._share_width(self.viewport().width())
 
     def paintEvent(self, event: QPaintEvent) -> None:

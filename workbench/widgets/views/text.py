@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from algorithms.core.messages import _
 from algorithms.views.base import Text
-from workbench.widgets.controls import named
+from workbench.widgets.controls import check_box, named
 from workbench.widgets.fonts import fixed_width_font
 from workbench.widgets.views.base import SavableWidget, Writer
 
 _CHUNK_LENGTH = 60_000
-_FONT_PIXELS = 11
 
 
 class TextWidget(SavableWidget):
@@ -20,11 +19,10 @@ class TextWidget(SavableWidget):
     def __init__(self, view: Text) -> None:
         self.editor = QPlainTextEdit(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         super().__init__(view.title, self.editor)
-        self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        font = fixed_width_font()
-        # In points, which Ctrl and the wheel can change; Weka's 76 columns then fit the pane.
-        font.setPointSizeF(_FONT_PIXELS * 72 / self.logicalDpiY())
-        self.editor.setFont(font)
+        self.editor.setFont(fixed_width_font())
+        self.wrap = check_box(_("Wrap lines"), True)
+        self.wrap.toggled.connect(self._set_wrapping)
+        self.buttons.addWidget(self.wrap)
         self.search = named(
             QLineEdit(placeholderText=_("Find"), clearButtonEnabled=True), _("Find")
         )
@@ -57,6 +55,10 @@ class TextWidget(SavableWidget):
     def writer(self, file_format: str) -> Writer:
         body = self.body
         return lambda file: file.write(body.encode(errors="replace"))
+
+    def _set_wrapping(self, wraps: bool) -> None:
+        modes = QPlainTextEdit.LineWrapMode
+        self.editor.setLineWrapMode(modes.WidgetWidth if wraps else modes.NoWrap)
 
     def _append_chunk(self) -> None:
         cursor = QTextCursor(self.editor.document())

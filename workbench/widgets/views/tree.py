@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -24,23 +24,26 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.arrays import Flags
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.views.hierarchy import Tree
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import colour
 from workbench.drawing.rendering import figure_bytes
 from workbench.drawing.tree import (
+    READABLE,
+    CompactDiagram,
     MeasuredTree,
     TreeDiagram,
-    best_orientation,
     draw_tree,
     expanded_up_to,
     initial_diagram,
     long_counts,
+    opening_diagram,
+    readable_diagram,
     rule,
 )
 from workbench.widgets.controls import STRETCH, as_widget, column, label, named, row, scroll_area
+from workbench.widgets.fonts import text_zoom
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.controls import paragraph, short_tip, theme_of, tool_button
 from workbench.widgets.views.figure import ZOOM_STEP, PictureWidget
@@ -51,9 +54,9 @@ _MAX_SAVED_NODES = 3000
 _MAX_LEGEND_KEYS = 12
 
 _MAX_EXPANDED_NODES = 20_000
-_MAX_FIT_SCALE, _MAX_SCALE = 1.25, 4.0
-# Scales: the least that can be read, the one to zoom in to, and the most that stretching gives.
-_READABLE, _CLOSE, _MAX_STRETCHED = 0.6, 0.85, 0.65
+_MAX_FIT_SCALE, _MAX_SCALE = 1.5, 4.0
+# Scales: the one to zoom in to, and the most that stretching gives.
+_CLOSE, _MAX_STRETCHED = 0.85, 0.65
 
 
 class TreeWidget(PictureWidget):
@@ -71,9 +74,8 @@ class TreeWidget(PictureWidget):
         self.zoom_in = tool_button("+", _("Zoom in"), partial(surface.magnify, ZOOM_STEP))
         self.zoom_out = tool_button("−", _("Zoom out"), partial(surface.magnify, 1 / ZOOM_STEP))
         self.fit_button = tool_button(_("Fit"), _("Show the whole picture"), surface.fit)
-        for button in (self.expand_button, self.collapse_button, self.turn_button):
-            self.controls.addWidget(button, 0, Qt.AlignmentFlag.AlignTop)
-        for button in (self.zoom_out, self.zoom_in, self.fit_button):
+        shaping = (self.expand_button, self.collapse_button, self.turn_button)
+        for button in (*shaping, self.zoom_out, self.zoom_in, self.fit_button):
             self.buttons.addWidget(button)
         self.expand_button.hide()
         self.collapse_button.hide()
@@ -146,14 +148,16 @@ class TreeWidget(PictureWidget):
         leaves = int((diagram.measured.child_counts == 0).sum())
         whole = _("Nodes: {nodes}, leaves: {leaves}", nodes=nodes, leaves=leaves)
         some = _("{shown} of {nodes} nodes shown", shown=shown, nodes=nodes)
-        advice = "" if self.surface.is_legible else " · " + _("Click a node to read it")
-        self.hint.setText((some if shown < nodes else whole) + advice)
+        is_legible, from_afar = self.surface.is_legible, self.surface.magnification < SMALLEST_TEXT
+        advice = _("Click a node to read it") if from_afar else _("Drag to see the rest")
+        parts = [some if shown < nodes else whole, *[advice] * (not is_legible)]
+        self.hint.setText(" · ".join(parts))
         self.expand_button.setVisible(shown < nodes)
-        self.collapse_button.setVisible(not self.surface.is_legible)
+        self.collapse_button.setVisible(not is_legible or isinstance(diagram, CompactDiagram))
 
 
 class TreeView(QGraphicsView):
-    """Until the reader takes over, it shows as much of the tree as can be read."""
+    """Until the reader takes over, it arranges the tree to suit its size."""
 
     arranged = Signal()
     chosen = Signal(int)
@@ -165,11 +169,15 @@ class TreeView(QGraphicsView):
         self.tree = tree
         self.item: TreeItem | None = None
         self._is_automatic = self._is_fitted = True
+        self._arrange = opening_diagram
         self._anchor = -1  # the node that stays still while the tree moves round it
         self._pressed = QPoint()
         self._layout_task = BackgroundTask(self)
         self._layout_task.done.connect(self._show)
         self._layout_task.failed.connect(self.failed)
+        # A new page has several sizes in its first moment.
+        self._resized = QTimer(self, singleShot=True, interval=0)
+        self._resized.timeout.connect(self._arrange_to_fit)
         self.setScene(QGraphicsScene(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(120, 90)
@@ -184,7 +192,7 @@ class TreeView(QGraphicsView):
     @property
     def is_legible(self) -> bool:
         """Whether all the open nodes can be read at once."""
-        return not self.item or self.item.diagram.scale_to_fit(self._room()) >= _READABLE
+        return not self.item or self.item.diagram.scale_to_fit(self._text_room()) >= READABLE
 
     def place_of(self, node: int) -> QPoint:
         assert self.item
@@ -193,7 +201,8 @@ class TreeView(QGraphicsView):
     def fit(self) -> None:
         if self.item:
             self._is_fitted = True
-            self._set_scale(min(self.item.diagram.scale_to_fit(self._room()), _MAX_FIT_SCALE))
+            most = _MAX_FIT_SCALE * text_zoom()
+            self._set_scale(min(self.item.diagram.scale_to_fit(self._room()), most))
 
     def magnify(self, factor: float, about: QPoint | None = None) -> None:
         if not self.item:
@@ -207,25 +216,30 @@ class TreeView(QGraphicsView):
 
     def expand_all(self) -> None:
         if self.item:
+            measured = self.item.diagram.measured
+            opened = expanded_up_to(measured, _MAX_EXPANDED_NODES)
             self._is_fitted = True
-            self._rearrange(expanded_up_to(self.item.diagram.measured, _MAX_EXPANDED_NODES), None)
+            self._rearrange(partial(readable_diagram, measured, opened, self._text_room()))
 
     def collapse(self) -> None:
         if self.item:
             self._is_automatic = self._is_fitted = True
+            self._arrange = initial_diagram
             self._arrange_to_fit()
 
     def turn(self) -> None:
         if self.item:
-            self._is_fitted = True
-            self._rearrange(self.item.diagram.opened, not self.item.diagram.sideways)
+            diagram, self._is_fitted = self.item.diagram, True
+            self._rearrange(
+                partial(TreeDiagram, diagram.measured, diagram.opened, not diagram.sideways)
+            )
 
     def toggle(self, node: int) -> None:
         if self.item:
             opened = self.item.diagram.opened.copy()
             opened[node] = not opened[node]
             self._anchor = node
-            self._rearrange(opened, self.item.diagram.sideways)
+            self._rearrange(partial(self.item.diagram.with_opened, opened))
 
     def choose(self, node: int) -> None:
         if self.item:
@@ -240,7 +254,7 @@ class TreeView(QGraphicsView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._is_automatic:
-            self._arrange_to_fit()
+            self._resized.start()
         elif self.item and self.item.chosen >= 0:
             self._reveal(self.item.chosen)
         elif self._is_fitted:
@@ -297,28 +311,23 @@ class TreeView(QGraphicsView):
         size = self.maximumViewportSize()
         return max(size.width() - 4, 1), max(size.height() - 4, 1)
 
+    def _text_room(self) -> tuple[float, float]:
+        """Larger text leaves room for less of the tree."""
+        width, height = self._room()
+        return width / text_zoom(), height / text_zoom()
+
     def _node_at(self, place: QPoint) -> tuple[int, bool]:
         point = self.mapToScene(place)
         return self.item.diagram.node_at((point.x(), point.y())) if self.item else (-1, False)
 
     def _arrange_to_fit(self) -> None:
-        tree, room, measured = (
-            self.tree,
-            self._room(),
-            self.item and self.item.diagram.measured,
-        )
-        self._layout_task.start(
-            lambda: initial_diagram(measured or MeasuredTree(tree, measure), room)
-        )
+        tree, room, arrange = self.tree, self._text_room(), self._arrange
+        measured = self.item and self.item.diagram.measured
+        self._layout_task.start(lambda: arrange(measured or MeasuredTree(tree, measure), room))
 
-    def _rearrange(self, opened: Flags, sideways: bool | None) -> None:
-        assert self.item
+    def _rearrange(self, make: Callable[[], TreeDiagram]) -> None:
         self._is_automatic = False
-        measured = self.item.diagram.measured
-        if sideways is None:
-            self._layout_task.start(partial(best_orientation, measured, opened, self._room()))
-        else:
-            self._layout_task.start(partial(TreeDiagram, measured, opened, sideways))
+        self._layout_task.start(make)
 
     def _show(self, diagram: TreeDiagram) -> None:
         anchor, self._anchor = self._anchor, -1
@@ -334,7 +343,7 @@ class TreeView(QGraphicsView):
         elif held and anchor in diagram.places:
             self._scroll_to(QRectF(*diagram.box(anchor)).center(), held)
         elif self._is_automatic:
-            self._set_scale(_CLOSE)
+            self._set_scale(_CLOSE * text_zoom())
             self.centerOn(QRectF(*diagram.box(max(self.tree.lit, default=0))).center())
         if self.item.chosen >= 0 and self.item.chosen not in diagram.places:
             self.choose(-1)

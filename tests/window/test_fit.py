@@ -1,0 +1,105 @@
+"""Every control is whole on a laptop's screen, in both languages and with large text."""
+
+from itertools import cycle
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from algorithms.core.languages import CHINESE
+from algorithms.data.samples import samples
+from tests.window.clipping import clipped
+from tests.window.student import until
+from workbench.widgets.views.figure import Canvas
+
+QUESTIONNAIRE = Path(__file__).parents[1] / "questionnaire.xlsx"
+# What a maximised window gets, between the title bar and the task bar.
+LAPTOP, FULL_HD_AT_150 = (1366, 697), (1280, 641)
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Drawing them is most of the time, and moves no control."""
+    monkeypatch.setattr(Canvas, "paintEvent", lambda *_: None)
+
+
+def open_table(student, source):
+    student.open(source)
+    if preview := QApplication.activeModalWidget():
+        student.press("Open", preview)
+        student.settle()
+
+
+def clipped_on_each_page(student):
+    pages, found = student.tab.pane.pages, []
+    for title in pages.titles:
+        pages.open_titled(title)
+        student.settle()
+        found += [f"{title}: {each}" for each in clipped(student.window)]
+    return found
+
+
+def test_no_table_clips_a_control(any_student, no_plots):
+    student = any_student
+    student.window.resize(*LAPTOP)
+    assert not clipped(student.window)
+    others = cycle(("Cluster", "Associate", "Select attributes", "Visualize"))  # in turn, for speed
+    for path in [*(sample.path for sample in samples()), QUESTIONNAIRE]:
+        open_table(student, path)
+        for title in ("Preprocess", next(others), "Classify"):
+            student.go(title)
+            if title == "Classify":
+                student.tab.bar.set_line("DecisionStump")  # it takes any class
+                student.click(student.tab.start)
+            student.settle()
+            assert not clipped(student.window), (path.name, title)
+
+
+def test_no_page_of_a_result_clips_a_control(any_student, no_plots):
+    student = any_student
+    student.window.resize(*FULL_HD_AT_150)
+    open_table(student, QUESTIONNAIRE)
+    student.go("Preprocess")
+    student.apply("unsupervised.attribute.Discretize -B 3 -unset-class-temporarily")
+    for title in ("Classify", "Cluster", "Associate", "Select attributes"):
+        student.go(title)
+        student.start()
+        assert not clipped_on_each_page(student), title
+    student.go("Experiment")
+    assert not clipped(student.window)
+
+
+def test_the_check_finds_a_squeezed_button_and_one_out_of_reach(student):
+    student.open("iris")
+    tab = student.go("Classify")
+    tab.start.setFixedWidth(20)
+    tab.bar.options.setFixedWidth(2000)
+    found = " ".join(clipped(student.window))
+    assert "'Start'" in found and "'Options…'" in found
+
+
+def test_larger_text_reaches_labels_tables_output_and_plots(launch):
+    student = launch(CHINESE)
+    student.window.resize(*LAPTOP)
+    student.open("iris")
+    tab = student.go("Cluster")
+    student.start()
+    canvas = student.page.canvas
+
+    def sizes():
+        until(lambda: canvas.is_settled)
+        texts = (tab.start, tab.pane.output.editor, tab.results, tab.inputs)
+        under_axes = canvas.height() - sum(canvas.mapping.box[1::2])
+        return [*(w.fontMetrics().height() for w in texts), tab.inputs.rowHeight(0), under_axes]
+
+    before = sizes()
+    try:
+        for _step in range(3):
+            QTest.keyClick(student.window, Qt.Key.Key_Equal, Qt.KeyboardModifier.ControlModifier)
+        assert not clipped(student.window)
+        assert sizes() == pytest.approx([1.5 * size for size in before], rel=0.1)
+    finally:
+        student.menu(student.window.menus.text_size, "100%")
+    assert tab.start.fontMetrics().height() == before[0]
