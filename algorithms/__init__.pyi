@@ -146,6 +146,9 @@ from algorithms.filters.base import Filter as Filter
 from algorithms.filters.base import FittedFilter as FittedFilter
 from algorithms.filters.base import MultiFilter as MultiFilter
 from algorithms.filters.base import applied as applied
+from algorithms.filters.cleaning.check import CleanUp as CleanUp
+from algorithms.filters.cleaning.check import Finding as Finding
+from algorithms.filters.cleaning.check import check_data as check_data
 from algorithms.filters.cleaning.estimates import (
     ReplaceMissingByNeighbours as ReplaceMissingByNeighbours,
 )
@@ -181,6 +184,14 @@ from algorithms.filters.losses import step_losses as step_losses
 from algorithms.filters.noise import AddNoise as AddNoise
 from algorithms.filters.noise import ReplaceWithMissingValue as ReplaceWithMissingValue
 from algorithms.filters.options import chosen_columns as chosen_columns
+from algorithms.filters.questionnaire.amounts import ReadAmounts as ReadAmounts
+from algorithms.filters.questionnaire.answers import MakeFreeText as MakeFreeText
+from algorithms.filters.questionnaire.answers import MarkMissing as MarkMissing
+from algorithms.filters.questionnaire.answers import MergeFillIns as MergeFillIns
+from algorithms.filters.questionnaire.answers import RecodeLabels as RecodeLabels
+from algorithms.filters.questionnaire.multiple_choice import MakeYesNo as MakeYesNo
+from algorithms.filters.questionnaire.multiple_choice import SplitAnswers as SplitAnswers
+from algorithms.filters.questionnaire.scales import OrderScales as OrderScales
 from algorithms.filters.reduction.principal_components import (
     PrincipalComponents as PrincipalComponents,
 )
@@ -220,6 +231,8 @@ from algorithms.outliers.isolation_forest import IsolationForest as IsolationFor
 from algorithms.outliers.remove_outliers import RemoveOutliers as RemoveOutliers
 from algorithms.runs.base import Request as Request
 from algorithms.runs.base import Result as Result
+from algorithms.runs.cross_table import CrossTable as CrossTable
+from algorithms.runs.cross_table import cross_table as cross_table
 from algorithms.runs.overview import Overview as Overview
 from algorithms.runs.overview import overview as overview
 from algorithms.runs.predictor import Predictor as Predictor

@@ -135,7 +135,7 @@ def _column_items(
         yield from (label_item(data, column, value) for value in values)
         return
     keeps_absence = absence is Absence.AN_ITEM or (
-        absence is Absence.AS_WEKA and attribute.is_nominal
+        absence is Absence.AS_WEKA and attribute.is_nominal and not attribute.multiple_response
     )
     spells_absence = len(values) > len(marks) and (
         attribute.is_nominal or not keeps_absence or bool((data.columns[column] == 0).any())

@@ -31,6 +31,10 @@ class Stored:
             if holder.__module__ != cls.__module__:
                 raise TypeError(f"{holder.__module__} already has a type with the tag {tag}")
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, since the window may fill a cached property while another thread pickles."""
+        return vars(self).copy()
+
     @classmethod
     def upgraded(cls, revision: int, fields: dict[str, Any]) -> dict[str, Any]:
         """Turn the fields that an earlier revision saved into those of the next one."""

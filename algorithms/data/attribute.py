@@ -34,6 +34,7 @@ class Attribute(Stored):
     weight: float = 1.0
     identifier: bool = False  # it only tells rows apart, so no scheme learns from it
     free_text: bool = False  # read as prose, which a scheme that takes no strings leaves out
+    multiple_response: bool = False  # no or yes for one option of a question; only yes is an item
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> "Attribute":

@@ -1,16 +1,21 @@
 """The figures that Weka's Preprocess tab gives for one attribute."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, frozen
+from algorithms.core.arrays import Floats, Indices, frozen
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.stats.describe import KnownValues
+from algorithms.views.histogram import histogram
+from algorithms.views.plot import Bars
 from algorithms.views.table import Cell, Table
+
+_ROWS_SKETCHED, _BINS_SKETCHED = 20_000, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +24,32 @@ class AttributeStatistics:
     distinct: int
     unique: int  # values that only one row has
     table: Table
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSketch:
+    """What a column's heading shows."""
+
+    missing: float  # the share of the rows
+    bars: Floats  # colours by bins, as shares of the tallest stack
+    colours: tuple[int, ...]
+
+
+def column_sketches(data: Dataset, columns: Sequence[int]) -> dict[int, ColumnSketch]:
+    """Small histograms, of a sample of the rows if there are many."""
+    target = [] if data.class_index is None else [data.class_index]
+    shown = data.select(dict.fromkeys([*columns, *target]))
+    sample = shown.thinned(_ROWS_SKETCHED)
+
+    def sketch(place: int) -> ColumnSketch:
+        plot = histogram(sample, place, sample.class_index)
+        layers = [layer for layer in plot.layers if isinstance(layer, Bars)]
+        bars = np.array([layer.lengths[:_BINS_SKETCHED] for layer in layers], ndmin=2)
+        colours = tuple(layer.colour or 0 for layer in layers)
+        missing = shown.missing_counts[place] / max(len(data), 1)
+        return ColumnSketch(missing, bars / (bars.sum(axis=0).max(initial=0) or 1), colours)
+
+    return {column: sketch(place) for place, column in enumerate(columns)}
 
 
 def attribute_statistics(data: Dataset, column: int) -> AttributeStatistics:
@@ -31,13 +62,19 @@ def attribute_statistics(data: Dataset, column: int) -> AttributeStatistics:
     else:
         codes, size = values.astype(np.intp), len(attribute.labels)
         counts = np.bincount(codes, minlength=size)
-        table = Table(
-            attribute.name,
-            (Message("Label"), Message("Count"), Message("Weight")),
-            (attribute.labels, counts.astype(np.int32), frozen(np.bincount(codes, weights, size))),
+        table = _labels(
+            attribute, counts.astype(np.int32), frozen(np.bincount(codes, weights, size))
         )
     distinct, unique = int(np.count_nonzero(counts)), int(np.count_nonzero(counts == 1))
     return AttributeStatistics(len(data) - len(values), distinct, unique, table)
+
+
+def _labels(attribute: Attribute, counts: Indices, weights: Floats) -> Table:
+    """The percentages are of the rows that have a value."""
+    numbers = np.arange(1, len(counts) + 1, dtype=np.int32)
+    percents = frozen((100 * weights / (weights.sum() or 1)).round(1))
+    headers = Message("No."), Message("Label"), Message("Count"), Message("Weight"), "%"
+    return Table(attribute.name, headers, (numbers, attribute.labels, counts, weights, percents))
 
 
 def _numbers(attribute: Attribute, values: Floats, weights: Floats) -> Table:

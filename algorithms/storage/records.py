@@ -66,6 +66,7 @@ ATTRIBUTE = Record(
     weight=("weight", NUMBER),
     identifier=("identifier", FLAG),
     free_text=("free_text", FLAG),
+    multiple_response=("multiple_response", FLAG),
 )
 
 

@@ -24,6 +24,8 @@ OPTIONS = {
     "EM": "-N 2 -K 2",
     "MultilevelRules": '-taxonomy "Low > v0, v1"',
     "Generalize": '-C 3 -H "low > v0, v1"',
+    "SplitAnswers": "-D ;",
+    "RecodeLabels": "-C 3",
     "Join": "-F weather.nominal.arff -K n0=outlook -D first",
     "Append": '-F weather.nominal.arff -M "n0=outlook"',
 }

@@ -54,7 +54,11 @@ def test_remove_discretize_undo_redo_and_save(student, tmp_path):
     student.apply("weka.filters.unsupervised.attribute.Discretize -B 3")
     student.click_cell(tab.attributes, 1)
     student.settle()
-    assert [row[1] for row in cells(student.page.statistics)] == ["50", "54", "46"]
+    assert [(row[0], row[2], row[4]) for row in cells(student.page.statistics)] == [
+        ("1", "50", "33.3"),
+        ("2", "54", "36"),
+        ("3", "46", "30.7"),
+    ]
     assert student.page.picture.content.title == "petalwidth"
 
     student.press("Undo")

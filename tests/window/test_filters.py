@@ -38,7 +38,7 @@ def test_before_and_after_fit_in_view_and_only_for_a_changed_attribute(student):
     until(lambda: student.page.picture.findChild(PlotWidget))
     assert not student.page.picture.findChild(PanelsWidget)
     student.apply("Discretize -B 3")
-    student.press("Selected attribute")
+    student.press("Data")
     panels = until(lambda: student.page.picture.findChild(PanelsWidget))
     until(lambda: all(panel.canvas.is_settled for panel in panels.panels))
     assert [panel.title for panel in panels.panels] == ["Before", "After"]

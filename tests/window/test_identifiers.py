@@ -69,8 +69,8 @@ def test_arff_keeps_its_row_number_as_an_input_and_offers_the_role(student, tmp_
     frame = sales().replace({"是否购买": {1: "yes", 0: "no"}})
     save(from_frame(frame).with_inputs("序号"), tmp_path / "s.arff")
     student.open(tmp_path / "s.arff")
-    student.button("Make {name} an identifier", name="序号")
-    assert "looks like an identifier" in student.tab.notice.message.text()
+    student.button("Make it an identifier", student.tab.check)
+    assert "like an identifier: 序号" in str(student.tab.check.findings[0].text)
 
     student.go("Classify")
     assert "序号 <= 60" in student.start("J48")

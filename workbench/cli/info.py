@@ -16,6 +16,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.loading import read_surely
 from algorithms.data.reading import ReadChoices, Reading, excerpt
 from algorithms.data.timestamps import FIRST, LAST, iso_texts, time_text
+from algorithms.filters.cleaning.check import Finding, check_data, fix_text
 from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.scheme import Unread
 from algorithms.views.printing import table_text
@@ -54,10 +55,11 @@ def _describe(path: str, choices: ReadChoices) -> tuple[dict[str, Any], Iterator
     if Path(path).suffix.lower().startswith(".pukeko"):
         return _describe_saved(Path(path))
     reading = read_surely(path, choices)
-    return _data_facts(reading), _data_text(path, reading)
+    findings = check_data(reading.data)
+    return _data_facts(reading, findings), _data_text(path, reading, findings)
 
 
-def _data_facts(reading: Reading) -> dict[str, Any]:
+def _data_facts(reading: Reading, findings: list[Finding]) -> dict[str, Any]:
     data = reading.data
     first = data.take(slice(1))
     return {
@@ -80,6 +82,10 @@ def _data_facts(reading: Reading) -> dict[str, Any]:
         ],
         "sheets": reading.sheets,
         "notes": list(map(str, reading.notes)),
+        "check": [
+            {"finding": str(each.text), "fix": fix_text(data, each), "routine": each.routine}
+            for each in findings
+        ],
     }
 
 
@@ -100,7 +106,7 @@ def _json_cell(attribute: Attribute, value: float) -> float | str | None:
     return value if is_number else attribute.text(value)
 
 
-def _data_text(path: str, reading: Reading) -> Iterator[str]:
+def _data_text(path: str, reading: Reading, findings: list[Finding]) -> Iterator[str]:
     data = reading.data
     title = Message(
         "{path}: {rows} rows, {columns} attributes",
@@ -131,6 +137,12 @@ def _data_text(path: str, reading: Reading) -> Iterator[str]:
     if len(reading.sheets) > 1:
         yield _("Sheets: {names}", names=", ".join(reading.sheets))
     yield from map(str, reading.notes)
+    if findings:
+        yield "\n" + _("Check of the data")
+    for finding in findings:
+        yield f"{'*' if finding.routine else '-'} {finding.text}\n    {fix_text(data, finding)}"
+    if any(finding.routine for finding in findings):
+        yield _("The filter CleanUp makes the fixes marked *.")
 
 
 def _values(attribute: Attribute, column: np.ndarray) -> str:

@@ -27,6 +27,18 @@ _SHORT_KINDS = {
     Kind.DATE: N_("(Dat) {name}"),
 }
 _LONGEST_LINE = 200
+_ROWS_MEASURED = 300
+
+
+def kind_and_role(data: Dataset, column: int) -> str:
+    """An input's role goes without saying."""
+    attribute = data.attributes[column]
+    kind = _(attribute.kind_label)
+    if column == data.class_index:
+        return _("{kind}, class", kind=kind)
+    if attribute.identifier:
+        return _("{kind}, identifier", kind=kind)
+    return _("Free text") if attribute.is_free_text else kind
 
 
 class _AttributeModel(QAbstractTableModel):
@@ -52,11 +64,7 @@ class _AttributeModel(QAbstractTableModel):
         place = index.row()
         attribute = self.header.attributes[place]
         if role == _Role.DisplayRole:
-            kind = _(attribute.kind_label)
-            if place == self.header.class_index:
-                kind = _("{kind}, class", kind=kind)
-            elif attribute.identifier:
-                kind = _("{kind}, identifier", kind=kind)
+            kind = kind_and_role(self.header, place)
             return (str(place + 1), attribute.name, kind)[index.column()]
         if role == _Role.CheckStateRole and index.column() == 0:
             ticked = attribute.name in self.ticked
@@ -91,8 +99,7 @@ class AttributeList(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("0000") + 30)
-        self.setColumnWidth(2, self.fontMetrics().horizontalAdvance("Numeric, identifier") + 20)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._model.dataChanged.connect(self.ticks_changed)
         self.selectionModel().currentRowChanged.connect(self.picked)
 
@@ -117,6 +124,7 @@ class AttributeList(QTableView):
         model.ticked &= set(before) & set(names)
 
         model.endResetModel()
+        self._fit_columns()
         if names:
             fallback = min(place, len(names) - 1) if before else 0
             self.selectRow(names.index(chosen) if chosen in names else fallback)
@@ -137,6 +145,13 @@ class AttributeList(QTableView):
     def ask_pattern(self) -> None:
         prompt = _("Tick the names that match this regular expression, such as petal.*")
         ask_text(self, _("Pattern"), prompt, self._tick_matches)
+
+    def _fit_columns(self) -> None:
+        """The names get the room."""
+        measure, data = self.fontMetrics().horizontalAdvance, self._model.header
+        self.setColumnWidth(0, measure(f"{len(data.names):02}") + 34)
+        kinds = (kind_and_role(data, place) for place in range(len(data.names))[-_ROWS_MEASURED:])
+        self.setColumnWidth(2, max(map(measure, (_("Type"), *kinds))) + 12)
 
     def _tick_matches(self, pattern: str) -> None:
         # Qt's engine gives up on a pattern that would run for ever; Python's does not.

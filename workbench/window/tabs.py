@@ -14,7 +14,7 @@ from workbench.widgets.pages import Container
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
-    from workbench.tabs.preprocess import PreprocessTab
+    from workbench.tabs.preprocess.tab import PreprocessTab
     from workbench.tabs.run_tab import RunTab
 
 
@@ -28,7 +28,7 @@ class TabEntry(NamedTuple):
 
 PREPROCESS = 0  # its place in TABS
 TABS = (
-    TabEntry("preprocess", "Preprocess", N_("Preprocessing"), "preprocess:PreprocessTab"),
+    TabEntry("preprocess", "Preprocess", N_("Preprocessing"), "preprocess.tab:PreprocessTab"),
     TabEntry("classify", "Classify", N_("Classification"), "classify:ClassifyTab", ("classifier",)),
     TabEntry(
         "cluster",

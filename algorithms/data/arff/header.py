@@ -15,6 +15,7 @@ from algorithms.data.reading import LineFault
 # ARFF has no words for these roles, so a comment above the attribute gives each.
 IDENTIFIER = "% Pukeko: identifier"
 FREE_TEXT = "% Pukeko: free text"
+MULTIPLE_RESPONSE = "% Pukeko: multiple response"
 DEFAULT_CLASS = "% Pukeko: default class"
 
 _LINE = re.compile(r"[^\n]+")
@@ -45,8 +46,12 @@ def read_header(text: str) -> Header:
         elif keyword == "@attribute":
             attribute = _attribute(tokens[1:], number)
             if comments:
-                identifier, free_text = IDENTIFIER in comments, FREE_TEXT in comments
-                attribute = replace(attribute, identifier=identifier, free_text=free_text)
+                attribute = replace(
+                    attribute,
+                    identifier=IDENTIFIER in comments,
+                    free_text=FREE_TEXT in comments,
+                    multiple_response=MULTIPLE_RESPONSE in comments,
+                )
                 default_class = attribute.name if DEFAULT_CLASS in comments else default_class
                 comments.clear()
             if attributes.setdefault(attribute.name, attribute) is not attribute:

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import shortest
 from algorithms.data.arff import dates
-from algorithms.data.arff.header import DEFAULT_CLASS, FREE_TEXT, IDENTIFIER
+from algorithms.data.arff.header import DEFAULT_CLASS, FREE_TEXT, IDENTIFIER, MULTIPLE_RESPONSE
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.row_writer import (
@@ -51,6 +51,7 @@ def arff_bytes(data: Dataset) -> Iterator[bytes]:
             kind = "{" + ",".join(spelled[column].texts) + "}"
         weight = f" {{{shortest(attribute.weight)}}}" if attribute.weight != 1 else ""
         lines += [IDENTIFIER] * attribute.identifier + [FREE_TEXT] * attribute.free_text
+        lines += [MULTIPLE_RESPONSE] * attribute.multiple_response
         if data.default_class and attribute.name == data.default_class != data.names[-1]:
             lines.append(DEFAULT_CLASS)
         lines.append(f"@attribute {quote(attribute.name)} {kind}{weight}")

@@ -20,10 +20,13 @@ from algorithms.data.reading import DateOrder
 from algorithms.data.tables import cells
 from algorithms.data.timestamps import MONTHS, is_time, milliseconds, parse_time
 
+# What 问卷星 writes for a question that was left empty, or skipped.
+NO_ANSWER = frozenset({"(空)", "(跳过)", "（空）", "（跳过）"})
 # Missing in any column.
 MISSING = frozenset(
     {"", "?", "？", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
     | {"#SPILL!", "#CALC!"}
+    | NO_ANSWER
 )
 # Missing among numbers or dates. Among labels, NA may be Namibia and 无 an answer.
 NO_VALUE = frozenset({"na", "n/a", "nan", "null", "nat", "n.a.", "<na>", "\\n", "缺失"})

@@ -131,6 +131,11 @@ class TextColumn:
             return self.present
         return np.fromiter(map(is_code, self.texts), bool, len(self.texts))
 
+    @property
+    def holds_answers(self) -> bool:
+        """Respondents type "about 2000", which is no slip: the check of the data reads it."""
+        return not cells.NO_ANSWER.isdisjoint(self.texts)
+
     def unparsed(self, attempt: ParsedColumn) -> Flags:
         return self.present & np.isnan(attempt.values)
 
@@ -144,6 +149,8 @@ class TextColumn:
         values = int(self.present.sum()) - words
         if rows == 0 or best.fitting <= rows:
             return rows == 0
+        if self.holds_answers:
+            return False
         # Beside a few codes, as in 0, 1, 2, 3+, a word that recurs is one more label.
         if values <= 10:
             return rows == 1

@@ -239,9 +239,8 @@ class _TypeInference:
             odd = column.codes
         if odd.any():
             cell = self._cell(column, int(odd.argmax()))
-            self._remarks.doubt(
-                Message("{name} is read as labels, because of {cell}.", name=name, cell=cell)
-            )
+            say = self._remarks.note if column.holds_answers else self._remarks.doubt
+            say(Message("{name} is read as labels, because of {cell}.", name=name, cell=cell))
         else:
             self._remarks.note(Message("{name} is read as labels, to keep every digit.", name=name))
 

@@ -1,0 +1,105 @@
+"""Numbers as respondents type them: about 2000, 1500-2000, 两千五."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from algorithms.core.messages import N_, Message
+from algorithms.data.attribute import Attribute
+from algorithms.data.dataset import Dataset
+from algorithms.filters.base import Filter
+from algorithms.filters.cells import typed_number
+from algorithms.filters.columns import (
+    ChangedColumns,
+    ColumnChange,
+    NewColumn,
+    as_number,
+    map_labels,
+)
+from algorithms.filters.options import AttributeRange, chosen_columns
+from algorithms.schemes.accepts import NOMINAL, STRING
+from algorithms.views.base import View
+from algorithms.views.table import Table
+
+DIGITS = {word: digit for digit, word in enumerate("零一二三四五六七八九")} | {"两": 2}
+
+_POWERS = {"十": 10, "百": 100, "千": 1000, "k": 1000, "万": 10_000, "w": 10_000}
+_ROUGHLY = (
+    r"^(大?约|大概|差不多|about|around|approx\.?|approximately|roughly|~)|(左右|上下|吧|or so|ish)$"
+)
+_RANGE = r"(?<=\S)\s*(?:[-~—–到至]+|\bto\b)\s*"
+_LONGEST = 40
+
+
+def typed_amount(text: str) -> float:
+    """A range counts as its middle. NaN if the text names no amount."""
+    if (number := typed_number(text, Attribute(""))) is not None:
+        return number
+    plain = re.sub(_ROUGHLY, "", unicodedata.normalize("NFKC", text[:_LONGEST]).strip().lower())
+    ends = [_number(end.strip()) for end in re.split(_RANGE, plain)]
+    # In 1-2万 or 三到五千 the first end lacks the unit, and the middle would be far off.
+    is_range = len(ends) == 2 and ends[0] <= ends[1] <= 100 * max(ends[0], 1)
+    return sum(ends) / len(ends) if len(ends) == 1 or is_range else math.nan
+
+
+def _number(text: str) -> float:
+    text = re.sub(r"(块钱?|元)$", "", text)
+    if scaled := re.fullmatch(r"(\d+(?:\.\d+)?) ?([百千万kw])", text):
+        return float(scaled[1]) * _POWERS[scaled[2]]
+    if text and set(text) <= {*DIGITS, *"十百千万"}:
+        return _chinese_number(text)
+    number = typed_number(text, Attribute(""))
+    return math.nan if number is None else number
+
+
+def _chinese_number(text: str) -> float:
+    """A last digit takes the next lower power: 两千五 is 2500, but 两千零五 is 2005."""
+    total, digit, power = 0, 0, 10
+    for word in text:
+        if word == "万":
+            total, digit, power = (total + digit or 1) * 10_000, 0, 10_000
+        elif word in _POWERS:
+            power = _POWERS[word]
+            total, digit = total + (digit or 1) * power, 0
+        elif digit:  # 两三千 is no one number
+            return math.nan
+        else:
+            digit, power = DIGITS[word], 10 if word == "零" else power
+    return float(total + digit * power // 10)
+
+
+@dataclass(frozen=True, eq=False)
+class TypedAmounts(ColumnChange, tag="readamounts/1"):
+    picture_title = Message("Amounts read")
+
+    def outputs(self, data: Dataset) -> list[NewColumn]:
+        attribute = data.attributes[self.column]
+        amounts = list(map(typed_amount, attribute.labels))
+        return [(as_number(attribute), map_labels(data, self.column, amounts))]
+
+    def picture(self, data: Dataset) -> View:
+        attribute = data.attributes[self.column]
+        rows = [(x, typed_amount(x)) for x in attribute.labels if is_loosely_typed(x)]
+        return Table.of_rows(attribute.name, (Message("Before"), Message("After")), rows)
+
+
+def is_loosely_typed(text: str) -> bool:
+    return typed_number(text, Attribute("")) is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadAmounts(Filter):
+    """Makes numbers of typed answers."""
+
+    summary = N_("Make numbers of typed answers such as “about 2000” and “1500-2000”.")
+    help = N_(
+        "A range counts as its middle, and Chinese numerals are read. An answer that names no "
+        "amount becomes missing."
+    )
+
+    attributes: AttributeRange = "last"
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        columns = chosen_columns(data, self.attributes, NOMINAL | STRING, class_too=True)
+        return ChangedColumns.learnt(data, TypedAmounts, columns)

@@ -1,0 +1,156 @@
+import math
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from algorithms import (
+    J48,
+    Apriori,
+    PukekoError,
+    RecodeLabels,
+    SplitAnswers,
+    check_data,
+    from_frame,
+    load,
+    prepare,
+    save,
+)
+from algorithms.filters.questionnaire.amounts import typed_amount
+from algorithms.filters.questionnaire.multiple_choice import separator_of
+from algorithms.filters.questionnaire.scales import natural_order
+from tests.filters.making import cells, table
+from tests.questionnaires import EXPORTS, SCALES, TAKEAWAY, USES, export, people
+
+
+def cleaned(path):
+    data = prepare(load(path), ["CleanUp"]).data
+    return prepare(data, [each.fix.command for each in check_data(data)]).data
+
+
+@pytest.mark.parametrize("site", EXPORTS)
+def test_every_export_gives_back_what_people_answered(site, tmp_path):
+    data, answers = cleaned(export(site, tmp_path)), list(people())
+    year, *options, scale = data.inputs[:6]
+
+    assert data.columns[year].tolist() == [person[0] for person in answers]
+    assert data.columns[scale].tolist() == [person[2] for person in answers]
+    for use, texts in enumerate(zip(*USES, strict=True)):
+        [column] = [i for i in options if any(text in data.names[i] for text in texts)]
+        assert data.columns[column].tolist() == [use in person[1] for person in answers]
+    assert len({*zip(data.target, (person[3] for person in answers), strict=True)}) == 2
+    assert J48().fit(data).text().splitlines()[3].startswith(data.names[scale])
+    assert not check_data(data)
+
+
+def test_the_takeaway_questionnaire_is_cleaned_without_losing_a_row():
+    raw = load(TAKEAWAY)
+    assert not {"(空)", "(跳过)"} & {label for each in raw.attributes for label in each.labels}
+    data = cleaned(TAKEAWAY)
+
+    assert len(data) == 300 and data.class_attribute.labels == ("不愿意", "不确定", "愿意")
+    assert data.attributes[2].labels == ("大一", "大二", "大三", "大四", "研究生")
+    typed = dict(zip(cells(raw, raw.names[8]), data.columns[3].tolist(), strict=True))
+    assert [typed[text] for text in ("2200左右", "1500-2000", "两千")] == [2200, 1750, 2000]
+    assert math.isnan(typed["99999"])
+    assert data.names[9].endswith("：其他") and data.attributes[-1].is_free_text
+
+
+def test_rules_are_of_what_was_chosen_even_after_saving_as_arff(tmp_path):
+    save(cleaned(export("wenjuanxing", tmp_path)), tmp_path / "clean.arff")
+    text = Apriori(min_metric=0.6, rule_count=200).fit(load(tmp_path / "clean.arff")).text()
+    assert "自习=是" in text and "再来？=否" in text
+    assert not any(f"{use}=否" in text for use in USES[0])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_splitting_agrees_with_pandas(seed):
+    chance = random.Random(seed)
+    joint, options = "┋|;,、+/\n"[seed], [f"option {letter}" for letter in "abcde"]
+    answers = [joint.join(chance.sample(options, chance.randint(1, 4))) for _ in range(60)]
+    frame = pd.DataFrame({"q": pd.Categorical([*answers, None])})
+    data = SplitAnswers().apply(from_frame(frame))
+    for option, chosen in pd.Series(answers).str.get_dummies(joint).items():
+        np.testing.assert_array_equal(
+            data.columns[data.index_of(f"q: {option}")], [*chosen, np.nan]
+        )
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Yes, often", "Yes, rarely", "No, never", "No"],
+        ["Wuhan, Hubei", "Yichang, Hubei", "Changsha, Hunan", "Yueyang, Hunan"],
+        ["1,000-2,000", "2,000-3,000", "under 1,000", "over 3,000"],
+        ["高中/中专", "本科", "硕士/博士"],
+    ],
+)
+def test_a_mark_inside_single_answers_is_no_separator(labels):
+    data = table(q=labels)
+    assert separator_of(data.attributes[0]) is None
+    with pytest.raises(PukekoError, match="Give the separator"):
+        SplitAnswers().apply(data)
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        *map(",".join, SCALES),
+        "非常不同意,不同意,一般,同意,非常同意",
+        "完全不符合,不太符合,不确定,比较符合,完全符合",
+        "从不,偶尔,有时,经常,总是",
+        "初中及以下,高中/中专,大专,本科,硕士及以上",
+        "1000元以下,1000-2000元,2001-5000元,5000-1万元,1万元以上",
+        "18岁以下,18~25,26~30,31~40,60以上",
+        "30分钟以内,30分钟-1小时,1-2小时,2小时以上",
+        "0次,1-2次,3-5次,6次及以上",
+        "不及格,及格,中等,良好,优秀",
+        "F,D,C,B,A",
+        "low,medium,high",
+        "低,中,高",
+        "Strongly disagree,Disagree,Neither agree nor disagree,Agree,Strongly agree",
+        "Never,Rarely,Sometimes,Often,Always,Prefer not to say",
+        "Under 18,18-24,25-34,35-44,45+",
+    ],
+)
+def test_scales_take_their_natural_order(scale):
+    steps = scale.split(",")
+    assert natural_order(random.Random(1).sample(steps, len(steps))) == steps
+
+
+@pytest.mark.parametrize("labels", ["sunny,overcast,rainy", "美团,淘宝,京东", "满意,便宜,不好吃"])
+def test_other_labels_have_no_natural_order(labels):
+    assert natural_order(labels.split(",")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    {
+        "约1500": 1500,
+        "about 20": 20,
+        "２０００左右": 2000,
+        "1500~2000元": 1750,
+        "10 to 20": 15,
+        "两千五": 2500,
+        "两千零五": 2005,
+        "一万二": 12000,
+        "十五": 15,
+        "1.5k": 1500,
+        "两三千": math.nan,
+        "1-2万": math.nan,
+        "1-2千": math.nan,
+        "3到5百": math.nan,
+        "不知道": math.nan,
+    }.items(),
+)
+def test_typed_amounts(text, amount):
+    np.testing.assert_equal(typed_amount(text), amount)
+
+
+def test_labels_are_renamed_merged_and_ordered_in_one_step():
+    data = table(q=["a,b", "c;d", "e", "f"])
+    scheme = RecodeLabels.of(0, {"f": "f", "a,b": "50%", "c;d": "50%", "e": "?"})
+    after = scheme.apply(data)
+    assert after.attributes[0].labels == ("f", "50%")
+    np.testing.assert_array_equal(after.columns[0], [1, 1, np.nan, 0])

@@ -1,0 +1,1 @@
+"""The Preprocess tab and its parts."""
