@@ -12,7 +12,8 @@ import zipfile
 from importlib import metadata, resources
 from pathlib import Path
 
-from tools import CACHE, HERE, ROOT, WHEELS
+from PIL import Image
+from tools import BANNER, CACHE, HERE, ICON, ROOT, WHEELS
 from trim import trim
 
 sys.path.insert(0, str(ROOT))
@@ -37,6 +38,7 @@ def assemble(folder: Path) -> None:
     shutil.copy(HERE / "runtime" / "sitecustomize.py", libraries)
     shutil.copy(HERE / "runtime" / "edit_path.py", runtime)
     _add_command(folder / "bin" / "pukeko.exe")
+    _draw_banner()
     # Unchecked, because a zip or a USB stick changes the sources' times.
     unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
     if not compileall.compile_dir(
@@ -92,6 +94,14 @@ def _add_command(program: Path) -> None:
     python = b"#!<launcher_dir>\\..\\runtime\\python.exe -I\n"
     program.parent.mkdir()
     program.write_bytes(launcher + python + script.getvalue())
+
+
+def _draw_banner() -> None:
+    """For the installer's first and last pages, at twice their size for sharp screens."""
+    bird = Image.open(ICON).convert("RGBA")
+    banner = Image.new("RGB", (328, 628), "#eaf2fb")
+    banner.paste(bird, ((banner.width - bird.width) // 2, 90), bird)
+    banner.save(BANNER)
 
 
 if __name__ == "__main__":

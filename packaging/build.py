@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools import CACHE, FOR_WINDOWS, HERE, ROOT, WHEELS, builder_python, run
+from tools import BANNER, CACHE, FOR_WINDOWS, HERE, ICON, ROOT, WHEELS, builder_python, run
 
 DIST = ROOT / "dist"
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
@@ -30,26 +30,33 @@ def main() -> None:
     parser = argparse.ArgumentParser("bootstrap.py package", description=__doc__)
     parser.add_argument("--quick", action="store_true", help="do not compress: for trying it out")
     parser.add_argument("--check", action="store_true", help="then install, use and uninstall it")
+    parser.add_argument("--check-only", action="store_true", help="check what is in dist/ already")
     parser.add_argument("--wine", default="wine", help="what runs Windows programs for --check")
     options = parser.parse_args()
-    needed = ["micromamba", "makensis"]
-    if options.check and sys.platform != "win32":
-        needed.append(options.wine)
+    checking = options.check or options.check_only
+    wine = [options.wine] if checking and sys.platform != "win32" else []
+    needed = wine if options.check_only else ["micromamba", "makensis", *wine]
     if lacking := [name for name in needed if not shutil.which(name)]:
         sys.exit(f"Install {' and '.join(lacking)} first, and put it on PATH.")
     started = time.monotonic()
+    if not options.check_only:
+        make_packages(options.quick)
+    if checking:
+        check(wine)
+    print(f"Done in {(time.monotonic() - started) / 60:.1f} minutes.")
+
+
+def make_packages(quick: bool) -> None:
     make_folder()
     DIST.mkdir(exist_ok=True)
+    print("Packing the installer and the zip", flush=True)
     with ThreadPoolExecutor() as pool:
-        for job in [pool.submit(make, options.quick) for make in (make_installer, make_zip)]:
+        for job in [pool.submit(make, quick) for make in (make_installer, make_zip)]:
             job.result()
     for package in (SETUP, PORTABLE):
-        print(f"{package}: {package.stat().st_size / 1e6:.0f} MB")
-    if not options.quick and SETUP.stat().st_size > _MOST_BYTES:
+        print(f"{package}: {package.stat().st_size / 1e6:.0f} MB", flush=True)
+    if not quick and SETUP.stat().st_size > _MOST_BYTES:
         sys.exit(f"The installer is over {_MOST_BYTES / 1e6:.0f} MB.")
-    if options.check:
-        check([] if sys.platform == "win32" else [options.wine])
-    print(f"Done in {(time.monotonic() - started) / 60:.1f} minutes.")
 
 
 def make_folder() -> None:
@@ -61,7 +68,7 @@ def make_folder() -> None:
     python = next(pin for pin in pins if pin.startswith("python=")).rpartition("=")[0]
     _create(CACHE / "builder", python)
     builder = builder_python()
-    run(builder, "-m", "pip", "install", "-q", "-c", WHEELS, "uv")
+    run(builder, "-m", "pip", "install", "-q", "--root-user-action=ignore", "-c", WHEELS, "uv")
     install = builder, "-m", "uv", "pip", "install", "-q", "-c", WHEELS
     run(*install, "-r", ROOT / "pyproject.toml", "distlib", "pefile")
     libraries = runtime / "Lib" / "site-packages"
@@ -87,6 +94,8 @@ def make_zip(quick: bool) -> None:
 
 def check(wine: list[str]) -> None:
     """The portable package's own Python runs it, so one script serves Wine and Windows."""
+    if not (SETUP.exists() and PORTABLE.exists()):
+        sys.exit(f"Build the packages first: {DIST} lacks them.")
     with tempfile.TemporaryDirectory(prefix="pukeko-check-") as scratch:
         shutil.unpack_archive(PORTABLE, scratch)
         python = Path(scratch, FOLDER.name, "runtime", "python.exe")
@@ -109,7 +118,7 @@ def _create(prefix: Path, *wanted: str) -> None:
 
 
 def _makensis(script: str, **settings: object) -> None:
-    settings |= {"VERSION": VERSION, "ICON": ROOT / "resources" / "icons" / "pukeko.ico"}
+    settings |= {"VERSION": VERSION, "ICON": ICON, "BANNER": BANNER}
     defines = [f"-D{name}={value}" for name, value in settings.items()]
     run("makensis", "-V2", "-INPUTCHARSET", "UTF8", *defines, HERE / script)
 

@@ -17,10 +17,15 @@
 !define PROGRAM "$INSTDIR\Pukeko.exe"
 Var Scope ; user or machine
 Var Switches
+; Stands for "no /D was given". Browse adds its last part to the folder that is picked.
+!define UNCHOSEN "$WINDIR\Unchosen\Pukeko"
+InstallDir "${UNCHOSEN}"
+AllowSkipFiles off
 BrandingText "Pukeko ${VERSION}"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${BANNER}"
 !define MUI_COMPONENTSPAGE_NODESC
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "$(WorkStays)"
@@ -37,7 +42,10 @@ BrandingText "Pukeko ${VERSION}"
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 !insertmacro MUI_LANGUAGE SimpChinese
+; First in the stream, or the first page would wait for everything to be unpacked.
 !insertmacro MUI_RESERVEFILE_LANGDLL
+ReserveFile /plugin System.dll
+ReserveFile /plugin UserInfo.dll
 
 !macro Text name english chinese
   LangString ${name} ${LANG_ENGLISH} "${english}"
@@ -133,8 +141,8 @@ Section Pukeko
     ExecWait '"$INSTDIR\Uninstall.exe" /S /FilesOnly _?=$INSTDIR'
   ${EndIf}
   SetOutPath $INSTDIR
-  WriteUninstaller "$INSTDIR\Uninstall.exe"
   File /r "${FOLDER}\*"
+  WriteUninstaller "$INSTDIR\Uninstall.exe"
 
   CreateShortcut /NoWorkingDir "$SMPROGRAMS\Pukeko.lnk" "${PROGRAM}"
   !insertmacro AddFileType .arff Pukeko.Data "$(DataFile)"
@@ -199,7 +207,7 @@ Function .onInit
     StrCpy $Scope machine
     StrCpy $1 "$PROGRAMFILES64\Pukeko"
   ${EndIf}
-  ${IfThen} $INSTDIR == "" ${|} ReadRegStr $INSTDIR SHCTX "${KEY}" InstallLocation ${|}
+  ${IfThen} $INSTDIR == "${UNCHOSEN}" ${|} ReadRegStr $INSTDIR SHCTX "${KEY}" InstallLocation ${|}
   ${IfThen} $INSTDIR == "" ${|} StrCpy $INSTDIR $1 ${|}
 
   ReadRegStr $0 SHCTX "${KEY}" OnPath
@@ -248,7 +256,7 @@ Section Uninstall
       ${RefreshShellIcons}
     ${EndIf}
   ${EndIf}
-  SetDetailsPrint textonly
+  SetDetailsPrint none
   !include "${REMOVALS}"
   Delete "$INSTDIR\Uninstall.exe"
   RMDir $INSTDIR

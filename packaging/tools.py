@@ -8,8 +8,10 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 WHEELS = HERE / "wheels.txt"
+ICON = ROOT / "resources" / "icons" / "pukeko.ico"
 # Downloads, kernels and the folder being made. It is safe to delete.
 CACHE = Path(os.environ.get("PUKEKO_PACKAGE_CACHE", Path.home() / ".cache" / "pukeko-package"))
+BANNER = CACHE / "banner.bmp"
 FOR_WINDOWS = "--python-platform", "windows", "--link-mode", "copy", "--target"
 
 

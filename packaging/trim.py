@@ -18,7 +18,8 @@ _OF_PYTHON = (
 _OF_LIBRARIES = (
     "bin .lock */**/tests pyarrow/include pyarrow/src pyarrow/_flight* pyarrow/_substrait* "
     "pyarrow/_s3fs* pyarrow/_gcsfs* pyarrow/_azurefs* PIL/_avif* matplotlib/mpl-data/sample_data "
-    "sklearn/datasets/images *.dist-info/direct_url.json *.dist-info/uv_*.json"
+    "lxml/isoschematron lxml/objectify* lxml/html sklearn/datasets/images "
+    "*.dist-info/direct_url.json *.dist-info/uv_*.json"
 )
 _FOR_DEVELOPERS = {".pdb", ".lib", ".a", ".h", ".hpp", ".c", ".cpp", ".pyx", ".pxd", ".pxi", ".pyi"}
 _QT_PLUGINS = "platforms styles iconengines imageformats/qsvg.dll imageformats/qjpeg.dll"

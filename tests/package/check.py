@@ -83,7 +83,7 @@ def use(setup, output):
         run(INSTALLED / "runtime/pythonw.exe", "-I", HERE / "labs.py", output)
         until(lambda: not running(), 30)
     with step("A double click opens a workspace, with no console"):
-        os.startfile(shutil.copy(output / "实验.pukeko", SCRATCH))
+        double_click(Path(shutil.copy(output / "实验.pukeko", SCRATCH)))
         window = until(lambda: window_titled("实验"))
         assert {each.name() for each in running()} <= {"pythonw.exe", "Pukeko.exe"}
     with step("The installer will not replace an open Pukeko"):
@@ -114,6 +114,13 @@ def uninstall():
     if (program := INSTALLED / "Uninstall.exe").exists():
         run(program, "/S")  # It goes on from a copy of itself.
         until(lambda: not program.exists())
+
+
+def double_click(file):
+    """What Explorer does. Wine's own shell does not read the file types of one user."""
+    kind = registry(rf"Software\Classes\{file.suffix}")
+    command = registry(rf"Software\Classes\{kind}\shell\open\command")
+    subprocess.Popen(command.replace("%1", str(file)))
 
 
 def classify_credit(program):
