@@ -7,12 +7,18 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks import accuracy, catalogue, headline, window
+from tests.benchmarks import accuracy, catalogue, headline, report, window
 from tests.benchmarks.commands import Weka
 from tests.benchmarks.reporting import machine
 from tests.benchmarks.tables import Tables
 
-SUITES = {"headline": headline, "catalogue": catalogue, "accuracy": accuracy, "window": window}
+SUITES = {
+    "headline": headline,
+    "catalogue": catalogue,
+    "accuracy": accuracy,
+    "window": window,
+    "report": report,
+}
 
 
 def parse_arguments():

@@ -14,7 +14,7 @@ def main():
 
     application = QApplication([])
     IMAGES.mkdir(exist_ok=True)
-    for scene, language in ((tabs, "en"), (practice, "en"), (working, "zh_CN")):
+    for scene, language in ((tabs, "en"), (practice, "en"), (working, "zh_CN"), (report, "en")):
         with tempfile.TemporaryDirectory() as home:
             os.environ["PUKEKO_HOME"] = home
             play(scene, language)
@@ -22,6 +22,8 @@ def main():
 
 
 def play(scene, language):
+    from PySide6.QtWidgets import QApplication
+
     from tests.window.student import Student, until
     from workbench.window.application import Workbench
     from workbench.workspace.preferences import set_preference
@@ -34,7 +36,9 @@ def play(scene, language):
             student.settle()
             drawn = time.monotonic() + 3  # pictures are painted in the background
             until(lambda drawn=drawn: time.monotonic() > drawn)
-            student.window.grab().save(str(IMAGES / f"{name}.png"))
+            (QApplication.activeModalWidget() or student.window).grab().save(
+                str(IMAGES / f"{name}.png")
+            )
     finally:
         student.bench.close()
 
@@ -84,6 +88,23 @@ def working(student):
     steps = lesson(student, "c45")
     steps.go_to(2)
     yield "working-zh"
+
+
+def report(student):
+    from tests.window.student import shown, until
+    from workbench.widgets.report import ReportDialog
+
+    load(student, "iris")
+    student.go("Classify")
+    student.start("J48")
+    student.go("Cluster")
+    student.start("SimpleKMeans -N 3")
+    student.menu(None, "Lab report…")
+    dialog = shown(ReportDialog)
+    dialog.resize(1100, 700)
+    student.type(dialog.outline.words, "Can the size of a flower tell its species?")
+    until(lambda: dialog.preview.is_current)
+    yield "report"
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ from algorithms.schemes.command_line import (
     parse_scheme,
 )
 from algorithms.schemes.options import settings_of
-from workbench.drawing.report.lab import Report, Section, report_html
+from workbench.drawing.documents.html import document_html
+from workbench.drawing.report.lab import Report, Section
 from workbench.jobs import tasks
 from workbench.workspace import lessons
 from workbench.workspace.document import DataHistory, Run, TableSource, Workspace
@@ -56,6 +57,11 @@ def folder(tmp_path, monkeypatch):
     for name, text in FILES.items():
         (folder / name).write_text(text)
     return folder
+
+
+def report_text(result):
+    parts = {"with_pictures": False, "with_output": True, "with_working": True}
+    return document_html(Report(sections=[Section(result)], **parts).document())
 
 
 def words_line(path):
@@ -99,11 +105,11 @@ def test_nothing_handed_on_names_a_folder(folder, tmp_path):
         unzipped(tmp_path / "lab.pukeko"),
         unzipped(tmp_path / "lab.pukeko-model"),
         result.text,
-        report_html(Report(sections=[Section(result)], with_pictures=False)),
+        report_text(result),
         str(Analysis(run_experiment(plan))),
     ]
     (folder / "stop.txt").unlink()  # so that these now tell of an error
-    texts.append(report_html(Report(sections=[Section(result)], with_pictures=False)))
+    texts.append(report_text(result))
     texts.append(str(Analysis(run_experiment(plan))))
     assert all("Cannot open stop.txt" in text for text in texts[-2:])
     assert all("stop.txt" in text and AUTHOR not in text for text in texts)
@@ -122,7 +128,7 @@ def test_no_wrapper_prints_the_folder_of_its_learners_file(folder, entry, settin
     inner = parse_scheme(join_line(["CostSensitiveClassifier", "-C", str(folder / "costs.txt")]))
     scheme = entry.load()(**{setting.field: (inner,) if setting.repeated else inner})
     result = request_for(scheme, load(sample_path("weather.nominal"))).run()
-    report = report_html(Report(sections=[Section(result)], with_pictures=False))
+    report = report_text(result)
     assert "costs.txt" in report and AUTHOR not in report + result.text + result.model.text()
 
 

@@ -10,7 +10,8 @@ from typing import Any
 FONT_SIZE = 12.0
 SMALL_FONT_SIZE = 11.0
 
-_LATIN = ("Segoe UI", "Helvetica Neue", "Noto Sans")
+FIXED_WIDTH_FAMILIES = ("Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", "Courier New")
+LATIN_FAMILIES = ("Segoe UI", "Helvetica Neue", "Noto Sans")
 CHINESE_FAMILIES = (
     "Microsoft YaHei",
     "PingFang SC",
@@ -41,7 +42,8 @@ def configure_matplotlib() -> None:
         _add_system_fonts()
     installed = {font.name for font in fontManager.ttflist}
     latin, chinese = (
-        [name for name in names if name in installed] for names in (_LATIN, CHINESE_FAMILIES)
+        [name for name in names if name in installed]
+        for names in (LATIN_FAMILIES, CHINESE_FAMILIES)
     )
     mpl.rcdefaults()
     mpl.rcParams["font.family"] = [*latin[:1], "DejaVu Sans", *chinese[:2]]

@@ -2,9 +2,7 @@
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QGuiApplication
 
-from workbench.drawing.fonts import CHINESE_FAMILIES
-
-_FIXED_WIDTH = ("Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", "Courier New")
+from workbench.drawing.fonts import CHINESE_FAMILIES, FIXED_WIDTH_FAMILIES
 
 
 def text_zoom() -> float:
@@ -21,7 +19,7 @@ def window_font(zoom: float) -> QFont:
 def fixed_width_font() -> QFont:
     """It has no size of its own, and so follows the window's."""
     font, system = QFont(), QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setFamilies([*_first_installed(_FIXED_WIDTH), system.family()])
+    font.setFamilies([*_first_installed(FIXED_WIDTH_FAMILIES), system.family()])
     return with_chinese(font)
 
 

@@ -12,6 +12,7 @@ import resources
 from algorithms.core.languages import current_language, use_language
 from algorithms.core.messages import Message
 from workbench.jobs.errors import as_user_error
+from workbench.widgets.views.base import SavableWidget
 from workbench.window.garbage import GarbageCollector
 from workbench.window.main import MainWindow
 from workbench.window.theme import use_theme
@@ -30,6 +31,7 @@ class Workbench(QObject):
         GarbageCollector(self)
         self.session = Session(self)
         self.session.jobs.prepare()
+        self.session.report_wanted.connect(self._add_to_report)
         self.file = WorkspaceFile(self.session)
         self._translator = QTranslator(self)
         self._rebuilding = QTimer(self, singleShot=True)
@@ -67,6 +69,11 @@ class Workbench(QObject):
         clear_private()
         QApplication.removeTranslator(self._translator)
         self.finished.emit()
+
+    def _add_to_report(self, view: SavableWidget) -> None:
+        from workbench.widgets.report_adding import add_to_report
+
+        add_to_report(self.session, view)
 
     def _follow_theme(self) -> None:
         use_theme(preference("theme", ""))

@@ -27,7 +27,7 @@ _GUIDE = {
         "step by step, and Predict answers for a new row. Select several results to compare them."
     ),
     N_("Hand it in"): N_(
-        "File > Lab report makes one HTML or PDF file from the results that you choose. "
+        "File > Lab report makes a Word, PDF or HTML file from the results that you choose. "
         "Your workspace is saved automatically, and the start page offers it again."
     ),
 }

@@ -20,6 +20,7 @@ from algorithms.evaluation.modes import (
 from algorithms.filters.base import Applied
 from algorithms.filters.history import with_chosen_class
 from algorithms.runs.base import Result
+from workbench.workspace.draft import Draft
 
 MODE_KEYS: dict[type[Mode], str] = {
     TrainingSet: "training",
@@ -128,6 +129,7 @@ class Workspace(Stored):
     answers: dict[str, dict[str, str]] = field(default_factory=dict)
     settings: dict[str, TabSettings] = field(default_factory=dict)  # by the name of the tab
     paths_key: str = ""  # under which the computer that saved it keeps the folders of its files
+    report: Draft = field(default_factory=Draft)
 
     @property
     def table(self) -> DataHistory | None:
@@ -135,7 +137,7 @@ class Workspace(Stored):
 
     @property
     def holds_work(self) -> bool:
-        own = self.runs or self.notes or self.answers
+        own = self.runs or self.notes or self.answers or self.report.holds_work
         return bool(own) or any(table.holds_work for table in self.tables)
 
     def with_table(self, table: DataHistory) -> "Workspace":

@@ -137,7 +137,8 @@ def _without_mentions(workspace: Workspace, paths: Iterable[str]) -> Workspace:
     bare = rewritten(workspace, cleared, (Scheme, Dataset, Attribute))
     pairs = zip(bare.runs, workspace.runs, strict=True)
     runs = tuple(replace(run, note=own.note) for run, own in pairs)
-    return replace(bare, runs=runs, notes=workspace.notes)
+    report = replace(bare.report, words=workspace.report.words)
+    return replace(bare, runs=runs, notes=workspace.notes, report=report)
 
 
 def _save_paths(paths: dict[str, str]) -> str:

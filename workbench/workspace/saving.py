@@ -35,6 +35,7 @@ from workbench.workspace.document import (
     TabSettings,
     Workspace,
 )
+from workbench.workspace.draft_records import DRAFT
 from workbench.workspace.paths import restore_folders, strip_folders
 
 _READING = Record(
@@ -121,6 +122,7 @@ WORKSPACE = Record(
     settings=("settings", by_name(_SETTINGS)),
     paths_key=("paths_key", TEXT),
     answers=("answers", by_name(by_name(TEXT))),
+    report=("report", DRAFT),
 )
 
 

@@ -19,6 +19,7 @@ from algorithms.schemes.command_line import format_scheme, parse_scheme
 from workbench.jobs.errors import UnexpectedError
 from workbench.jobs.pool import JobPool, LatestJob
 from workbench.workspace.document import DataHistory, Run, TableSource, TabSettings, Workspace
+from workbench.workspace.draft import Draft
 
 _LONGEST_LOG_LINE = 300
 _SAVED_FILES_KEPT = 6
@@ -39,6 +40,7 @@ class Session(QObject):
     logged = Signal(str)
     run_wanted = Signal(object)  # a scheme for its tab to start
     open_wanted = Signal(object)  # a path for the window to open
+    report_wanted = Signal(object)  # the widget of a view, to add to the lab report
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -220,6 +222,9 @@ class Session(QObject):
 
     def set_notes(self, notes: str) -> None:
         self._update(notes=notes)
+
+    def set_draft(self, draft: Draft) -> None:
+        self._update(report=draft)
 
     def set_command(self, name: str, command: str) -> None:
         if self.workspace.commands.get(name) != command:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from enum import StrEnum, auto
 from itertools import groupby
 from typing import Any, NamedTuple, TypeAlias
 
 from algorithms.core.messages import _
+from algorithms.core.stored import Choice
 
 # No XML can hold these, and no font draws them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -16,11 +16,12 @@ _BULLET = re.compile(r"\s*(?:[-*]\s+|[•·]\s*)(?=\S)")
 _NUMBER = re.compile(r"\s*(\d{1,3})(?:[.)]\s+|[、）]\s*|[.．](?=[^\x00-\x7f]))(?=\S)")
 
 
-class Style(StrEnum):
-    BODY = auto()
-    ASIDE = auto()  # small and grey
-    STEP = auto()  # bold, and kept with what follows
-    FORMULA = auto()  # indented
+class Style(Choice):
+    BODY = "body"
+    ASIDE = "aside"  # small and grey
+    LABEL = "label"  # likewise, and kept with what follows
+    STEP = "step"  # bold, and kept with what follows
+    FORMULA = "formula"  # indented
 
 
 @dataclass(frozen=True)

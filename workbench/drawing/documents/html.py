@@ -56,7 +56,7 @@ def _parts(block: Block, label: Label | None) -> Iterator[str]:
         case Heading(text, level):
             yield _tagged(f"h{level + 1}", text)
         case Paragraph(text, style):
-            yield _tagged("p", text, style)
+            yield _tagged("p", text, style.value)
         case Items(items, numbered):
             tag = "ol" if numbered else "ul"
             yield f"<{tag}>{''.join(_tagged('li', item) for item in items)}</{tag}>"
@@ -120,7 +120,7 @@ body {{ font-family: "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans", {
 h1, .fields, .figure, .caption {{ text-align: center; }}
 h2 {{ font-size: 14pt; margin: 24px 0 6px; }}
 h3, h4 {{ font-size: 11.5pt; margin: 18px 0 6px; }}
-h2, h3, h4, .step, .above, .figure {{ break-after: avoid; }}
+h2, h3, h4, .step, .label, .above, .figure {{ break-after: avoid; }}
 p {{ margin: 6px 0; }}
 table {{ font-size: {layout.SMALL_SIZE}pt; margin: 4px auto 12px; }}
 th, td {{ padding: 2px {layout.CELL_PADDING}pt; border: 1px solid {LIGHT.rule}; }}
@@ -129,9 +129,9 @@ pre {{ font-family: Consolas, Menlo, "DejaVu Sans Mono", {_CHINESE}, monospace;
 img {{ max-width: 100%; height: auto; }}
 .fields span {{ display: inline-block; margin: 0 12px; }}
 .blank {{ display: inline-block; width: 7em; border-bottom: 1px solid; }}
-.caption, .aside {{ font-size: {layout.SMALL_SIZE}pt; }}
+.caption, .aside, .label {{ font-size: {layout.SMALL_SIZE}pt; }}
 .above {{ margin: 14px 0 2px; }}
-.aside {{ color: {LIGHT.muted}; }}
+.aside, .label {{ color: {LIGHT.muted}; }}
 .step {{ font-weight: bold; margin-top: 14px; }}
 .formula {{ margin: 2px 0 2px 18px; }}
 .break {{ break-after: page; }}

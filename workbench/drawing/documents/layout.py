@@ -12,12 +12,12 @@ TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 BODY_SIZE, SMALL_SIZE = 10.5, 9.0
 CELL_PADDING = 4.0
 LONGEST_WORD = 24  # a longer one may be broken
-SHORT_TABLE = 12  # rows, which stay on one page
+SHORT_TABLE = 8  # rows, which stay on one page
 MARKED_SHADE = LIGHT.tint(LIGHT.accent, 0.16)
 
 _POINTS_PER_PIXEL = 0.75
 _FIGURE_HEIGHT = PAGE_HEIGHT - 2 * MARGIN - 80  # leaves room for a heading and the caption
-_LETTER = 0.53 * SMALL_SIZE  # a digit and a little; a Chinese character counts as two
+LETTER = 0.53 * SMALL_SIZE  # a digit and a little; a Chinese character counts as two
 _BROAD_LETTERS = re.compile("[A-Zmw%@&]")
 _WORD = re.compile(r"[^\s\u2e80-\uffff]+")  # Chinese may break anywhere
 _FEW_LETTERS = 10  # a cell this short is not wrapped
@@ -45,10 +45,10 @@ def indents(table: Tabular) -> list[float]:
 
 def least_width(texts: Iterable[str]) -> float:
     """Of a column in which no word is broken, and no long text is wrapped to a thread."""
-    least = 2 * _LETTER
+    least = 2 * LETTER
     for text in texts:
         words = (word[:LONGEST_WORD] for word in _WORD.findall(text))
-        some = min(_width(text), max(_FEW_LETTERS * _LETTER, _width(text) / 4), TEXT_WIDTH / 4)
+        some = min(_width(text), max(_FEW_LETTERS * LETTER, _width(text) / 4), TEXT_WIDTH / 4)
         least = max(least, some, *map(_width, words))
     return least + 2 * CELL_PADDING
 
@@ -72,4 +72,4 @@ def column_widths(table: Tabular, room: float = TEXT_WIDTH) -> list[float]:
 
 
 def _width(text: str) -> float:
-    return _LETTER * (display_width(text) + 0.55 * len(_BROAD_LETTERS.findall(text)))
+    return LETTER * (display_width(text) + 0.55 * len(_BROAD_LETTERS.findall(text)))

@@ -15,6 +15,8 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontDatabase,
+    QFontInfo,
+    QFontMetricsF,
     QGuiApplication,
     QImage,
     QPainter,
@@ -40,12 +42,11 @@ from workbench.drawing.documents.blocks import (
     full_caption,
     labelled,
 )
-from workbench.drawing.fonts import CHINESE_FAMILIES
+from workbench.drawing.fonts import CHINESE_FAMILIES, FIXED_WIDTH_FAMILIES, LATIN_FAMILIES
 from workbench.drawing.palette import LIGHT
 
 DOTS = 10  # to a point: Qt's fonts come in whole pixels
 _ROOM = layout.PAGE_HEIGHT - 2 * layout.MARGIN
-_FIXED_WIDTH = ("Consolas", "Menlo", "DejaVu Sans Mono")
 _LEFT, _RIGHT, _CENTRE = 0.0, 1.0, 0.5
 _LIST_INDENT, _CELL_MARGIN = 22.0, 1.0
 _MOST_LINES_IN_A_ROW = 20  # a taller row of a table goes on in another
@@ -75,8 +76,9 @@ _HEADINGS = {
     for level, size, above in ((1, 14, 14), (2, 12, 11), (3, layout.BODY_SIZE, 8))
 }
 _PARAGRAPHS = {
-    Style.BODY: _Look(),
+    Style.BODY: _Look(above=6),
     Style.ASIDE: _Look(layout.SMALL_SIZE, colour=LIGHT.muted),
+    Style.LABEL: _Look(layout.SMALL_SIZE, 6, colour=LIGHT.muted, with_next=True),
     Style.STEP: _Look(above=9, bold=True, with_next=True),
     Style.FORMULA: _Look(above=2, indent=14),
 }
@@ -209,15 +211,19 @@ def _item(marker: str, text: str) -> Iterator[Strip]:
 
 def _table(table: Tabular, above: float) -> Iterator[Strip]:
     widths = layout.column_widths(table)
+    # The widths allow so much for a digit, so a broad font is set smaller.
+    digit = QFontMetricsF(_font(_CELL.size, False, False)).horizontalAdvance("0") / DOTS
+    size = _CELL.size * min(1, layout.LETTER / digit) if digit else _CELL.size
     lefts = list(accumulate(widths[:-1], initial=(layout.TEXT_WIDTH - sum(widths)) / 2))
 
     def row(texts: Iterable[str], shade: str, indent: float, bold: bool) -> Iterator[Strip]:
         cells = []
         for place, (text, left, width) in enumerate(zip(texts, lefts, widths, strict=True)):
-            look = replace(_CELL, bold=bold, side=_RIGHT if place in table.numeric else _LEFT)
+            side = _RIGHT if place in table.numeric else _LEFT
+            look = replace(_CELL, size=size, bold=bold, side=side)
             move = layout.CELL_PADDING + (0 if place else indent)
             room = width - move - layout.CELL_PADDING
-            cells.append((left + move, room, _lines(text, look, room)))
+            cells.append((left + move, room, _lines(text, look, room + layout.CELL_PADDING / 2)))
         count = max(1, *(len(lines) for _left, _room, lines in cells))
         for start in range(0, count, _MOST_LINES_IN_A_ROW):
             end = min(start + _MOST_LINES_IN_A_ROW, count)
@@ -249,7 +255,8 @@ def _paint_row(
     for left, room, lines in cells:
         top = (height - len(lines) * _CELL.line_height) / 2
         for place, line in enumerate(lines):
-            line.paint(left, top + place * _CELL.line_height, room, painter)
+            middle = top + (place + 0.5) * _CELL.line_height
+            line.paint(left, middle - line.look.line_height / 2, room, painter)
 
 
 def _paint_picture(png: bytes, box: QRectF, painter: QPainter) -> None:
@@ -286,14 +293,16 @@ def _lines(text: str, look: _Look, width: float) -> list[_Line]:
 def _font(size: float, bold: bool, fixed_width: bool) -> QFont:
     kind = QFontDatabase.SystemFont
     font = QFontDatabase.systemFont(kind.FixedFont if fixed_width else kind.GeneralFont)
-    latin = _FIXED_WIDTH if fixed_width else ()
+    latin = FIXED_WIDTH_FAMILIES if fixed_width else LATIN_FAMILIES
     own, chinese = (
         [name for name in names if QFontDatabase.hasFamily(name)][:1]
         for names in (latin, CHINESE_FAMILIES)
     )
-    font.setFamilies([*(own or [font.family()]), *chinese])
+    font.setFamilies([*(own or [QFontInfo(font).family()]), *chinese])
     font.setPixelSize(round(size * DOTS))
     font.setBold(bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setFeature(QFont.Tag("liga"), 0)  # or a search for "fi" would miss
+    # A substituted glyph, such as "fi" or Noto CJK's Latin digits, would have no letter to search.
+    for substitution in ("liga", "clig", "calt", "locl"):
+        font.setFeature(QFont.Tag(substitution), 0)
     return font

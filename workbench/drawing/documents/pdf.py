@@ -69,7 +69,7 @@ def _with_true_letters(pdf: bytes, letters: str, fonts: Iterable[QRawFont]) -> b
     known = set(letters)
 
     def true_letter(code: re.Match[bytes]) -> bytes:
-        if (named := chr(int(code[0], 16))) not in known and named.isprintable():
+        if (named := chr(int(code[0], 16))) not in known:
             for font, letter_of in glyphs:
                 [glyph] = font.glyphIndexesForString(named)
                 if glyph and glyph in letter_of:

@@ -84,7 +84,7 @@ class _Writer:
             case Heading(text, level):
                 self.paragraph(_run(text), f"Heading {level}")
             case Paragraph(text, style):
-                self.paragraph(_run(text), "" if style is Style.BODY else style.title())
+                self.paragraph(_run(text), "" if style is Style.BODY else style.value.title())
             case Items(items, numbered):
                 number = self._new_list(numbered)
                 listed = f'<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{number}"/></w:numPr>'
@@ -129,6 +129,7 @@ class _Writer:
         series = label.word.replace("Fig.", "Figure")  # as Word's own Insert Caption names it
         number = field_xml(f"SEQ {series} " + "\\c " * repeats + "\\* ARABIC", label.number)
         runs = _run(f"{label.word} ") + number + _run(f"\u2002{block.caption}")
+        self._follows_table = isinstance(block, Tabular)  # a table's caption needs the room above
         self.paragraph(runs, "Caption", with_next=isinstance(block, Tabular))
 
     def _table(self, table: Tabular) -> str:

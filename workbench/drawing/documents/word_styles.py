@@ -44,6 +44,7 @@ _STYLES = {
     "Caption": _Look(layout.SMALL_SIZE, 4, 4, centred=True),
     "List Paragraph": _Look(after=2),
     "Aside": _Look(layout.SMALL_SIZE, colour=LIGHT.muted),
+    "Label": _Look(layout.SMALL_SIZE, 6, 2, colour=LIGHT.muted, with_next=True),
     "Step": _Look(None, 8, bold=True, with_next=True),
     "Formula": _Look(after=2, indent=14),
     "Figure": _Look(None, 4, 0, centred=True, single=True),

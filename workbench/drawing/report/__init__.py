@@ -1,1 +1,1 @@
-"""Views and results as HTML that a browser, Word and Qt’s printing all read."""
+"""Views and results as the blocks of a document."""

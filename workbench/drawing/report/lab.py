@@ -1,48 +1,37 @@
-"""A lab report: for each result its data, steps, options, figures, pictures, working and notes."""
+"""A lab report: aim, data, steps, results and conclusion, with the student's words in each."""
 
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import accumulate, islice
-
-import numpy as np
 
 from algorithms.core import progress
-from algorithms.core.files import with_file_names
-from algorithms.core.messages import Message, PukekoError, Translatable
-from algorithms.core.stored import Choice
-from algorithms.data.dataset import Dataset
-from algorithms.experiments.plan import Experiment
-from algorithms.experiments.request import AnalyseRequest
+from algorithms.core.formats import abbreviated
+from algorithms.core.messages import Message, Translatable, _
 from algorithms.runs.base import Result
-from algorithms.schemes.command_line import (
-    describe_scheme,
-    format_scheme,
-    preset_name,
-    value_text,
-    without_folders,
+from algorithms.views.base import View
+from workbench.drawing.documents.blocks import (
+    Block,
+    Document,
+    Field,
+    Heading,
+    Paragraph,
+    Tabular,
+    prose,
 )
-from algorithms.schemes.options import settings_of
-from algorithms.schemes.scheme import Focus, Unread
-from algorithms.views.base import Text
-from algorithms.views.step import Step
-from algorithms.views.table import Rows, Table
 from workbench.drawing.labels import one_line
-from workbench.drawing.report.views import (
-    BRIEF_STEP,
-    page_html,
-    rows_shown,
-    steps_html,
-    tagged,
-    view_html,
+from workbench.drawing.report.chapters import CHAPTERS, RESULTS
+from workbench.drawing.report.method import DataUsed, data_blocks, opened_tables, steps_blocks
+from workbench.drawing.report.results import (
+    overview_blocks,
+    result_name,
+    result_title,
+    views_blocks,
+    working_blocks,
 )
+from workbench.drawing.report.views import ADDED, text_block, view_blocks
 
-MAX_STEPS = 80
-_MAX_WORKING_LINES = 400  # more than any of the course's examples needs
 _TITLE = Message("Lab report")
-_MAX_DATA_ROWS = 20
-_MAX_COMMAND_LENGTH = 600
+_MAX_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,170 +43,114 @@ class Section:
     source: str = ""  # the file's name, never its folder
 
 
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """A picture or a table on its own, with the writer's note on it."""
+
+    content: View | Sequence[Block]
+    note: str = ""
+    chapter: str = RESULTS  # or "aim", "data", "steps" or "conclusion"
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
     """What `write_report` writes. The `with_` fields choose the parts of each section."""
 
-    sections: Sequence[Section]
+    sections: Sequence[Section | Exhibit]
     title: Translatable = _TITLE
     author: str = ""
+    number: str = ""
+    class_name: str = ""
+    # The writer's own words: under the title, and in each chapter.
     notes: str = ""
+    aim: str = ""
+    data: str = ""
+    steps: str = ""
+    results: str = ""
+    conclusion: str = ""
     with_data: bool = True
     with_pictures: bool = True
-    with_output: bool = True
-    with_working: bool = True
+    with_every_view: bool = False
+    with_output: bool = False
+    with_working: bool = False
+    table: DataUsed | None = None  # described where no section is a result
+    template: bytes | None = None  # from `read_template`
+
+    def document(self) -> Document:
+        facts = (
+            Field(_("Student name"), one_line(self.author), "name"),
+            Field(_("Student number"), one_line(self.number), "number"),
+            Field(_("Class or group"), one_line(self.class_name), "class"),
+            Field(_("Date"), str(date.today()), "date"),
+        )
+        return Document(one_line(self.title), list(_blocks(self)), facts)
 
 
-def report_html(report: Report) -> str:
-    return page_html(report.title, _parts(report))
+def _blocks(report: Report) -> Iterator[Block]:
+    sections = [each for each in report.sections if isinstance(each, Section)]
+    requests = [(each.source, each.result.request) for each in sections]
+    uses = [DataUsed(name, run.data, run.history, run) for name, run in requests]
+    if report.table and not uses:
+        uses = [report.table]
+    given = {
+        "aim": [] if report.aim.strip() else _aim(sections, uses),
+        "data": data_blocks(uses, in_full=report.with_data),
+        "steps": steps_blocks(uses),
+        "conclusion": _summary(sections),
+    }
+    yield from prose(report.notes)
+    for chapter, heading in CHAPTERS.items():
+        yield Heading(_(heading))
+        yield from prose(getattr(report, chapter))
+        yield from given.get(chapter, ())
+        for place, part in enumerate(report.sections):
+            if isinstance(part, Section) and chapter == RESULTS:
+                progress.report(Message("Writing the report"), place / len(report.sections))
+                yield from _section(part, sections.index(part) + 1, report)
+            elif isinstance(part, Exhibit) and part.chapter == chapter:
+                content = part.content
+                yield from view_blocks(content, ADDED) if isinstance(content, View) else content
+                yield from prose(part.note)
 
 
-def _parts(report: Report) -> Iterator[str]:
-    yield tagged("p", " · ".join(filter(None, (report.author, str(date.today())))), "aside")
-    if report.notes:
-        yield tagged("p", report.notes)
-    if len(report.sections) > 1:
-        yield view_html(_summary(report.sections))
-    described: dict[tuple[object, ...], int] = {}
-    for number, section in enumerate(report.sections, 1):
-        progress.report(Message("Writing the report"), (number - 1) / len(report.sections))
-        result = section.result
-        data = result.request.data
-        yield tagged("h2", f"{number}. {_name(result)}: {result.headline}")
-        if section.note:
-            yield tagged("p", section.note)
-        if isinstance(result.request, AnalyseRequest):
-            yield from _experiment(result.request.outcome.experiment)
-        else:
-            held = [data.columns] if data.is_held_sparse else data.columns
-            earlier = described.setdefault((*map(id, held), data.class_index), number)
-            yield tagged("h3", Message("Data"))
-            if earlier < number:
-                yield tagged("p", Message("The same as in section {number}.", number=earlier))
-            else:
-                yield from _data(section, report.with_data)
-            yield from _options(result)
-        yield from _results(result, report)
+def _aim(sections: Sequence[Section], uses: Sequence[DataUsed]) -> list[Block]:
+    """Stands in until the student writes one."""
+    data = abbreviated((name for name, _data in opened_tables(uses)), _MAX_NAMED, _(", "))
+    titles = dict.fromkeys(result_title(each.result) for each in sections)
+    if schemes := abbreviated(titles, _MAX_NAMED, _(", ")):
+        return [Paragraph(_("To analyse {data} with {schemes}.", data=data, schemes=schemes))]
+    return [Paragraph(_("To describe {data}.", data=data))] if data else []
 
 
-def _name(result: Result) -> Translatable:
-    request = result.request
-    if isinstance(request, AnalyseRequest):
-        return request.title
-    return preset_name(request.scheme) or request.scheme.name
+def _number(section: int) -> str:
+    return f"{list(CHAPTERS).index(RESULTS) + 1}.{section}"
 
 
-def _experiment(experiment: Experiment) -> Iterator[str]:
-    yield tagged("h3", Message("Data"))
-    yield from (tagged("p", _size(table.name, table.data)) for table in experiment.tables)
-    yield tagged("h3", Message("Options"))
-    for number, scheme in enumerate(experiment.schemes, 1):
-        line = one_line(describe_scheme(scheme), _MAX_COMMAND_LENGTH)
-        yield tagged("p", f"({number}) {line}", "command")
+def _section(section: Section, number: int, report: Report) -> Iterator[Block]:
+    result = section.result
+    words = _("{name}: {title}", name=result_title(result), title=one_line(result.headline))
+    yield Heading(f"{_number(number)} {words}", 2)
+    yield from overview_blocks(result)
+    if report.with_pictures:
+        yield from views_blocks(result, every=report.with_every_view)
+    yield from prose(section.note)
+    # A result whose model could not be read has only its text.
+    if report.with_output or (report.with_pictures and not result.views):
+        yield Heading(_("Output"), 3)
+        yield text_block(result.text)
+    if report.with_working:
+        yield from working_blocks(result)
 
 
-def _summary(sections: Sequence[Section]) -> Table:
+def _summary(sections: Sequence[Section]) -> list[Block]:
     rows = [
-        (number, _name(result), one_line(result.request.data_name, 40), result.headline)
-        for number, result in enumerate((section.result for section in sections), 1)
+        (
+            _number(number),
+            result_name(each.result),
+            each.source or one_line(each.result.request.data_name, 40),
+            one_line(each.result.headline),
+        )
+        for number, each in enumerate(sections, 1)
     ]
-    return Table.of_rows("", ("", Message("Scheme"), Message("Data"), Message("Result")), rows)
-
-
-def _data(section: Section, in_full: bool) -> Iterator[str]:
-    request = section.result.request
-    data, opened = request.data, request.history[0].before if request.history else request.data
-    yield tagged("p", _size(section.source or one_line(opened.relation, 80), opened))
-    if request.history:
-        steps = []
-        for number, step in enumerate(request.history, 1):
-            command = one_line(describe_scheme(step.scheme, brief=True))
-            steps.append((number, command, len(step.after), len(step.after.columns)))
-        headers = ("", Message("Filter"), Message("Rows"), Message("Attributes"))
-        yield view_html(Table.of_rows(Message("Steps taken"), headers, steps))
-    if in_full and len(data):
-        yield view_html(_attributes(data))
-        if len(data) <= _MAX_DATA_ROWS:
-            yield view_html(Rows(Message("All rows"), data))
-        else:
-            yield view_html(Rows(Message("The first rows"), data.take(slice(5))))
-
-
-def _size(name: str, data: Dataset) -> Message:
-    return Message(
-        "{name}. Rows: {rows}. Attributes: {count}.",
-        name=name,
-        rows=len(data),
-        count=len(data.columns),
-    )
-
-
-def _attributes(data: Dataset) -> Table:
-    rows = []
-    for column, attribute in enumerate(data.attributes):
-        if attribute.is_numeric:
-            values = data.occurring(column)
-            ends = (edge.reduce(values) for edge in (np.fmin, np.fmax))
-            extent = " … ".join(attribute.text(float(f"{end:.13g}")) for end in ends)
-        else:
-            extent = one_line(", ".join(attribute.labels[:30]), 70)
-        name: Translatable = attribute.name
-        if column == data.class_index:
-            name = Message("{name} (class)", name=name)
-        rows.append((name, Message(attribute.kind_label), extent, data.missing_counts[column]))
-    headers = (Message("Attribute"), Message("Type"), Message("Values"), Message("Missing"))
-    return Table.of_rows(Message("Attributes"), headers, rows)
-
-
-def _options(result: Result) -> Iterator[str]:
-    scheme = without_folders(result.request.scheme)
-    yield tagged("h3", Message("Options"))
-    yield tagged("p", one_line(format_scheme(scheme), _MAX_COMMAND_LENGTH), "command")
-    values = (
-        (setting.option.name, getattr(scheme, setting.field))
-        for setting in settings_of(type(scheme))
-    )
-    text = [
-        f"{name} = {one_line(_option_text(value))}"
-        for name, value in values
-        if value not in (None, "", ())
-    ]
-    yield tagged("p", ";  ".join(text), "aside")
-
-
-def _option_text(value: object) -> Translatable:
-    return Message(value.label) if isinstance(value, Choice) else value_text(value)
-
-
-def _results(result: Result, report: Report) -> Iterator[str]:
-    if result.figures:
-        yield tagged("h3", Message("Figures"))
-        rows = [(figure.name, figure.value) for figure in result.figures]
-        yield view_html(Table.of_rows("", (Message("Figure"), Message("Value")), rows))
-    if report.with_pictures and result.views:
-        yield tagged("h3", Message("Pictures and tables"))
-        yield from map(view_html, result.views)
-    if report.with_output:
-        yield tagged("h3", Message("Output"))
-        yield view_html(Text("", result.text))
-    if report.with_working and not isinstance(result.model, Unread):
-        yield from _working(result)
-
-
-def _working(result: Result) -> Iterator[str]:
-    try:
-        steps = list(islice(result.request.working(result, Focus()), MAX_STEPS + 1))
-    except PukekoError as error:
-        yield tagged("p", with_file_names(error.message), "aside")
-        return
-    count = min(bisect(list(accumulate(map(_lines, steps))), _MAX_WORKING_LINES) + 1, MAX_STEPS)
-    if steps:
-        yield tagged("h3", Message("Working"))
-        yield steps_html(steps[:count], limits=BRIEF_STEP)
-    if len(steps) > count:
-        yield tagged("p", Message("The first {count} steps are shown.", count=count), "aside")
-
-
-def _lines(step: Step) -> int:
-    rows = (len(rows_shown(len(table), table.marked, BRIEF_STEP)) + 2 for table in step.tables)
-    return 1 + len(step.formulas) + sum(rows)
+    headers = ("", _("Scheme"), _("Data"), _("Result"))
+    return [Tabular(headers, rows, _("The results in brief"))] if rows else []

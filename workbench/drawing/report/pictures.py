@@ -1,5 +1,6 @@
 """The picture of a view as it first appears, for a report or a script."""
 
+import struct
 from functools import partial
 from pathlib import Path
 
@@ -12,14 +13,17 @@ from algorithms.views.table import Confusion
 from workbench.drawing.confusion import draw_confusion
 from workbench.drawing.curves import curves_plot
 from workbench.drawing.dendrogram import DendrogramLayout, draw_dendrogram, naming_column
+from workbench.drawing.documents.blocks import Figure
 from workbench.drawing.fonts import text_width
+from workbench.drawing.geometry import AxisLimits
 from workbench.drawing.plot import draw_plot
-from workbench.drawing.rendering import PICTURE_FORMATS, Drawing, Size, figure_bytes
+from workbench.drawing.rendering import EXPORT_RATIO, PICTURE_FORMATS, Drawing, Size, figure_bytes
 from workbench.drawing.scatter import ScatterSettings, draw_scatter
 from workbench.drawing.tree import MeasuredTree, draw_tree, initial_diagram
 
 PAGE = (640, 860)  # the room on a printed page, in pixels
 SIZE = (560, 380)
+_PNG_SIZE_AT = 16
 
 
 def initial_drawing(
@@ -46,6 +50,15 @@ def initial_drawing(
             diagram = initial_diagram(MeasuredTree(view, text_width), room)
             return partial(draw_tree, view, diagram.opened, diagram.sideways), size
     return None
+
+
+def figure_block(
+    draw: Drawing, caption: str, size: Size = SIZE, limits: AxisLimits | None = None
+) -> Figure:
+    """A tree takes the size that it needs, so the size is read from the picture."""
+    png = figure_bytes(draw, size, "png", limits)
+    width, height = (side / EXPORT_RATIO for side in struct.unpack_from(">II", png, _PNG_SIZE_AT))
+    return Figure(png, width, height, caption)
 
 
 def save_picture(view: View, path: PathLike, size: Size = SIZE) -> None:

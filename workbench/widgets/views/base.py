@@ -1,11 +1,11 @@
-"""What every view's widget has: its signals, a row for controls, and Copy and Save."""
+"""What every view's widget has: its signals, a row for controls, and its footer's buttons."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QMessageBox, QWidget
 
@@ -16,6 +16,7 @@ from workbench.widgets.controls import ShortLabel, as_widget, column, named, row
 from workbench.widgets.dialogs import file_to_save
 from workbench.widgets.views.background import WORK_POOL, BackgroundTask
 from workbench.widgets.views.controls import tool_button
+from workbench.workspace.session import Session
 
 Writer: TypeAlias = Callable[[IO[bytes]], object]
 
@@ -56,7 +57,7 @@ class ViewWidget(QWidget):
 
 
 class SavableWidget(ViewWidget):
-    """Content above a footer that has a hint, the view's own buttons, Copy and Save."""
+    """Content above a footer with a hint, the view's buttons, Add to report, Copy and Save."""
 
     saved = Signal(str)
 
@@ -69,8 +70,10 @@ class SavableWidget(ViewWidget):
         self.copy_button = tool_button(_("Copy"), _("Copy to the clipboard"), self.copy)
         kinds = _("Save as {kinds}", kinds=", ".join(self.formats).upper())
         self.save_button = tool_button(_("Save…"), kinds, self.save)
+        tip = _("Put this in the lab report, as it looks now")
+        self.report_button = tool_button(_("Add to report"), tip, self._want_in_report)
         self.buttons = QHBoxLayout()
-        line = row(self.hint, self.buttons, self.copy_button, self.save_button)
+        line = row(self.hint, self.buttons, self.report_button, self.copy_button, self.save_button)
         line.setContentsMargins(2, 0, 0, 0)
         line.setSpacing(4)
         line.setStretch(0, 1)
@@ -125,6 +128,17 @@ class SavableWidget(ViewWidget):
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
         self.hint.setText(str(error))
+
+    def _want_in_report(self) -> None:
+        """A view is given no session, but it is always inside a window that has one."""
+        holder: QObject | None = self
+        while holder is not None and not isinstance(getattr(holder, "session", None), Session):
+            holder = holder.parent()
+        if session := getattr(holder, "session", None):
+            session.report_wanted.emit(self)
+
+    def show_added(self, blocks: list[object]) -> None:
+        self.hint.setText(_("Added to the report") if blocks else _("Nothing to show"))
 
     def _report_saved(self, path: Path) -> None:
         self.hint.setText(_("Saved {name}", name=path.name))

@@ -25,9 +25,11 @@ from algorithms.views.practice import Mark, Practice
 from algorithms.views.printing import working_text
 from algorithms.views.step import Step
 from algorithms.views.table import BLANK, Rows, Table
+from workbench.drawing.documents.blocks import Block, Document
+from workbench.drawing.documents.html import blocks_html, document_html
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import WRONG, colour
-from workbench.drawing.report.views import page_html, steps_html
+from workbench.drawing.report.views import step_blocks
 from workbench.widgets.controls import STRETCH, column, combo, label, named, row, signals_blocked
 from workbench.widgets.views.background import RENDER_POOL
 from workbench.widgets.views.base import SavableWidget, ViewWidget, Writer
@@ -104,7 +106,13 @@ class StepsWidget(SavableWidget):
 
     def copy(self) -> None:
         steps, number = self._printable_steps()[self.place : self.place + 1], self.place + 1
-        self.copy_texts(lambda: ("".join(list(working_text(steps))[1:]), steps_html(steps, number)))
+        blocks = partial(step_blocks, steps, number)
+        self.copy_texts(lambda: ("".join(list(working_text(steps))[1:]), blocks_html(blocks())))
+
+    def step_printer(self) -> Callable[[], list[Block]]:
+        """What prints the step in view, away from the window's thread."""
+        steps = self._printable_steps()[self.place : self.place + 1]
+        return partial(step_blocks, steps, self.place + 1)
 
     def writer(self, file_format: str) -> Writer:
         steps, title = self._printable_steps(), self.title
@@ -112,7 +120,7 @@ class StepsWidget(SavableWidget):
         def text() -> str:
             if file_format == "txt":
                 return "\n".join(working_text(steps))
-            return page_html(title, [steps_html(steps)])
+            return document_html(Document(title, step_blocks(steps)))
 
         return lambda file: file.write(text().encode(errors="replace"))
 

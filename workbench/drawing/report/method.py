@@ -1,0 +1,175 @@
+"""What a report says of the data, and of the steps that were taken with it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.formats import abbreviated
+from algorithms.core.languages import CHINESE, current_language
+from algorithms.core.messages import _
+from algorithms.data.dataset import Dataset
+from algorithms.evaluation import modes
+from algorithms.experiments.request import AnalyseRequest
+from algorithms.filters.base import Applied
+from algorithms.runs.base import Request
+from algorithms.schemes.command_line import describe_scheme, preset_name
+from algorithms.schemes.name_search import names_of
+from algorithms.schemes.scheme import Scheme
+from algorithms.views.table import Rows, Table
+from workbench.drawing.documents.blocks import Block, Items, Paragraph
+from workbench.drawing.labels import one_line
+from workbench.drawing.report.views import view_blocks
+
+_MAX_DATA_ROWS = 20
+_MAX_LABELS, _LONGEST_LABELS = 8, 60
+_LONGEST_COMMAND, _LONGEST_NAME = 200, 24
+
+
+@dataclass(frozen=True, eq=False)
+class DataUsed:
+    """A table, the filters that made it, and the run that it went into, if any."""
+
+    name: str  # of the file, never its folder
+    data: Dataset
+    history: tuple[Applied, ...] = ()
+    request: Request | None = None
+
+    @property
+    def opened(self) -> Dataset:
+        return self.history[0].before if self.history else self.data
+
+
+def with_course_name(scheme: Scheme, text: str) -> str:
+    """In Chinese, `text` goes in brackets after what the course calls the scheme."""
+    name = preset_name(scheme) or scheme.name
+    chinese = names_of(name, "", scheme.family).chinese * (current_language() == CHINESE)
+    return f"{chinese}（{text}）" if chinese else text
+
+
+def opened_tables(uses: Sequence[DataUsed]) -> list[tuple[str, Dataset]]:
+    """Each table once, as it was opened, with its name."""
+    tables: dict[tuple[int, ...], tuple[str, Dataset]] = {}
+    for use in uses:
+        named = [(use.name, use.opened)]
+        if isinstance(use.request, AnalyseRequest):
+            named = [(each.name, each.data) for each in use.request.outcome.experiment.tables]
+        for name, data in named:
+            tables.setdefault(_identity(data), (name or one_line(data.relation, 80), data))
+    return list(tables.values())
+
+
+def data_blocks(uses: Sequence[DataUsed], *, in_full: bool) -> Iterator[Block]:
+    for name, data in opened_tables(uses):
+        size = {"rows": len(data), "count": len(data.attributes)}
+        yield Paragraph(_("{name}. Rows: {rows}. Attributes: {count}.", name=name, **size))
+        if in_full and len(data):
+            yield from view_blocks(_attributes(data), subject=name)
+        if in_full and 0 < len(data) <= _MAX_DATA_ROWS:
+            yield from view_blocks(Rows(_("All rows"), data), subject=name)
+
+
+def steps_blocks(uses: Sequence[DataUsed]) -> list[Block]:
+    """One numbered list, in which a filter that several runs share stands once."""
+    lines: list[str] = []
+    reached: dict[int, int] = {}  # for each filter, the number of its line
+    in_use: object = None  # the last filter, or else the opened table
+    for use in uses:
+        if isinstance(use.request, AnalyseRequest):
+            lines.append(_experiment(use.request))
+            continue
+        shared = [step for step in use.history if id(step) in reached]
+        start = shared[-1] if shared else _identity(use.opened)
+        if start != in_use and shared:
+            lines.append(_("Go back to the data of step {number}.", number=reached[id(start)]))
+        elif start != in_use:
+            lines.append(_("Open {name}.", name=use.name or one_line(use.opened.relation, 80)))
+        for step in use.history[len(shared) :]:
+            lines.append(_applied(step))
+            reached[id(step)] = len(lines)
+        in_use = use.history[-1] if use.history else start
+        if use.request:
+            lines.append(_run(use.request))
+    return [Items(lines, numbered=True)] if lines else []
+
+
+def _identity(data: Dataset) -> tuple[int, ...]:
+    """Choosing the class makes another Dataset of the same columns."""
+    return tuple(map(id, [data.columns] if data.is_held_sparse else data.columns))
+
+
+def _attributes(data: Dataset) -> Table:
+    rows = []
+    for column, attribute in enumerate(data.attributes):
+        if data.missing_counts[column] == len(data):
+            extent = ""
+        elif attribute.is_numeric:
+            values = data.occurring(column)
+            ends = (edge.reduce(values) for edge in (np.fmin, np.fmax))
+            extent = " … ".join(attribute.text(float(f"{end:.13g}")) for end in ends)
+        else:
+            extent = _(", ").join(attribute.labels[:_MAX_LABELS])
+            # Many labels, or free text, may be people's names, addresses or own words.
+            is_private = attribute.identifier or attribute.free_text or not attribute.is_nominal
+            if is_private or len(attribute.labels) > _MAX_LABELS or len(extent) > _LONGEST_LABELS:
+                extent = _("Different values: {count}", count=len(attribute.labels))
+        rows.append((attribute.name, _(attribute.kind_label), extent, data.missing_counts[column]))
+    headers = (_("Attribute"), _("Type"), _("Values"), _("Missing"))
+    return Table.of_rows(_("Attributes"), headers, rows)
+
+
+def _command(scheme: Scheme) -> str:
+    return with_course_name(scheme, one_line(describe_scheme(scheme, brief=True), _LONGEST_COMMAND))
+
+
+def _applied(step: Applied) -> str:
+    size = {"rows": len(step.after), "count": len(step.after.attributes)}
+    words = _(
+        "Apply {filter}. Rows: {rows}. Attributes: {count}.", filter=_command(step.scheme), **size
+    )
+    kept = set(step.after.names)
+    gone = [one_line(name, _LONGEST_NAME) for name in step.before.names if name not in kept]
+    if not gone or not kept <= set(step.before.names):
+        return words
+    names = abbreviated(gone, _MAX_LABELS, _(", "))
+    return _joined([words, _("Removed: {names}.", names=names)])
+
+
+def _run(request: Request) -> str:
+    sentences = [_("Run {scheme}.", scheme=_command(request.scheme))]
+    if target := request.class_used:
+        sentences.append(_("The class is “{name}”.", name=target))
+    if request.ignored:
+        names = abbreviated((request.data.names[i] for i in request.ignored), _MAX_LABELS, _(", "))
+        sentences.append(_("Ignored: {names}.", names=names))
+    return _joined([*sentences, _test(request)])
+
+
+def _experiment(request: AnalyseRequest) -> str:
+    plan = request.outcome.experiment
+    compared = _(
+        "Compare {schemes} on {data}. Repeats: {count}.",
+        schemes="; ".join(map(_command, plan.schemes)),
+        data=request.data_name,
+        count=plan.repeats,
+    )
+    return _joined([compared, _test(request)])
+
+
+def _joined(sentences: Sequence[str]) -> str:
+    return " ".join(filter(None, sentences)).replace("。 ", "。")
+
+
+def _test(request: Request) -> str:
+    match request.test_mode:
+        case modes.CrossValidation(folds, seed):
+            return _("Test by {folds}-fold cross-validation, seed {seed}.", folds=folds, seed=seed)
+        case modes.PercentageSplit(percent):
+            return _("Train on {percent}% of the rows, and test on the rest.", percent=percent)
+        case modes.SuppliedSet(data):
+            return _("Test on a supplied set. Rows: {rows}.", rows=len(data))
+        case modes.ClassesToClusters(column):
+            return _("Compare the clusters with “{name}”.", name=request.data.names[column])
+        case modes.TrainingSet() if request.scheme.family == "classifier":
+            return _("Test on the training set.")
+    return ""
