@@ -118,6 +118,15 @@ from algorithms.evaluation.modes import PercentageSplit as PercentageSplit
 from algorithms.evaluation.modes import SuppliedSet as SuppliedSet
 from algorithms.evaluation.modes import TrainingSet as TrainingSet
 from algorithms.evaluation.scores import Evaluation as Evaluation
+from algorithms.exercises.askable import askable_steps as askable_steps
+from algorithms.exercises.class_marks import mark_class as mark_class
+from algorithms.exercises.exercise import Ask as Ask
+from algorithms.exercises.exercise import Exercise as Exercise
+from algorithms.exercises.hand_in import HandIn as HandIn
+from algorithms.exercises.marking import mark_answers as mark_answers
+from algorithms.exercises.problem import Problem as Problem
+from algorithms.exercises.roster import load_roster as load_roster
+from algorithms.exercises.versions import Versions as Versions
 from algorithms.experiments.analysis import Analysis as Analysis
 from algorithms.experiments.outcome import Outcome as Outcome
 from algorithms.experiments.outcome import run_experiment as run_experiment

@@ -1,9 +1,10 @@
 """The working that associators share: Apriori's passes, then each candidate rule's verdict."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -35,13 +36,25 @@ from algorithms.associators.rules import (
 from algorithms.core.arrays import Flags, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
-from algorithms.views.step import NamedValue, Step
+from algorithms.views import expression
+from algorithms.views.expression import (
+    Expression,
+    Slip,
+    at_least,
+    fraction,
+    number,
+)
+from algorithms.views.figure import Figure
+from algorithms.views.step import Step
 from algorithms.views.table import Cells, Table
 
 MAX_TABLE_ROWS = 60
 MAX_FIGURES_ASKED = 12
 _MAX_SETS_SPLIT = 20
 _MAX_SIZE_SPLIT = 10  # its splits number two to this power
+
+# The counts that earlier steps arrived at, by itemset.
+Counted: TypeAlias = Mapping[frozenset[int], Expression]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +67,7 @@ class AprioriPasses:
     compatible: Compatible
     max_size: int = -1
     included: Flags | None = None
+    counted: dict[frozenset[int], Expression] = field(default_factory=dict, init=False)
 
     @cached_property
     def levels(self) -> list[Level]:
@@ -115,7 +129,8 @@ class AprioriPasses:
                 ),
             ),
             given=(self._level_table(level),),
-            figures=(NamedValue(Message("Sets made"), joined),),
+            figures=(Figure(Message("Sets made"), joined, "made"),),
+            key="join",
             question=Message("Join L{below} with itself. How many sets of {size} result?", **sizes),
         )
 
@@ -149,7 +164,8 @@ class AprioriPasses:
             ),
             tables=(table,),
             given=(self._level_table(self.levels[size - 2]), table.blanked(1, 2)),
-            figures=(NamedValue(Message("Sets pruned"), joined - surviving),),
+            figures=(Figure(Message("Sets pruned"), joined - surviving, "pruned"),),
+            key="prune",
             question=Message("How many of the sets of {size} are pruned?", size=size),
         )
 
@@ -166,7 +182,13 @@ class AprioriPasses:
         ]
         if found:
             tables.append(self._level_table(self.levels[size - 1]))
-        asked = zip(sets[:MAX_FIGURES_ASKED], counts.tolist(), strict=False)
+        each_count = [
+            Figure(Message("Count of {items}", items=name), count, f"count {i + 1}", cell=(0, i, 1))
+            for i, (name, count) in enumerate(zip(sets, counts.tolist(), strict=True))
+        ]
+        terms = [count.term for count in each_count]
+        self.counted.update(zip(map(frozenset, members.tolist()), terms, strict=True))
+        passing = expression.total(at_least(term, self.min_count) for term in terms)
         return Step(
             Message(
                 "Count each set of C{size} in the rows. Those with at least {least} form L{size}: "
@@ -179,12 +201,12 @@ class AprioriPasses:
             tables=tuple(tables),
             given=(transaction_table(self.bits, self.names), tables[0].blanked(1, 2)),
             figures=(
-                *(
-                    NamedValue(Message("Count of {items}", items=name), count)
-                    for name, count in asked
-                ),
-                NamedValue(Message("Sets in L{size}", size=size), found),
+                *each_count[:MAX_FIGURES_ASKED],
+                Figure(Message("Sets in L{size}", size=size), found, "frequent", passing),
             ),
+            key="count",
+            cells=tuple(each_count[MAX_FIGURES_ASKED:]),
+            tells=("support/count",),
             question=Message(
                 "Count each set of C{size}. How many have at least {least}?",
                 size=size,
@@ -216,7 +238,8 @@ def support_step(support: float, min_count: int, rows: int) -> Step:
                 product=support * rows,
             ),
         ),
-        figures=(NamedValue(Message("Minimum count"), min_count),),
+        figures=(Figure(Message("Minimum count"), min_count, "count"),),
+        key="support",
         question=Message(
             "At a minimum support of {support}, how many of the {rows} rows does an itemset need?",
             support=support,
@@ -244,6 +267,7 @@ def rule_steps(passes: AprioriPasses, model: RuleModel, criteria: RuleCriteria) 
             verdicts,
             passes.names,
             criteria,
+            passes.counted,
         )
     if levels and len(levels[0]) <= MAX_FIGURES_ASKED:
         yield from _rare_pairs(passes, rows)
@@ -255,10 +279,14 @@ def verdict_step(
     strong: Flags,
     names: Sequence[str],
     criteria: RuleCriteria,
+    counted: Counted | None = None,
 ) -> Step:
     shown, metric = rules.take(slice(MAX_TABLE_ROWS)), Message(criteria.metric.label)
-    scores = shown.counts.metric(criteria.metric).tolist()
-    asked = zip(rule_names(shown, names)[:MAX_FIGURES_ASKED], scores, strict=False)
+    measures = _measures(
+        shown.take(slice(MAX_FIGURES_ASKED)), names, criteria.metric, counted or {}
+    )
+    scores = [each[metric] for each in measures]
+    passing = expression.total(at_least(score.term, criteria.threshold) for score in scores)
     test = {"source": source, "metric": metric, "threshold": criteria.threshold}
     return Step(
         Message(
@@ -267,16 +295,12 @@ def verdict_step(
             total=len(rules),
             **test,
         ),
-        formulas=_formulas(shown, names, criteria.metric),
+        formulas=_formulas(shown, names, criteria.metric, measures[0]),
         tables=(_rule_table(rules, names, criteria.metric, strong),),
         given=(_count_table(rules, names),),
-        figures=(
-            *(
-                NamedValue(Message("{metric} of {rule}", metric=metric, rule=rule), score)
-                for rule, score in asked
-            ),
-            NamedValue(Message("Strong rules"), int(strong.sum())),
-        ),
+        figures=(*scores, Figure(Message("Strong rules"), int(strong.sum()), "strong", passing)),
+        key="rules",
+        cells=tuple(each[name] for each in measures for name in each if name != metric),
         question=Message("Which rules from {source} have {metric} at least {threshold}?", **test),
     )
 
@@ -290,7 +314,8 @@ def result_step(model: RuleModel) -> Step:
             "Of {count} strong rules, the best {kept} are kept.", count=model.found, kept=kept
         ),
         tables=(_rule_table(model.rules, model.names, model.metric),),
-        figures=(NamedValue(Message("Strong rules"), model.found),),
+        figures=(Figure(Message("Strong rules"), model.found, "strong"),),
+        key="result",
         question=Message("How many strong rules are there in all?"),
     )
 
@@ -354,8 +379,51 @@ def _count_table(rules: AssociationRules, names: Sequence[str]) -> Table:
     )
 
 
+def _measures(
+    rules: AssociationRules, names: Sequence[str], metric: RuleMetric, counted: Counted
+) -> list[dict[Message, Figure]]:
+    """For each rule, the figures of its row in `_rule_table`, by heading."""
+    counts, found = rules.counts, []
+    values = {
+        Message("Support"): counts.support,
+        Message("Confidence"): counts.confidence,
+        Message("Lift"): counts.lift,
+        Message(metric.label): counts.metric(metric),
+    }
+    for i, rule in enumerate(rule_names(rules, names)):
+        left, right = (frozenset(side[i].tolist()) - {NO_ITEM} for side in rules.sides)
+        both, premise, then = (
+            counted.get(items) or number(count[i])
+            for items, count in (
+                (left | right, counts.both),
+                (left, counts.premise),
+                (right, counts.consequence),
+            )
+        )
+        support, confidence = fraction(both, counts.rows), fraction(both, premise)
+        worked = (
+            support,
+            confidence.unless(Slip.REVERSED, fraction(both, then)).unless(Slip.SUPPORT, support),
+            confidence / fraction(then, counts.rows),
+            None,
+        )
+        found.append(
+            {
+                name: Figure(
+                    Message("{metric} of {rule}", metric=name, rule=rule),
+                    values[name][i],
+                    f"{name.template.lower()} {i + 1}",
+                    worked[column],
+                    (0, i, column + 1),
+                )
+                for column, name in enumerate(values)
+            }
+        )
+    return found
+
+
 def _formulas(
-    rules: AssociationRules, names: Sequence[str], metric: RuleMetric
+    rules: AssociationRules, names: Sequence[str], metric: RuleMetric, first: dict[Message, Figure]
 ) -> tuple[Translatable, ...]:
     """The first rule in full."""
     counts = rules.counts.take(slice(1))
@@ -366,16 +434,10 @@ def _formulas(
         "then": int(counts.consequence[0]),
         "rows": counts.rows,
     }
-    formulas = [
-        Message("Support({rule}) = {both}/{rows} = {x}", x=float(counts.support[0]), **values),
-        Message(
-            "Confidence({rule}) = {both}/{premise} = {x}", x=float(counts.confidence[0]), **values
-        ),
-        Message(
-            "Lift({rule}) = ({both}/{premise}) / ({then}/{rows}) = {x}",
-            x=float(counts.lift[0]),
-            **values,
-        ),
+    formulas: list[Translatable] = [
+        figure.equation(Message("{metric}({rule})", metric=name, rule=values["rule"]))
+        for name, figure in first.items()
+        if figure.expression
     ]
     if metric is RuleMetric.LEVERAGE:
         formulas.append(

@@ -194,7 +194,9 @@ class QuantitativeRules(StagedAssociator):
                 most=most,
             )
         items: list[Item] = list(found)
-        return items, Step(sentence, tables=(_table(items, list(found.values()), len(data)),))
+        return items, Step(
+            sentence, tables=(_table(items, list(found.values()), len(data)),), stated=()
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -188,7 +188,7 @@ def _fill_sheet(data: Dataset, book: Any) -> None:
     sheet.freeze_panes(1, 0)
     writers = []
     for column, (attribute, values) in enumerate(zip(data.attributes, data.columns, strict=True)):
-        _write_text(sheet, 0, column, attribute.name, bold)
+        write_text_cell(sheet, 0, column, attribute.name, bold)
         writers.append(_cell_writer(book, sheet, column, attribute, values))
     height = max(1, _BLOCK_CELLS // len(writers))
     for start in range(0, len(data), height):
@@ -207,7 +207,7 @@ def _cell_writer(
     book: Any, sheet: Any, column: int, attribute: Attribute, values: Floats
 ) -> Callable[[int, float], None]:
     def write_text(row: int, value: float) -> None:
-        _write_text(sheet, row, column, attribute.text(value))
+        write_text_cell(sheet, row, column, attribute.text(value))
 
     def write_number(row: int, value: float) -> None:
         if math.isinf(value):
@@ -235,7 +235,7 @@ def _cell_writer(
     return write
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+def write_text_cell(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy this into the file as its own markup.
         sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])

@@ -23,7 +23,11 @@ from algorithms.schemes.accepts import ANYTHING, Accepts, Offer, Refusal
 from algorithms.schemes.fixes import trained
 from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus, Model, Scheme
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import (
+    Expression,
+)
+from algorithms.views.figure import Figure
+from algorithms.views.step import Step
 from algorithms.views.table import Cell, Table
 
 LARGEST_VALUE = 1e150  # its square still fits a double
@@ -45,6 +49,8 @@ class PairWorking:
     formulas: tuple[Translatable, ...]  # with the numbers put in
     heading: Translatable
     terms: Floats | tuple[Cell, ...]  # each attribute's part
+    worked: Expression | None = None  # the distance
+    lesser: tuple[Figure, ...] = ()  # on the way to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,15 +184,16 @@ class Distance(Scheme, ABC):
             for other in range(row) if focus.row is None else (i for i in first if i != row):
                 left, right = data.take([row]), data.take([other])
                 pair = (names[row], names[other])
-                formulas, table = pair_working(model, left, right, pair)
+                found, table = pair_working(model, left, right, pair)
+                name, distance = f"d({pair[0]}, {pair[1]})", _distance(model, left, right)
                 yield Step(
                     Message("Compare row {one} with row {other}.", one=pair[0], other=pair[1]),
-                    formulas=formulas,
+                    formulas=found.formulas,
                     tables=(table, *_binary_counts(model, left, right, pair)),
                     given=(table.blanked(3),),
-                    figures=(
-                        NamedValue(f"d({pair[0]}, {pair[1]})", _distance(model, left, right)),
-                    ),
+                    figures=(Figure(name, distance, "distance", found.worked),),
+                    key="pair",
+                    cells=found.lesser,
                 )
         if focus.row is None and len(first) > 1:
             points = model.points(data.take(first))
@@ -252,7 +259,7 @@ def present_label(attribute: Attribute) -> int | None:
 
 def pair_working(
     space: Space, left: Dataset, right: Dataset, names: Sequence[Translatable] = ("x", "y")
-) -> tuple[tuple[Translatable, ...], Table]:
+) -> tuple[PairWorking, Table]:
     """The formulas and the table for two single rows."""
     found = space.pair_terms(space.points(left), space.points(right), _distance(space, left, right))
     texts = (
@@ -260,7 +267,7 @@ def pair_working(
         for row in (left, right)
     )
     listed = tuple(cells[:MAX_ATTRIBUTES_WORKED] for cells in (space.names, *texts, found.terms))
-    return found.formulas, Table("", (Message("Attribute"), *names, found.heading), listed)
+    return found, Table("", (Message("Attribute"), *names, found.heading), listed)
 
 
 def _distance(space: Space, left: Dataset, right: Dataset) -> float:

@@ -7,7 +7,6 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices
-from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
@@ -23,6 +22,12 @@ from algorithms.distances.base import (
 )
 from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
+from algorithms.views.expression import (
+    Slip,
+    number,
+    summed,
+)
+from algorithms.views.figure import Figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +64,12 @@ class MatchingSpace(Space, tag="simplematchingdistance/1"):
     def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
         terms = [(float(gap[0]), bool(counts[0])) for gap, counts in self.terms(one, other)]
         gaps = [gap for gap, counts in terms if counts]
-        mean = f"({terms_text(gaps)}) / {len(gaps)} = " if gaps else ""
-        formulas = (
-            f"d = {mean}{readable(distance)}",
-            Message("Similarity = 1 − {distance} = {value}", distance=distance, value=1 - distance),
-        )
+        mean = summed(gaps, sum(gaps)) / len(gaps)
+        figure = Figure("d", distance, "distance", mean.unless(Slip.SIMILARITY, 1 - distance))
+        similarity = Figure.of(Message("Similarity"), "similarity", number(1) - figure.term)
+        formulas = figure.equation(), similarity.equation()
         cells = tuple(gap if counts else Message("left out") for gap, counts in terms)
-        return PairWorking(formulas, Message("Difference"), cells)
+        return PairWorking(formulas, Message("Difference"), cells, figure.expression)
 
     def yes_labels(self) -> dict[int, int]:
         labels = (present_label(self.header.attributes[column]) for column in self.columns)

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, TypeAlias
@@ -12,7 +12,7 @@ import numpy as np
 from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen, frozen_indices
 from algorithms.core.formats import readable, terms_text
 from algorithms.core.kernels import kernel
-from algorithms.core.messages import N_, Message
+from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
     MAX_ATTRIBUTES_WORKED,
@@ -26,6 +26,15 @@ from algorithms.distances.base import (
 )
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.views.expression import (
+    Expression,
+    Slip,
+    greatest,
+    root,
+    square,
+    summed,
+)
+from algorithms.views.figure import Figure
 from algorithms.views.step import Step
 from algorithms.views.table import Table
 
@@ -130,8 +139,13 @@ class MinkowskiSpace(Space, tag="minkowskidistance/1"):
 
     def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
         gaps = np.abs([gap[0] for gap in self.differences(one, other)])
-        formula = f"d = {_formula_text(self.order, gaps)} = {readable(distance)}"
-        return PairWorking((formula,), Message("Difference"), gaps)
+        worked = minkowski_expression(self.order, gaps.tolist(), distance)
+        figure = Figure("d", distance, "distance", worked)
+        formula: Translatable = figure.equation()
+        if worked is None:
+            power = readable(self.order)
+            formula = f"d = ({terms_text(gaps, f'^{power}')})^(1/{power}) = {readable(distance)}"
+        return PairWorking((formula,), Message("Difference"), gaps, worked)
 
     def metric_parameters(self, *points: Floats) -> MetricParameters | None:
         """What `compare_run` needs to compare these points, if it knows the order."""
@@ -332,12 +346,14 @@ def _compare_run(
         place += 1
 
 
-def _formula_text(order: float, gaps: Floats) -> str:
-    if order == math.inf:
-        return f"max({terms_text(gaps, joint=', ')})"
-    if order in (1, 2):
-        return terms_text(gaps) if order == 1 else f"√({terms_text(gaps, '²')})"
-    return f"({terms_text(gaps, f'^{readable(order)}')})^(1/{readable(order)})"
+def minkowski_expression(
+    order: float, gaps: Iterable[Expression | float], distance: float
+) -> Expression | None:
+    """Manhattan, Euclidean or Chebyshev."""
+    if order == 2:
+        squares = summed(map(square, gaps), distance * distance)
+        return root(squares).unless(Slip.NO_ROOT, squares)
+    return summed(gaps, distance) if order == 1 else greatest(gaps) if order == math.inf else None
 
 
 def _compiled_table(metric: MetricParameters, left: Floats, right: Floats) -> Floats:

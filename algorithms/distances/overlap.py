@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Flags, Floats, Indices, frozen_indices
-from algorithms.core.formats import readable, terms_text
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
@@ -22,6 +21,15 @@ from algorithms.distances.base import (
     refuse_huge,
 )
 from algorithms.distances.sparse_points import SparsePoints
+from algorithms.views.expression import (
+    Expression,
+    Slip,
+    number,
+    root,
+    summed,
+    symbol,
+)
+from algorithms.views.figure import Figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,16 +90,18 @@ class OverlapSpace(Space):
     def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
         products = np.array([term[0] for term in self.terms(one, other)], dtype=np.float64)
         own, others = (float(self.products(x, x)[0]) for x in (one, other))
-        similarity = readable(1 - distance)
+        *sides, worked = self.similarity_formula(products, own, others)
+        similarity = Figure(Message("Similarity"), 1 - distance, "similarity", worked)
         first: Translatable = Message("A row with nothing in it is like only another such row.")
         if own * others:
-            first = f"{self.similarity_text(products, own, others)} = {similarity}"
-        formulas = first, f"d = 1 − {similarity} = {readable(distance)}"
-        return PairWorking(formulas, Message("Product"), products)
+            first = similarity.written(*sides, worked)
+        rest = (number(1) - similarity.term).unless(Slip.SIMILARITY, similarity.term)
+        formulas = first, Figure("d", distance, "distance").written("d", rest)
+        return PairWorking(formulas, Message("Product"), products, rest, (similarity,))
 
     @abstractmethod
-    def similarity_text(self, products: Floats, own: float, others: float) -> str:
-        """The formula, given two rows' products with each other and each with itself."""
+    def similarity_formula(self, products: Floats, own: float, others: float) -> list[Expression]:
+        """Its sides, given two rows' products with each other and each with itself."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +112,10 @@ class CosineSpace(OverlapSpace, tag="cosinedistance/1"):
         # Rounded, so that rows pointing the same way are at exactly 0.
         return np.where(own + other > 0, np.round(1 - np.clip(cosines, -1, 1), 14), 0.0)
 
-    def similarity_text(self, products: Floats, own: float, others: float) -> str:
-        return f"cos = ({terms_text(products)}) / (√{readable(own)} × √{readable(others)})"
+    def similarity_formula(self, products: Floats, own: float, others: float) -> list[Expression]:
+        shared = summed(products, products.sum())
+        cosine = shared / (root(own) * root(others))
+        return [symbol("cos"), cosine.unless(Slip.NO_ROOT, shared / (own * others))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,10 +127,13 @@ class JaccardSpace(OverlapSpace, tag="jaccarddistance/1"):
         either = own + other - shared
         return (either - shared) / np.maximum(either, 1)
 
-    def similarity_text(self, products: Floats, own: float, others: float) -> str:
+    def similarity_formula(self, products: Floats, own: float, others: float) -> list[Expression]:
         shared = float(products.sum())
-        q, r, s = map(readable, (shared, own - shared, others - shared))
-        return f"J = q / (q + r + s) = {q} / ({q} + {r} + {s})"
+        forms = (
+            list(map(symbol, "qrs")),
+            list(map(number, (shared, own - shared, others - shared))),
+        )
+        return [symbol("J"), *(q / (q + r + s) for q, r, s in forms)]
 
     def yes_labels(self) -> dict[int, int]:
         pairs = zip(self.columns, self.present.tolist(), strict=True)

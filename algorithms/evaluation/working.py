@@ -4,11 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.evaluation.metrics import Outcomes, agreements
 from algorithms.evaluation.scores import Evaluation
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import (
+    Slip,
+    number,
+    product,
+    root,
+    square,
+    summed,
+    symbol,
+    total,
+)
+from algorithms.views.figure import Figure
+from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 _MOST_CLASSES = 20
@@ -43,82 +53,68 @@ def _matrix(evaluation: Evaluation) -> tuple[Table, ...]:
 
 def _accuracy_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
     diagonal = evaluation.confusion.diagonal() if matrix else [evaluation.correct]
-    formula = Message(
-        "Accuracy = ({diagonal}) / {total} = {value}",
-        diagonal=" + ".join(map(readable, diagonal)),
-        total=evaluation.total,
-        value=evaluation.accuracy,
-    )
+    share = total(map(float, diagonal)) / evaluation.total
+    accuracy = Figure(Message("Accuracy"), evaluation.accuracy, "accuracy", share)
     return Step(
         Message("Accuracy is the share of the test rows on the confusion matrix’s diagonal."),
-        formulas=(formula,),
+        formulas=(accuracy.equation(),),
         tables=matrix,
         given=matrix,
-        figures=(NamedValue(Message("Accuracy"), evaluation.accuracy),),
+        figures=(accuracy,),
+        key="accuracy",
     )
 
 
 def _class_step(outcomes: Outcomes, index: int, label: str, matrix: tuple[Table, ...]) -> Step:
-    tp, fp, fn, _ = (float(counts[index]) for counts in outcomes)
-    precision, recall = float(outcomes.precision[index]), float(outcomes.recall[index])
-    f_measure = float(outcomes.f_measure[index])
-    figures = {
-        Message("Precision"): precision,
-        Message("Recall"): recall,
-        Message("F-measure"): f_measure,
-    }
+    counts = tuple(
+        Figure(name, float(each[index]), name.lower())
+        for name, each in zip(("TP", "FP", "FN"), outcomes, strict=False)
+    )
+    tp, fp, fn = (count.term for count in counts)
+    of_predicted, of_actual, swap = tp / (tp + fp), tp / (tp + fn), Slip.PRECISION_RECALL
+    precision = Figure(
+        Message("Precision"),
+        outcomes.precision[index],
+        "precision",
+        of_predicted.unless(swap, of_actual),
+    )
+    recall = Figure(
+        Message("Recall"), outcomes.recall[index], "recall", of_actual.unless(swap, of_predicted)
+    )
+    p, r = precision.term, recall.term
+    harmonic = product([2, p, r]) / (p + r)
+    f_measure = Figure(Message("F-measure"), outcomes.f_measure[index], "f", harmonic)
+    right = symbol("TP")
     return Step(
         Message("Take {name} as the positive class, and all others as negative.", name=label),
         formulas=(
-            Message(
-                "Precision = TP / (TP + FP) = {tp} / ({tp} + {fp}) = {value}",
-                tp=tp,
-                fp=fp,
-                value=precision,
-            ),
-            Message(
-                "Recall = TP / (TP + FN) = {tp} / ({tp} + {fn}) = {value}",
-                tp=tp,
-                fn=fn,
-                value=recall,
-            ),
-            Message(
-                "F = 2 × {p} × {r} / ({p} + {r}) = {value}", p=precision, r=recall, value=f_measure
-            ),
+            precision.written(precision.name, right / (right + symbol("FP")), of_predicted),
+            recall.written(recall.name, right / (right + symbol("FN")), of_actual),
+            f_measure.written("F", harmonic),
         ),
         tables=matrix,
         given=matrix,
-        figures=tuple(NamedValue(*pair) for pair in figures.items() if not np.isnan(pair[1])),
+        figures=tuple(each for each in (precision, recall, f_measure) if not np.isnan(each.value)),
+        key="class",
+        cells=counts,
     )
 
 
 def _kappa_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
     counts = evaluation.confusion
-    observed, chance = agreements(counts)
-    margins = list(zip(counts.sum(axis=1), counts.sum(axis=0), strict=True))
-    terms = [f"{readable(down)} × {readable(across)}" for down, across in margins[:_MOST_CLASSES]]
+    observed, expected = agreements(counts)
+    down, across = counts.sum(axis=1), counts.sum(axis=0)
+    margins = summed(map(product, zip(down, across, strict=True)), down @ across)
+    chance = Figure(Message("Chance agreement"), expected, "chance", margins / square(counts.sum()))
+    beyond = (number(observed) - chance.term) / (number(1) - chance.term)
+    kappa = Figure(Message("Kappa"), evaluation.kappa, "kappa", beyond)
     return Step(
         Message("Kappa is the agreement beyond what the row and column totals give by chance."),
-        formulas=(
-            Message(
-                "Chance agreement = ({terms}) / {total}² = {value}",
-                terms=abbreviated(terms, _MOST_CLASSES, " + ", total=len(margins)),
-                total=float(counts.sum()),
-                value=chance,
-            ),
-            Message(
-                "Kappa = ({observed} − {chance}) / (1 − {chance}) = {value}",
-                observed=observed,
-                chance=chance,
-                value=evaluation.kappa,
-            ),
-        ),
+        formulas=(chance.equation(), kappa.written(kappa.name, beyond)),
         tables=matrix,
         given=matrix,
-        figures=(
-            NamedValue(Message("Chance agreement"), chance),
-            NamedValue(Message("Kappa"), evaluation.kappa),
-        ),
+        figures=(chance, kappa),
+        key="kappa",
     )
 
 
@@ -132,18 +128,18 @@ def _error_step(evaluation: Evaluation) -> Step:
         (Message("Row"), Message("Actual"), Message("Predicted"), "e", "|e|", "e²"),
         (given.rows[:_MOST_ROWS] + 1, actual, predicted, errors, abs(errors), errors**2),
     )
+    sizes, squares = number(absolute * count) / count, number(squared * squared * count) / count
+    mae = Figure(Message("Mean absolute error"), absolute, "mae", sizes)
+    rooted = root(squares).unless(Slip.NO_ROOT, squares)
+    rmse = Figure(Message("Root mean squared error"), squared, "rmse", rooted)
     return Step(
         Message("Average the errors e on the test rows: as they are, and squared."),
         formulas=(
-            f"MAE = Σ|e| / n = {readable(absolute * count)} / {readable(count)}"
-            f" = {readable(absolute)}",
-            f"RMSE = √(Σe² / n) = √({readable(squared * squared * count)} / {readable(count)})"
-            f" = {readable(squared)}",
+            mae.equation("MAE", symbol("Σ|e|") / symbol("n")),
+            rmse.equation("RMSE", root(symbol("Σe²") / symbol("n"))),
         ),
         tables=(table,),
         given=(table.blanked(3, 4, 5),),
-        figures=(
-            NamedValue(Message("Mean absolute error"), absolute),
-            NamedValue(Message("Root mean squared error"), squared),
-        ),
+        figures=(mae, rmse),
+        key="errors",
     )

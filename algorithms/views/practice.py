@@ -55,6 +55,16 @@ def mark(figure: NamedValue, typed: str) -> Mark:
     return min(marks, key=lambda each: each.value, default=Mark.UNREADABLE)
 
 
+def typed_number(figure: NamedValue, typed: str) -> float | None:
+    """What a student typed for a numeric figure, if it is a number."""
+    for parts in _parsings(typed):
+        if float(parts[2] or 1):
+            value = float(parts[1]) / float(parts[2] or 1)
+            value /= 100 if parts[3] and "%" not in str(figure.name) else 1
+            return value if math.isfinite(value) else None
+    return None
+
+
 def hint(step: Step, known: Collection[int] = ()) -> list[str]:
     """The formulas that lead to the figures, cut short of any figure whose place is not `known`.
 

@@ -26,3 +26,14 @@ class Step(View, tag="view.step/1"):
     figures: tuple[NamedValue, ...] = ()
     question: Translatable = ""  # asked in place of a sentence that tells an answer
     given: tuple[Table, ...] = ()  # the only tables that come with the question: see `blanked`
+
+    # The rest serves exercises, whose students see the data and no earlier answer.
+    key: str = ""  # this kind of step in an exercise's file, so it never changes
+    cells: tuple[NamedValue, ...] = ()  # lesser figures, which come first and practice does not ask
+    task: Translatable = ""  # in place of a question that tells an earlier answer
+    stated: tuple[Table, ...] | None = None  # the data does not give it, so it is always shown
+    tells: tuple[
+        str, ...
+    ] = ()  # the earlier figures that asking it gives away, by keys: "step/figure"
+    tied: bool = False  # whether the working could as well go on in another way
+    case: str = ""  # what every version must share to be as hard, such as a zero count

@@ -55,7 +55,7 @@ def test_rounding_decides_ties_as_in_weka():
 def test_the_courses_category_utility():
     scheme, data = Cobweb(partition="1,2; 3-5"), load_sample("shapes")
     step = next(scheme.working(data, scheme.fit(data), Focus()))
-    assert step.formulas[1] == "CU = (0.4 × 0.68 + 0.6 × 0.7911) / 2 = 0.3733"
+    assert str(step.formulas[1]) == "CU = (0.4 × 0.68 + 0.6 × 0.7911) / 2 = 0.3733"
     assert [each.value for each in step.figures] == pytest.approx(
         [1.32, 2, 2.1111, 0.3733], abs=5e-5
     )

@@ -18,6 +18,8 @@ _COMMANDS = {
     "experiment": N_("compare several schemes on several files"),
     "info": N_("describe data files, workspaces and models"),
     "convert": N_("save a data file in another format"),
+    "exercise": N_("list what a lesson can ask, or write its assignment"),
+    "mark": N_("mark the answers that a class handed in"),
     "prepare": N_("compile every kernel now, so that the first run is fast"),
     "shortcut": N_("add Pukeko to the applications of Linux or macOS"),
 }

@@ -1,9 +1,9 @@
 """A lesson is a plain TOML file: some data, a scheme, and words to go with its working."""
 
-import difflib
 import tomllib
-from contextlib import suppress
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.decoding import text_of
 from algorithms.data.loading import load, load_pasted
 from algorithms.data.samples import sample_path, samples
+from algorithms.exercises.exercise import Exercise
 from algorithms.filters.base import Filter
 from algorithms.filters.history import class_name, prepare
 from algorithms.runs.classify import ClassifyRequest
@@ -23,6 +24,7 @@ from algorithms.runs.requests import request_for
 from algorithms.schemes.command_line import parse_scheme, with_files
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import DataHistory, TableSource
+from workbench.workspace.exercise_table import parse_exercise, setting_values
 
 SUFFIX = ".toml"
 MAX_BYTES = 1_000_000
@@ -44,6 +46,8 @@ class Lesson:
     filters: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     practice: bool = False
+    assignment: bool = False  # whether the window must show no working and no answer
+    exercise: Exercise | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +65,26 @@ def shipped_lessons() -> dict[Path, Lesson]:
 
 
 def read_lesson(path: Path, encoding: str | None = None) -> Lesson:
+    given = lesson_settings(path, encoding)
+    with _naming_faults(path):
+        return _parse_lesson(given, path.stem)
+
+
+def lesson_settings(path: Path, encoding: str | None = None) -> dict[str, Any]:
+    """The file's keys and values, in all its languages."""
+    with _naming_faults(path), path.open("rb") as file:
+        if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+            raise PukekoError(Message("It holds more than the limit of {limit} MB.", limit=1))
+        given = tomllib.loads(text_of(content, path.name, encoding))
+    return {key.lower(): value for key, value in given.items()}
+
+
+@contextmanager
+def _naming_faults(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+        yield
     except OSError as error:
         raise cannot_open(path, error) from error
-    try:
-        if len(content) > MAX_BYTES:
-            raise PukekoError(Message("It holds more than the limit of {limit} MB.", limit=1))
-        return _parse_lesson(tomllib.loads(text_of(content, path.name, encoding)), path.stem)
     except (ValueError, RecursionError, PukekoError) as error:
         raise PukekoError(
             Message("{path} is not a lesson: {cause}", path=path.name, cause=str(error))
@@ -105,25 +120,14 @@ def _prepared(lesson: Lesson, path: Path) -> PreparedLesson:
 
 
 def _parse_lesson(given: dict[str, Any], default_title: str) -> Lesson:
-    given = {key.lower(): value for key, value in given.items()}
+    asked = given.pop("exercise", None)
     languages = {key: given.pop(key) for key in list(given) if isinstance(given[key], dict)}
     own = languages.get(current_language().partition("_")[0], {})
     given |= {key: own[key] for key in _TRANSLATED if key in own}
     keys = {"class" if field.name == "target" else field.name: field for field in fields(Lesson)}
-    values: dict[str, Any] = {"title": default_title}
-    for key, value in given.items():
-        if key not in keys:
-            near = difflib.get_close_matches(key[:100], keys, 1) or keys
-            raise PukekoError(
-                Message("It has no setting {name}. Try {names}.", name=key, names=", ".join(near))
-            )
-        kind = type(keys[key].default)
-        if kind is tuple and isinstance(value, str | list):
-            value = (value,) if isinstance(value, str) else tuple(map(str, value))
-        if not isinstance(value, kind):
-            raise PukekoError(Message("The setting {name} has the wrong kind of value.", name=key))
-        values[keys[key].name] = value.strip() if isinstance(value, str) else value
-    lesson = Lesson(**values)
+    lesson = Lesson(**{"title": default_title} | setting_values(given, keys))
+    if asked is not None or lesson.assignment:
+        lesson = replace(lesson, exercise=parse_exercise({} if asked is None else asked, own))
     if not (lesson.data and lesson.scheme):
         raise PukekoError(Message("It needs both data and scheme."))
     if len(lesson.filters) > MAX_FILTERS:

@@ -146,6 +146,7 @@ def _header_step(model: RuleModel, bits: Bitsets, counts: Indices, frequent: int
             "Count each item. The header table lists the {count} frequent ones, commonest first.",
             count=frequent,
         ),
+        tied=len(set(shown[:frequent].tolist())) < len(shown[:frequent]),
         tables=(
             Table(
                 truncated_title(Message("Header table"), len(counts)),

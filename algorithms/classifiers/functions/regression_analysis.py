@@ -7,14 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.classifiers.functions.weighted_sums import MAX_TERMS_SHOWN, row_table, weighted_sum
+from algorithms.classifiers.functions.weighted_sums import MAX_TERMS_SHOWN, row_table
 from algorithms.core.arrays import Floats, ratio
 from algorithms.core.formats import aligned, readable, rounded
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.schemes.options import Option
 from algorithms.stats.least_squares import Columns, LeastSquares, LinearFit
+from algorithms.views import expression
 from algorithms.views.base import Panels
+from algorithms.views.expression import (
+    Expression,
+    product,
+    square,
+    summed,
+    symbol,
+)
+from algorithms.views.figure import Figure
 from algorithms.views.printing import display_width, pad_right
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
@@ -156,13 +165,15 @@ def residuals_of(fit: LinearFit, columns: Columns, target: Floats) -> Floats:
 def line_steps(pairs: LinearisedRows) -> Iterator[Step]:
     problem = LeastSquares([pairs.x], pairs.y, pairs.weights)
     (x_mean, y_mean), weight = problem.means.tolist(), problem.weight
+    x_bar, y_bar = (
+        Figure(name, mean, key, expression.number(mean * weight) / weight)
+        for name, key, mean in (("x̄", "x", x_mean), ("ȳ", "y", y_mean))
+    )
     yield Step(
         Message("Find the means of x = {x} and y = {y}.", x=pairs.x_name, y=pairs.y_name),
-        formulas=tuple(
-            f"{symbol} = {readable(mean * weight)} / {readable(weight)} = {readable(mean)}"
-            for symbol, mean in (("x̄", x_mean), ("ȳ", y_mean))
-        ),
-        figures=(NamedValue("x̄", x_mean), NamedValue("ȳ", y_mean)),
+        formulas=(x_bar.equation(), y_bar.equation()),
+        figures=(x_bar, y_bar),
+        key="means",
     )
     x, y = pairs.x - x_mean, pairs.y - y_mean
     headers: list[Translatable] = ["x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²"]
@@ -172,29 +183,35 @@ def line_steps(pairs: LinearisedRows) -> Iterator[Step]:
         columns.append(pairs.weights)
     squares, products = problem.products[0].tolist()
     table = row_table(headers, columns)
+
+    def deviations(values: Floats, mean: Figure) -> Iterator[Expression]:
+        return (expression.number(value) - mean.term for value in values)
+
+    crossed = zip(deviations(pairs.x, x_bar), deviations(pairs.y, y_bar), strict=True)
+    sxy = Figure("Sxy", products, "sxy", summed(map(product, crossed), products))
+    sxx = Figure("Sxx", squares, "sxx", summed(map(square, deviations(pairs.x, x_bar)), squares))
     yield Step(
         Message("Add up the products and the squares of the deviations from the means."),
-        formulas=(
-            f"Sxy = Σ(x − x̄)(y − ȳ) = {readable(products)}",
-            f"Sxx = Σ(x − x̄)² = {readable(squares)}",
-        ),
+        formulas=(sxy.written("Sxy", "Σ(x − x̄)(y − ȳ)"), sxx.written("Sxx", "Σ(x − x̄)²")),
         tables=(table,),
         given=(table.blanked(4, 5),),
-        figures=(NamedValue("Sxy", products), NamedValue("Sxx", squares)),
+        figures=(sxy, sxx),
+        key="deviations",
     )
     fit = problem.fit(problem.varying)
-    for slope in fit.slopes.tolist():
+    for value in fit.slopes.tolist():
+        slope = Figure(Message("Slope"), value, "slope", sxy.term / sxx.term)
+        rest = y_bar.term - slope.term * x_bar.term
+        intercept = Figure(Message("Intercept"), fit.intercept, "intercept", rest)
         yield Step(
             Message("The slope is their ratio, and the line passes through the means."),
             formulas=(
-                f"b = Sxy / Sxx = {readable(products)} / {readable(squares)} = {readable(slope)}",
-                f"a = ȳ − b x̄ = {weighted_sum(y_mean, -fit.slopes, problem.means[:1])} "
-                f"= {readable(fit.intercept)}",
+                slope.equation("b", symbol("Sxy") / symbol("Sxx")),
+                intercept.written("a", "ȳ − b x̄", rest),
             ),
-            figures=(
-                NamedValue(Message("Slope"), slope),
-                NamedValue(Message("Intercept"), fit.intercept),
-            ),
+            figures=(slope, intercept),
+            key="line",
+            task=Message("Find the slope and the intercept of the least-squares line."),
         )
 
 
@@ -222,34 +239,39 @@ def normal_equations_step(problem: LeastSquares, names: Sequence[str], target: s
 def goodness_steps(
     analysis: RegressionAnalysis, name: str, y: Floats, fitted: Floats
 ) -> Iterator[Step]:
-    total, residual = readable(analysis.total_squares), readable(analysis.residual_squares)
-    explained = readable(analysis.explained_squares)
     with np.errstate(all="ignore"):
         columns = (y, fitted, y - fitted, np.square(y - fitted))
     table = row_table((f"y = {name}", "ŷ", "y − ŷ", "(y − ŷ)²"), columns)
+    sst, sse = (
+        Figure("SST", analysis.total_squares, "sst"),
+        Figure("SSE", analysis.residual_squares, "sse"),
+    )
+    one = expression.number(1)
+    share = Figure("R²", analysis.r_squared, "r2", one - sse.term / sst.term)
     yield Step(
         Message("R squared is the share of the variation that the model explains."),
         formulas=(
-            f"SST = Σ(y − ȳ)² = {total}",
-            f"SSE = Σ(y − ŷ)² = {residual}",
-            f"R² = 1 − SSE / SST = 1 − {residual} / {total} = {readable(analysis.r_squared)}",
+            sst.written("SST", "Σ(y − ȳ)²"),
+            sse.written("SSE", "Σ(y − ŷ)²"),
+            share.equation("R²", one - symbol("SSE") / symbol("SST")),
         ),
         tables=(table,),
         given=(table.blanked(3),),
-        figures=(
-            NamedValue("SSE", analysis.residual_squares),
-            NamedValue("R²", analysis.r_squared),
-        ),
+        figures=(sse, share),
+        key="fit",
+        cells=(sst,),
     )
     if np.isfinite(analysis.f_statistic):
+        ssr = Figure("SSR", analysis.explained_squares, "ssr", sst.term - sse.term)
+        worked = (ssr.term / len(analysis.names)) / (sse.term / analysis.freedom)
+        f = Figure("F", analysis.f_statistic, "f", worked)
+        letters = (symbol("SSR") / symbol("k")) / (symbol("SSE") / (symbol("n") - symbol("k") - 1))
         yield Step(
             Message("F compares the explained variation with the rest, per degree of freedom."),
-            formulas=(
-                f"SSR = SST − SSE = {explained}",
-                f"F = (SSR / k) / (SSE / (n − k − 1)) = ({explained} / {len(analysis.names)}) / "
-                f"({residual} / {readable(analysis.freedom)}) = {readable(analysis.f_statistic)}",
-            ),
-            figures=(NamedValue("F", analysis.f_statistic),),
+            formulas=(ssr.written("SSR", "SST − SSE"), f.equation("F", letters)),
+            figures=(f,),
+            key="f",
+            cells=(ssr,),
         )
 
 

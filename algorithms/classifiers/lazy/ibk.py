@@ -25,6 +25,8 @@ from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import typical_value
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups, View
+from algorithms.views.expression import highest_is_tied
+from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Guide, Line, Links, Plot, Points
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
@@ -307,31 +309,37 @@ class _QueryWorking:
     def distance_step(self, number: int) -> Step:
         listed = np.sort(self._ranked[:_MAX_ROWS_LISTED])
         nearest = int(self._ranked[0])
-        formulas, terms = pair_working(self._space, self._row, self._rows.take([nearest]))
+        found, terms = pair_working(self._space, self._row, self._rows.take([nearest]))
         name = Message("Distance to row {row}", row=int(self._numbers[nearest]))
         whole = len(listed) == len(self._rows)
         return Step(
             Message("Measure how far each training row is from row {row}.", row=number),
-            formulas=(Message("{name}:", name=name), *formulas),
+            formulas=(Message("{name}:", name=name), *found.formulas),
             tables=(
                 terms,
                 self._table(listed, Message("Distances") if whole else Message("The nearest rows")),
             ),
             picture=self._picture(listed[:0]),
             given=(terms.blanked(3),),
-            figures=(NamedValue(name, float(self._distances[nearest])),),
+            figures=(Figure(name, self._distances[nearest], "distance", found.worked),),
+            key="distances",
+            task=Message(
+                "Measure how far the training rows are from the row to predict, number {row}.",
+                row=number,
+            ),
         )
 
     def scan_steps(self) -> Iterator[Step]:
         """The textbook's one pass, which ends with the same k distances as any search."""
         k, members = self._model.k, list(range(self._model.k))
-        yield self._set_step(
-            counted(k, "Start from the first row.", "Start from the first {count} rows."), members
-        )
+        start = counted(k, "Start from the first row.", "Start from the first {count} rows.")
+        yield replace(self._set_step(start, members), stated=())
+        tied = False
         for row in range(k, len(self._rows)):
             place = int(self._compared[members].argmax())
             if self._compared[row] < self._compared[farthest := members[place]]:
                 candidates = self._table(frozen_indices([*members, row]), Message("Neighbours"))
+                tied |= highest_is_tied(self._distances[members])
                 members[place] = row
                 title = Message(
                     "The farthest member, {old}, gives way to {new}, which is nearer.",
@@ -344,7 +352,15 @@ class _QueryWorking:
                         f"{readable(self._distances[row])} < {readable(self._distances[farthest])}",
                     ),
                     given=(candidates,),
-                    figures=(NamedValue(Message("Row replaced"), float(self._numbers[farthest])),),
+                    figures=(
+                        Figure(
+                            Message("Row replaced"),
+                            float(self._numbers[farthest]),
+                            "row",
+                            tied=tied,
+                        ),
+                    ),
+                    key="scan",
                     question=Message("Which member does {new} replace?", new=self._described(row)),
                 )
 
@@ -366,6 +382,8 @@ class _QueryWorking:
             tables=(neighbours, *step.tables),
             given=(neighbours,),
             picture=self._picture(listed),
+            key="vote",
+            tied=len(voters) > self._model.k,
         )
 
     def _notes(self, training: TrainingPoints) -> Iterator[Translatable]:
@@ -393,10 +411,16 @@ class _QueryWorking:
             ),
             tables=(Table("", headers, (labels, totals[:-1], answers), marked=(best,)),),
             figures=(
-                NamedValue(Message("Votes for the winner"), float(totals[best])),
-                NamedValue(Message("Prediction"), labels[best]),
+                Figure(Message("Votes for the winner"), totals[best], "votes"),
+                Figure(
+                    Message("Prediction"),
+                    labels[best],
+                    "prediction",
+                    tied=highest_is_tied(totals[:-1]),
+                ),
             ),
             question=Message("Which class wins the neighbours' vote?"),
+            task=Message("With k = {k}, which class wins the vote?", k=self._model.k),
         )
 
     def _mean_vote(self, totals: Floats, answers: Floats) -> Step:
@@ -404,7 +428,7 @@ class _QueryWorking:
         return Step(
             Message("The prediction is the neighbours' mean, {value}.", value=mean),
             formulas=(f"{readable(totals[0])} / {readable(totals[1])} = {readable(mean)}",),
-            figures=(NamedValue(Message("Prediction"), mean),),
+            figures=(Figure(Message("Prediction"), mean, "prediction"),),
             question=Message("What is the neighbours' mean?"),
         )
 

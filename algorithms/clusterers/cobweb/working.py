@@ -19,20 +19,28 @@ from algorithms.clusterers.cobweb.fit import JOIN, MERGE, NEW, SPLIT, Concepts, 
 from algorithms.clusterers.cobweb.model import CobwebModel
 from algorithms.clusterers.cobweb.views import AttributeValues, concept_tree, members_text
 from algorithms.core.arrays import Floats, frozen
-from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_range
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import (
+    Slip,
+    highest_is_tied,
+    mean,
+    product,
+    result,
+    summed,
+)
+from algorithms.views.figure import Figure
+from algorithms.views.step import Step
 from algorithms.views.table import Cell, Table
 
 _MAX_ROWS_SHOWN = 15
 _MAX_NODES_DRAWN = 400
 _CHOICES = {NEW: N_("New leaf"), JOIN: N_("Best host"), MERGE: N_("Merge"), SPLIT: N_("Split")}
+_KEYS = {NEW: "new", JOIN: "host", MERGE: "merge", SPLIT: "split"}
 _DEFINITION = "CU = Σ P(C) × (Σ P(value | C)² − Σ P(value)²) / k"
-_MAX_TERMS = 8
 _MAX_GROUPS_LISTED = 30
 _MAX_VALUES_LISTED = 60
 
@@ -55,6 +63,7 @@ def cobweb_steps(
     yield Step(
         Message("The rows arrive in the order {rows}.", rows=members_text(order, 40)[1:-1]),
         formulas=(_DEFINITION,),
+        stated=(),
     )
     for _ in order[:_MAX_ROWS_SHOWN]:
         yield from _row_steps(builder, counter)
@@ -114,11 +123,22 @@ class ScoredPartition:
     def names(self) -> list[str]:
         return [members_text(sorted(group.rows)) for group in self.groups[:_MAX_GROUPS_LISTED]]
 
-    def formula(self) -> str:
-        gains = self.sums[1:] - self.sums[0]
-        terms = [f"{readable(p)} × {readable(g)}" for p, g in zip(self.shares, gains, strict=True)]
-        written = abbreviated(terms, _MAX_TERMS, " + ")
-        return f"({written}) / {len(terms)} = {readable(self.utility)}"
+    @cached_property
+    def sum_figures(self) -> list[Figure]:
+        names: list[Translatable] = [Message("All"), *self.names]
+        return [
+            Figure(Message("Σ P² of {rows}", rows=name), total, f"sum {i}")
+            for i, (name, total) in enumerate(zip(names, self.sums, strict=False))
+        ]
+
+    def figure(self, name: Translatable, key: str, value: float | None = None) -> Figure:
+        """The category utility. `value` is the fit's own, where it has one."""
+        whole, *parts = (each.term for each in self.sum_figures)
+        gains, count = [result(part - whole) for part in parts], len(self.groups)
+        weighted = summed(map(product, zip(self.shares, gains, strict=False)), self.utility * count)
+        worked = (weighted / count).unless(Slip.NOT_AVERAGED, weighted)
+        worked = worked.unless(Slip.UNWEIGHTED, mean(gains))
+        return Figure(name, self.utility if value is None else value, key, worked)
 
     def table(self, title: Translatable) -> Table:
         whole = float(self.sums[0])
@@ -184,19 +204,16 @@ def _node_steps(counter: GroupCounter, concepts: Concepts, node: int) -> Iterato
 
 
 def _partition_step(title: Translatable, partition: ScoredPartition, picture: View | None) -> Step:
-    names: list[Translatable] = [Message("All"), *partition.names]
-    sums = [
-        NamedValue(Message("Σ P² of {rows}", rows=name), float(total))
-        for name, total in zip(names, partition.sums, strict=False)
-    ]
+    utility = partition.figure(Message("Category utility"), "utility")
     shares = partition.probabilities()
     return Step(
         title,
-        formulas=(_DEFINITION, f"CU = {partition.formula()}"),
+        formulas=(_DEFINITION, utility.equation("CU")),
         tables=(shares, partition.table(Message("Sums"))),
         picture=picture,
         given=(shares,),
-        figures=(*sums[:5], NamedValue(Message("Category utility"), partition.utility)),
+        figures=(*partition.sum_figures[:5], utility),
+        key="partition",
     )
 
 
@@ -238,13 +255,16 @@ def _leaf_step(pair: ScoredPartition, row: int, cut: bool, picture: View | None)
         if cut
         else N_("Row {row} reaches the leaf {rows}, which gets two children.")
     )
+    utility = pair.figure(Message("Category utility"), "utility")
     return Step(
         Message(title, row=row + 1, rows=pair.names[0]),
-        formulas=(f"CU = {pair.formula()}",),
+        formulas=(utility.equation("CU"),),
         tables=(pair.table(Message("Sums")),),
         picture=picture,
         given=(pair.probabilities(),),
-        figures=(NamedValue(Message("Category utility"), pair.utility),),
+        figures=(utility,),
+        key="leaf",
+        cells=tuple(pair.sum_figures),
     )
 
 
@@ -297,9 +317,13 @@ def _choice_step(
     counters, choices = builder.arrays.counters, builder.arrays.choices.tolist()
     action, rows = int(counters[fit.ACTION]), members_text(here.rows)
     names = {each: Message(_CHOICES[each]) for each in options}
-    formulas: list[Translatable] = [
-        Message("{choice}: CU = {sum}", choice=names[each], sum=tried[0].formula())
+    figures = [
+        tried[0].figure(Message("CU: {choice}", choice=names[each]), _KEYS[each], choices[each])
         for each, tried in options.items()
+    ]
+    formulas: list[Translatable] = [
+        figure.equation(Message("{choice}: CU", choice=names[each]))
+        for figure, each in zip(figures, options, strict=True)
     ]
     if MERGE not in options and len(options[JOIN]) > 1:
         formulas.append(
@@ -326,9 +350,8 @@ def _choice_step(
         tables=(table, *(tried[0].table(names[each]) for each, tried in options.items())),
         picture=picture,
         given=(table.blanked(2),),
-        figures=tuple(
-            NamedValue(Message("CU: {choice}", choice=names[each]), choices[each])
-            for each in options
-        ),
+        figures=tuple(figures),
+        key="choice",
+        tied=highest_is_tied(utility for *_, utility in listed),
         question=Message("Row {row} reaches {rows}. Score each choice.", row=row + 1, rows=rows),
     )

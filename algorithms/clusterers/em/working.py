@@ -42,7 +42,8 @@ def em_steps(
     before = None
     for number, (mixture, likelihood) in zip(range(max(wanted) + 1), history, strict=False):
         if number in wanted and before is None:
-            yield steps.parameters(Message("Start from this first guess."), mixture)
+            guess = steps.parameters(Message("Start from this first guess."), mixture)
+            yield replace(guess, stated=guess.tables)
         elif number in wanted and before is not None:
             yield steps.expectation(number, *before)
             yield steps.maximisation(number, before[0], mixture)

@@ -1,9 +1,9 @@
 """The working of a hierarchy: the matrix before each merge or split."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -14,12 +14,23 @@ from algorithms.clusterers.hierarchical.model import Hierarchy
 from algorithms.clusterers.hierarchical.neighbour_joining import neighbour_joins
 from algorithms.clusterers.hierarchical.views import cut_views
 from algorithms.core.arrays import Floats, Indices, flagged
-from algorithms.core.formats import readable, terms_text
+from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.distances.matching import MatchingSpace
 from algorithms.distances.pairwise import distance_matrix
 from algorithms.distances.views import row_names, triangle_table
 from algorithms.schemes.scheme import Focus
+from algorithms.views import expression
+from algorithms.views.expression import (
+    Expression,
+    fraction,
+    greatest,
+    highest_is_tied,
+    least,
+    mean,
+    result,
+)
+from algorithms.views.figure import Figure
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
@@ -45,6 +56,10 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
     def shown_as(links: Floats) -> Floats:
         return 1 - links if alike else links
 
+    # The figures so far, by pair of rows and by pair of clusters.
+    of_rows: dict[frozenset[int], Expression] = {}
+    of_clusters: dict[frozenset[int], Expression] = {}
+    letter = "s" if alike else "d"
     for made, (low, high) in enumerate(model.pairs[: shown.stop].tolist()):
         if made < shown.start:
             state.merge(low, high)
@@ -57,6 +72,20 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
         marked = (int(np.searchsorted(near, high)),)
         value = float(shown_as(state.between(low, high)))
         table = triangle_table(title, [name(i) for i in near.tolist()], matrix, marked)
+        pairs = {
+            (i, j): frozenset((int(near[i]), int(near[j])))
+            for i in range(len(near))
+            for j in range(i)
+        }
+        cells = []
+        if not made:
+            for (i, j), pair in pairs.items():
+                named = f"{letter}({names[near[i]]}, {names[near[j]]})"
+                key, cell = f"pair {i + 1}.{j + 1}", (0, i - 1, j + 1)
+                cells.append(Figure(named, matrix[i, j], key, cell=cell))
+                of_rows[pair] = of_clusters[pair] = cells[-1].term
+        candidates = (of_clusters.get(pair, matrix[place]) for place, pair in pairs.items())
+        closest = Figure(measure, value, "closest", (greatest if alike else least)(candidates))
         yield Step(
             Message(
                 "Merge {number}: {one} and {other} are the closest, so they join.",
@@ -64,29 +93,37 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
                 one=name(low),
                 other=name(high),
             ),
-            formulas=(Message("{measure} = {value}", measure=measure, value=value),),
+            formulas=(closest.written(measure),),
             tables=(table,),
             picture=model.dendrogram(made + 1),
             given=(table.blanked(),),
-            figures=(NamedValue(measure, value),),
+            figures=(closest,),
+            key="merge",
+            cells=tuple(cells),
+            tied=highest_is_tied(matrix[place] * (1 if alike else -1) for place in pairs),
             question=Message("Merge {number}: how close are the closest two?", number=made + 1),
         )
         others = np.intersect1d(state.merge(low, high), near)[:_MAX_FORMULAS]
+        of_clusters = {pair: term for pair, term in of_clusters.items() if low not in pair}
         if not len(others):
             continue
-        figures, formulas = [], []
+        figures: list[Figure] = []
+        formulas = []
         for other, value in zip(others.tolist(), shown_as(state.between(low, others)), strict=True):
-            figures.append(
-                NamedValue(f"{'s' if alike else 'd'}({name(low)}, {name(other)})", float(value))
-            )
-            sums = _link_formula(model, link, state.members[low], state.members[other], alike)
-            exactly = _as_fraction(value) if alike else ""
-            formulas.append(f"{figures[-1].name} = {sums}{exactly}{readable(value)}")
+            sides = state.members[low], state.members[other]
+            worked = _link_expression(model, link, *sides, alike, of_rows)
+            named = f"{letter}({name(low)}, {name(other)})"
+            figure = Figure(named, value, f"link {len(figures) + 1}", worked)
+            figures.append(figure)
+            of_clusters[frozenset((low, other))] = figure.term
+            exactly = _as_fraction(value) if alike else None
+            formulas.append(figure.written(named, *filter(None, (worked, exactly))))
         yield Step(
             Message("Compare the new cluster {name} with the others.", name=name(low)),
             formulas=(Message(link.label), *formulas),
             picture=model.dendrogram(made + 1),
             figures=tuple(figures),
+            key="links",
         )
     yield from _cut_step(model, focus)
 
@@ -229,32 +266,42 @@ def _matrix_title(measure: Message, shown: int, count: int) -> Translatable:
     return Message("{measure}: {shown} of {count}", measure=measure, shown=shown, count=count)
 
 
-def _link_formula(model: Hierarchy, link: Link, one: Indices, other: Indices, alike: bool) -> str:
+def _link_expression(
+    model: Hierarchy,
+    link: Link,
+    one: Indices,
+    other: Indices,
+    alike: bool,
+    of_rows: Mapping[frozenset[int], Expression],
+) -> Expression | None:
     """The rows' own distances put into the link, where they are few."""
     if len(one) * len(other) > _MAX_PAIRS_SPELLED:
-        return ""
-    points = model.space.points(model.rows.take(np.concatenate([one, other])))
+        return None
+    rows = np.concatenate([one, other])
+    points = model.space.points(model.rows.take(rows))
     table = model.space.table(points, points)
     table = 1 - table if alike else table
-    across, within = table[: len(one), len(one) :].ravel(), np.triu_indices(len(table), 1)
+    terms = {
+        (i, j): of_rows.get(frozenset(rows[[i, j]].tolist()), table[i, j])
+        for i, j in combinations(range(len(rows)), 2)
+    }
+    across = [term for (i, j), term in terms.items() if i < len(one) <= j]
     if link in (Link.SINGLE, Link.COMPLETE):
-        extreme = "min" if (link is Link.SINGLE) != alike else "max"
-        return f"{extreme}({terms_text(across, joint=', ')}) = "
+        return least(across) if (link is Link.SINGLE) != alike else greatest(across)
     if link in (Link.AVERAGE, Link.MEAN):
-        terms = across if link is Link.AVERAGE else table[within]
-        return f"({terms_text(terms)}) / {len(terms)} = "
+        return mean(across if link is Link.AVERAGE else list(terms.values()))
     if link is Link.ADJCOMPLETE:
-        inside = table[within][(within[0] < len(one)) == (within[1] < len(one))]
-        return f"{readable(across.max())} − {readable(inside.max())} = "
+        inside = (term for (i, j), term in terms.items() if not i < len(one) <= j)
+        return result(greatest(across)) - result(greatest(inside))
     if link is Link.WARD:
         parts = (table, table[: len(one), : len(one)], table[len(one) :, len(one) :])
-        errors = ((np.triu(part, 1) ** 2).sum() / len(part) for part in parts)
-        return f"{terms_text(errors, joint=' − ')} = "
-    return ""
+        whole, first, second = ((np.triu(part, 1) ** 2).sum() / len(part) for part in parts)
+        return expression.number(whole) - first - second
+    return None
 
 
-def _as_fraction(value: float) -> str:
+def _as_fraction(value: float) -> Expression | None:
     """Only where decimals cannot say it exactly."""
-    fraction = Fraction(value).limit_denominator(200)
-    recurs = abs(value - round(value, 4)) > 1e-9 > abs(fraction - value)
-    return f"{fraction} = " if recurs else ""
+    simple = Fraction(value).limit_denominator(200)
+    recurs = abs(value - round(value, 4)) > 1e-9 > abs(simple - value)
+    return fraction(simple.numerator, simple.denominator) if recurs else None

@@ -1,6 +1,7 @@
 """The working of k-means: distances, assignments and moving centres."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,10 +15,23 @@ from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.distances.minkowski import minkowski_expression
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.informative_axes import informative_axes
+from algorithms.views import expression
+from algorithms.views.expression import (
+    Expression,
+    absolute,
+    best,
+    equal,
+    highest_is_tied,
+    number,
+    product,
+    summed,
+)
+from algorithms.views.figure import Figure
 from algorithms.views.plot import Scatter
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 MAX_ITERATIONS_SHOWN = 12
@@ -28,6 +42,14 @@ _MAX_TERMS = 8
 _MAX_FIGURES_ASKED = 4
 
 
+@dataclass
+class _EarlierFigures:
+    """What one step hands to the next, so that a student's own figures can be followed."""
+
+    centres: dict[tuple[int, int], Expression] = field(default_factory=dict)  # by column, cluster
+    clusters: list[Expression] = field(default_factory=list)  # by row
+
+
 def k_means_steps(run: Lloyd, model: KMeansModel, focus: Focus) -> Iterator[Step]:
     points, centres = run.points, run.centres
     plotter = StepPlotter(points, model.centres)
@@ -36,19 +58,24 @@ def k_means_steps(run: Lloyd, model: KMeansModel, focus: Focus) -> Iterator[Step
         rows = [focus.row]
     if not focus.step:
         yield from scaling_steps(points)
+        start = (centre_table("", points.data, centres, _MAX_LISTED),)
         yield Step(
             Message("Start from these centres."),
-            tables=(centre_table("", points.data, centres, _MAX_LISTED),),
+            tables=start,
+            stated=start,
             picture=plotter.plot(centres, None),
         )
     wanted = range(1, MAX_ITERATIONS_SHOWN + 1) if focus.step is None else [focus.step]
     limit = min(model.iterations, max(wanted))
+    earlier = _EarlierFigures()
     for moved in run.steps(limit):
         if run.iterations in wanted:
-            yield _assignment_step(run, centres, rows, moved, plotter.plot(centres, centres))
+            picture = plotter.plot(centres, centres)
+            yield _assignment_step(run, centres, rows, moved, picture, earlier)
             if moved or run.iterations == 1:
                 lost = run.centres.shape != centres.shape
-                yield _centre_step(run, plotter.plot(run.centres, run.centres if lost else centres))
+                picture = plotter.plot(run.centres, run.centres if lost else centres)
+                yield _centre_step(run, picture, earlier)
         if run.iterations + 1 in wanted:
             centres = run.centres
     if focus.step is None:
@@ -89,25 +116,54 @@ def scaling_steps(points: EncodedPoints) -> Iterator[Step]:
         headers = (Message("Attribute"), Message("Minimum"), Message("Maximum"))
         yield Step(
             Message("Distances use each number scaled from 0 to 1. dontNormalize turns that off."),
+            task=Message("Distances use each number scaled from 0 to 1."),
+            stated=(),
             formulas=("x′ = (x − min) / (max − min)",),
             tables=(Table.of_rows("", headers, rows),),
         )
 
 
 def _assignment_step(
-    run: Lloyd, centres: Floats, rows: list[int], moved: int, picture: Scatter
+    run: Lloyd,
+    centres: Floats,
+    rows: list[int],
+    moved: int,
+    picture: Scatter,
+    earlier: _EarlierFigures,
 ) -> Step:
     points, space, shown = run.points, run.points.space, min(centres.shape[1], _MAX_LISTED)
     listed, encoded = points.encode(points.values(rows)), points.encode(centres)
     compared = space.compared_table(listed, encoded)
     lengths, nearest = space.distances(compared), compared.argmin(axis=1).astype(np.int32)
     gaps = np.abs(list(space.differences(listed[:, :1], encoded))).reshape(-1, centres.shape[1])
-    names = [
-        Message("d(row {row}, centre {centre})", row=rows[0] + 1, centre=i) for i in range(shown)
-    ]
+    distances, clusters = [], []
+    for place, row in enumerate(rows):
+        own = [
+            Figure(
+                Message("d(row {row}, centre {centre})", row=row + 1, centre=i),
+                lengths[place, i],
+                f"distance {row + 1}.{i}",
+                _followed_distance(points, row, centres, i, lengths[place, i], earlier),
+                (0, place, i + 1),
+            )
+            for i in range(shown)
+        ]
+        distances.append(own)
+        clusters.append(
+            Figure(
+                Message("Cluster of row {row}", row=row + 1),
+                str(nearest[place]),
+                f"cluster {row + 1}",
+                best((str(i), -each.term) for i, each in enumerate(own)),
+                (0, place, shown + 1),
+            )
+        )
+    earlier.clusters = [each.term for each in clusters] * (len(rows) == len(points.data))
     formulas = [
-        equation(name, _distance_formula(gaps[:, i], space.order, lengths[0, i]))
-        for i, name in enumerate(names)
+        each.written(
+            each.name, minkowski_expression(space.order, gaps[:, i], lengths[0, i]) or each.term
+        )
+        for i, each in enumerate(distances[0])
     ]
     headers = [Message("To centre {number}", number=number) for number in range(shown)]
     columns = (np.array(rows, np.int32) + 1, *map(np.ascontiguousarray, lengths.T[:shown]), nearest)
@@ -116,36 +172,50 @@ def _assignment_step(
         "Iteration {number}: each row joins its nearest centre.", number=run.iterations
     )
     outcome = counted(moved, "{step} One row moves.", "{step} {count} rows move.", step=joining)
-    figures = [
-        NamedValue(name, float(length)) for name, length in zip(names, lengths[0], strict=False)
-    ]
-    cluster = NamedValue(Message("Cluster of row {row}", row=rows[0] + 1), str(nearest[0]))
+    figures = (*distances[0][:_MAX_FIGURES_ASKED], clusters[0])
+    every = (x for own, cluster in zip(distances, clusters, strict=True) for x in (*own, cluster))
     return Step(
         joining if run.iterations == 1 else outcome,
         formulas=tuple(formulas),
         tables=(table,),
         picture=picture,
         given=(listed_centres(points.data, centres),),
-        figures=(*figures[:_MAX_FIGURES_ASKED], cluster),
+        figures=figures,
         question=joining,
+        key="assign",
+        cells=tuple(every),
+        tied=any(highest_is_tied(-each) for each in lengths),
     )
 
 
-def _distance_formula(gaps: Floats, order: float, length: float) -> str:
-    if order == 1:
-        return f"{_sum_of([readable(gap) for gap in gaps[: _MAX_TERMS + 1]])} = {readable(length)}"
-    squares = [f"{readable(gap)}²" for gap in gaps[: _MAX_TERMS + 1]]
-    return f"√({_sum_of(squares)}) = {readable(length)}"
+def _followed_distance(
+    points: EncodedPoints,
+    row: int,
+    centres: Floats,
+    cluster: int,
+    length: float,
+    earlier: _EarlierFigures,
+) -> Expression | None:
+    """From the student's own centre, where the attributes are a few numbers."""
+    space, gaps = points.space, []
+    if space.nominal.any() or len(space.columns) > _MAX_FIGURES_ASKED:
+        return None
+    for place, column in enumerate(space.columns):
+        centre = earlier.centres.get((column, cluster), centres[column, cluster])
+        gap = absolute(number(points.data.columns[column][row]) - centre)
+        width = space.highs[place, 0] - space.lows[place, 0]
+        gaps.append(gap / width if space.normalise and width else gap)
+    return minkowski_expression(space.order, gaps, length)
 
 
 def _sum_of(terms: Sequence[str], between: str = " + ") -> str:
     return abbreviated(terms, _MAX_TERMS, between) or "0"
 
 
-def _centre_step(run: Lloyd, picture: Scatter) -> Step:
+def _centre_step(run: Lloyd, picture: Scatter, earlier: _EarlierFigures) -> Step:
     data, centres = run.points.data, run.centres
     formulas: list[Translatable] = []
-    figures = []
+    figures, earlier.centres = [], {}
     for cluster in range(min(centres.shape[1], _MAX_FIGURES_ASKED)):
         members = np.flatnonzero(run.clusters == cluster)
         for column, attribute in enumerate(data.attributes[:2]):
@@ -153,15 +223,28 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
             value = centres[column, cluster]
             rows = members[~np.isnan(data.columns[column][members])]
             values, weights = data.columns[column][rows], data.weights[rows]
-            if attribute.is_nominal:
+            answer = attribute.figure(value) if attribute.is_numeric else attribute.text(value)
+            is_mean = isinstance(answer, float) and not run.uses_medians
+            inside = [equal(each, str(cluster)) for each in earlier.clusters]
+            terms = (one * x for one, x in zip(inside, data.columns[column], strict=False))
+            followed = expression.total(terms) / expression.total(inside) if is_mean else None
+            figure = Figure(name, answer, f"centre {cluster}.{column + 1}", followed)
+            figures.append(figure)
+            if isinstance(answer, float):
+                earlier.centres[column, cluster] = figure.term
+            if is_mean:
+                parts = (
+                    x if w == 1 else product([w, x]) for x, w in zip(values, weights, strict=True)
+                )
+                formulas.append(
+                    figure.written(name, summed(parts, values @ weights) / weights.sum())
+                )
+            elif attribute.is_nominal:
                 texts = [attribute.text(each) for each in values[: _MAX_TERMS + 1]]
-                worked = f"mode({_sum_of(texts, ', ')}) = {attribute.text(value)}"
+                formulas.append(equation(name, f"mode({_sum_of(texts, ', ')}) = {answer}"))
             else:
                 middle = _centre_formula(attribute, values, weights, run.uses_medians)
-                worked = f"{middle} = {attribute.figure_text(value)}"
-            formulas.append(equation(name, worked))
-            answer = attribute.figure(value) if attribute.is_numeric else attribute.text(value)
-            figures.append(NamedValue(name, answer))
+                formulas.append(equation(name, f"{middle} = {attribute.figure_text(value)}"))
     return Step(
         Message(
             "Iteration {number}: each centre moves to the middle of its rows.",
@@ -172,6 +255,7 @@ def _centre_step(run: Lloyd, picture: Scatter) -> Step:
         picture=picture,
         given=(_membership_table(run.clusters),),
         figures=tuple(figures),
+        key="centres",
     )
 
 
@@ -212,5 +296,7 @@ def _last_step(model: KMeansModel, picture: Scatter) -> Step:
         tables=(table,),
         picture=picture,
         given=(table,),
-        figures=(NamedValue(name, model.error),),
+        figures=(Figure(name, model.error, "error"),),
+        key="error",
+        task=Message("Find the error of the final clusters."),
     )

@@ -17,6 +17,7 @@ from algorithms.classifiers.bayes.naive_bayes.model import (
 from algorithms.classifiers.bayes.naive_bayes.working import (
     comparison_step,
     prediction_steps,
+    prior_figures,
     training_steps,
 )
 from algorithms.classifiers.rules.zero_r import class_weights
@@ -113,8 +114,9 @@ class NaiveBayes(Classifier):
         return run
 
     def working(self, data: Dataset, model: BayesModel, focus: Focus) -> Iterator[Step]:
+        priors = prior_figures(model)
         if focus.row is None:
-            yield from training_steps(model, data)
+            yield from training_steps(model, data, priors)
         # The textbook's settings are shown beside Weka's, or Weka's beside any other.
         if self.smoothing is Smoothing.WEKA:
             plain = not (self.use_kernels or self.discretize)
@@ -125,7 +127,7 @@ class NaiveBayes(Classifier):
             weka = replace(self, smoothing=Smoothing.WEKA, plain_normal=False).train(data)
         k = self.strength if self.smoothing is Smoothing.TEXTBOOK else None
         for number, row in focus.rows(data):
-            yield from prediction_steps(model, k, number, row)
+            yield from prediction_steps(model, priors, k, number, row)
             yield comparison_step(textbook, weka, row)
 
     def _from_tallies(

@@ -1,7 +1,7 @@
 """The working of naive Bayes: counts, each factor, the products and the posteriors."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -14,13 +14,24 @@ from algorithms.classifiers.bayes.naive_bayes.model import (
     likelihood_plot,
 )
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import abbreviated, readable
+from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.views import expression
 from algorithms.views.base import Groups
+from algorithms.views.expression import (
+    Expression,
+    Slip,
+    best,
+    fraction,
+    highest_is_tied,
+    symbol,
+    total,
+)
+from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import Step
 from algorithms.views.table import Cell, Table
 
 _MAX_ATTRIBUTES_SHOWN = 40
@@ -53,54 +64,57 @@ def comparison_step(textbook: BayesModel, weka: BayesModel, row: Dataset) -> Ste
     )
 
 
-def training_steps(model: BayesModel, data: Dataset) -> Iterator[Step]:
+def prior_figures(model: BayesModel) -> tuple[Figure, ...]:
+    return tuple(
+        Figure(f"P({name})", model.priors[i], f"prior {i + 1}", _ratio(model.prior, i, 0))
+        for i, name in enumerate(_classes(model))
+    )
+
+
+def training_steps(model: BayesModel, data: Dataset, priors: Sequence[Figure]) -> Iterator[Step]:
     counted = model.inputs_of(data)
-    yield _prior_step(model)
+    yield _prior_step(model, priors)
     for column, estimator in zip(
         counted.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
     ):
         yield _estimate_step(counted, column, estimator)
 
 
-def prediction_steps(model: BayesModel, k: float | None, number: int, row: Dataset) -> list[Step]:
+def prediction_steps(
+    model: BayesModel, priors: Sequence[Figure], k: float | None, number: int, row: Dataset
+) -> list[Step]:
     """`k` is that of the textbook's smoothing, if it is used."""
-    return [
-        _factor_step(model, k, number, model.inputs_of(row)),
-        _posterior_step(model, number, row),
-    ]
+    step, likelihoods = _factor_step(model, k, number, model.inputs_of(row))
+    return [step, _posterior_step(model, number, row, likelihoods, priors)]
 
 
 def _classes(model: BayesModel) -> tuple[str, ...]:
     return model.header.class_attribute.labels[:_MAX_CLASSES_SHOWN]
 
 
-def _ratio_text(estimator: DiscreteEstimator, label: int, column: int) -> str:
+def _ratio(estimator: DiscreteEstimator, label: int, column: int) -> Expression:
     """4/6, or (4 + 1)/(6 + 2) with smoothing."""
-    above, below = (
-        readable(estimator.counts[label, column]),
-        readable(estimator.counts[:, column].sum()),
-    )
-    if not estimator.pseudocount:
-        return f"{above}/{below}"
-    added_below = readable(estimator.pseudocount * len(estimator.counts))
-    return f"({above} + {readable(estimator.pseudocount)})/({below} + {added_below})"
+    above, below = estimator.counts[label, column], estimator.counts[:, column].sum()
+    plain, added = fraction(above, below), estimator.pseudocount
+    if not added:
+        return plain
+    smoothed = fraction(total([above, added]), total([below, added * len(estimator.counts)]))
+    return smoothed.unless(Slip.NO_SMOOTHING, plain)
 
 
-def _prior_step(model: BayesModel) -> Step:
-    classes, priors = _classes(model), model.priors
+def _prior_step(model: BayesModel, priors: Sequence[Figure]) -> Step:
+    classes = _classes(model)
     table = Table(
         "", (Message("Class"), Message("Rows")), (classes, model.prior.counts[: len(classes), 0])
     )
     return Step(
         Message("Count the rows of each class. Their shares are the priors."),
-        formulas=tuple(
-            f"P({name}) = {_ratio_text(model.prior, i, 0)} = {readable(priors[i])}"
-            for i, name in enumerate(classes)
-        ),
+        formulas=tuple(prior.equation() for prior in priors),
         tables=(table,),
-        picture=_class_bars(Message("Prior"), classes, priors),
+        picture=_class_bars(Message("Prior"), classes, model.priors),
         given=(table,),
-        figures=tuple(NamedValue(f"P({name})", float(priors[i])) for i, name in enumerate(classes)),
+        figures=tuple(priors),
+        key="priors",
     )
 
 
@@ -125,14 +139,19 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
             name=attribute.name,
         )
     tables = (Table.of_rows("", (attribute.name, *classes), rows),) if rows else ()
-    return Step(sentence, tables=tables, picture=likelihood_plot(data, column, estimator))
+    return Step(
+        sentence, tables=tables, picture=likelihood_plot(data, column, estimator), key="counts"
+    )
 
 
-def _factor_step(model: BayesModel, k: float | None, number: int, row: Dataset) -> Step:
+def _factor_step(
+    model: BayesModel, k: float | None, number: int, row: Dataset
+) -> tuple[Step, list[Figure]]:
     classes = _classes(model)
     table: list[list[Cell]] = []
     notes: list[Translatable] = []
-    terms: list[list[str]] = [[] for _ in classes]
+    terms: list[list[Figure]] = [[] for _ in classes]
+    has_zero = False
     for column, estimator in zip(
         row.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
     ):
@@ -147,27 +166,31 @@ def _factor_step(model: BayesModel, k: float | None, number: int, row: Dataset) 
         factors = estimator.factors(row.columns[column])[:, 0]
         cells = []
         for index, name in enumerate(classes):
-            term = cell = readable(factors[index])
+            ratio, cell = None, readable(factors[index])
             if isinstance(estimator, DiscreteEstimator):
-                term = _ratio_text(estimator, int(value), index)
-                cell = f"{term} = {cell}"
+                ratio = _ratio(estimator, int(value), index)
+                cell = f"{ratio} = {cell}"
+                has_zero |= not estimator.counts[int(value), index]
             elif isinstance(estimator, NormalEstimator):
                 notes.append(_density_formula(attribute, name, value, estimator, index, cell))
-            terms[index].append(term)
+            key, place = f"factor {len(table) + 1}.{index + 1}", (0, len(table), index + 1)
+            terms[index].append(
+                Figure(f"P({evidence} | {name})", factors[index], key, ratio, place)
+            )
             cells.append(cell)
         table.append([evidence, *cells])
     if k is not None:
         notes.insert(0, Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=k))
     likelihoods = _likelihoods(model, row)
-    written = [
-        abbreviated(each, _MAX_ATTRIBUTES_SHOWN, " × ", total=len(row.inputs)) for each in terms
-    ]
-    products = (
-        f"P(X | {name}) = {written[i] or 1} = {_probability_text(likelihoods[i])}"
-        for i, name in enumerate(classes)
-    )
+    more = [symbol("…")] * (len(row.inputs) > _MAX_ATTRIBUTES_SHOWN)
+    figures, products = [], []
+    for i, name in enumerate(classes):
+        followed = expression.product(each.term for each in terms[i])
+        figures.append(Figure(f"P(X | {name})", likelihoods[i], f"likelihood {i + 1}", followed))
+        written = expression.product([*(each.expression or each.term for each in terms[i]), *more])
+        products.append(figures[i].written(figures[i].name, written, *_as_fraction(likelihoods[i])))
     listed = Table.of_rows("", (Message("Value"), *classes), table)
-    return Step(
+    step = Step(
         Message(
             "Row {number}: multiply the factors of its values, for each class.", number=number + 1
         ),
@@ -175,10 +198,12 @@ def _factor_step(model: BayesModel, k: float | None, number: int, row: Dataset) 
         tables=(listed,),
         picture=_class_bars(Message("Likelihood"), classes, likelihoods),
         given=(listed,),
-        figures=tuple(
-            NamedValue(f"P(X | {name})", float(likelihoods[i])) for i, name in enumerate(classes)
-        ),
+        figures=tuple(figures),
+        key="likelihoods",
+        cells=tuple(factor for of_class in terms for factor in of_class),
+        case="zero count" * has_zero,
     )
+    return step, figures
 
 
 def _density_formula(
@@ -211,28 +236,56 @@ def _likelihoods(model: BayesModel, row: Dataset) -> Floats:
     return product
 
 
-def _probability_text(value: float) -> str:
-    """As a fraction too, where it is a simple one."""
+def _as_fraction(value: float) -> list[Expression]:
+    """Where it is a simple one."""
     if 0 < value < 1:
-        fraction = Fraction(value).limit_denominator(_MAX_DENOMINATOR)
-        if math.isclose(fraction, value, rel_tol=1e-14):
-            return f"{fraction} = {readable(value)}"
-    return readable(value)
+        simple = Fraction(value).limit_denominator(_MAX_DENOMINATOR)
+        if math.isclose(simple, value, rel_tol=1e-14):
+            return [fraction(simple.numerator, simple.denominator)]
+    return []
 
 
-def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
+def _posterior_figures(
+    classes: Sequence[str],
+    posteriors: Floats,
+    likelihoods: Sequence[Figure],
+    priors: Sequence[Figure],
+) -> tuple[list[Figure], list[Figure]]:
+    """The products, and then the posteriors."""
+    pairs = [one.term * other.term for one, other in zip(likelihoods, priors, strict=True)]
+    products = [
+        Figure.of(f"P(X | {name}) P({name})", f"product {i + 1}", pairs[i], (0, i, 3))
+        for i, name in enumerate(classes)
+    ]
+    whole, no_priors = (total(each.term for each in part) for part in (products, likelihoods))
+    figures = []
+    for i, name in enumerate(classes):
+        share = (products[i].term / whole).unless(Slip.NOT_SCALED, products[i].term)
+        share = share.unless(Slip.NO_PRIOR, likelihoods[i].term / no_priors)
+        figures.append(
+            Figure(f"P({name} | X)", posteriors[i], f"posterior {i + 1}", share, (0, i, 4))
+        )
+    return products, figures
+
+
+def _posterior_step(
+    model: BayesModel,
+    number: int,
+    row: Dataset,
+    factors: Sequence[Figure],
+    shares: Sequence[Figure],
+) -> Step:
     classes, priors = _classes(model), model.priors
     likelihoods, posteriors = _likelihoods(model, model.inputs_of(row)), model.distributions(row)[0]
     products = likelihoods * priors
     answer = model.predict(row)[0]
+    cells, figures = _posterior_figures(classes, posteriors, factors, shares)
     formulas = [
-        f"P({name} | X) = {readable(likelihoods[i])} × {readable(priors[i])} / "
-        f"{readable(products.sum())} = {readable(posteriors[i])}"
-        for i, name in enumerate(classes)
+        each.written(each.name, factors[i].term * shares[i].term / products.sum())
+        for i, each in enumerate(figures)
     ]
     headers = (Message("Likelihood"), Message("Prior"), Message("Product"), Message("Posterior"))
     columns = (column[: len(classes)] for column in (likelihoods, priors, products, posteriors))
-    figures = [NamedValue(f"P({name} | X)", float(posteriors[i])) for i, name in enumerate(classes)]
     question = Message(
         "Row {number}: multiply by the priors, and scale the products to sum to 1.",
         number=number + 1,
@@ -245,7 +298,11 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
         sentence = Message(
             "{question} The likeliest class is {name}.", question=question, name=answer
         )
-        figures.append(NamedValue(Message("Prediction"), answer))
+        likeliest, tied = (
+            best(zip(classes, (x.term for x in figures), strict=True)),
+            highest_is_tied(posteriors),
+        )
+        figures.append(Figure(Message("Prediction"), answer, "prediction", likeliest, tied=tied))
     table = Table(
         "", (Message("Class"), *headers), (classes, *columns), marked=(int(posteriors.argmax()),)
     )
@@ -257,6 +314,8 @@ def _posterior_step(model: BayesModel, number: int, row: Dataset) -> Step:
         given=(table.blanked(3, 4),),
         figures=tuple(figures),
         question=question,
+        key="posteriors",
+        cells=tuple(cells),
     )
 
 

@@ -1,8 +1,9 @@
 """The steps at one node: its impurity, each attribute's thresholds and gain, and the choice."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -36,18 +37,31 @@ from algorithms.classifiers.trees.engine.tree_arrays import SUM, WEIGHT
 from algorithms.classifiers.trees.model import TreeModel, cut_text
 from algorithms.classifiers.trees.working.node_search import AttributeSplit, NodeSearch, Thresholds
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import abbreviated, readable
+from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, Translatable
-from algorithms.views import plot
+from algorithms.views import expression, plot
 from algorithms.views.base import View
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import (
+    MAX_TERMS_SHOWN,
+    Expression,
+    Slip,
+    at_least,
+    fraction,
+    highest_is_tied,
+    log2,
+    number,
+    product,
+    square,
+    summed,
+)
+from algorithms.views.figure import Figure
+from algorithms.views.step import Step
 from algorithms.views.table import Cell, Cells, Table
 
 _MAX_ATTRIBUTES_SHOWN = 30
 _MAX_CONDITIONS_SHOWN = 6
 _MAX_THRESHOLDS_LISTED = 60
 _MAX_THRESHOLDS_PLOTTED = 1_000
-MAX_TERMS_SHOWN = 12
 _MAX_CLASSES_SHOWN = 20
 _MAX_BRANCHES_SHOWN = 50
 # The name of a set's impurity, of what a test leaves of it, and of the difference.
@@ -57,6 +71,8 @@ _NAMES = {
     SQUARED_ERROR: (N_("Squared error"), N_("Squared error left"), N_("Error decrease")),
     ABSOLUTE_ERROR: (N_("Absolute error"), N_("Absolute error left"), N_("Error decrease")),
 }
+# What naming a node below the root gives away.
+CHOICES = ("choice/attribute", "threshold/threshold")
 _REASONS = {
     PURE: N_("they all agree"),
     TOO_FEW: N_("they are too few to split"),
@@ -64,27 +80,6 @@ _REASONS = {
     NO_GAIN: N_("no test gains anything"),
     SMALL_GAIN: N_("the best test gains less than the minimum"),
 }
-
-
-@dataclass(frozen=True)
-class Equation:
-    """`name = terms = value`, whose value practice mode asks for."""
-
-    name: Translatable
-    terms: str
-    value: float
-
-    @property
-    def formula(self) -> Message:
-        if not self.terms:
-            return Message("{name} = {value}", name=self.name, value=float(self.value))
-        return Message(
-            "{name} = {terms} = {value}", name=self.name, terms=self.terms, value=float(self.value)
-        )
-
-    @property
-    def figure(self) -> NamedValue:
-        return NamedValue(self.name, float(self.value))
 
 
 class ImpurityMeasure:
@@ -106,25 +101,36 @@ class ImpurityMeasure:
         figures = node_impurity(sums, self.kind)
         return figures if self.table.is_nominal else self.in_units(figures * self.weights(sums))
 
-    def equation(self, sums: Floats, name: Translatable = "") -> Equation:
+    def figure(
+        self,
+        sums: Floats,
+        name: Translatable = "",
+        key: str = "impurity",
+        cell: tuple[int, int, int] | None = None,
+    ) -> Figure:
+        value, worked = float(self.of(sums[None])[0]), None
         if self.kind == ENTROPY:
-            terms = entropy_terms(sums)
+            worked = _entropy(sums, value)
         elif self.kind == GINI:
-            terms = "1 − " + joined((f"({part})²" for part in fractions(sums)), "−")
-        else:
-            terms = f"Σ(y − {readable(float(self._means(sums[None])[0]))})²"
-        return Equation(name or self.name, terms, float(self.of(sums[None])[0]))
+            worked = summed(chain([1.0], (-square(part) for part in _fractions(sums))), value)
+        return Figure(name or self.name, value, key, worked, cell)
 
-    def after_split(self, sums: Floats) -> Equation:
-        """What is left in the branches of a test."""
+    def formula(self, figure: Figure, sums: Floats) -> Translatable:
+        if self.table.is_nominal:
+            return figure.equation()
+        return figure.written(figure.name, f"Σ(y − {readable(float(self._means(sums[None])[0]))})²")
+
+    def after_split(self, sums: Floats, branches: Sequence[Figure]) -> Figure:
+        """What is left in the branches of a test, of which `branches` are the first with rows."""
         weights = self.weights(sums)
         figures = self.of(sums)[weights > 0]
-        shown = [readable(figure) for figure in figures[: MAX_TERMS_SHOWN + 1].tolist()]
+        terms = [*(each.term for each in branches), *figures[len(branches) :].tolist()]
         if not self.table.is_nominal:
-            return Equation(self.left_name, joined(shown, "+"), float(figures.sum()))
-        terms = (f"{a} × {b}" for a, b in zip(fractions(weights), shown, strict=True))
+            return Figure(self.left_name, figures.sum(), "left", summed(terms, figures.sum()))
         value = float(figures @ weights[weights > 0] / weights.sum())
-        return Equation(self.left_name, joined(terms, "+"), value)
+        weighted = summed(map(product, zip(_fractions(weights), terms, strict=True)), value)
+        plain = summed(terms, figures.sum()) / len(terms)
+        return Figure(self.left_name, value, "left", weighted.unless(Slip.UNWEIGHTED, plain))
 
     def subsets(self, heading: Translatable, names: Sequence[Translatable], sums: Floats) -> Table:
         sums = sums[:_MAX_BRANCHES_SHOWN]
@@ -155,21 +161,38 @@ def node_steps(
     search: NodeSearch, tree: TreeModel, node: int, before: View | None, after: View | None
 ) -> Iterator[Step]:
     """`before` and `after` are the pictures of the tree around this node's split."""
+    place = place_of(tree, node)
+    for step in _node_steps(search, tree, node, before, after):
+        if node and step.key in ("threshold", "split", "choice"):
+            task = step.task or step.question or step.title
+            task = Message("At {place}: {task}", place=place, task=task)
+            yield replace(step, task=task, tells=CHOICES)
+        else:
+            yield replace(step, tells=CHOICES) if node else step
+
+
+def _node_steps(
+    search: NodeSearch, tree: TreeModel, node: int, before: View | None, after: View | None
+) -> Iterator[Step]:
     measure, place = ImpurityMeasure(search.table, search.measure), place_of(tree, node)
     columns = _shown_columns(search, tree, node)
     if columns and search.outcome not in (PURE, TOO_FEW, TOO_DEEP):
-        equation, tables = _own_impurity(search, measure, tree, node)
+        impurity, formula, tables = _own_impurity(search, measure, tree, node)
         yield Step(
             Message("At {place}, measure how mixed the rows are.", place=place),
-            formulas=(equation.formula,),
+            formulas=(formula,),
             tables=tables,
             picture=before,
             given=tuple(table.blanked(-1) for table in tables),
-            figures=(equation.figure,),
+            figures=(impurity,),
+            key="impurity",
         )
+        terms: dict[tuple[int, str], Expression] = {}
         for column in columns:
-            yield from attribute_steps(search, search.split(column), equation.value, before)
-        yield _choice_step(search, measure, columns, equation.value, after)
+            for step in _attribute_steps(search, column, impurity, before):
+                terms |= {(column, x.key): x.term for x in step.figures if isinstance(x, Figure)}
+                yield step
+        yield _choice_step(search, measure, columns, float(impurity.value), terms, after)
     if search.outcome < 0:
         yield _leaf_step(search, measure, tree, node, before)
     if isinstance(search.settings, RatioSettings) and search.outcome not in (PURE, TOO_DEEP):
@@ -178,12 +201,15 @@ def node_steps(
 
 def _own_impurity(
     search: NodeSearch, measure: ImpurityMeasure, tree: TreeModel, node: int
-) -> tuple[Equation, tuple[Table, ...]]:
+) -> tuple[Figure, Translatable, tuple[Table, ...]]:
     if measure.kind != ABSOLUTE_ERROR:
-        return measure.equation(search.sums), (measure.subsets("", [""], search.sums[None]),)
+        table = measure.subsets("", [""], search.sums[None])
+        figure = measure.figure(search.sums, cell=(0, 0, len(table.columns) - 1))
+        return figure, measure.formula(figure, search.sums), (table,)
     median = float(tree.predictions[node, 0])
     error = np.abs(search.table.data.target[search.rows] - median) @ search.weights
-    return Equation(measure.name, f"Σ|y − {readable(median)}|", float(error)), ()
+    figure = Figure(measure.name, error, "impurity")
+    return figure, figure.written(figure.name, f"Σ|y − {readable(median)}|"), ()
 
 
 def _shown_columns(search: NodeSearch, tree: TreeModel, node: int) -> list[int]:
@@ -203,17 +229,34 @@ def _choice_step(
     measure: ImpurityMeasure,
     columns: list[int],
     impurity: float,
+    terms: Mapping[tuple[int, str], Expression],
     picture: View | None,
 ) -> Step:
+    """`terms` are the figures of the attributes' steps, by column and key."""
     names, settings, scores = search.table.data.names, search.settings, search.scores
-    gains, equations = measure.in_units(scores[:, GAIN]), []
+    gains, averages = measure.in_units(scores[:, GAIN]), []
+    followed = {
+        i: terms.get((i, "corrected")) or terms.get((i, "gain")) or number(gains[i])
+        for i in columns
+        if not math.isnan(gains[i])
+    }
+    ranked = followed
     headers: list[Translatable] = [Message("Attribute"), measure.gain_name]
     rows: list[list[Cell]] = [[names[i], _cell(gains[i])] for i in columns]
     if isinstance(settings, RatioSettings):
         average = average_gain(scores, settings.averaged)
-        counted = gains[settings.averaged & ~np.isnan(gains)].tolist()
-        terms = f"({joined(map(readable, counted), '+')})/{len(counted)}" * (len(counted) > 1)
-        equations = [Equation(Message("Average gain"), terms, average)] * bool(counted)
+        counted = np.flatnonzero(settings.averaged & ~np.isnan(gains)).tolist()
+        if counted:
+            summands = (followed.get(i, gains[i]) for i in counted)
+            worked = fraction(summed(summands, average * len(counted)), len(counted))
+            averages = [
+                Figure(Message("Average gain"), average, "average", worked if counted[1:] else None)
+            ]
+        floor = (averages[0].term if averages else number(0)) - AVERAGE_GAIN_TOLERANCE
+        ranked = {
+            i: at_least(gain, floor) * terms.get((i, "ratio"), _ratio_of(scores[i]))
+            for i, gain in followed.items()
+        }
         headers += [Message("Gain ratio"), Message("Note")]
         for row, i in zip(rows, columns, strict=True):
             row += [_cell(_ratio_of(scores[i])), _gain_note(gains[i], average)]
@@ -229,16 +272,19 @@ def _choice_step(
     marked = tuple(place for place, i in enumerate(columns) if i == search.outcome)
     if search.outcome >= 0:
         sentence = Message("Test {name}: it has {why}.", name=names[search.outcome], why=why)
-        figures.append(NamedValue(Message("Attribute"), names[search.outcome]))
+        highest = expression.best((names[i], score) for i, score in ranked.items())
+        figures.append(Figure(Message("Attribute"), names[search.outcome], "attribute", highest))
     table = Table.of_rows("", headers, rows, marked=marked)
     return Step(
         sentence,
-        formulas=tuple(equation.formula for equation in equations),
+        formulas=tuple(each.equation() for each in averages),
         tables=(table,),
         picture=picture,
-        given=(table.blanked(3) if equations else table.blanked(),),
-        figures=(*(equation.figure for equation in equations), *figures),
+        given=(table.blanked(3) if averages else table.blanked(),),
+        figures=(*averages, *figures),
         question=Message("Which attribute is tested here?") if figures else "",
+        key="choice",
+        tied=bool(figures) and highest_is_tied(score.value for score in ranked.values()),
     )
 
 
@@ -266,6 +312,7 @@ def _leaf_step(
         return Step(Message("At {place} there are no rows.", place=place), picture=picture)
     answer = tree.prediction(node)
     value = answer if search.table.is_nominal else float(tree.predictions[node, 0])
+    tied = search.table.is_nominal and highest_is_tied(search.sums)
     tables = (measure.subsets("", [""], search.sums[None]),) * (measure.kind != ABSOLUTE_ERROR)
     return Step(
         Message(
@@ -277,7 +324,8 @@ def _leaf_step(
         tables=tables,
         picture=picture,
         given=tables if search.table.is_nominal else (),
-        figures=(NamedValue(Message("Prediction"), value),),
+        figures=(Figure(Message("Prediction"), value, "prediction", tied=tied),),
+        key="leaf",
         question=Message("What does the leaf at {place} predict?", place=place),
     )
 
@@ -363,10 +411,11 @@ def _differing_rules(
     return tuple(map(Message, rules or [many_labels]))
 
 
-def attribute_steps(
-    search: NodeSearch, split: AttributeSplit, impurity: float, picture: View | None
+def _attribute_steps(
+    search: NodeSearch, column: int, own: Figure, picture: View | None
 ) -> Iterator[Step]:
-    """`impurity` is the node's own."""
+    """`own` is the node's impurity."""
+    split, impurity = search.split(column), float(own.value)
     measure, name = ImpurityMeasure(search.table, search.measure), split.attribute.name
     if split.thresholds and len(split.thresholds.positions):
         yield _threshold_step(measure, split, split.thresholds, impurity)
@@ -374,26 +423,27 @@ def attribute_steps(
         sentence = Message("{name} cannot split these rows into large enough parts.", name=name)
         yield Step(sentence, picture=picture)
         return
-    tables = []
-    if split.sums is not None:
-        tables.append(measure.subsets(name, split.branches, split.sums))
-    if split.sums is not None and isinstance(search.settings, RatioSettings):
-        equations = _ratio_equations(measure, split, split.sums, search.settings)
-    else:
-        gain = float(measure.in_units(split.score[GAIN]))
-        left = Equation(measure.left_name, "", max(impurity - gain, 0))
-        if split.sums is not None:
-            left = measure.after_split(split.sums)
-        terms = f"{readable(impurity)} − {readable(left.value)}"
-        equations = [left, Equation(measure.gain_name, terms, gain)]
+    tables, branches, gains = [], [], [gain for _labels, gain in split.label_sets]
     if len(split.label_sets) > 1:
         rows = [
             (f"{name} = {labels}", impurity - float(measure.in_units(gain)))
             for labels, gain in split.label_sets
         ]
-        best = min(range(len(rows)), key=lambda row: rows[row][1])
+        purest = min(range(len(rows)), key=lambda row: rows[row][1])
         headers = Message("One side"), measure.left_name
-        tables.insert(0, Table.of_rows("", headers, rows, marked=(best,)))
+        tables.append(Table.of_rows("", headers, rows, marked=(purest,)))
+    gain = float(measure.in_units(split.score[GAIN]))
+    left = Figure(measure.left_name, max(impurity - gain, 0.0), "left")
+    if split.sums is not None:
+        tables.append(measure.subsets(name, split.branches, split.sums))
+        branches = _branch_figures(measure, split, split.sums, tables)
+        left = measure.after_split(split.sums, branches)
+    if split.sums is not None and isinstance(search.settings, RatioSettings):
+        figures = _ratio_figures(measure, split, split.sums, search.settings, own, left)
+        formulas = [figure.equation() for figure in figures]
+    else:
+        figures = [left, Figure(measure.gain_name, gain, "gain", own.term - left.term)]
+        formulas = [left.equation(), figures[1].written(measure.gain_name, own.term - left.term)]
     missing = float(measure.weights(split.unknown))
     notes = [Message("Rows without a value: {rows}", rows=missing)] if missing else []
     futile = isinstance(search.settings, RatioSettings) and math.isnan(split.score[GAIN])
@@ -401,41 +451,68 @@ def attribute_steps(
     many = split.branches[-1].startswith("=")
     yield Step(
         Message("Split the rows on {test}.", test=name if many else f"{name} {split.branches[0]}"),
-        formulas=(*notes, *(equation.formula for equation in equations), *remark),
+        formulas=(*notes, *formulas, *remark),
         tables=tuple(tables),
         picture=picture,
         given=()
         if split.sums is None
         else (Table("", (measure.name,), ((impurity,),)), tables[-1]),
-        figures=tuple(equation.figure for equation in equations),
+        figures=tuple(figures),
+        key="split",
+        cells=tuple(branches),
+        task=Message("Split the rows at the best threshold of {name}.", name=name)
+        if split.thresholds
+        else "",
+        tied=column == search.outcome and len(gains) > 2 and highest_is_tied(gains),
     )
 
 
-def _ratio_equations(
-    measure: ImpurityMeasure, split: AttributeSplit, sums: Floats, settings: RatioSettings
-) -> list[Equation]:
+def _branch_figures(
+    measure: ImpurityMeasure, split: AttributeSplit, sums: Floats, tables: Sequence[Table]
+) -> list[Figure]:
+    """The impurity of each branch that has rows. A threshold is an answer, so it is not named."""
+    figures = []
+    for row in np.flatnonzero(measure.weights(sums) > 0)[:MAX_TERMS_SHOWN].tolist():
+        test: Translatable = f"{split.attribute.name} {split.branches[row]}"
+        cell = (len(tables) - 1, row, len(tables[-1].columns) - 1)
+        if split.thresholds:
+            test = Message("above the threshold") if row else Message("below the threshold")
+        name = Message("{column} ({row})", column=measure.name, row=test)
+        listed = row < _MAX_BRANCHES_SHOWN and not split.thresholds
+        figures.append(
+            measure.figure(sums[row], name, f"branch {row + 1}", cell if listed else None)
+        )
+    return figures
+
+
+def _ratio_figures(
+    measure: ImpurityMeasure,
+    split: AttributeSplit,
+    sums: Floats,
+    settings: RatioSettings,
+    own: Figure,
+    left: Figure,
+) -> list[Figure]:
     score, known, unknown = split.score, float(split.known.sum()), float(split.unknown.sum())
-    before = measure.equation(split.known, Message("Entropy of the rows with a value"))
-    left, weight = measure.after_split(sums), readable(known + unknown, 2)
-    terms = f"{readable(before.value)} − {readable(left.value)}"
+    figures, fall = [left], own.term - left.term
     if unknown:
-        terms = f"{readable(known, 2)}/{weight} × ({terms})"
-    gain = Equation(measure.gain_name, terms, score[PLAIN_GAIN])
-    equations = [before, left, gain] if unknown else [left, gain]
+        before = measure.figure(split.known, Message("Entropy of the rows with a value"), "known")
+        share = fraction(_weight(known), _weight(known + unknown))
+        figures, fall = [before, left], share * (before.term - left.term)
+    figures.append(gain := Figure(measure.gain_name, score[PLAIN_GAIN], "gain", fall))
     if split.thresholds and settings.corrected:
-        penalty = math.log2(score[CANDIDATES]) / (known + unknown)
-        terms = f"{readable(score[PLAIN_GAIN])} − log₂({readable(score[CANDIDATES])})/{weight}"
-        equations.append(Equation(Message("Corrected gain"), terms, score[PLAIN_GAIN] - penalty))
+        penalty = fraction(log2(score[CANDIDATES]), _weight(known + unknown))
+        gain = Figure.of(Message("Corrected gain"), "corrected", gain.term - penalty)
+        figures.append(gain)
     if not math.isnan(score[GAIN]):
-        parts = np.append(sums.sum(axis=1), unknown)
-        equations.append(
-            Equation(Message("Split information"), entropy_terms(parts), score[SPLIT_INFO])
-        )
-        terms = f"{readable(score[GAIN])}/{readable(score[SPLIT_INFO])}"
-        equations.append(
-            Equation(Message("Gain ratio"), terms, gain_ratio(score[GAIN], score[SPLIT_INFO]))
-        )
-    return equations
+        worked = _entropy(np.append(sums.sum(axis=1), unknown), score[SPLIT_INFO])
+        spread = Figure(Message("Split information"), score[SPLIT_INFO], "information", worked)
+        ratio = gain_ratio(score[GAIN], score[SPLIT_INFO])
+        figures += [
+            spread,
+            Figure(Message("Gain ratio"), ratio, "ratio", fraction(gain.term, spread.term)),
+        ]
+    return figures
 
 
 def _threshold_step(
@@ -465,12 +542,31 @@ def _threshold_step(
         title = Message("The thresholds around the best, of {count}", count=len(scores))
     marked = (best - start,) * bool(split.branches)
     table = Table(title, tuple(headers), tuple(columns), marked=marked)
+    each_score = [
+        Figure(
+            Message("{column} ({row})", column=heading, row=f"{name} {table.cell(row, 0)}"),
+            score,
+            f"score {row + 1}",
+            cell=(0, row, 3),
+        )
+        for row, score in enumerate(scores[shown].tolist())
+    ]
+    sign = 1 if heading is measure.gain_name else -1
+    followed = expression.best(
+        (cuts.at(start + row), each.term * sign)
+        for row, each in enumerate(each_score)
+        if cuts.allowed[start + row]
+    )
+    threshold = Figure(Message("Best threshold"), cuts.at(best), "threshold", followed)
     return Step(
         Message("Sort the rows by {name}, and try a threshold between each two values.", name=name),
         tables=(table,),
         picture=_threshold_plot(split, cuts, heading, scores, best),
         given=(table.blanked(),),
-        figures=(NamedValue(Message("Best threshold"), cuts.at(best)),) * bool(split.branches),
+        figures=(threshold,) * bool(split.branches),
+        key="threshold",
+        cells=tuple(each_score),
+        tied=bool(split.branches) and highest_is_tied(np.sort(cuts.gains[cuts.allowed])[-2:]),
     )
 
 
@@ -486,16 +582,15 @@ def _threshold_plot(
     return plot.Plot(heading, plot.Axis.of(split.attribute), plot.Axis(heading), tuple(layers))
 
 
-def joined(terms: Iterable[str], sign: str) -> str:
-    return abbreviated(terms, MAX_TERMS_SHOWN, f" {sign} ")
+def _weight(weight: float) -> Expression:
+    return number(weight, readable(weight, 2))
 
 
-def fractions(parts: Floats) -> list[str]:
+def _fractions(parts: Floats) -> Iterator[Expression]:
     """Each part that is not zero, over the whole."""
-    whole = readable(float(parts.sum()), 2)
-    shown = parts[parts > 0][: MAX_TERMS_SHOWN + 1].tolist()
-    return [f"{readable(part, 2)}/{whole}" for part in shown]
+    whole = _weight(float(parts.sum()))
+    return (fraction(_weight(part), whole) for part in parts[parts > 0].tolist())
 
 
-def entropy_terms(parts: Floats) -> str:
-    return "−" + joined((f"{part} × log₂({part})" for part in fractions(parts)), "−")
+def _entropy(parts: Floats, value: float) -> Expression:
+    return summed((-(part * log2(part)) for part in _fractions(parts)), value)

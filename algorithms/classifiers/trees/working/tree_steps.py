@@ -1,8 +1,8 @@
 """The working of a tree: growing it, pruning it, and following one row to its prediction."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeAlias
 
@@ -30,9 +30,7 @@ from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.model import PrunedTreeModel, TreeModel
 from algorithms.classifiers.trees.working.node_search import NodeSearch
 from algorithms.classifiers.trees.working.node_steps import (
-    MAX_TERMS_SHOWN,
-    Equation,
-    joined,
+    CHOICES,
     node_steps,
     place_of,
 )
@@ -43,6 +41,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import Fold
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
+from algorithms.views.expression import MAX_TERMS_SHOWN
 from algorithms.views.hierarchy import Tree
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
@@ -61,6 +60,27 @@ _SENTENCES = {
     RAISED: N_("At {place}, put the largest branch in the subtree’s place."),
     COLLAPSED: N_("At {place}, collapse the subtree: it errs as much as a leaf on its own rows."),
 }
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A line of pruning, `name = terms = value`, whose value practice mode asks for."""
+
+    name: Translatable
+    terms: str
+    value: float
+
+    @property
+    def formula(self) -> Message:
+        if not self.terms:
+            return Message("{name} = {value}", name=self.name, value=float(self.value))
+        return Message(
+            "{name} = {terms} = {value}", name=self.name, terms=self.terms, value=float(self.value)
+        )
+
+    @property
+    def figure(self) -> NamedValue:
+        return NamedValue(self.name, float(self.value))
 
 
 class TreeWorking:
@@ -161,6 +181,8 @@ def _held_out_step(rows: Indices) -> Step:
     return Step(
         Message("Set {count} rows aside for validation, and grow on the rest.", count=len(rows)),
         formulas=(Message("Rows set aside: {rows}", rows=listed),),
+        task=Message("Rows set aside: {rows}", rows=listed),
+        stated=(),
     )
 
 
@@ -368,4 +390,11 @@ def _decision_step(
         given=tuple(table.blanked(3) for table in tables),
         figures=tuple(equation.figure for equation in equations if equation.terms),
         question=Message("At {place}, is the subtree worth keeping?", place=place),
+        key="prune",
+        tells=CHOICES,
+        case=str(int(model.decisions[node, OUTCOME])),
     )
+
+
+def joined(terms: Iterable[str], sign: str) -> str:
+    return abbreviated(terms, MAX_TERMS_SHOWN, f" {sign} ")

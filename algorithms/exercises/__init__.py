@@ -1,0 +1,1 @@
+"""Exercises made from the working: setting them, versions, handing in and marking."""

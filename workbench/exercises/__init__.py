@@ -1,0 +1,1 @@
+"""Exercises as files: lessons that set them, and the marks and feedback that come of them."""

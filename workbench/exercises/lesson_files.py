@@ -1,0 +1,109 @@
+"""From a lesson's file to its versions, and from a working to a lesson's file."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from algorithms.core.files import PathLike, replacing
+from algorithms.core.messages import Message, PukekoError
+from algorithms.data.arff.writer import arff_chunks
+from algorithms.data.dataset import Dataset
+from algorithms.exercises.exercise import Ask, Exercise
+from algorithms.exercises.problem import Problem
+from algorithms.exercises.versions import Versions
+from algorithms.filters.history import class_name, replay
+from algorithms.schemes.command_line import format_scheme
+from workbench.workspace.exercise_table import changed_settings, exercise_settings
+from workbench.workspace.lessons import (
+    SUFFIX,
+    Lesson,
+    PreparedLesson,
+    lesson_settings,
+    prepare_lesson,
+)
+
+
+def problem_of(ready: PreparedLesson) -> Problem:
+    data = ready.table.data
+    ignored = tuple(map(data.index_of, ready.lesson.ignore))
+    return Problem(ready.scheme, data, ready.test, ready.table.applied, ignored)
+
+
+def open_exercise(path: PathLike) -> tuple[Lesson, Versions]:
+    """A lesson that sets no exercise asks for its first steps, with its text as the question."""
+    ready = prepare_lesson(Path(path))
+    exercise = ready.lesson.exercise or Exercise()
+    exercise = replace(exercise, question=exercise.question or ready.lesson.text)
+    return ready.lesson, Versions(problem_of(ready), exercise)
+
+
+def lesson_of(problem: Problem, exercise: Exercise, title: str) -> Lesson:
+    """One that holds its own tables, as they are after any filters."""
+    data, test = problem.data, problem.test
+    return Lesson(
+        title=title,
+        data=_typed(data),
+        scheme=format_scheme(problem.scheme, brief=True),
+        target="" if data.class_index is None else class_name(data),
+        test="" if test is None else _typed(replay(problem.history, test)),
+        ignore=tuple(data.names[column] for column in problem.ignored),
+        exercise=exercise,
+    )
+
+
+def save_lesson(lesson: Lesson, path: PathLike) -> Versions:
+    """Write it, unless it would not open or its exercise does not fit. Return what it then sets."""
+    settings = {
+        "class" if key == "target" else key: x for key, x in changed_settings(lesson).items()
+    }
+    if lesson.exercise:
+        settings["exercise"] = exercise_settings(lesson.exercise)
+    return _save(settings, Path(path))
+
+
+def save_assignment(lesson: PathLike, path: PathLike) -> None:
+    """Write the file to hand out: the question and the tables, without the lesson's explanation."""
+    source, target = Path(lesson), Path(path)
+    if target.exists() and source.exists() and target.samefile(source):
+        raise PukekoError(Message("Give the assignment a name of its own."))
+    settings, ready = lesson_settings(source), prepare_lesson(source)
+    exercise = ready.lesson.exercise or Exercise()
+    versions = Versions(problem_of(ready), exercise)
+    asks = tuple(
+        Ask(q.asked.name, tuple(p.figure.key for p in q.parts), tuple(p.marks for p in q.parts))
+        for q in versions.original.questions
+    )
+    asked = {key.lower(): value for key, value in settings.pop("exercise", {}).items()}
+    for words in (settings, *(each for each in settings.values() if isinstance(each, dict))):
+        for key in ("summary", "text") if exercise.question else ():
+            words.pop(key, None)
+    settings |= {"title": settings.get("title", source.stem), "assignment": True}
+    settings["data"] = _typed(ready.table.source.data)
+    if ready.test is not None:
+        settings["test"] = _typed(ready.test)
+    settings["exercise"] = asked | exercise_settings(Exercise(asks=asks))
+    _save(settings, target, versions)
+
+
+def _typed(data: Dataset) -> str:
+    return "".join(arff_chunks(data))
+
+
+def _save(settings: dict[str, Any], path: Path, same_as: Versions | None = None) -> Versions:
+    """It is first opened alone in a folder, as a student will have it."""
+    if path.suffix.lower() != SUFFIX:
+        raise PukekoError(Message("A lesson’s file name ends in .toml."))
+    content = tomli_w.dumps(settings, multiline_strings=True).encode(errors="replace")
+    with tempfile.TemporaryDirectory() as folder:
+        (trial := Path(folder, path.name)).write_bytes(content)
+        _lesson, versions = open_exercise(trial)
+    if same_as and (same_as.name, same_as.of(1).key()) != (versions.name, versions.of(1).key()):
+        raise PukekoError(
+            Message("The table changes when it is copied. Save it as ARFF, and name that file.")
+        )
+    with replacing(path) as file:
+        file.write(content)
+    return versions
