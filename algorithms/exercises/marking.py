@@ -1,6 +1,7 @@
 """Marking one student's answers, with wrong figures carried forward and usual slips named."""
 
 import math
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -129,7 +130,9 @@ class _Marker:
 
 
 def _own_value(figure: Figure, typed: str) -> Value | None:
-    return typed if isinstance(figure.value, str) else typed_number(figure, typed)
+    if isinstance(figure.value, str):
+        return unicodedata.normalize("NFKC", typed)
+    return typed_number(figure, typed)
 
 
 def _closeness(figure: Figure, value: Value, typed: str) -> Mark:

@@ -1,15 +1,19 @@
 """One student's page of feedback: their table, each answer with its marks, and the working."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
+from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
-from algorithms.core.messages import _
+from algorithms.core.messages import Message, Translatable, _
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.exercises.class_marks import Student
 from algorithms.exercises.marking import MarkedPart, Verdict
 from algorithms.exercises.questions import Question
 from algorithms.exercises.versions import Version
-from algorithms.views.table import Table
+from algorithms.views.table import Cells, Table
 from workbench.drawing.documents.blocks import (
     Block,
     Document,
@@ -20,8 +24,7 @@ from workbench.drawing.documents.blocks import (
     Tabular,
     prose,
 )
-
-_MAX_ROWS = 200
+from workbench.drawing.report.views import STEP, view_blocks
 
 
 def feedback_page(title: str, question: str, student: Student) -> Document:
@@ -40,13 +43,12 @@ def feedback_page(title: str, question: str, student: Student) -> Document:
 def given_blocks(version: Version) -> Iterator[Block]:
     """All that a student works from."""
     problem = version.problem
-    yield from _data_blocks(problem.data.without(problem.ignored))
+    yield from _table_blocks([_data_table("", problem.data.without(problem.ignored))])
     if problem.test is not None:
-        yield Paragraph(_("Rows to predict"), Style.STEP)
-        yield from _data_blocks(problem.test)
+        yield from _table_blocks([_data_table(Message("Rows to predict"), problem.test)])
     for step in version.stated:
         yield Paragraph(str(step.title))
-        yield from map(_table_block, step.tables)
+        yield from _table_blocks(step.tables)
 
 
 def _question_blocks(
@@ -70,7 +72,7 @@ def _question_blocks(
     yield Tabular(headers, rows, marked=lost)
     if any(each.verdict is not Verdict.RIGHT for each in parts):
         step = question.asked.step
-        yield from map(_table_block, step.tables[:2])
+        yield from _table_blocks(step.tables[:2])
         yield from (Paragraph(str(formula), Style.FORMULA) for formula in step.formulas)
 
 
@@ -78,25 +80,17 @@ def _out_of(earned: float, most: float) -> str:
     return f"{readable(earned, 2)} / {readable(most, 2)}"
 
 
-def _data_blocks(data: Dataset) -> Iterator[Block]:
-    columns = [
-        [attribute.text(cell) for cell in column[:_MAX_ROWS].tolist()]
-        for attribute, column in zip(data.attributes, data.columns, strict=True)
-    ]
-    # In a table of baskets, a missing cell is an item that was not bought.
-    for attribute, cells in zip(data.attributes, columns, strict=True):
-        if len(attribute.labels) == 1:
-            cells[:] = ("" if cell == "?" else cell for cell in cells)
-    rows = [(str(i), *cells) for i, cells in enumerate(zip(*columns, strict=True), 1)]
-    yield Tabular(
-        (_("Row"), *data.names), rows, numeric=[0, *(i + 1 for i in data.numeric_columns)]
-    )
-    if len(data) > _MAX_ROWS:
-        yield Paragraph(_("The first rows"), Style.ASIDE)
+def _data_table(title: Translatable, data: Dataset) -> Table:
+    def cells(attribute: Attribute, column: Floats) -> Cells:
+        # In a table of baskets, a missing cell is an item that was not bought.
+        is_item = len(attribute.labels) == 1
+        return tuple("" if is_item and x != 0 else attribute.text(x) for x in column.tolist())
+
+    numbers = np.arange(1, len(data) + 1, dtype=np.int32)
+    columns = map(cells, data.attributes, data.columns)
+    return Table(title, (Message("Row"), *data.names), (numbers, *columns))
 
 
-def _table_block(table: Table) -> Tabular:
-    columns = range(len(table.columns))
-    rows = [[table.cell_text(row, i) for i in columns] for row in range(len(table))]
-    numeric = [i for i in columns if rows and isinstance(table.cell(0, i), float | int)]
-    return Tabular(list(map(str, table.headers)), rows, numeric=numeric, marked=table.marked)
+def _table_blocks(tables: Iterable[Table]) -> Iterator[Block]:
+    for table in tables:
+        yield from view_blocks(table, STEP, numbered=False)

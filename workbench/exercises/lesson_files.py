@@ -36,7 +36,8 @@ def open_exercise(path: PathLike) -> tuple[Lesson, Versions]:
     """A lesson that sets no exercise asks for its first steps, with its text as the question."""
     ready = prepare_lesson(Path(path))
     exercise = ready.lesson.exercise or Exercise()
-    exercise = replace(exercise, question=exercise.question or ready.lesson.text)
+    # A lesson's text is one paragraph, however its lines are broken.
+    exercise = replace(exercise, question=exercise.question or " ".join(ready.lesson.text.split()))
     return ready.lesson, Versions(problem_of(ready), exercise)
 
 
