@@ -17,6 +17,7 @@ _COMMANDS = {
     "run": N_("run a scheme with Weka's command line: pukeko run J48 -t iris.arff"),
     "experiment": N_("compare several schemes on several files"),
     "info": N_("describe data files, workspaces and models"),
+    "report": N_("write a workspace’s lab report as Word, PDF or HTML"),
     "convert": N_("save a data file in another format"),
     "exercise": N_("list what a lesson can ask, or write its assignment"),
     "mark": N_("mark the answers that a class handed in"),

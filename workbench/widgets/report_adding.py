@@ -5,7 +5,7 @@ from functools import partial
 
 from algorithms.core.messages import Message, _
 from algorithms.views.base import Text
-from workbench.drawing.documents.blocks import Block
+from workbench.drawing.documents.blocks import Block, Paragraph
 from workbench.drawing.labels import one_line
 from workbench.drawing.report.pictures import PAGE, figure_block
 from workbench.drawing.report.tables import grid_blocks
@@ -25,10 +25,11 @@ _LEAST_HEIGHT = 360
 
 def add_to_report(session: Session, widget: SavableWidget) -> None:
     title = one_line(widget.title) or _("Untitled")
+    remark = [Paragraph(widget.remark)] if widget.remark else []
 
     def keep(blocks: list[Block]) -> None:
         if blocks:
-            session.set_draft(with_added(session.workspace, title, blocks))
+            session.set_draft(with_added(session.workspace, title, [*blocks, *remark]))
             session.log(Message("Added to the report: {title}", title=title))
 
     # The session owns the task, so that it ends even if the student turns to another page.

@@ -39,6 +39,7 @@ class ViewWidget(QWidget):
     def __init__(self, title: Translatable) -> None:
         super().__init__()
         self.title = str(title)
+        self.remark = ""  # what a report prints under it, such as a test of its figures
         self.setAccessibleName(self.title)
         self.controls = QHBoxLayout()
         self.stack = column(self.controls)
