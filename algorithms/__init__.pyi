@@ -6,20 +6,43 @@ from algorithms.associators.multidimensional import MultidimensionalRules as Mul
 from algorithms.associators.multilevel import MultilevelRules as MultilevelRules
 from algorithms.classifiers.base import Classifier as Classifier
 from algorithms.classifiers.base import ClassifierModel as ClassifierModel
+from algorithms.classifiers.bayes.bayes_net.scheme import BayesNet as BayesNet
+from algorithms.classifiers.bayes.bayes_net.scheme import SimpleEstimator as SimpleEstimator
+from algorithms.classifiers.bayes.bayes_net.searches import K2 as K2
+from algorithms.classifiers.bayes.bayes_net.searches import TAN as TAN
+from algorithms.classifiers.bayes.bayes_net.searches import HillClimber as HillClimber
+from algorithms.classifiers.bayes.bayes_net.searches import (
+    NaiveBayesStructure as NaiveBayesStructure,
+)
 from algorithms.classifiers.bayes.naive_bayes.scheme import NaiveBayes as NaiveBayes
 from algorithms.classifiers.bayes.naive_bayes_multinomial import (
     NaiveBayesMultinomial as NaiveBayesMultinomial,
+)
+from algorithms.classifiers.bayes.updateable import (
+    NaiveBayesMultinomialUpdateable as NaiveBayesMultinomialUpdateable,
+)
+from algorithms.classifiers.bayes.updateable import (
+    NaiveBayesUpdateable as NaiveBayesUpdateable,
 )
 from algorithms.classifiers.evaluate import evaluate as evaluate
 from algorithms.classifiers.functions.curve_regression import CurveRegression as CurveRegression
 from algorithms.classifiers.functions.curve_regression import (
     SimpleLinearRegression as SimpleLinearRegression,
 )
+from algorithms.classifiers.functions.kernel_regression import (
+    GaussianProcesses as GaussianProcesses,
+)
+from algorithms.classifiers.functions.kernel_regression import RegSMO as RegSMO
+from algorithms.classifiers.functions.kernel_regression import RegSMOImproved as RegSMOImproved
+from algorithms.classifiers.functions.kernel_regression import SMOreg as SMOreg
 from algorithms.classifiers.functions.linear_regression import LinearRegression as LinearRegression
+from algorithms.classifiers.functions.lmt import LMT as LMT
 from algorithms.classifiers.functions.logistic import Logistic as Logistic
 from algorithms.classifiers.functions.multilayer_perceptron import (
     MultilayerPerceptron as MultilayerPerceptron,
 )
+from algorithms.classifiers.functions.sgd import SGD as SGD
+from algorithms.classifiers.functions.simple_logistic import SimpleLogistic as SimpleLogistic
 from algorithms.classifiers.functions.smo import SMO as SMO
 from algorithms.classifiers.functions.svm_kernels import (
     NormalizedPolyKernel as NormalizedPolyKernel,
@@ -27,13 +50,24 @@ from algorithms.classifiers.functions.svm_kernels import (
 from algorithms.classifiers.functions.svm_kernels import PolyKernel as PolyKernel
 from algorithms.classifiers.functions.svm_kernels import Puk as Puk
 from algorithms.classifiers.functions.svm_kernels import RBFKernel as RBFKernel
+from algorithms.classifiers.functions.voted_perceptron import VotedPerceptron as VotedPerceptron
 from algorithms.classifiers.lazy.ibk import IBk as IBk
 from algorithms.classifiers.lazy.neighbour_search import BallTree as BallTree
 from algorithms.classifiers.lazy.neighbour_search import CoverTree as CoverTree
 from algorithms.classifiers.lazy.neighbour_search import KDTree as KDTree
 from algorithms.classifiers.lazy.neighbour_search import LinearNNSearch as LinearNNSearch
 from algorithms.classifiers.meta.ada_boost_m1 import AdaBoostM1 as AdaBoostM1
+from algorithms.classifiers.meta.adapters import InputMappedClassifier as InputMappedClassifier
+from algorithms.classifiers.meta.adapters import (
+    WeightedInstancesHandlerWrapper as WeightedInstancesHandlerWrapper,
+)
+from algorithms.classifiers.meta.additive_regression import AdditiveRegression as AdditiveRegression
 from algorithms.classifiers.meta.bagging import Bagging as Bagging
+from algorithms.classifiers.meta.classification_via_regression import (
+    ClassificationViaRegression as ClassificationViaRegression,
+)
+from algorithms.classifiers.meta.committees import RandomCommittee as RandomCommittee
+from algorithms.classifiers.meta.committees import RandomSubSpace as RandomSubSpace
 from algorithms.classifiers.meta.cost_sensitive_classifier import (
     CostSensitiveClassifier as CostSensitiveClassifier,
 )
@@ -41,6 +75,20 @@ from algorithms.classifiers.meta.cv_parameter_selection import (
     CVParameterSelection as CVParameterSelection,
 )
 from algorithms.classifiers.meta.filtered_classifier import FilteredClassifier as FilteredClassifier
+from algorithms.classifiers.meta.iterative_classifier_optimizer import (
+    IterativeClassifierOptimizer as IterativeClassifierOptimizer,
+)
+from algorithms.classifiers.meta.logit_boost import LogitBoost as LogitBoost
+from algorithms.classifiers.meta.multi_class_classifier import (
+    MultiClassClassifier as MultiClassClassifier,
+)
+from algorithms.classifiers.meta.multi_class_classifier import (
+    MultiClassClassifierUpdateable as MultiClassClassifierUpdateable,
+)
+from algorithms.classifiers.meta.multi_scheme import MultiScheme as MultiScheme
+from algorithms.classifiers.meta.regression_by_discretization import (
+    RegressionByDiscretization as RegressionByDiscretization,
+)
 from algorithms.classifiers.meta.stacking import Stacking as Stacking
 from algorithms.classifiers.meta.vote import Vote as Vote
 from algorithms.classifiers.rules.jrip.scheme import JRip as JRip

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform
 from algorithms.schemes.accepts import NOMINAL, Accepts
-from algorithms.schemes.fixes import trained
+from algorithms.schemes.fixes import inner_schemes, trained
 from algorithms.schemes.scheme import Model, Scheme
 from algorithms.stats.probability import likeliest
 from algorithms.views.hierarchy import Tree
@@ -59,6 +59,19 @@ class Classifier(Scheme, ABC):
 
     family = "classifier"
     accepts = Accepts(target=NOMINAL)
+    # True where Weka's ensembles leave its seed (-S) alone.
+    keeps_seed: ClassVar[bool] = False
+
+    @property
+    def may_differ_from_weka(self) -> bool:
+        """Whether its figures can differ from Weka's with these options. A result then says so."""
+        return False
+
+    def differing_from_weka(self) -> list[str]:
+        """The names of the learners that may: this one, and those inside it."""
+        inner = (each for *_, each in inner_schemes(self) if isinstance(each, Classifier))
+        names = [name for each in inner for name in each.differing_from_weka()]
+        return list(dict.fromkeys([self.name] * self.may_differ_from_weka + names))
 
     @property
     def passes_rows_to(self) -> tuple["Classifier", ...]:

@@ -1,8 +1,8 @@
 """What the schemes built on other learners share: options, sampling, averaging and views."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, TypeAlias, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.core.messages import N_, Message, PukekoError, Translatable
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.command_line import describe_scheme
-from algorithms.schemes.options import Option, settings_of
+from algorithms.schemes.options import Option, Setting, settings_of
 from algorithms.schemes.scheme import Focus, Scheme
 from algorithms.stats.probability import likeliest
 from algorithms.views.base import Alternatives, Text, View
@@ -91,6 +92,63 @@ class OuterModel(ClassifierModel):
         return self.inner.rows_behind(self.seen(data), item)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Wrapper(Classifier):
+    """A scheme that trains one other learner, once or many times.
+
+    A subclass declares `classifier` as its last option.
+    """
+
+    accepts = ANY_TABLE
+    if TYPE_CHECKING:
+        classifier: Classifier = field(default_factory=lambda: cast(Classifier, None))
+
+    @property
+    def keeps_sparse(self) -> bool:
+        return True
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        self.classifier.check(self.like_member_rows(data))
+
+    def like_member_rows(self, data: Dataset) -> Dataset:
+        """A table of the kind that the learner will get, to check it on."""
+        return data if self.passes_rows_to else unweighted(data)
+
+
+@dataclass(frozen=True, eq=False)
+class AveragedModel(ClassifierModel, tag="randomcommittee/1"):
+    members: tuple[ClassifierModel, ...]
+
+    def distributions(self, data: Dataset) -> Floats:
+        mean = RunningMean(data)
+        for member in self.members:
+            mean.add(member.distributions(data))
+        return mean.value()
+
+    def text(self) -> str:
+        return "\n\n".join(["All the base classifiers: ", *(each.text() for each in self.members)])
+
+    def error_curves(self, rows: Dataset) -> dict[Message, Sequence[float] | Floats]:
+        """After each member."""
+        mean, errors = RunningMean(rows), []
+        for member in self.members:
+            mean.add(member.distributions(rows))
+            errors.append(error_of(mean.value(), rows))
+        return {Message("Training rows"): errors}
+
+    def views(self, data: Dataset) -> list[View]:
+        return [
+            error_plot(data, self.error_curves(scored_rows(data))),
+            members_view(self.members, numbered(len(self.members))),
+        ]
+
+    def row_steps(self, data: Dataset, focus: Focus) -> Iterator[Step]:
+        for number, row in focus.rows(data):
+            sentence = Message("Average the models’ answers for row {number}.", number=number + 1)
+            yield combining_step(sentence, row, self.members, numbered(len(self.members)), self)
+
+
 class RunningMean:
     """The combined answer of the members so far. One that gives no answer is left out."""
 
@@ -123,12 +181,26 @@ def inner_steps(
 
 def reseeded(scheme: _Scheme, random: JavaRandom) -> _Scheme:
     """Give a seeded scheme the generator's next seed. Any other leaves the generator alone."""
-    for setting in settings_of(type(scheme)):
-        if setting.option.flag == "-S" and setting.option.name.lower().endswith("seed"):
-            seed = random.next_int()
-            if seed >= 0 or setting.option.at_least is None:  # A network keeps its own otherwise.
-                return cast(_Scheme, replace(cast(Any, scheme), **{setting.field: seed}))
+    if setting := seed_setting(scheme):
+        seed = random.next_int()
+        if seed >= 0 or setting.option.at_least is None:  # A network keeps its own otherwise.
+            return cast(_Scheme, replace(cast(Any, scheme), **{setting.field: seed}))
     return scheme
+
+
+def seed_setting(scheme: Scheme) -> Setting | None:
+    """The option by which an ensemble seeds the scheme."""
+    if isinstance(scheme, Classifier) and scheme.keeps_seed:
+        return None
+    seeds = (each for each in settings_of(type(scheme)) if each.option.flag == "-S")
+    return next((each for each in seeds if each.option.name.lower().endswith("seed")), None)
+
+
+def with_target(data: Dataset, values: Floats, labels: Sequence[str] = ()) -> Dataset:
+    """The rows with another class of the same name: a number, unless it has `labels`."""
+    name = data.class_attribute.name
+    attribute = Attribute.nominal(name, labels) if labels else Attribute(name)
+    return data.with_column(data.index_of(name), attribute, values)
 
 
 def unweighted(data: Dataset) -> Dataset:

@@ -131,6 +131,12 @@ class ClassifyRequest(Request):
         if evaluation and (focus.node, focus.row, focus.step, focus.queries) == (None,) * 4:
             yield from evaluation_steps(evaluation)
 
+    def weka_notes(self) -> list[str]:
+        """One line, if Weka's figures for this scheme may be others."""
+        if not (names := ", ".join(self.scheme.differing_from_weka())):
+            return []
+        return [str(Message("The figures of {names} may differ from Weka’s.", names=names))]
+
     def _scored(self, predictions: Predictions) -> Evaluation:
         return Evaluation(predictions, self.costs if predictions.is_nominal else None)
 
@@ -222,7 +228,7 @@ def predictions_text(evaluation: Evaluation, tested: str) -> str:
 def _explorer_text(request: ClassifyRequest, scores: Scores, model_text: str) -> Iterator[str]:
     mode, evaluation = request.mode, scores.best
     described, tested = _described(mode)
-    yield request.run_information(f"Test mode:    {described}")
+    yield request.run_information(f"Test mode:    {described}", *request.weka_notes())
     if notes := request.test_notes():
         yield "\n".join(map(str, notes)) + "\n"
     if evaluation.costs:

@@ -99,8 +99,18 @@ def parse_tokens(
     others = {**_ALWAYS_IGNORED, **kind.ignored_flags, **(general or {})}
     values: dict[str, Any] = {}
     found: dict[str, list[str]] = {}
-    while pending and (flag := pending.popleft()) != "--":
-        if setting := settings.get(flag):
+    trailing = {flag: setting for flag, setting in settings.items() if setting.option.trailing}
+    inner = next(iter(trailing.values()), None)
+    while pending:
+        if (flag := pending.popleft()) == "--" and not pending:
+            break
+        if flag == "--" and inner:
+            # These options are the last named inner scheme's, up to the flag of another.
+            line = values[inner.field] = values.get(inner.field) or [full_name(inner.default)]
+            while pending and trailing.get(pending[0], inner) is inner:
+                line.append(pending.popleft())
+        elif setting := settings.get(flag):
+            inner = trailing.get(flag, inner)
             value = _read_value(setting, pending, depth)
             earlier = values.get(setting.field, ())
             values[setting.field] = (*earlier, value) if setting.repeated else value
@@ -108,14 +118,11 @@ def parse_tokens(
             found.setdefault(flag, []).append(_next_value(flag, pending) if others[flag] else "")
         else:
             raise _unknown(entry.name, flag)
-    if inner := next((s for s in settings.values() if s.option.trailing), None):
-        if pending or inner.field in values:
-            start = values.get(inner.field) or [full_name(inner.default)]
-            family = _family_of(inner)
-            values[inner.field], more = parse_tokens([*start, *pending], family, general, depth + 1)
+    for inner in trailing.values():
+        if inner.field in values:
+            line = values[inner.field] or [full_name(inner.default)]
+            values[inner.field], more = parse_tokens(line, _family_of(inner), general, depth + 1)
             found |= more
-    elif pending:
-        raise _unknown(entry.name, "--")
     return kind(**values), {flag: found[flag] for flag in found if flag in (general or {})}
 
 
@@ -145,7 +152,7 @@ def scheme_tokens(scheme: Scheme, *, brief: bool = False) -> list[str]:
             tokens.append(option.flag)
         elif option.trailing:
             name, *inner = scheme_tokens(value, brief=brief)
-            last = [option.flag, name, "--", *inner] if inner else [option.flag, name]
+            last += [option.flag, name, "--", *inner] if inner else [option.flag, name]
         else:
             for item in value if setting.repeated else [value]:
                 tokens += [option.flag, value_text(item, brief=brief)]

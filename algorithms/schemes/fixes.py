@@ -157,11 +157,11 @@ def _hides_a_table(scheme: Scheme) -> bool:
         scheme.family == "filter"
         or inner.family in ("filter", "evaluator")
         or _hides_a_table(inner)
-        for _setting, _place, inner in _inner_schemes(scheme)
+        for _setting, _place, inner in inner_schemes(scheme)
     )
 
 
-def _inner_schemes(outer: Scheme) -> Iterator[tuple[Setting, int, Scheme]]:
+def inner_schemes(outer: Scheme) -> Iterator[tuple[Setting, int, Scheme]]:
     for setting in settings_of(type(outer)):
         value = getattr(outer, setting.field)
         for place, member in enumerate(value if setting.repeated else (value,)):
@@ -199,7 +199,7 @@ def _restated(idea: Offer, scheme: Scheme, names: Sequence[str], data: Dataset) 
 
 def _with_inner(outer: Scheme, inner: Scheme) -> Scheme | None:
     """`outer` with `inner` in place of the first scheme of that type within it, if it has one."""
-    for setting, place, member in _inner_schemes(outer):
+    for setting, place, member in inner_schemes(outer):
         value: Any = inner if type(member) is type(inner) else _with_inner(member, inner)
         if value is None:
             continue

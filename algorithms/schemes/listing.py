@@ -13,6 +13,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.trees.id3:Id3",
             "algorithms.classifiers.trees.simple_cart:SimpleCart",
             "algorithms.classifiers.trees.m5p:M5P",
+            "algorithms.classifiers.functions.lmt:LMT",
             "algorithms.classifiers.trees.random_tree:RandomTree",
             "algorithms.classifiers.trees.random_forest:RandomForest",
             "algorithms.classifiers.trees.rep_tree:REPTree",
@@ -35,6 +36,9 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
         [
             "algorithms.classifiers.bayes.naive_bayes.scheme:NaiveBayes",
             "algorithms.classifiers.bayes.naive_bayes_multinomial:NaiveBayesMultinomial",
+            "algorithms.classifiers.bayes.bayes_net.scheme:BayesNet",
+            "algorithms.classifiers.bayes.updateable:NaiveBayesUpdateable",
+            "algorithms.classifiers.bayes.updateable:NaiveBayesMultinomialUpdateable",
         ],
     ),
     ("classifier", "weka.classifiers.lazy", ["algorithms.classifiers.lazy.ibk:IBk"]),
@@ -57,6 +61,11 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.functions.logistic:Logistic",
             "algorithms.classifiers.functions.smo:SMO",
             "algorithms.classifiers.functions.multilayer_perceptron:MultilayerPerceptron",
+            "algorithms.classifiers.functions.simple_logistic:SimpleLogistic",
+            "algorithms.classifiers.functions.voted_perceptron:VotedPerceptron",
+            "algorithms.classifiers.functions.sgd:SGD",
+            "algorithms.classifiers.functions.kernel_regression:SMOreg",
+            "algorithms.classifiers.functions.kernel_regression:GaussianProcesses",
         ],
     ),
     (
@@ -75,6 +84,44 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
         ],
     ),
     (
+        "optimizer",
+        "weka.classifiers.functions.supportVector",
+        [
+            "algorithms.classifiers.functions.kernel_regression:RegSMOImproved",
+            "algorithms.classifiers.functions.kernel_regression:RegSMO",
+        ],
+    ),
+    (
+        "classifier",
+        "weka.classifiers.misc",
+        [
+            "algorithms.classifiers.meta.adapters:InputMappedClassifier",
+        ],
+    ),
+    (
+        "structure",
+        "weka.classifiers.bayes.net.search.local",
+        [
+            "algorithms.classifiers.bayes.bayes_net.searches:K2",
+            "algorithms.classifiers.bayes.bayes_net.searches:TAN",
+            "algorithms.classifiers.bayes.bayes_net.searches:HillClimber",
+        ],
+    ),
+    (
+        "structure",
+        "weka.classifiers.bayes.net.search.fixed",
+        [
+            "algorithms.classifiers.bayes.bayes_net.searches:NaiveBayesStructure",
+        ],
+    ),
+    (
+        "estimator",
+        "weka.classifiers.bayes.net.estimate",
+        [
+            "algorithms.classifiers.bayes.bayes_net.scheme:SimpleEstimator",
+        ],
+    ),
+    (
         "classifier",
         "weka.classifiers.meta",
         [
@@ -86,6 +133,17 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.combined.attribute_selected_classifier:AttributeSelectedClassifier",
             "algorithms.classifiers.meta.cost_sensitive_classifier:CostSensitiveClassifier",
             "algorithms.classifiers.meta.cv_parameter_selection:CVParameterSelection",
+            "algorithms.classifiers.meta.logit_boost:LogitBoost",
+            "algorithms.classifiers.meta.additive_regression:AdditiveRegression",
+            "algorithms.classifiers.meta.classification_via_regression:ClassificationViaRegression",
+            "algorithms.classifiers.meta.regression_by_discretization:RegressionByDiscretization",
+            "algorithms.classifiers.meta.multi_class_classifier:MultiClassClassifier",
+            "algorithms.classifiers.meta.multi_class_classifier:MultiClassClassifierUpdateable",
+            "algorithms.classifiers.meta.committees:RandomCommittee",
+            "algorithms.classifiers.meta.committees:RandomSubSpace",
+            "algorithms.classifiers.meta.multi_scheme:MultiScheme",
+            "algorithms.classifiers.meta.iterative_classifier_optimizer:IterativeClassifierOptimizer",
+            "algorithms.classifiers.meta.adapters:WeightedInstancesHandlerWrapper",
         ],
     ),
     (
@@ -317,6 +375,7 @@ WEKA_NAMES = {
     "SupervisedNominalToBinary": "NominalToBinary",
     "SupervisedResample": "Resample",
     "AddAttribute": "Add",
+    "NaiveBayesStructure": "NaiveBayes",
     "DeleteRows": "RemoveRange",
     "PrincipalComponentsEval": "PrincipalComponents",
 }

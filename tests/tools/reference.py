@@ -18,6 +18,9 @@ TITLES = {
     "search": "Searches",
     "distance": "Distances",
     "kernel": "Kernels",
+    "optimizer": "SMOreg's optimisers",
+    "structure": "BayesNet's searches",
+    "estimator": "BayesNet's estimators",
     "neighbours": "Neighbour searches",
 }
 

@@ -79,20 +79,21 @@ class MultinomialModel(ClassifierModel, tag="naivebayesmultinomial/1"):
 
     def text(self) -> str:
         labels = self.header.class_attribute.labels
-        priors = zip(labels, self.priors, strict=True)
         # Most words are rare, and so share a few probabilities.
         spell = cache(partial(rounded, decimals=2))
         words = zip(self.words, self.likelihoods.T.tolist(), strict=True)
         return "\n".join(
             [
-                f"The independent probability of a class\n{'-' * 38}",
-                *(f"{label}\t{rounded(prior, 2)}" for label, prior in priors),
+                self.class_text(),
                 f"\nThe probability of a word given the class\n{'-' * 41}",
                 "\t".join(["", *labels, ""]),
                 *("\t".join([word, *map(spell, row), ""]) for word, row in words),
                 "",
             ]
         )
+
+    def class_text(self) -> str:
+        return class_lines("The independent probability of a class", self.header, self.priors)
 
     def views(self, data: Dataset) -> list[View]:
         labels = self.header.class_attribute.labels[:_MAX_CLASSES_SHOWN]
@@ -180,6 +181,12 @@ class NaiveBayesMultinomial(Classifier):
             )
         for number, row in focus.rows(data):
             yield from _row_steps(model, number, row)
+
+
+def class_lines(heading: str, header: Dataset, values: Floats) -> str:
+    pairs = zip(header.class_attribute.labels, values, strict=True)
+    lines = (f"{label}\t{rounded(value, 2)}" for label, value in pairs)
+    return "\n".join([heading, "-" * len(heading), *lines])
 
 
 def _check_counts(data: Dataset) -> None:

@@ -6,19 +6,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from algorithms.classifiers.base import Classifier
 from algorithms.core.arrays import Floats
-from algorithms.core.messages import Message
-from algorithms.core.stored import Stored
+from algorithms.core.messages import N_, Message
+from algorithms.core.stored import Choice, Stored
 from algorithms.data.dataset import Dataset
 from algorithms.data.sparse import SparseColumns
 from algorithms.filters.base import Filter, FittedFilter, chained
 from algorithms.schemes.accepts import Offer, Refusal
+from algorithms.schemes.command_line import format_scheme, join_line
 from algorithms.stats.least_squares import Columns
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MAX_CELLS = 500_000_000  # rows times inputs, once each label has a column
+MAX_INPUTS = 100_000
 _LARGEST_NUMBER = 1e140  # the sum of the squares of many such is still finite
 
 
@@ -32,6 +35,10 @@ class Encoding(Stored, tag="linearregression.encoding/1"):
     def columns(self, data: Dataset, *, sparse: bool = False) -> Sequence[Floats]:
         """With `sparse`, those of a large table that is mostly 0 are `SparseColumns`."""
         return _input_columns(self.filters.transform(data), sparse)
+
+    def points(self, data: Dataset) -> Floats:
+        """Rows by inputs, with 0 for a missing value."""
+        return as_points(self.columns(data), len(data))
 
     def values(self, row: Dataset) -> Floats:
         """The encoded inputs of a table of one row."""
@@ -95,6 +102,24 @@ class Scaling(Stored, tag="linearregression.scaling/1"):
             return replace(columns, values=values).csr(), offsets / self.scales
 
 
+class InputScaling(Choice):
+    NORMALIZE = "0", N_("Normalise")
+    STANDARDIZE = "1", N_("Standardise")
+    NONE = "2", N_("None")
+
+    @property
+    def prefix(self) -> str:
+        """What Weka prints before an input's name."""
+        return {"0": "(normalized) ", "1": "(standardized) "}.get(self.value, "")
+
+    def fitted(self, columns: Columns, weights: Floats) -> Scaling:
+        if self is InputScaling.NORMALIZE:
+            return Scaling.to_range(columns)
+        if self is InputScaling.STANDARDIZE:
+            return Scaling.standard(columns, weights)
+        return Scaling.none(columns)
+
+
 def _ends(end: np.ufunc, columns: Columns) -> Floats:
     """The least or the greatest value of each column."""
     if not isinstance(columns, SparseColumns):
@@ -123,6 +148,25 @@ def encoded(
     return Encoding(chain, tuple(data.names[i] for i in data.inputs)), _input_columns(data, sparse)
 
 
+def as_points(columns: Columns, rows: int) -> Floats:
+    return Scaling.none(columns).points(columns, rows)
+
+
+def check_two_classes(scheme: Classifier, data: Dataset) -> None:
+    if data.class_count > 2:
+        wrapped = f"MultiClassClassifier -W {join_line([format_scheme(scheme, brief=True)])}"
+        raise Refusal(
+            Message(
+                "{scheme} parts two classes, and {name} has {count}. Put it inside "
+                "MultiClassClassifier.",
+                scheme=scheme.name,
+                name=data.class_attribute.name,
+                count=data.class_count,
+            ),
+            [Offer(Message("Train one for each class"), wrapped)],
+        )
+
+
 def check_width(scheme: str, data: Dataset, max_inputs: int, rows: int | None = None) -> None:
     """Refuse a table that has too many inputs once each label has a column.
 
@@ -144,6 +188,12 @@ def check_width(scheme: str, data: Dataset, max_inputs: int, rows: int | None = 
         ),
         [Offer.remove(data, widest)] if len(data.attributes[widest].labels) > 2 else [],
     )
+
+
+def check_numbers(scheme: str, data: Dataset) -> None:
+    """For a scheme that makes a dense table of its encoded inputs."""
+    check_magnitudes(scheme, data, data.inputs)
+    check_width(scheme, data, MAX_INPUTS)
 
 
 def check_magnitudes(

@@ -10,7 +10,9 @@ import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.functions.encoding import (
+    MAX_INPUTS,
     Encoding,
+    InputScaling,
     Scaling,
     check_magnitudes,
     check_width,
@@ -30,13 +32,12 @@ from algorithms.classifiers.functions.weighted_sums import (
     rescaling_step,
     weighted_sum,
 )
-from algorithms.core import convergence
 from algorithms.core.arrays import Flags, Floats, Indices, distinct
 from algorithms.core.formats import aligned, readable, rounded
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map
-from algorithms.core.stored import Choice, Stored
+from algorithms.core.stored import Stored
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.limits import MAX_SPARSE_COLUMNS
@@ -48,22 +49,15 @@ from algorithms.schemes.accepts import NOMINAL, Accepts, Refusal, other_classes
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.least_squares import Columns
+from algorithms.stats.probability import pairwise_coupling
 from algorithms.views.base import Alternatives, Groups, View
 from algorithms.views.plot import Axis, Guide, Plot, Points
 from algorithms.views.step import NamedValue, Step
 
 MAX_CLASSES = 200
-MAX_INPUTS = 100_000
-_MAX_COUPLING_ROUNDS = 1_000
 _MAX_MACHINES_SHOWN = 28
 _MAX_POINTS_DRAWN = 2_000
 _MAX_VECTORS_PRINTED = 2_000
-
-
-class InputScaling(Choice):
-    NORMALIZE = "0", N_("Normalise")
-    STANDARDIZE = "1", N_("Standardise")
-    NONE = "2", N_("None")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +128,7 @@ class SMOModel(ClassifierModel, tag="smo/1"):
             return shares + 1 / max(len(shares), 1)
         wins = np.array(list(map(_probability_of_first, self.machines, outputs)))
         if len(pairs) > 1 and any(machine.calibrator for machine in self.machines):
-            return _pairwise_coupling(
+            return pairwise_coupling(
                 pairs, wins, np.array([m.rows for m in self.machines]), len(shares)
             )
         for (first, second), win in zip(pairs, wins, strict=True):
@@ -183,6 +177,10 @@ class SMO(Classifier):
     ] = field(default_factory=Logistic)
 
     @property
+    def may_differ_from_weka(self) -> bool:
+        return True
+
+    @property
     def keeps_sparse(self) -> bool:
         return self.kernel.is_linear
 
@@ -206,7 +204,7 @@ class SMO(Classifier):
         encoding, columns = encoded(
             rows, ReplaceMissingValues(), NominalToBinary(), sparse=self.keeps_sparse
         )
-        scaling = self._scaling(columns, rows.weights)
+        scaling = self.rescaling.fitted(columns, rows.weights)
         points, shift = _input_rows(scaling, columns, len(rows))
         members = [np.flatnonzero(rows.target == label) for label in range(data.class_count)]
         pairs = [
@@ -239,13 +237,6 @@ class SMO(Classifier):
 
         return _steps(data, model, focus)
 
-    def _scaling(self, columns: Columns, weights: Floats) -> Scaling:
-        if self.rescaling is InputScaling.NORMALIZE:
-            return Scaling.to_range(columns)
-        if self.rescaling is InputScaling.STANDARDIZE:
-            return Scaling.standard(columns, weights)
-        return Scaling.none(columns)
-
     def _solve(self, points: InputRows, second: Flags, weights: Floats) -> SvmSolution:
         return solve(self.kernel, points, second, self.complexity * weights, self.tolerance)
 
@@ -269,9 +260,6 @@ class SMO(Classifier):
         return self.calibrator.fit(table.with_column(0, attributes[0], outputs))
 
 
-_PREFIXES = {InputScaling.NORMALIZE: "(normalized) ", InputScaling.STANDARDIZE: "(standardized) "}
-
-
 def _input_rows(scaling: Scaling, columns: Columns, rows: int) -> tuple[InputRows, Floats | None]:
     if isinstance(columns, SparseColumns):
         return scaling.sparse_points(columns)
@@ -289,28 +277,6 @@ def _probability_of_first(machine: BinaryMachine, outputs: Floats) -> Floats:
     attributes = machine.calibrator.header.attributes
     rows = Dataset(attributes, (outputs, np.full(len(outputs), np.nan)), class_index=1)
     return machine.calibrator.distributions(rows)[:, 0]
-
-
-def _pairwise_coupling(
-    pairs: list[tuple[int, int]], wins: Floats, sizes: Floats, classes: int
-) -> Floats:
-    """Hastie and Tibshirani's coupling: class shares whose ratios come closest to the pairs'."""
-    firsts, seconds = np.array(pairs).T
-    as_first, as_second = (np.eye(classes)[:, side] * sizes for side in (firsts, seconds))
-    wanted = as_first @ wins + as_second @ (1 - wins)
-    shares = np.full((classes, wins.shape[1]), 1 / classes)
-    moving = np.arange(shares.shape[1])  # each row stops by itself, whatever others are with it
-    for _ in range(_MAX_COUPLING_ROUNDS):
-        old = shares[:, moving]
-        implied = old[firsts] / np.maximum(old[firsts] + old[seconds], 1e-300)
-        expected = as_first @ implied + as_second @ (1 - implied)
-        new = old * wanted[:, moving] / np.maximum(expected, 1e-300)
-        shares[:, moving] = new = new / np.maximum(new.sum(axis=0), 1e-300)
-        if not len(moving := moving[np.abs(new - old).max(axis=0) > 1e-3]):
-            break
-    else:
-        convergence.report(Message("SMO’s coupling of the pairs’ probabilities did not converge."))
-    return shares
 
 
 def _views(model: SMOModel, rows: Dataset) -> list[View]:
@@ -389,7 +355,7 @@ def _machine_text(model: SMOModel, machine: BinaryMachine) -> str:
     lines = [f"Classifier for classes: {_title(model.header, machine)}\n\nBinarySMO\n"]
     if model.kernel.is_linear:
         lines.append("Machine linear: showing attribute weights, not support vectors.\n")
-        prefix = _PREFIXES.get(model.rescaling, "")
+        prefix = model.rescaling.prefix
         terms = [
             (w, name) for w, name in zip(machine.weights, model.encoding.names, strict=True) if w
         ]

@@ -43,27 +43,32 @@ class _PrimalDual(NamedTuple):
         return 1 / max(-float(steepest), 1.0)
 
 
-def interior_point(points: Floats, signs: Floats, costs: Floats, tolerance: float) -> Hyperplane:
+def interior_point(
+    points: Floats, signs: Floats, margins: Floats, costs: Floats, tolerance: float
+) -> Hyperplane:
     """The linear soft-margin machine by Mehrotra's (1992) predictor-corrector method.
 
-    It minimises ½|w|² + Σ cost·slack, where sign·(w·x + b) + slack − 1 = surplus, and slack and
-    surplus are not negative. A step costs rows × inputs², and a few dozen are enough whatever the
-    units of the inputs. A gap of `tolerance`² leaves the weights within about `tolerance`.
+    It minimises ½|w|² + Σ cost·slack, where sign·(w·x + b) + slack − margin = surplus, and slack
+    and surplus are not negative. A step costs rows × inputs², and a few dozen are enough whatever
+    the units. A gap of `tolerance`² leaves the weights within about `tolerance`.
     """
     centre, spread = points.mean(axis=0), points.std(axis=0)
     # Standardised for the arithmetic only: the penalties keep the problem the same.
     units = np.maximum(spread, 1.0)
     design = np.vstack([((points - centre) / units).T, np.ones(len(points))]) * signs
     design, penalties = np.ascontiguousarray(design), np.append(units**-2.0, 0.0)
-    ones = np.ones(len(points))
-    now = _PrimalDual(np.zeros(len(design)), np.array([ones, 2 * ones]), np.array([costs / 2] * 2))
+    surpluses = 1 + np.maximum(-margins, 0)
+    values = np.array([surpluses, surpluses + margins])
+    now = _PrimalDual(np.zeros(len(design)), values, np.array([costs / 2] * 2))
     wanted, converged = max(min(tolerance, 1.0) ** 2, _SMALLEST_GAP), False
     residual = 1.0  # the share of the first point's dual residual that is left
     for _ in range(_MAX_INTERIOR_STEPS):
         objective = penalties @ now.plane**2 / 2 + costs @ now.values[1]
-        if converged := bool(now.gap <= wanted * objective and residual <= wanted):
+        if converged := bool(
+            now.gap <= wanted * max(objective, _SMALLEST_GAP) and residual <= wanted
+        ):
             break
-        newton, products = _newton(design, penalties, now), now.values * now.multipliers
+        newton, products = _newton(design, margins, penalties, now), now.values * now.multipliers
         trial = newton(-products)
         centring = (now.moved(trial, now.max_step(trial)).gap / now.gap) ** 3
         move = newton(centring * products.mean() - products - trial.values * trial.multipliers)
@@ -77,7 +82,9 @@ def interior_point(points: Floats, signs: Floats, costs: Floats, tolerance: floa
     return Hyperplane(weights, float(now.plane[-1] - weights @ centre), multipliers, converged)
 
 
-def _newton(design: Floats, penalties: Floats, now: _PrimalDual) -> Callable[[Floats], _PrimalDual]:
+def _newton(
+    design: Floats, margins: Floats, penalties: Floats, now: _PrimalDual
+) -> Callable[[Floats], _PrimalDual]:
     """Gives the move that changes each value times its multiplier by a wanted amount."""
     ratios = now.values / now.multipliers
     row_weights = 1 / ratios.sum(axis=0)
@@ -86,7 +93,7 @@ def _newton(design: Floats, penalties: Floats, now: _PrimalDual) -> Callable[[Fl
         block = design[:, start : start + size] * np.sqrt(row_weights[start : start + size])
         system += block @ block.T
     system.flat[:: len(system) + 1] *= 1 + 1e-14  # outweighs rounding, where columns repeat
-    primal = now.plane @ design + now.values[1] - 1 - now.values[0]
+    primal = now.plane @ design + now.values[1] - margins - now.values[0]
     dual = penalties * now.plane - design @ now.multipliers[0]
 
     def move(wanted: Floats) -> _PrimalDual:

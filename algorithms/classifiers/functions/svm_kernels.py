@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 # Rows by inputs. Only the linear kernel takes sparse ones.
 InputRows: TypeAlias = "Floats | csr_array"
 
-_EXPONENT = Option("-E", "exponent", N_("The power"), above=0, at_most=100, common=True)
+Exponent: TypeAlias = Annotated[
+    float, Option("-E", "exponent", N_("The power"), above=0, at_most=100, common=True)
+]
 _BLOCK_CELLS = 1 << 16  # stays in the processor's cache
 
 
@@ -62,7 +64,7 @@ class PolyKernel(KernelFunction):
 
     summary = N_("The dot product to a power; with power 1, a linear machine.")
 
-    exponent: Annotated[float, _EXPONENT] = 1.0
+    exponent: Exponent = 1.0
     lower_order: Annotated[
         bool, Option("-L", "useLowerOrder", N_("Add 1 to the dot product first"))
     ] = False
@@ -92,7 +94,7 @@ class NormalizedPolyKernel(PolyKernel):
 
     summary = N_("The polynomial kernel, scaled so that each row scores 1 with itself.")
 
-    exponent: Annotated[float, _EXPONENT] = 2.0
+    exponent: Exponent = 2.0
 
     @property
     def is_linear(self) -> bool:

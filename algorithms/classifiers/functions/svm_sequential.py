@@ -4,7 +4,7 @@ It stops by the two thresholds of Keerthi and others (2001), and chooses each pa
 Lin (2005) do. Many rows are taken a working set at a time (Joachims, 1999), so that no kernel table
 is larger than the set's.
 
-A row's coefficient is its multiplier times its sign, and its residual is its sign less its output
+A row's coefficient is its multiplier times its sign, and its residual is its target less its output
 without the bias. At the optimum, no row whose coefficient can rise has a larger residual than one
 whose coefficient can fall, and the bias lies between them.
 """
@@ -51,13 +51,14 @@ def sequential_minimal_optimisation(
     function: KernelFunction,
     points: InputRows,
     signs: Floats,
+    targets: Floats,
     costs: Floats,
     tolerance: float,
     max_updates: int,
 ) -> Dual:
     """Raises ValueError if the kernel overflows."""
     tolerance, bounds = max(tolerance, _SMALLEST_TOLERANCE), signs * costs
-    rows = _Rows(np.zeros(len(signs)), np.minimum(bounds, 0), np.maximum(bounds, 0), signs.copy())
+    rows = _Rows(np.zeros(len(signs)), np.minimum(bounds, 0), np.maximum(bounds, 0), targets.copy())
     solver = _Solver(function, max_updates)
     solver.narrow(points, rows, tolerance)
     rising, falling = rows.movable()

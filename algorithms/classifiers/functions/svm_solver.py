@@ -1,4 +1,4 @@
-"""Training one two-class support vector machine, by the method that suits its shape."""
+"""Training one support vector machine, by the method that suits its shape."""
 
 import math
 from typing import NamedTuple
@@ -41,7 +41,8 @@ class SvmSolution(NamedTuple):
 class _SvmProblem(NamedTuple):
     kernel: KernelFunction
     points: InputRows
-    signs: Floats  # 1 for the second class, −1 for the first
+    signs: Floats  # 1 where a row's output should be at least its target, −1 where at most
+    targets: Floats
     costs: Floats
     tolerance: float
 
@@ -70,7 +71,31 @@ def solve(
     if second.all() or not second.any():
         weights = np.zeros(points.shape[1] if kernel.is_linear else 0)
         return SvmSolution(weights, _NO_SUPPORT, 1.0 if second.any() else -1.0)
-    problem = _SvmProblem(kernel, points, np.where(second, 1.0, -1.0), costs, tolerance)
+    signs = np.where(second, 1.0, -1.0)
+    return _solved(_SvmProblem(kernel, points, signs, signs, costs, tolerance))
+
+
+def solve_regression(
+    kernel: KernelFunction,
+    points: Floats,
+    targets: Floats,
+    costs: Floats,
+    epsilon: float,
+    tolerance: float,
+) -> SvmSolution:
+    """Each row is given twice: its output should be above y − ε, and below y + ε."""
+    if not (rows := len(targets)):
+        return SvmSolution(np.zeros(points.shape[1] if kernel.is_linear else 0), _NO_SUPPORT, 0.0)
+    signs, twice = np.repeat([1.0, -1.0], rows), np.tile(points, (2, 1))
+    edges = np.tile(targets, 2) - signs * epsilon
+    found = _solved(_SvmProblem(kernel, twice, signs, edges, np.tile(costs, 2), tolerance))
+    if kernel.is_linear:
+        return found
+    weights = np.bincount(found.support % rows, found.weights, rows).astype(np.float64)
+    return found._replace(weights=weights[weights != 0], support=flagged(weights != 0))
+
+
+def _solved(problem: _SvmProblem) -> SvmSolution:
     solvers = [] if problem.is_tall and problem.suits_interior_point else [_by_smo]
     if problem.suits_interior_point:
         solvers.append(_by_interior_point)
@@ -93,23 +118,23 @@ def solve(
 
 
 def _by_smo(problem: _SvmProblem) -> SvmSolution:
-    kernel, points, signs, costs, tolerance = problem
+    kernel, points, signs, targets, costs, tolerance = problem
     limit = _UPDATES_PER_ROW * max(len(signs), 100)
     limit = limit if problem.suits_interior_point else max(limit, _MAX_UPDATES)
-    best = sequential_minimal_optimisation(kernel, points, signs, costs, tolerance, limit)
+    best = sequential_minimal_optimisation(kernel, points, signs, targets, costs, tolerance, limit)
     found = _from_multipliers(problem, best.multipliers, best.bias)
     return found._replace(converged=best.converged and best.rounding <= tolerance + _ROUNDING)
 
 
 def _by_interior_point(problem: _SvmProblem) -> SvmSolution:
-    kernel, points, signs, costs, tolerance = problem
+    kernel, points, signs, targets, costs, tolerance = problem
     points = points if isinstance(points, np.ndarray) else points.toarray()
     if kernel.is_linear:
         if points.shape[1] <= len(points):
-            best = interior_point(points, signs, costs, tolerance)
+            best = interior_point(points, signs, signs * targets, costs, tolerance)
             return SvmSolution(best.weights, _NO_SUPPORT, best.bias, best.converged)
         basis, coordinates = np.linalg.qr(points.T)  # The weights lie in the span of the rows.
-        best = interior_point(coordinates.T, signs, costs, tolerance)
+        best = interior_point(coordinates.T, signs, signs * targets, costs, tolerance)
         return SvmSolution(basis @ best.weights, _NO_SUPPORT, best.bias, best.converged)
     from scipy.linalg.lapack import dpstrf
 
@@ -117,7 +142,7 @@ def _by_interior_point(problem: _SvmProblem) -> SvmSolution:
     table = np.asarray_chkfinite(kernel.gram_matrix(points))
     factor, pivots, rank, _status = dpstrf(table, lower=True)
     images = np.tril(factor[:, :rank])[np.argsort(pivots)]
-    best = interior_point(images, signs, costs, tolerance)
+    best = interior_point(images, signs, signs * targets, costs, tolerance)
     found = _from_multipliers(problem, best.multipliers, best.bias)
     # Large kernels magnify what the multipliers still lack, so it is made up.
     vectors = images[found.support].T

@@ -37,6 +37,14 @@ def effect_bars(
     return Plot(title, Axis(measure), Axis(ticks=ticks), (bars, Guide(x=0.0)))
 
 
+def weight_bars(header: Dataset, names: tuple[str, ...], weights: Floats) -> Plot:
+    """Of a linear model whose output is a number, or is positive for the second of two classes."""
+    title, measure, labels = Message("Weights"), Message("Weight"), header.class_attribute.labels
+    if len(labels) == 2:
+        return effect_bars(title, measure, names, weights, labels, (1, 0))
+    return effect_bars(title, measure, names, weights, ("+", "−"))
+
+
 def input_label(name: str) -> str:
     return shortened(name, _MAX_NAME_LENGTH)
 

@@ -1,13 +1,13 @@
 """AdaBoostM1: each model concentrates on the rows that the one before it got wrong."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, Any, TypeAlias
+from itertools import islice
 
 import numpy as np
 
-from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.base import ClassifierModel
 from algorithms.classifiers.ensembles import (
     ANY_NOMINAL_CLASS,
     MAX_MEMBERS_SHOWN,
@@ -23,25 +23,30 @@ from algorithms.classifiers.ensembles import (
     reseeded,
     scored_rows,
     takes_weights,
-    unweighted,
 )
+from algorithms.classifiers.meta.adapters import AdaptedModel
+from algorithms.classifiers.meta.boosting import (
+    Booster,
+    Resample,
+    StagedModel,
+    Trainer,
+    WeightThreshold,
+    heaviest,
+    trainer,
+)
+from algorithms.classifiers.rules.zero_r import fit_baseline
 from algorithms.classifiers.trees.decision_stump import DecisionStump
-from algorithms.classifiers.trees.learner import TreeLearner
 from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices, ordered_sum
 from algorithms.core.formats import hundredths, readable
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
-from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
-from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.probability import likeliest, softmax
 from algorithms.views.base import Groups, View
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
-
-_Trainer: TypeAlias = Callable[[Any, Dataset], ClassifierModel]
 
 _MIN_ERROR = 1e-6
 _RESAMPLING_ATTEMPTS = 10
@@ -49,8 +54,7 @@ _MAX_ROWS_SHOWN = 30
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
-    members: tuple[ClassifierModel, ...]
+class BoostedModel(StagedModel, tag="adaboostm1/1"):
     errors: Floats  # each member's, on the weights of its round
 
     @property
@@ -70,6 +74,11 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
             return self.members[0].distributions(data)
         *_, votes = self.running_votes(data)
         return softmax(votes.T.copy()).T.copy()
+
+    def stages(self, data: Dataset) -> Iterator[Floats]:
+        yield self.members[0].distributions(data)
+        for votes in islice(self.running_votes(data), 1, None):
+            yield softmax(votes.T.copy()).T
 
     def text(self) -> str:
         if len(self.members) == 1:
@@ -102,7 +111,7 @@ class BoostedModel(ClassifierModel, tag="adaboostm1/1"):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AdaBoostM1(Classifier):
+class AdaBoostM1(Booster):
     """AdaBoost.M1 (Freund and Schapire, 1996)."""
 
     summary = N_("Boosting: train models in turn, each on the mistakes of the last.")
@@ -112,35 +121,23 @@ class AdaBoostM1(Classifier):
     )
     accepts = ANY_NOMINAL_CLASS
     focuses = ("row", "step")
-    ignored_flags = {"-resume": 0}
 
-    threshold: Annotated[
-        int,
-        Option(
-            "-P",
-            "weightThreshold",
-            N_("Train on the heaviest rows that hold this percentage of the weight"),
-            at_least=1,
-        ),
-    ] = 100
-    resample: Annotated[
-        bool, Option("-Q", "useResampling", N_("Draw rows by weight, in place of weighting them"))
-    ] = False
+    threshold: WeightThreshold = 100
+    resample: Resample = False
     seed: Seed = 1
     rounds: Rounds = 10
     classifier: BaseLearner = field(default_factory=DecisionStump)
 
-    @property
-    def keeps_sparse(self) -> bool:
-        return True
-
-    def check(self, data: Dataset) -> None:
-        super().check(data)
-        self.classifier.check(unweighted(data))
+    def start(self, data: Dataset) -> ClassifierModel:
+        heading = (
+            "AdaBoostM1\n==========\n\nWarning: No model could be built, hence ZeroR model is used:"
+        )
+        return AdaptedModel(data.header, fit_baseline(data), heading)
 
     def train(self, data: Dataset) -> BoostedModel:
         rows, random = self._initial_rows(data), JavaRandom(self.seed)
-        members, errors, learn = [], [], self._trainer(rows)
+        members, errors = [], []
+        learn = trainer(self.classifier, rows, not self._resamples and self.threshold >= 100)
         for place in range(self.rounds):
             progress.report(Message("Training the models"), place / self.rounds)
             with progress.listening(None):
@@ -177,18 +174,10 @@ class AdaBoostM1(Classifier):
         total = ordered_sum(rows.weights)
         return rows.with_weights(rows.weights / total) if self._resamples and total else rows
 
-    def _trainer(self, rows: Dataset) -> _Trainer:
-        """Where only the weights change from round to round, a tree sorts its columns once."""
-        learner = self.classifier
-        if not isinstance(learner, TreeLearner) or self._resamples or self.threshold < 100:
-            return lambda scheme, given: scheme.train(given)
-        table = learner.sorted_table(rows)
-        return lambda scheme, given: scheme.learn(table.weighted(given.weights), table.all_rows)
-
     def _round(
-        self, learn: _Trainer, rows: Dataset, random: JavaRandom
+        self, learn: Trainer, rows: Dataset, random: JavaRandom
     ) -> tuple[ClassifierModel, Indices, float]:
-        heavy = _heaviest(rows, self.threshold / 100) if self.threshold < 100 else rows
+        heavy = heaviest(rows, self.threshold)
         for _ in range(_RESAMPLING_ATTEMPTS):
             if self._resamples:
                 member = learn(self.classifier, resampled(heavy, random))
@@ -218,14 +207,6 @@ def _alpha(error: float) -> float:
 def _reweighted(rows: Dataset, predicted: Indices, error: float) -> Dataset:
     raised = np.where(predicted != rows.target, rows.weights * ((1 - error) / error), rows.weights)
     return rows.with_weights(raised * ordered_sum(rows.weights) / ordered_sum(raised))
-
-
-def _heaviest(rows: Dataset, share: float) -> Dataset:
-    order = weka_order(rows.weights)[::-1]
-    weights = rows.weights[order]
-    enough = np.cumsum(weights)[:-1] > ordered_sum(rows.weights) * share
-    ends = np.flatnonzero(enough & (weights[:-1] != weights[1:]))
-    return rows.take(order[: ends[0] + 1] if len(ends) else order)
 
 
 def _round_step(

@@ -1,27 +1,24 @@
 """Bagging: train a model on each of several bootstrap samples, and average them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import numpy as np
 
-from algorithms.classifiers.base import Classifier, ClassifierModel
+from algorithms.classifiers.base import ClassifierModel
 from algorithms.classifiers.ensembles import (
-    ANY_TABLE,
     MAX_MEMBERS_SHOWN,
+    AveragedModel,
     BagPercent,
     BaseLearner,
     Rounds,
     RunningMean,
     Seed,
-    combining_step,
+    Wrapper,
     error_of,
-    error_plot,
-    members_view,
     numbered,
     reseeded,
-    scored_rows,
     unweighted,
 )
 from algorithms.classifiers.trees.rep_tree import REPTree
@@ -35,7 +32,6 @@ from algorithms.evaluation.scores import out_of_bag_summary
 from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.views.base import View
 from algorithms.views.step import Step
 from algorithms.views.table import Table
 
@@ -43,18 +39,11 @@ _MAX_ROWS_LISTED = 20
 
 
 @dataclass(frozen=True, eq=False)
-class BaggedModel(ClassifierModel, tag="bagging/1"):
+class BaggedModel(AveragedModel, tag="bagging/1"):
     learner: str
-    members: tuple[ClassifierModel, ...]
     prints_members: bool
     out_of_bag_summary: str = ""
     out_of_bag_errors: Floats = field(default_factory=lambda: np.empty(0))  # after each member
-
-    def distributions(self, data: Dataset) -> Floats:
-        mean = RunningMean(data)
-        for member in self.members:
-            mean.add(member.distributions(data))
-        return mean.value()
 
     def text(self) -> str:
         parts = [f"Bagging with {len(self.members)} iterations and base learner", self.learner]
@@ -65,23 +54,12 @@ class BaggedModel(ClassifierModel, tag="bagging/1"):
             parts += ["*** Out-of-bag estimates ***", self.out_of_bag_summary]
         return "\n\n".join(parts)
 
-    def views(self, data: Dataset) -> list[View]:
-        rows = scored_rows(data)
-        mean, errors = RunningMean(rows), []
-        for member in self.members:
-            mean.add(member.distributions(rows))
-            errors.append(error_of(mean.value(), rows))
-        return [
-            error_plot(
-                data,
-                {Message("Training rows"): errors, Message("Out of bag"): self.out_of_bag_errors},
-            ),
-            members_view(self.members, numbered(len(self.members))),
-        ]
+    def error_curves(self, rows: Dataset) -> dict[Message, Sequence[float] | Floats]:
+        return super().error_curves(rows) | {Message("Out of bag"): self.out_of_bag_errors}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bagging(Classifier):
+class Bagging(Wrapper):
     """Bootstrap aggregating (Breiman, 1996)."""
 
     summary = N_("Train a learner on several bootstrap samples, and average the models.")
@@ -89,7 +67,6 @@ class Bagging(Classifier):
         "Each bag is drawn with replacement, so about a third of the rows stay out of it. "
         "Averaging steadies a learner that changes much with its data, such as a tree."
     )
-    accepts = ANY_TABLE
     focuses = ("row",)
     ignored_flags = {
         "-store-out-of-bag-predictions": 0,
@@ -115,14 +92,6 @@ class Bagging(Classifier):
     rounds: Rounds = 10
     classifier: BaseLearner = field(default_factory=REPTree)
 
-    @property
-    def keeps_sparse(self) -> bool:
-        return True
-
-    def check(self, data: Dataset) -> None:
-        super().check(data)
-        self.classifier.check(unweighted(data))
-
     def train(self, data: Dataset) -> BaggedModel:
         seeds, draws, plain = JavaRandom(self.seed), WeightedDraws(data.weights), unweighted(data)
         learners = [reseeded(self.classifier, seeds) for _ in range(self.rounds)]
@@ -136,7 +105,7 @@ class Bagging(Classifier):
 
         members = parallel_map(member, range(self.rounds), Message("Training the models"))
         learner = describe_scheme(self.classifier)
-        model = BaggedModel(data.header, learner, tuple(members), self.print_members)
+        model = BaggedModel(data.header, tuple(members), learner, self.print_members)
         return self._tested_out_of_bag(model, data, draws) if self.out_of_bag else model
 
     def working(self, data: Dataset, model: BaggedModel, focus: Focus) -> Iterator[Step]:
@@ -153,9 +122,7 @@ class Bagging(Classifier):
                 Message("Draw a bag of rows with replacement, and train a model on it. Repeat."),
                 tables=(Table.of_rows("", tuple(map(Message, headers)), lines),),
             )
-        for number, row in focus.rows(data):
-            sentence = Message("Average the models’ answers for row {number}.", number=number + 1)
-            yield combining_step(sentence, row, model.members, names, model)
+        yield from model.row_steps(data, focus)
 
     def _bootstrap_sample(self, draws: WeightedDraws, rows: int, place: int) -> Indices:
         return draws.draw(max(1, int(rows * (self.percent / 100))), JavaRandom(self.seed + place))

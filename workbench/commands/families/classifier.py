@@ -104,6 +104,7 @@ def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
         yield from prediction_text(scores.best.predictions, tested, flags)
     else:
         yield from identifier_lines(request)
+        yield from request.weka_notes()
         yield from _report(request, model, built, scores, flags)
     if flags.shows_working:
         yield from working_text(request.steps(model, scores.best, Focus()))

@@ -1,0 +1,1 @@
+"""BayesNet: a Bayesian network, with the searches for its arcs."""
