@@ -61,7 +61,7 @@ class CrossTable:
             )
             for label, line in zip(labels, counts.tolist(), strict=True)
         ]
-        headers = self.row_name, *self.column_labels, Message("Total")
+        headers: list[Translatable] = [self.row_name, *self.column_labels, Message("Total")]
         return Table.of_rows(f"{self.title}: {self.figures()}", headers, rows, decimals=2)
 
     def expected_table(self) -> Table:

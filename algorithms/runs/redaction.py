@@ -4,6 +4,7 @@ Columns that it never reads are blanked. The labels of dropped columns and delet
 comparing the tables before and after each filter, so a new filter needs nothing of its own.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -166,8 +167,12 @@ def _lost_in(step: _FilterStep, idle: Names, used_up: Names) -> Iterator[tuple[s
     """The labels that a step takes out of the rows, or holds for columns that are not used."""
     fitted, before, after = step
     idle_made = idle.difference(before.names)
+    # The options of a split question, as in town: a.
+    options = {name[sign.end() :] for name in idle_made for sign in re.finditer("：|: ", name)}
     for column, attribute in enumerate(before.attributes):
         name = attribute.name
+        if name in used_up and options:
+            yield name, options.intersection(attribute.labels)
         if name in used_up and attribute.kind is Kind.STRING:
             yield name, set(idle_made)  # its words
         elif name in used_up and len(attribute.labels) > 2:

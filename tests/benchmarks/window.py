@@ -109,6 +109,12 @@ def large_table(student, path: Path, rows):
     session, size = student.session, f"{rows:,} rows"
     tab = student.go("Preprocess")
     watch(f"Open {size}", lambda: student.window.open_path(path), drawn)
+    scroll = tab.rows.verticalScrollBar()
+    watch("Scroll to their end", lambda: scroll.setValue(scroll.maximum()), drawn)
+    headings = tab.rows.headings.viewport()
+    watch("Click a heading", lambda: student.click(headings), drawn)
+    watch("Cross two attributes", lambda: student.press("Cross-table"), drawn)
+    student.press("Data")
     student.command("Discretize")
     watch("Discretize them", tab.apply.click, drawn)
     autosave = student.bench.file.autosave

@@ -27,7 +27,12 @@ DROP = "Remove -R who"
 # It takes any table, and its shares depend on every cell.
 LEARNER = "NaiveBayes"
 # By default these would leave no class to learn.
-OPTIONS = {"NominalToString": "-C 3", "RemoveWithValues": "-C 3 -L 1"}
+OPTIONS = {
+    "MakeFreeText": "-R 3",
+    "ReadAmounts": "-R 3",
+    "NominalToString": "-C 3",
+    "RemoveWithValues": "-C 3 -L 1",
+}
 
 
 def marked(data, kind=Kind.NOMINAL, *, gone=None, identifier=False):

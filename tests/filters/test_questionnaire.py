@@ -8,15 +8,22 @@ import pytest
 from algorithms import (
     J48,
     Apriori,
+    NaiveBayes,
+    Predictor,
     PukekoError,
     RecodeLabels,
     SplitAnswers,
     check_data,
     from_frame,
     load,
+    load_model,
     prepare,
+    request_for,
     save,
+    save_model,
 )
+from algorithms.data.matching import conform
+from algorithms.filters.history import replay
 from algorithms.filters.questionnaire.amounts import typed_amount
 from algorithms.filters.questionnaire.multiple_choice import separator_of
 from algorithms.filters.questionnaire.scales import natural_order
@@ -154,3 +161,24 @@ def test_labels_are_renamed_merged_and_ordered_in_one_step():
     after = scheme.apply(data)
     assert after.attributes[0].labels == ("f", "50%")
     np.testing.assert_array_equal(after.columns[0], [1, 1, np.nan, 0])
+
+
+def test_a_saved_model_reads_raw_answers_even_those_of_deleted_rows(tmp_path):
+    raw = load(TAKEAWAY)
+    data, history = prepare(raw, ["RemoveRange -R 1-200", "CleanUp", "SplitAnswers"])
+    request = request_for(NaiveBayes(), data, history=history)
+    model = request.train()
+    save_model(Predictor.of(request, model), tmp_path / "q.pukeko-model")
+    saved = load_model(tmp_path / "q.pukeko-model")
+    expected = model.distributions(conform(replay(history, raw), model.header))
+    np.testing.assert_allclose(saved.model.distributions(saved.ready(raw)), expected)
+
+
+def test_new_rows_may_combine_the_options_in_a_new_way():
+    fitted = SplitAnswers().fit(table(q=["a┋b", "a┋c", "b", "c┋a"]))
+    after = fitted.apply(table(q=["c┋b"]))
+    assert dict(zip(after.names, after.stacked(range(3)).flat, strict=True)) == {
+        "q: a": 0,
+        "q: b": 1,
+        "q: c": 1,
+    }

@@ -26,7 +26,7 @@ def commands(page):
     words = (
         shlex.split(line.removeprefix("$ "), comments=True) for line in lines if "pukeko " in line
     )
-    known = ("run", "info", "convert", "experiment")
+    known = ("run", "info", "convert", "crosstab", "experiment")
     return [each[1:] for each in words if each[:1] == ["pukeko"] and each[1] in known]
 
 

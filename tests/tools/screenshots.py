@@ -5,6 +5,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.questionnaires import TAKEAWAY
+
 IMAGES = Path(__file__).parents[2] / "docs/images"
 
 
@@ -74,6 +76,17 @@ def tabs(student):
     student.go("Associate")
     student.start()
     yield "associate"
+    student.go("Preprocess")
+    student.window.open_path(TAKEAWAY)
+    student.settle()
+    student.click_cell(student.tab.attributes, 9)
+    yield "questionnaire"
+    for fix in ("Clean up", "Split into columns"):
+        student.press(fix)
+        student.settle()
+    student.click_cell(student.tab.attributes, 11)
+    student.press("Cross-table")
+    yield "cross-table"
 
 
 def practice(student):

@@ -55,6 +55,7 @@ def test_one_click_makes_it_an_input_and_undo_takes_that_back(student, tmp_path)
     listed = student.tab.attributes.model()
     assert listed.index(0, 2).data() == "Numeric, identifier"
 
+    student.click_cell(student.tab.attributes, 0)
     student.press("Make it an input")
     until(lambda: listed.index(0, 2).data() == "Numeric")
     student.go("Classify")

@@ -18,6 +18,7 @@ _COMMANDS = {
     "experiment": N_("compare several schemes on several files"),
     "info": N_("describe data files, workspaces and models"),
     "report": N_("write a workspace’s lab report as Word, PDF or HTML"),
+    "crosstab": N_("count the rows by two attributes, with chi-squared"),
     "convert": N_("save a data file in another format"),
     "exercise": N_("list what a lesson can ask, or write its assignment"),
     "mark": N_("mark the answers that a class handed in"),

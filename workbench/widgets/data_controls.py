@@ -126,7 +126,7 @@ class AttributeList(QTableView):
         model.endResetModel()
         self._fit_columns()
         if names:
-            fallback = min(place, len(names) - 1) if before else 0
+            fallback = min(place, len(names) - 1) if before else (*model.header.inputs, 0)[0]
             self.selectRow(names.index(chosen) if chosen in names else fallback)
         self.ticks_changed.emit()
 

@@ -32,6 +32,8 @@ class TableCommands(QObject):
         self._session, self._notice, self._window = session, notice, window
         self.editor: DataEditor | None = None
         self._shown_notes = ""
+        # Once a step is made, the notes are of a table that is no longer in view.
+        session.data_changed.connect(lambda: session.history and self.hide_notes())
 
     def open(self, path: Path, *, sample: bool = False) -> None:
         self._read(partial(read, path), path.name, path.absolute(), recent=not sample)

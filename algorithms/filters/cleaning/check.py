@@ -34,7 +34,7 @@ from algorithms.views.table import Table
 
 _MAX_COLUMNS = 1_000
 _ROWS_SAMPLED = 5_000
-_MIN_ROWS = 30  # in fewer, most of these findings would be chance
+_MIN_ROWS, _MIN_RESPONSES = 30, 10  # in fewer, most of these findings would be chance
 _MAX_CODES, _MAX_CLASS_CODES, _MAX_LABELS = 11, 5, 1_000
 _NAMES_SHOWN, _REMOVALS_SHOWN, _LONGEST_NAME = 3, 15, 30
 _NO_ANSWER_CODES = (-3.0, -2.0)  # 问卷星's, for skipped and for left empty
@@ -44,7 +44,7 @@ _REMOVE = "Remove"
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that deserves a look."""
+    """One thing that deserves a look, and the offer that mends it."""
 
     text: Message
     fix: Offer
@@ -100,6 +100,9 @@ class _Check:
     def __init__(self, data: Dataset, settled: Collection[str | None]) -> None:
         self.data, self.is_questionnaire = data, headings.is_questionnaire(data)
         self._settled = {i for i, name in enumerate(data.names) if name in settled}
+        self._has_enough_rows = len(data) >= (
+            _MIN_RESPONSES if self.is_questionnaire else _MIN_ROWS
+        )
         self._retyped = self._settled - {data.class_index}
         self._amounts: dict[int, Floats] = {}  # of the columns that a fix makes numeric
         if data.class_index not in (None, data.with_class(None).with_default_class().class_index):
@@ -159,7 +162,7 @@ class _Check:
             # One value beside gaps is a tick, as in a table of baskets.
             return missing == len(values) or (not missing and values.min() == values.max())
 
-        columns = self._take(is_constant) if len(self.data) >= _MIN_ROWS else []
+        columns = self._take(is_constant) if self._has_enough_rows else []
         text = N_("Empty, or the same in every row: {names}")
         return self._finding(columns, text, N_("Remove"), _REMOVE)
 
@@ -189,8 +192,13 @@ class _Check:
     def _comments(self) -> Iterator[Finding]:
         def is_comment(column: int) -> bool:
             attribute = self.data.attributes[column]
-            if not (attribute.is_nominal and headings.asks_for_comment(attribute.name)):
+            if not attribute.is_nominal:
                 return False
+            if not headings.asks_for_comment(attribute.name):
+                answered = len(self.data) - self.data.missing_counts[column]
+                labels = attribute.labels[:_MAX_LABELS]
+                is_varied = len(set(map(without_fill_in, labels))) > max(_MAX_CODES, answered / 3)
+                return is_varied and 2 * sum(map(is_loosely_typed, labels)) > len(labels)
             nothing = {"无", "没有", "暂无", "none", "no", "n/a", "nothing", *NO_ANSWER}
             words = set(map(str.lower, attribute.labels))
             is_optional = self.data.missing_counts[column] > len(self.data) / 10
@@ -297,7 +305,7 @@ class _Check:
 
     def _is_coded(self, column: int) -> bool:
         name = self.data.names[column]
-        if self.data.kinds[column] is not Kind.NUMERIC or len(self.data) < _MIN_ROWS:
+        if self.data.kinds[column] is not Kind.NUMERIC or not self._has_enough_rows:
             return False
         codes = np.setdiff1d(_distinct(self.sample.columns[column]), _NO_ANSWER_CODES)
         if len(codes) < 2 or not np.isin(codes, range(_MAX_CODES)).all():

@@ -5,10 +5,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from algorithms.core.arrays import Floats, frozen
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter
+from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import typed_number
 from algorithms.filters.columns import (
     ChangedColumns,
@@ -73,9 +74,20 @@ def _chinese_number(text: str) -> float:
 class TypedAmounts(ColumnChange, tag="readamounts/1"):
     picture_title = Message("Amounts read")
 
+    # The labels that it has read, since a saved model may hold only a hash of one.
+    texts: tuple[str, ...]
+    amounts: Floats
+
+    @classmethod
+    def of(cls, data: Dataset, column: int) -> "TypedAmounts":
+        attribute = data.attributes[column]
+        texts = attribute.labels if attribute.is_nominal else ()
+        return cls(column, texts, frozen(list(map(typed_amount, texts))))
+
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = data.attributes[self.column]
-        amounts = list(map(typed_amount, attribute.labels))
+        known = dict(zip(self.texts, self.amounts.tolist(), strict=False))
+        amounts = [known[x] if x in known else typed_amount(x) for x in attribute.labels]
         return [(as_number(attribute), map_labels(data, self.column, amounts))]
 
     def picture(self, data: Dataset) -> View:
@@ -102,4 +114,6 @@ class ReadAmounts(Filter):
 
     def train(self, data: Dataset) -> ChangedColumns:
         columns = chosen_columns(data, self.attributes, NOMINAL | STRING, class_too=True)
-        return ChangedColumns.learnt(data, TypedAmounts, columns)
+        # New rows bring amounts of their own, which would not be among the labels.
+        header = blanked(data.header, frozenset(data.names[column] for column in columns))
+        return ChangedColumns(header, tuple(TypedAmounts.of(data, column) for column in columns))

@@ -12,7 +12,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.conversions import CellsAsStrings
 from algorithms.filters.attributes.labels import Relabelling
-from algorithms.filters.base import Filter
+from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import block_cells, block_text, typed_number
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
 from algorithms.filters.options import (
@@ -111,7 +111,9 @@ class MakeFreeText(Filter):
 
     def train(self, data: Dataset) -> ChangedColumns:
         columns = chosen_columns(data, self.attributes, class_too=True)
-        return ChangedColumns.learnt(data, CellsAsFreeText, columns)
+        # New rows bring comments of their own, and a saved model has no use for these.
+        texts = frozenset(data.names[i] for i in columns if not data.attributes[i].is_numeric)
+        return ChangedColumns(blanked(data.header, texts), tuple(map(CellsAsFreeText, columns)))
 
 
 @dataclass(frozen=True, kw_only=True)

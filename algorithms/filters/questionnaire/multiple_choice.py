@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated
 
@@ -12,7 +13,7 @@ import numpy as np
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
-from algorithms.filters.base import Filter
+from algorithms.filters.base import Filter, blanked
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, map_labels
 from algorithms.filters.options import AttributeRange, chosen_columns, unused_name
 from algorithms.filters.questionnaire.answers import without_fill_in
@@ -82,21 +83,36 @@ class OptionColumns(ColumnChange, tag="splitanswers/1"):
     separator: str
     names: tuple[str, ...]
     options: tuple[str, ...]
-    owners: dict[str, int]  # for each part of an answer, its option
-    other: int | None  # the option that takes every other part
     labels: tuple[str, ...]  # for not chosen, and for chosen
+    # Each text that names options, and their places. A saved model may hold only a hash of one.
+    texts: tuple[str, ...]
+    named: tuple[tuple[int, ...], ...]
+    other: int | None  # the option that takes every other answer
+
+    def __post_init__(self) -> None:
+        places = {place for each in self.named for place in each} | {self.other or 0}
+        if len(self.texts) != len(self.named) or not places <= {*range(len(self.names))}:
+            raise ValueError("an option is out of range")
 
     @property
     def width(self) -> int:
         return len(self.names)
 
+    @cached_property
+    def _known(self) -> dict[str, tuple[int, ...]]:
+        return dict(zip(self.texts, self.named, strict=True))
+
+    def chosen_in(self, answer: str) -> tuple[int, ...]:
+        if answer in self._known:
+            return self._known[answer]
+        rest = () if self.other is None else (self.other,)
+        return tuple(i for x in _parts(answer, self.separator) for i in self._known.get(x, rest))
+
     def outputs(self, data: Dataset) -> list[NewColumn]:
         answers = data.attributes[self.column].labels
         chosen = np.zeros((len(self.names), len(answers)), dtype=bool)
         for code, answer in enumerate(answers):
-            for part in _parts(answer, self.separator):
-                if (option := self.owners.get(part, self.other)) is not None:
-                    chosen[option, code] = True
+            chosen[list(self.chosen_in(answer)), code] = True
         return [
             (_option_attribute(name, self.labels), map_labels(data, self.column, flags * 1.0))
             for name, flags in zip(self.names, chosen, strict=True)
@@ -105,7 +121,8 @@ class OptionColumns(ColumnChange, tag="splitanswers/1"):
     def picture(self, data: Dataset) -> View:
         answered = data.weights[~np.isnan(data.columns[self.column])].sum() or 1.0
         counts = np.array([np.nansum(cells * data.weights) for _, cells in self.outputs(data)])
-        bars = Bars(np.arange(len(counts)) * 1.0, 100 * counts / answered, horizontal=True)
+        places = np.arange(len(counts), dtype=np.float64)
+        bars = Bars(places, 100 * counts / answered, horizontal=True)
         shares = Axis(Message("Share of those who answered (%)"))
         return Plot(data.names[self.column], shares, Axis("", self.options), (bars,))
 
@@ -138,13 +155,16 @@ class SplitAnswers(Filter):
     def train(self, data: Dataset) -> ChangedColumns:
         changes, taken = [], set(data.names)
         for column in chosen_columns(data, self.attributes, TEXTS, class_too=True):
-            if separator := self.separator or separator_of(data.attributes[column]):
+            separator = self.separator or separator_of(data.attributes[column])
+            if separator and data.missing_counts[column] < len(data):
                 changes.append(_option_columns(data, column, separator, taken))
-        if not changes:
+        if not (changes or self.separator):
             raise PukekoError(
                 Message("None of these attributes holds several answers. Give the separator.")
             )
-        return SplitColumns(data.header, tuple(changes))
+        # New rows may combine the options in new ways, which would not be among the labels.
+        header = blanked(data.header, frozenset(data.names[change.column] for change in changes))
+        return SplitColumns(header, tuple(changes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,9 +228,14 @@ def _option_columns(data: Dataset, column: int, separator: str, taken: set[str])
     for option in options:
         names.append(unused_name(question + option, taken))
         taken.add(names[-1])
-    return OptionColumns(
-        column, separator, tuple(names), tuple(options), owners, other, _NO_AND_YES[is_chinese]
+    named = tuple((place,) for place in owners.values())
+    labels = _NO_AND_YES[is_chinese]
+    by_part = OptionColumns(
+        column, separator, tuple(names), tuple(options), labels, tuple(owners), named, other
     )
+    # Only a nominal column's labels can come back as hashes.
+    whole = attribute.labels if attribute.is_nominal else ()
+    return replace(by_part, texts=(*owners, *whole), named=(*named, *map(by_part.chosen_in, whole)))
 
 
 def _options(answers: Sequence[list[str]], counts: Counter[str], separator: str) -> list[list[str]]:

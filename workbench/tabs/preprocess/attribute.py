@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from algorithms.core.messages import Message, _
 from algorithms.data.dataset import Dataset
@@ -44,7 +44,7 @@ class AttributePanel(QWidget):
         self.name, self.figures = ShortLabel("heading"), ShortLabel()
         self.statistics, self.picture = Container(), Container()
         self._split = splitter(
-            "selected", [3800, 6200], self.statistics, self.picture, upright=True
+            "selected", [4200, 5800], self.statistics, self.picture, upright=True
         )
         self._role_offer: Offer | None = None
         self.role = button("", lambda: self.role_wanted.emit(self._role_offer))
@@ -94,6 +94,9 @@ class AttributePanel(QWidget):
         self.statistics.set_content(table := TableWidget(figures.table))
         if len(figures.table) < _SEARCHED_FROM:
             table.filter.hide()
+        if not attribute.is_numeric:  # Long labels must not push their counts out of view.
+            table.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+            table.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.picture.set_content(view_widget(summary.picture))
 
 

@@ -279,7 +279,7 @@ class PreprocessTab(QWidget):
         data = splitter("rows", [4400, 5600], self.rows, self.pages, upright=True)
         middle = row(data, self.check, grow=data)
         right = column(top, middle, grow=middle)
-        split = splitter("columns", [2500, 7500], left, as_widget(right))
+        split = splitter("columns", [2700, 7300], left, as_widget(right))
         files = row(self.commands, self.relation, grow=self.relation)
         line = row(label(_("Filter")), self.bar, self.apply, self.stop)
         self.setLayout(column(files, line, self.notice, split, margin=8, grow=split))
