@@ -378,7 +378,7 @@ class _Check:
                 count, "One row repeats an earlier one.", "{count} rows repeat earlier ones."
             )
             fix = Offer(Message("Remove the repeats"), "RemoveDuplicates")
-            yield Finding(text, fix, routine=self.is_questionnaire)
+            yield Finding(text, fix, routine=False)
 
     def _hasty_rows(self) -> Iterator[Finding]:
         data = self.data
