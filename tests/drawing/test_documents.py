@@ -61,7 +61,7 @@ def test_word_has_real_headings_tables_and_numbered_captions():
     word = in_word(Document("Lab", [Heading("Aim"), table, *picture, table], FIELDS))
     styled = [(each.style.name, text_of(each)) for each in word.paragraphs]
     assert ("Title", "Lab") in styled and ("Heading 1", "Aim") in styled
-    captions = [text.split("\u2002")[0] for style, text in styled if style == "Caption"]
+    captions = [text.split("\u2003")[0] for style, text in styled if style == "Caption"]
     assert captions == ["Table 1", "Fig. 1", "Table 2"]
     assert [[cell.text for cell in row.cells] for row in word.tables[0].rows] == [
         ["a", "b"],

@@ -57,6 +57,14 @@ def test_the_steps_tell_a_shared_filter_once_and_a_return_to_it():
     assert steps.items[1].endswith("Removed: sepallength.") and "step 2" in steps.items[4]
 
 
+def test_a_column_that_was_removed_shows_none_of_its_values():
+    data = load_sample("weather.nominal").with_default_class()
+    data = data.with_column(0, Attribute.nominal("who", ["Li Lei", "b", "c"]), data.columns[0])
+    for filters, printed in (((), True), (("Remove -R 1",), False)):
+        report = Report(sections=[Section(run("ZeroR", data, *filters))])
+        assert ("Li Lei" in document_html(report.document())) == printed
+
+
 @pytest.mark.parametrize(
     ("line", "data"),
     [

@@ -65,7 +65,7 @@ def test_a_student_orders_the_parts_writes_on_them_and_hands_in_word(student, tm
     wanted = (
         "看天气",
         "2 Data",
-        "Fig. 1\u2002All days",
+        "Fig. 1\u2003All days",
         "No pattern",
         "3 Steps",
         "Outlook decides",

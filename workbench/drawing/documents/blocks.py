@@ -129,7 +129,7 @@ def labelled(blocks: Iterable[Block]) -> Iterator[tuple[Block, Label | None]]:
 
 
 def full_caption(block: Tabular | Figure, label: Label | None) -> str:
-    return f"{label.word} {label.number}\u2002{block.caption}" if label else ""
+    return f"{label.word} {label.number}\u2003{block.caption}" if label else ""
 
 
 def prose(text: str) -> Iterator[Block]:

@@ -128,7 +128,7 @@ class _Writer:
         repeats = isinstance(block, Tabular) and block.continued
         series = label.word.replace("Fig.", "Figure")  # as Word's own Insert Caption names it
         number = field_xml(f"SEQ {series} " + "\\c " * repeats + "\\* ARABIC", label.number)
-        runs = _run(f"{label.word} ") + number + _run(f"\u2002{block.caption}")
+        runs = _run(f"{label.word} ") + number + _run(f"\u2003{block.caption}")
         self._follows_table = isinstance(block, Tabular)  # a table's caption needs the room above
         self.paragraph(runs, "Caption", with_next=isinstance(block, Tabular))
 

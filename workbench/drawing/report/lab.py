@@ -20,7 +20,7 @@ from workbench.drawing.documents.blocks import (
 )
 from workbench.drawing.labels import one_line
 from workbench.drawing.report.chapters import CHAPTERS, RESULTS
-from workbench.drawing.report.method import DataUsed, data_blocks, opened_tables, steps_blocks
+from workbench.drawing.report.method import DataUsed, data_blocks, first_uses, steps_blocks
 from workbench.drawing.report.results import (
     overview_blocks,
     result_name,
@@ -115,7 +115,7 @@ def _blocks(report: Report) -> Iterator[Block]:
 
 def _aim(sections: Sequence[Section], uses: Sequence[DataUsed]) -> list[Block]:
     """Stands in until the student writes one."""
-    data = abbreviated((name for name, _data in opened_tables(uses)), _MAX_NAMED, _(", "))
+    data = abbreviated((use.title for use in first_uses(uses)), _MAX_NAMED, _(", "))
     titles = dict.fromkeys(result_title(each.result) for each in sections)
     if schemes := abbreviated(titles, _MAX_NAMED, _(", ")):
         return [Paragraph(_("To analyse {data} with {schemes}.", data=data, schemes=schemes))]

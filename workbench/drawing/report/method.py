@@ -36,6 +36,10 @@ class DataUsed:
     request: Request | None = None
 
     @property
+    def title(self) -> str:
+        return self.name or one_line(self.opened.relation, 80)
+
+    @property
     def opened(self) -> Dataset:
         return self.history[0].before if self.history else self.data
 
@@ -44,29 +48,33 @@ def with_course_name(scheme: Scheme, text: str) -> str:
     """In Chinese, `text` goes in brackets after what the course calls the scheme."""
     name = preset_name(scheme) or scheme.name
     chinese = names_of(name, "", scheme.family).chinese * (current_language() == CHINESE)
-    return f"{chinese}（{text}）" if chinese else text
+    if not chinese:
+        return text
+    return chinese if text in chinese.split() else f"{chinese}（{text}）"
 
 
-def opened_tables(uses: Sequence[DataUsed]) -> list[tuple[str, Dataset]]:
-    """Each table once, as it was opened, with its name."""
-    tables: dict[tuple[int, ...], tuple[str, Dataset]] = {}
+def first_uses(uses: Sequence[DataUsed]) -> list[DataUsed]:
+    """One for each table that was opened."""
+    firsts: dict[tuple[int, ...], DataUsed] = {}
     for use in uses:
-        named = [(use.name, use.opened)]
+        tables = [use]
         if isinstance(use.request, AnalyseRequest):
-            named = [(each.name, each.data) for each in use.request.outcome.experiment.tables]
-        for name, data in named:
-            tables.setdefault(_identity(data), (name or one_line(data.relation, 80), data))
-    return list(tables.values())
+            tables = [DataUsed(t.name, t.data) for t in use.request.outcome.experiment.tables]
+        for table in tables:
+            firsts.setdefault(_identity(table.opened), table)
+    return list(firsts.values())
 
 
 def data_blocks(uses: Sequence[DataUsed], *, in_full: bool) -> Iterator[Block]:
-    for name, data in opened_tables(uses):
-        size = {"rows": len(data), "count": len(data.attributes)}
-        yield Paragraph(_("{name}. Rows: {rows}. Attributes: {count}.", name=name, **size))
-        if in_full and len(data):
-            yield from view_blocks(_attributes(data), subject=name)
-        if in_full and 0 < len(data) <= _MAX_DATA_ROWS:
-            yield from view_blocks(Rows(_("All rows"), data), subject=name)
+    """Values come from the filtered table, so that nothing which the student removed is printed."""
+    for use in first_uses(uses):
+        size = {"rows": len(use.opened), "count": len(use.opened.attributes)}
+        yield Paragraph(_("{name}. Rows: {rows}. Attributes: {count}.", name=use.title, **size))
+        subject = _("{name}, after filtering", name=use.title) if use.history else use.title
+        if in_full and len(use.data):
+            yield from view_blocks(_attributes(use.data), subject=subject)
+        if in_full and 0 < len(use.data) <= _MAX_DATA_ROWS:
+            yield from view_blocks(Rows(_("All rows"), use.data), subject=subject)
 
 
 def steps_blocks(uses: Sequence[DataUsed]) -> list[Block]:
@@ -83,7 +91,7 @@ def steps_blocks(uses: Sequence[DataUsed]) -> list[Block]:
         if start != in_use and shared:
             lines.append(_("Go back to the data of step {number}.", number=reached[id(start)]))
         elif start != in_use:
-            lines.append(_("Open {name}.", name=use.name or one_line(use.opened.relation, 80)))
+            lines.append(_("Open {name}.", name=use.title))
         for step in use.history[len(shared) :]:
             lines.append(_applied(step))
             reached[id(step)] = len(lines)
@@ -123,16 +131,15 @@ def _command(scheme: Scheme) -> str:
 
 
 def _applied(step: Applied) -> str:
-    size = {"rows": len(step.after), "count": len(step.after.attributes)}
-    words = _(
-        "Apply {filter}. Rows: {rows}. Attributes: {count}.", filter=_command(step.scheme), **size
-    )
-    kept = set(step.after.names)
-    gone = [one_line(name, _LONGEST_NAME) for name in step.before.names if name not in kept]
-    if not gone or not kept <= set(step.before.names):
-        return words
-    names = abbreviated(gone, _MAX_LABELS, _(", "))
-    return _joined([words, _("Removed: {names}.", names=names)])
+    before, after, command = step.before, step.after, _command(step.scheme)
+    size = {"rows": len(after), "count": len(after.attributes)}
+    sentences = [_("Apply {filter}. Rows: {rows}. Attributes: {count}.", filter=command, **size)]
+    if (len(before), len(before.attributes)) == (len(after), len(after.attributes)):
+        sentences = [_("Apply {filter}.", filter=command)]
+    if (kept := set(after.names)) < set(before.names):
+        gone = (one_line(name, _LONGEST_NAME) for name in before.names if name not in kept)
+        sentences.append(_("Removed: {names}.", names=abbreviated(gone, _MAX_LABELS, _(", "))))
+    return _joined(sentences)
 
 
 def _run(request: Request) -> str:

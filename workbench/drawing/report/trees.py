@@ -10,7 +10,7 @@ from algorithms.core.messages import _
 from algorithms.views.hierarchy import Tree
 from workbench.drawing.documents.blocks import Block, Tabular
 from workbench.drawing.fonts import text_width
-from workbench.drawing.labels import condition, one_line
+from workbench.drawing.labels import condition, count_text, one_line
 from workbench.drawing.report.pictures import PAGE, figure_block
 from workbench.drawing.report.tables import left_out
 from workbench.drawing.tree import (
@@ -21,14 +21,13 @@ from workbench.drawing.tree import (
     draw_tree,
     expanded_up_to,
     initial_diagram,
-    short_counts,
 )
 
 MAX_NODES, _TOP_NODES = 1000, 200
 _LEGIBLE = 0.75  # the smallest letters are then over 6 points
 _MOST_NODES_DRAWN = 150
 _TOP_ROOM = (PAGE[0], 340)
-_LONGEST_CLASSES = 40
+_MOST_CLASSES = 4  # that get a column each
 
 
 def tree_blocks(tree: Tree, caption: str, *, whole: bool = True) -> list[Block]:
@@ -82,12 +81,13 @@ def _outline(measured: MeasuredTree, nodes: list[int], caption: str) -> Tabular:
         test = f"{one_line(tree.labels[parent])} {branch}" if parent >= 0 else _("All rows")
         return [test, "" if measured.child_counts[node] else label]
 
-    rows = [[*cells(node), short_counts(tree, node)] for node in nodes]
-    classes = " : ".join(tree.classes)
-    by_class = " : " in rows[0][-1] and len(classes) <= _LONGEST_CLASSES
     headers = [_("Branch"), _("Prediction")] if has_tests else [_("Node")]
-    headers.append(classes if by_class else _("Rows"))
-    numeric = (len(headers) - 1,)
+    counted, counts = list(map(one_line, tree.classes)), tree.counts[nodes]
+    if not 0 < len(counted) <= _MOST_CLASSES:
+        counted, counts = [_("Rows")], counts.sum(axis=1, keepdims=True)
+    rows = [[*cells(node), *map(count_text, own)] for node, own in zip(nodes, counts, strict=True)]
+    numeric = tuple(range(len(headers), len(headers) + len(counted)))
+    headers += counted
     if any(map(str, tree.notes)):
         headers.append("")
         for row, node in zip(rows, nodes, strict=True):
