@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms import Attribute, Dataset, PukekoError, evaluate, load_sample, parse_scheme
-from algorithms.classifiers.meta.ada_boost_m1 import AdaBoostM1
 from algorithms.core.java_random import JavaRandom, WeightedDraws
 from algorithms.schemes.scheme import Focus
 from algorithms.views.hierarchy import Tree
@@ -44,7 +43,7 @@ def test_sorting_once_boosts_the_same_trees(seed, learner):
     scheme = parse_scheme(f"AdaBoostM1 -I 3 -W {learner}")
     quick = scheme.fit(data).text()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(AdaBoostM1, "_trainer", lambda *_: lambda each, rows: each.train(rows))
+        patch.setattr("algorithms.classifiers.meta.boosting.TreeLearner", type(None))
         assert scheme.fit(data).text() == quick
 
 
