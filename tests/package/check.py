@@ -79,7 +79,7 @@ def install(setup, owner):
 
 def use(setup, output):
     before = files_in(INSTALLED)
-    with step("The window does the labs in Chinese, and saves a PDF report"):
+    with step("The window does the labs in Chinese, and saves a report as PDF and Word"):
         run(INSTALLED / "runtime/pythonw.exe", "-I", HERE / "labs.py", output)
         until(lambda: not running(), 30)
     with step("A double click opens a workspace, with no console"):

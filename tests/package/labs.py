@@ -1,6 +1,6 @@
 """The core labs in the installed window, in Chinese. The figures are Weka's.
 
-It leaves a picture of each tab, a PDF report and a workspace in the folder that it is given.
+It leaves a picture of each tab, a lab report and a workspace in the folder that it is given.
 """
 
 import re
@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 sys.path.append(str(Path(__file__).absolute().parents[2]))  # last, so that only `tests` is found
 
@@ -73,10 +74,16 @@ def hand_in(student, output):
     until(workspace.exists)
     student.menu(None, "Lab report…")
     dialog = shown(QDialog)
-    student.will_choose(report := output / "实验报告.pdf")
-    student.click(next(b for b in dialog.findChildren(QPushButton) if "PDF" in b.text()))
-    until(report.exists, 600)
-    assert len(re.findall(rb"/Type /Page\s", report.read_bytes())) > 3
+    pdf, word = output / "实验报告.pdf", output / "实验报告.docx"
+    for kind, file in (("PDF", pdf), ("Word", word)):
+        button = next(b for b in dialog.findChildren(QPushButton) if kind in b.text())
+        until(button.isEnabled, 600)
+        student.will_choose(file)
+        student.click(button)
+        until(file.exists, 600)
+    assert len(re.findall(rb"/Type /Page\s", pdf.read_bytes())) > 3
+    with ZipFile(word) as parts:
+        assert "petalwidth" in parts.read("word/document.xml").decode()
     yield "report"
     dialog.close()
 
