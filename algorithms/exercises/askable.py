@@ -74,7 +74,11 @@ class AskableStep:
 
 
 def askable_steps(steps: Iterable[Step]) -> Iterator[AskableStep]:
-    """Every step of a working, with its name and its figures' keys for an `Ask`."""
+    """Every step of a working, with its name and its figures' keys for an `Ask`.
+
+    Args:
+        steps: As `Problem.steps` gives them.
+    """
     counts = Counter[str]()
     for number, step in enumerate(steps, 1):
         words = step.question or step.title

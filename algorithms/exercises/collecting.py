@@ -40,7 +40,7 @@ def collect(source: Path, skipped: Collection[Path] = ()) -> list[Collected]:
     if source.is_dir():
         found = _in_folder(source, {path.resolve() for path in skipped})
     else:
-        found = _in_file(source.name, partial(source.open, "rb"), 0)
+        found = _in_file(source.name, partial(_opened, source), 0)
     files = list(islice(found, MAX_FILES + 1))
     if len(files) > MAX_FILES:
         raise PukekoError(
@@ -57,7 +57,11 @@ def _in_folder(folder: Path, skipped: Collection[Path]) -> Iterator[Collected]:
         for path in (Path(root, name) for name in sorted(files) if not _is_clutter(name)):
             if path not in skipped and path.is_file():
                 name = _decoded(os.fsencode(path.relative_to(top).as_posix()))
-                yield from _in_file(name, partial(path.open, "rb"), 0)
+                yield from _in_file(name, partial(_opened, path), 0)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _in_file(name: str, opened: Callable[[], IO[bytes]], depth: int) -> Iterator[Collected]:

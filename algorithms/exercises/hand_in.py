@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,8 @@ _FORMAT, _VERSION = "pukeko-answers", 1
 
 @dataclass(frozen=True)
 class HandIn:
+    """A student's answers to one version. `HandIn.of` makes one, and `save` writes it."""
+
     name: str
     number: str
     exercise: str  # `Versions.name`
@@ -76,7 +78,7 @@ def parse_hand_in(content: bytes) -> HandIn:
         raise damaged
     if not (number := student_number(values["number"])):
         raise damaged
-    return HandIn(**values | {"number": number})
+    return replace(HandIn(**values), number=number)
 
 
 def _text_of(content: bytes) -> str:

@@ -62,7 +62,12 @@ class Marked:
 
 
 def mark_answers(version: Version, answers: Mapping[str, str]) -> Marked:
-    """`answers` are as typed, under each part's key."""
+    """Give each answer its marks, and name its slip if it is a usual one.
+
+    Args:
+        version: From `Versions.of`.
+        answers: As typed, under the keys that `version.key()` has.
+    """
     marker = _Marker()
     questions = tuple(
         tuple(marker.marked(part, answers.get(part.key, "").strip()) for part in question.parts)

@@ -240,7 +240,7 @@ def highest_is_tied(scores: Iterable[float]) -> bool:
 def _best(*values: Any) -> Value:
     scores = values[1::2]
     highest = max(scores)
-    return values[2 * scores.index(highest)] if scores.count(highest) == 1 else math.nan  # type: ignore[no-any-return]
+    return values[2 * scores.index(highest)] if scores.count(highest) == 1 else math.nan
 
 
 _LOGARITHMS: dict[Slip | None, float] = {

@@ -216,3 +216,5 @@ def test_a_class_list_keeps_long_numbers_and_leading_zeros(tmp_path):
     path = tmp_path / "名单.csv"
     path.write_text("序号,学号,姓名\n1,0042,张三\n2,202701040000000001,李四\n", encoding="gbk")
     assert load_roster(path) == {"0042": "张三", "202701040000000001": "李四"}
+    path.write_text("Phone number,Class name,Student no.,Name\n555,A,7,Li\n556,A,8,\n557,A,,Wu\n")
+    assert load_roster(path) == {"7": "Li", "8": ""}

@@ -125,7 +125,7 @@ def _parse_lesson(given: dict[str, Any], default_title: str) -> Lesson:
     own = languages.get(current_language().partition("_")[0], {})
     given |= {key: own[key] for key in _TRANSLATED if key in own}
     keys = {"class" if field.name == "target" else field.name: field for field in fields(Lesson)}
-    lesson = Lesson(**{"title": default_title} | setting_values(given, keys))
+    lesson = Lesson(**setting_values({"title": default_title} | given, keys))
     if asked is not None or lesson.assignment:
         lesson = replace(lesson, exercise=parse_exercise({} if asked is None else asked, own))
     if not (lesson.data and lesson.scheme):

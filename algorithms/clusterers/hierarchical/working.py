@@ -295,7 +295,7 @@ def _link_expression(
         return result(greatest(across)) - result(greatest(inside))
     if link is Link.WARD:
         parts = (table, table[: len(one), : len(one)], table[len(one) :, len(one) :])
-        whole, first, second = ((np.triu(part, 1) ** 2).sum() / len(part) for part in parts)
+        whole, first, second = (float((np.triu(part, 1) ** 2).sum()) / len(part) for part in parts)
         return expression.number(whole) - first - second
     return None
 

@@ -137,7 +137,8 @@ def _assignment_step(
     lengths, nearest = space.distances(compared), compared.argmin(axis=1).astype(np.int32)
     gaps = np.abs(list(space.differences(listed[:, :1], encoded))).reshape(-1, centres.shape[1])
     distances, clusters = [], []
-    for place, row in enumerate(rows):
+    by_hand = len(rows) == len(points.data) and shown <= _MAX_FIGURES_ASKED
+    for place, row in enumerate(rows if by_hand else rows[:1]):
         own = [
             Figure(
                 Message("d(row {row}, centre {centre})", row=row + 1, centre=i),
@@ -158,7 +159,7 @@ def _assignment_step(
                 (0, place, shown + 1),
             )
         )
-    earlier.clusters = [each.term for each in clusters] * (len(rows) == len(points.data))
+    earlier.clusters = [each.term for each in clusters] * by_hand
     formulas = [
         each.written(
             each.name, minkowski_expression(space.order, gaps[:, i], lengths[0, i]) or each.term
@@ -237,7 +238,7 @@ def _centre_step(run: Lloyd, picture: Scatter, earlier: _EarlierFigures) -> Step
                     x if w == 1 else product([w, x]) for x, w in zip(values, weights, strict=True)
                 )
                 formulas.append(
-                    figure.written(name, summed(parts, values @ weights) / weights.sum())
+                    figure.written(name, summed(parts, float(values @ weights)) / weights.sum())
                 )
             elif attribute.is_nominal:
                 texts = [attribute.text(each) for each in values[: _MAX_TERMS + 1]]

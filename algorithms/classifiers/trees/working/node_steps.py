@@ -208,7 +208,7 @@ def _own_impurity(
         return figure, measure.formula(figure, search.sums), (table,)
     median = float(tree.predictions[node, 0])
     error = np.abs(search.table.data.target[search.rows] - median) @ search.weights
-    figure = Figure(measure.name, error, "impurity")
+    figure = Figure(measure.name, float(error), "impurity")
     return figure, figure.written(figure.name, f"Σ|y − {readable(median)}|"), ()
 
 
