@@ -172,7 +172,11 @@ def until(condition, seconds=PATIENCE):
 
 
 def files_in(folder):
-    return {path: path.stat().st_mtime for path in folder.rglob("*") if path.is_file()}
+    found = {}
+    for entry in os.scandir(folder):  # which has the times already, and is far faster under Wine
+        path = Path(entry)
+        found |= files_in(path) if entry.is_dir() else {path: entry.stat().st_mtime}
+    return found
 
 
 def running():
