@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from algorithms.core.languages import current_language
+from algorithms.views.printing import display_width
 from workbench.drawing.documents import layout
 from workbench.drawing.documents.blocks import (
     Block,
@@ -86,7 +87,8 @@ def _table(table: Tabular) -> str:
             side = "right" if place in table.numeric else "left"
             move = indent + layout.CELL_PADDING
             style = f' style="padding-left:{move:.0f}pt"' if indent and not place else ""
-            cells.append(f'<{tag} align="{side}"{style}>{_text(text)}</{tag}>')
+            whole = " nowrap" * (display_width(text) <= layout.FEW_LETTERS)
+            cells.append(f'<{tag} align="{side}"{whole}{style}>{_text(text)}</{tag}>')
         return (f'<tr bgcolor="{shade}">' if shade else "<tr>") + "".join(cells) + "</tr>"
 
     rows = enumerate(zip(table.rows, layout.indents(table), strict=True))
@@ -123,6 +125,7 @@ h3, h4 {{ font-size: 11.5pt; margin: 18px 0 6px; }}
 h2, h3, h4, .step, .label, .above, .figure {{ break-after: avoid; }}
 p {{ margin: 6px 0; }}
 table {{ font-size: {layout.SMALL_SIZE}pt; margin: 4px auto 12px; }}
+tr {{ break-inside: avoid; }}
 th, td {{ padding: 2px {layout.CELL_PADDING}pt; border: 1px solid {LIGHT.rule}; }}
 pre {{ font-family: Consolas, Menlo, "DejaVu Sans Mono", {_CHINESE}, monospace;
   line-height: 1.25; white-space: pre-wrap; }}

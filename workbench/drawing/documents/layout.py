@@ -20,7 +20,7 @@ _FIGURE_HEIGHT = PAGE_HEIGHT - 2 * MARGIN - 80  # leaves room for a heading and 
 LETTER = 0.53 * SMALL_SIZE  # a digit and a little; a Chinese character counts as two
 _BROAD_LETTERS = re.compile("[A-Zmw%@&]")
 _WORD = re.compile(r"[^\s\u2e80-\uffff]+")  # Chinese may break anywhere
-_FEW_LETTERS = 10  # a cell this short is not wrapped
+FEW_LETTERS = 10  # a cell this short is not wrapped
 _MONOSPACED_LETTER, _SMALLEST_MONOSPACED = 0.61, 5.5
 _INDENT, _DEEPEST_INDENT = 11.0, 200.0
 
@@ -48,7 +48,7 @@ def least_width(texts: Iterable[str]) -> float:
     least = 2 * LETTER
     for text in texts:
         words = (word[:LONGEST_WORD] for word in _WORD.findall(text))
-        some = min(_width(text), max(_FEW_LETTERS * LETTER, _width(text) / 4), TEXT_WIDTH / 4)
+        some = min(_width(text), max(FEW_LETTERS * LETTER, _width(text) / 4), TEXT_WIDTH / 4)
         least = max(least, some, *map(_width, words))
     return least + 2 * CELL_PADDING
 
