@@ -126,7 +126,14 @@ from algorithms.combined.by_classifier import AddClassification as AddClassifica
 from algorithms.combined.by_classifier import RemoveMisclassified as RemoveMisclassified
 from algorithms.combined.describe_clusters import DescribeClusters as DescribeClusters
 from algorithms.combined.discretize_by_k_means import DiscretizeByKMeans as DiscretizeByKMeans
+from algorithms.combined.kernel_filter import KernelFilter as KernelFilter
+from algorithms.combined.memberships import (
+    ClassConditionalProbabilities as ClassConditionalProbabilities,
+)
+from algorithms.combined.memberships import ClusterMembership as ClusterMembership
+from algorithms.combined.memberships import PartitionMembership as PartitionMembership
 from algorithms.combined.quantitative_rules import QuantitativeRules as QuantitativeRules
+from algorithms.combined.random_subset import RandomSubset as RandomSubset
 from algorithms.combined.smooth_by_clusters import SmoothByClusters as SmoothByClusters
 from algorithms.combined.wrapper_subset_eval import OneRAttributeEval as OneRAttributeEval
 from algorithms.combined.wrapper_subset_eval import WrapperSubsetEval as WrapperSubsetEval
@@ -180,19 +187,37 @@ from algorithms.experiments.outcome import Outcome as Outcome
 from algorithms.experiments.outcome import run_experiment as run_experiment
 from algorithms.experiments.plan import Experiment as Experiment
 from algorithms.experiments.plan import Measure as Measure
+from algorithms.filters.attributes.added import AddUserFields as AddUserFields
+from algorithms.filters.attributes.added import CartesianProduct as CartesianProduct
+from algorithms.filters.attributes.added import Copy as Copy
+from algorithms.filters.attributes.conversions import MakeIndicator as MakeIndicator
 from algorithms.filters.attributes.conversions import NominalToString as NominalToString
 from algorithms.filters.attributes.conversions import NumericToBinary as NumericToBinary
 from algorithms.filters.attributes.conversions import NumericToNominal as NumericToNominal
+from algorithms.filters.attributes.conversions import OrdinalToNumeric as OrdinalToNumeric
 from algorithms.filters.attributes.conversions import StringToNominal as StringToNominal
+from algorithms.filters.attributes.dates import ChangeDateFormat as ChangeDateFormat
+from algorithms.filters.attributes.dates import DateToNumeric as DateToNumeric
+from algorithms.filters.attributes.dates import NumericToDate as NumericToDate
+from algorithms.filters.attributes.labels import AddValues as AddValues
+from algorithms.filters.attributes.labels import ClassOrder as ClassOrder
 from algorithms.filters.attributes.labels import Generalize as Generalize
-from algorithms.filters.attributes.labels import MergeManyValues as MergeManyValues
 from algorithms.filters.attributes.labels import RenameNominalValues as RenameNominalValues
 from algorithms.filters.attributes.labels import SortLabels as SortLabels
+from algorithms.filters.attributes.labels import SwapValues as SwapValues
+from algorithms.filters.attributes.merging import (
+    MergeInfrequentNominalValues as MergeInfrequentNominalValues,
+)
+from algorithms.filters.attributes.merging import MergeManyValues as MergeManyValues
+from algorithms.filters.attributes.merging import MergeNominalValues as MergeNominalValues
+from algorithms.filters.attributes.merging import MergeTwoValues as MergeTwoValues
 from algorithms.filters.attributes.nominal_to_binary import NominalToBinary as NominalToBinary
 from algorithms.filters.attributes.nominal_to_binary import (
     SupervisedNominalToBinary as SupervisedNominalToBinary,
 )
 from algorithms.filters.attributes.remove import Remove as Remove
+from algorithms.filters.attributes.remove import RemoveByName as RemoveByName
+from algorithms.filters.attributes.remove import RemoveType as RemoveType
 from algorithms.filters.attributes.remove import RemoveUseless as RemoveUseless
 from algorithms.filters.attributes.remove import Reorder as Reorder
 from algorithms.filters.attributes.roles import MakeIdentifier as MakeIdentifier
@@ -213,6 +238,8 @@ from algorithms.filters.cleaning.estimates import (
     ReplaceMissingByRegression as ReplaceMissingByRegression,
 )
 from algorithms.filters.cleaning.estimates import SmoothByRegression as SmoothByRegression
+from algorithms.filters.cleaning.interquartile_range import InterquartileRange as InterquartileRange
+from algorithms.filters.cleaning.numeric_cleaner import NumericCleaner as NumericCleaner
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues as ReplaceMissingValues
 from algorithms.filters.cleaning.replace_missing import (
     ReplaceMissingWithMedian as ReplaceMissingWithMedian,
@@ -224,6 +251,7 @@ from algorithms.filters.cleaning.smooth_by_bins import SmoothByBins as SmoothByB
 from algorithms.filters.discretize.supervised import SupervisedDiscretize as SupervisedDiscretize
 from algorithms.filters.discretize.unsupervised import Discretize as Discretize
 from algorithms.filters.discretize.unsupervised import DiscretizeByCuts as DiscretizeByCuts
+from algorithms.filters.discretize.unsupervised import PKIDiscretize as PKIDiscretize
 from algorithms.filters.edits import AddAttribute as AddAttribute
 from algorithms.filters.edits import AddRows as AddRows
 from algorithms.filters.edits import ChangeType as ChangeType
@@ -241,6 +269,7 @@ from algorithms.filters.losses import step_losses as step_losses
 from algorithms.filters.noise import AddNoise as AddNoise
 from algorithms.filters.noise import ReplaceWithMissingValue as ReplaceWithMissingValue
 from algorithms.filters.options import chosen_columns as chosen_columns
+from algorithms.filters.partitioned import PartitionedMultiFilter as PartitionedMultiFilter
 from algorithms.filters.questionnaire.amounts import ReadAmounts as ReadAmounts
 from algorithms.filters.questionnaire.answers import MakeFreeText as MakeFreeText
 from algorithms.filters.questionnaire.answers import MarkMissing as MarkMissing
@@ -252,9 +281,11 @@ from algorithms.filters.questionnaire.scales import OrderScales as OrderScales
 from algorithms.filters.reduction.principal_components import (
     PrincipalComponents as PrincipalComponents,
 )
+from algorithms.filters.reduction.random_projection import RandomProjection as RandomProjection
 from algorithms.filters.reduction.remove_correlated import RemoveCorrelated as RemoveCorrelated
 from algorithms.filters.rows.balancing import ClassBalancer as ClassBalancer
 from algorithms.filters.rows.balancing import SpreadSubsample as SpreadSubsample
+from algorithms.filters.rows.conditions import RemoveFrequentValues as RemoveFrequentValues
 from algorithms.filters.rows.conditions import RemoveIncompleteRows as RemoveIncompleteRows
 from algorithms.filters.rows.conditions import RemoveWithValues as RemoveWithValues
 from algorithms.filters.rows.conditions import SubsetByExpression as SubsetByExpression
@@ -264,8 +295,15 @@ from algorithms.filters.rows.sampling import Randomize as Randomize
 from algorithms.filters.rows.sampling import RemovePercentage as RemovePercentage
 from algorithms.filters.rows.sampling import RemoveWeights as RemoveWeights
 from algorithms.filters.rows.sampling import Resample as Resample
+from algorithms.filters.rows.sampling import ReservoirSample as ReservoirSample
 from algorithms.filters.rows.sampling import SupervisedResample as SupervisedResample
 from algorithms.filters.rows.smote import SMOTE as SMOTE
+from algorithms.filters.text.string_to_word_vector import (
+    FixedDictionaryStringToWordVector as FixedDictionaryStringToWordVector,
+)
+from algorithms.filters.text.string_to_word_vector import (
+    StringToWordVector as StringToWordVector,
+)
 from algorithms.filters.transformation.aggregate import Aggregate as Aggregate
 from algorithms.filters.transformation.aggregate import MakeBaskets as MakeBaskets
 from algorithms.filters.transformation.derived import AddExpression as AddExpression
@@ -273,13 +311,19 @@ from algorithms.filters.transformation.derived import AddID as AddID
 from algorithms.filters.transformation.derived import Logarithm as Logarithm
 from algorithms.filters.transformation.derived import MathExpression as MathExpression
 from algorithms.filters.transformation.derived import NumericTransform as NumericTransform
+from algorithms.filters.transformation.differences import FirstOrder as FirstOrder
+from algorithms.filters.transformation.differences import TimeSeriesDelta as TimeSeriesDelta
+from algorithms.filters.transformation.differences import TimeSeriesTranslate as TimeSeriesTranslate
 from algorithms.filters.transformation.scaling import Center as Center
 from algorithms.filters.transformation.scaling import DecimalScaling as DecimalScaling
 from algorithms.filters.transformation.scaling import Normalize as Normalize
 from algorithms.filters.transformation.scaling import Standardize as Standardize
-from algorithms.filters.transformation.string_to_word_vector import (
-    StringToWordVector as StringToWordVector,
-)
+from algorithms.filters.whole_table import ClassAssigner as ClassAssigner
+from algorithms.filters.whole_table import NonSparseToSparse as NonSparseToSparse
+from algorithms.filters.whole_table import Obfuscate as Obfuscate
+from algorithms.filters.whole_table import RenameRelation as RenameRelation
+from algorithms.filters.whole_table import SparseToNonSparse as SparseToNonSparse
+from algorithms.filters.whole_table import Transpose as Transpose
 from algorithms.outliers.by_attribute import QuartileFences as QuartileFences
 from algorithms.outliers.by_attribute import ZScore as ZScore
 from algorithms.outliers.by_neighbours import LOF as LOF

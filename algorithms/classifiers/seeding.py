@@ -2,14 +2,15 @@
 
 import math
 
-import numpy as np
-
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import rounded
+from algorithms.core.java_hash import java_hash
 from algorithms.core.java_random import JavaRandom
+from algorithms.data.arff.dates import date_pattern
 from algorithms.data.arff.writer import quote
-from algorithms.data.attribute import Kind
+from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.timestamps import FIRST, LAST
 
 
 class RowSeeds:
@@ -40,15 +41,16 @@ def _weka_line(data: Dataset, row: int) -> str:
         if math.isnan(value):
             cells[place] = "?"
         elif value or not data.sparse or attribute.kind is Kind.STRING:
-            numeric = attribute.kind is Kind.NUMERIC
-            cells[place] = rounded(value, 6) if numeric else quote(attribute.text(value))
+            cells[place] = _weka_cell(attribute, value)
     if data.sparse:
         return "{" + ",".join(f"{place} {cell}" for place, cell in cells.items()) + "}"
     return ",".join(cells.values())
 
 
-def java_hash(text: str) -> int:
-    units = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")[::-1]
-    powers = np.full(len(units), 31, dtype=np.int32)
-    powers[:1] = 1
-    return int((powers.cumprod(dtype=np.int32) * units).sum(dtype=np.int32))
+def _weka_cell(attribute: Attribute, value: float) -> str:
+    if attribute.kind is Kind.NUMERIC:
+        return rounded(value, 6)
+    pattern = date_pattern(attribute.date_format) if attribute.kind is Kind.DATE else None
+    return quote(
+        pattern.spelled(value) if pattern and FIRST <= value <= LAST else attribute.text(value)
+    )

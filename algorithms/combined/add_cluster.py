@@ -13,9 +13,9 @@ from algorithms.core.messages import N_
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter, FittedFilter
-from algorithms.filters.options import ClassToo, chosen_columns, unused_name
+from algorithms.filters.options import ClassToo, IgnoredRange, chosen_columns, unused_name
 from algorithms.schemes.accepts import ANYTHING, Accepts
-from algorithms.schemes.options import Option, Role
+from algorithms.schemes.options import Option
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +57,7 @@ class AddCluster(Filter):
     clusterer: Annotated[
         Clusterer, Option("-W", "clusterer", N_("The scheme that finds the clusters"), common=True)
     ] = field(default_factory=SimpleKMeans)
-    ignored: Annotated[
-        str,
-        Option(
-            "-I",
-            "ignoredAttributeIndices",
-            N_("Leave these attributes out"),
-            role=Role.ATTRIBUTES,
-            common=True,
-        ),
-    ] = ""
+    ignored: IgnoredRange = ""
     from_zero: Annotated[
         bool,
         Option(

@@ -14,7 +14,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
-from algorithms.evaluation.modes import Fold, cut_folds
+from algorithms.evaluation.modes import Fold, cut_folds, stratified
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.columns import NewColumn, inserted
 from algorithms.filters.options import position, unused_name
@@ -165,6 +165,8 @@ class RemoveMisclassified(RowFilter):
             if len(kept) < max(self.folds, self.classifier.accepts.min_rows, 1):
                 break
             progress.report(Message("Round {number}", number=number), None)
+            if self.folds > 1:
+                kept = stratified(data, kept, self.folds)
             folds = cut_folds(kept, self.folds) if self.folds > 1 else [Fold(kept, kept)]
             spread = np.concatenate([run(*fold) for fold in folds])
             gaps = np.abs(_predicted(data.class_attribute, spread) - data.target[kept])

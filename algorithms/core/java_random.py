@@ -43,6 +43,17 @@ class JavaRandom:
         _fill_shares(self.state, drawn)
         return drawn
 
+    def gaussians(self, count: int) -> Floats:
+        """Successive `nextGaussian()` values, by the polar method. Draw nothing after them."""
+        drawn = np.empty(0)
+        while len(drawn) < count:
+            points = 2 * self.doubles(2 * count).reshape(-1, 2) - 1
+            squares = np.square(points).sum(axis=1, keepdims=True)
+            inside = (squares[:, 0] > 0) & (squares[:, 0] < 1)
+            points, squares = points[inside], squares[inside]
+            drawn = np.append(drawn, points * np.sqrt(-2 * np.log(squares) / squares))
+        return drawn[:count]
+
     def shuffled(self, rows: ArrayLike) -> Indices:
         """A copy of the row numbers in Weka's shuffled order."""
         order = np.array(rows, dtype=np.int32)

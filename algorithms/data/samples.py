@@ -25,6 +25,8 @@ _LISTING = {
         ),
         "baskets-incomes": N_("Baskets with ages and incomes, for quantitative rules"),
         "baskets-levels": N_("Baskets of goods in a taxonomy, for multilevel rules"),
+        "reviews": N_("Sixty invented restaurant reviews, for text classification"),
+        "reviews-zh": N_("The same reviews in Chinese"),
     },
     N_("Classic"): {
         "iris": N_("Three species of iris, by their petals and sepals"),

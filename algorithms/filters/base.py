@@ -117,6 +117,8 @@ class Filter(Scheme, ABC):
     by_hand: ClassVar[bool] = False
     # True if it adds typed or appended cells. Later rows are expected to have their own.
     adds_cells: ClassVar[bool] = False
+    # True if its rows are other things than those it was given. Later rows are of the new kind.
+    starts_table: ClassVar[bool] = False
 
     @property
     def keeps_sparse(self) -> bool:
@@ -236,13 +238,21 @@ class MultiFilter(Filter):
     filters: Annotated[
         tuple[Filter, ...], Option("-F", "filters", N_("A filter and its options"), common=True)
     ] = ()
+    seed: Annotated[
+        int | None, Option("-S", "seed", N_("One seed for all the filters, in place of their own"))
+    ] = None
 
     @property
     def leaks_target(self) -> bool:
         return any(scheme.leaks_target for scheme in self.filters)
 
     def train(self, data: Dataset) -> FittedFilter:
-        return chained(self.filters, data)[0]
+        return chained(map(self._seeded, self.filters), data)[0]
+
+    def _seeded(self, scheme: Filter) -> Filter:
+        if self.seed is None or (setting := scheme.seed_setting) is None:
+            return scheme
+        return replace(scheme, **{setting.field: self.seed})
 
 
 @dataclass(frozen=True, kw_only=True)

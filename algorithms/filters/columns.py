@@ -1,7 +1,7 @@
 """Fitted filters that work attribute by attribute: they replace some, or keep some."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, TypeAlias, TypeVar
 
@@ -16,6 +16,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.sparse import ColumnSource, smaller_form
 from algorithms.filters.base import FittedFilter, Names, blanked
+from algorithms.filters.options import unused_name
 from algorithms.views.base import Alternatives, View
 from algorithms.views.table import Cell, Table
 
@@ -66,6 +67,15 @@ def inserted(data: Dataset, place: int, new: Sequence[NewColumn]) -> Dataset:
     return with_columns(data, [*pairs[:place], *new, *pairs[place:]], class_index)
 
 
+def in_place_of_inputs(data: Dataset, names: Iterable[str], columns: Iterable[Floats]) -> Dataset:
+    """New numeric attributes, and after them the table's identifiers and class."""
+    rest = data.select(
+        [*data.identifiers, *([] if data.class_index is None else [data.class_index])]
+    )
+    attributes = (Attribute(unused_name(name, rest.names)) for name in names)
+    return inserted(replace(rest, sparse=False), 0, list(zip(attributes, columns, strict=True)))
+
+
 def map_labels(data: Dataset, column: int, table: Sequence[float] | Floats) -> Floats:
     """`table[label]` for each cell of a nominal or string column. Missing stays missing."""
     return np.append(np.asarray(table, dtype=np.float64), np.nan).take(data.codes(column))
@@ -105,6 +115,17 @@ class ColumnChange(Stored, ABC):
         """The other attributes from which its outputs are computed."""
         return frozenset()
 
+    def as_needed(self, header: Dataset, unused: Names) -> "ColumnChange":
+        """Itself, or if all its outputs are unused, a change that gives only their names."""
+        if not unused:
+            return self
+        made = tuple(new for new, _ in self.outputs(header))
+        # A name such as town=Leeds holds a label, which is hashed only while its column is read.
+        if any(new.name not in unused or "=" in new.name for new in made):
+            return self
+        empty = Dataset(made, [np.empty(0)] * len(made))
+        return Placeholders(self.column, tuple(blanked(empty, unused).attributes))
+
     def report_line(self, data: Dataset) -> dict[Translatable, Cell]:
         """Its line in the filter's report, by heading."""
         return {}
@@ -112,6 +133,20 @@ class ColumnChange(Stored, ABC):
     def picture(self, data: Dataset) -> View | None:
         """Its plot or table in the filter's result, titled with the attribute's name."""
         return None
+
+
+@dataclass(frozen=True, eq=False)
+class Placeholders(ColumnChange, tag="filter.placeholders/1"):
+    """In a saved model, it stands for a change whose outputs are all unused."""
+
+    attributes: tuple[Attribute, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.attributes)
+
+    def outputs(self, data: Dataset) -> list[NewColumn]:
+        return [(attribute, np.full(len(data), np.nan)) for attribute in self.attributes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +202,7 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
         changed = {change.column for change in self.changes}
         unread = {name for i, name in enumerate(header.names) if i in changed or name in unused}
         for change in self._needed_changes(unused):
-            if not self._only_renames(change, unused):
+            if not isinstance(change, Placeholders):
                 unread -= {header.names[change.column], *change.others_read(header)}
         return frozenset(unread)
 
@@ -177,21 +212,12 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
             blanked(self.header, self.unread(unused)), tuple(self._needed_changes(unused))
         )
 
-    def _needed_changes(self, unused: Names) -> list[ColumnChange]:
+    def _needed_changes(self, unused: Names) -> Iterator[ColumnChange]:
         """A change to an unused column can go, unless it alters the names of the columns."""
-        header = self.header
-        return [
-            change
-            for change in self.changes
-            if (name := header.names[change.column]) not in unused
-            or [new.name for new, _ in change.outputs(header)] != [name]
-        ]
-
-    def _only_renames(self, change: ColumnChange, unused: Names) -> bool:
-        """Whether it passes the column on unchanged, under a name that is unused."""
-        old = self.header.attributes[change.column]
-        made = [new for new, _ in change.outputs(self.header)]
-        return len(made) == 1 and made[0].name in unused and replace(made[0], name=old.name) == old
+        for change in (each.as_needed(self.header, unused) for each in self.changes):
+            made = change.attributes if isinstance(change, Placeholders) else ()
+            if [each.name for each in made] != [self.header.names[change.column]]:
+                yield change
 
     def views(self, data: Dataset) -> list[View]:
         views: list[View] = []
@@ -209,6 +235,30 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
                 Alternatives(self.changes[0].picture_title, Message("Attribute"), pictures)
             )
         return views
+
+
+@dataclass(frozen=True, eq=False)
+class AppendedColumns(FittedFilter, tag="filter.appended-columns/1"):
+    """Puts the outputs of each `ColumnChange` at the end, and keeps the columns that they read."""
+
+    changes: tuple[ColumnChange, ...]
+
+    def transform(self, data: Dataset) -> Dataset:
+        limits.check_dense(len(data), len(self.changes))
+        made = map_columns(data, lambda change: change.outputs(data), self.changes)
+        return inserted(data, len(data.names), [new for each in made for new in each])
+
+    def unread(self, unused: Names) -> Names:
+        header = self.header
+        unread = unused.intersection(header.names)
+        for change in self.changes if unread else ():
+            if not isinstance(change.as_needed(header, unused), Placeholders):
+                unread -= {header.names[change.column], *change.others_read(header)}
+        return unread
+
+    def for_later_rows(self, unused: Names = frozenset()) -> FittedFilter:
+        changes = tuple(change.as_needed(self.header, unused) for change in self.changes)
+        return AppendedColumns(blanked(self.header, self.unread(unused)), changes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,6 @@
 Their options count from 1, as on a command line. Each `of` takes the grid's numbers, from 0.
 """
 
-import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,13 +33,16 @@ from algorithms.filters.columns import (
 )
 from algorithms.filters.grouping import sorted_rows
 from algorithms.filters.options import (
+    DATE_FORMAT,
     AttributeRange,
     Inverted,
     KeepRows,
     OneAttribute,
+    checked_pattern,
     listed,
     position,
 )
+from algorithms.filters.patterns import replaced
 from algorithms.filters.rows.base import RowFilter
 from algorithms.schemes.options import Option
 
@@ -282,12 +284,13 @@ class AddAttribute(Filter):
     help = N_("Giving labels makes it nominal.")
     by_hand = True
     adds_cells = True
-    ignored_flags = {"-F": 1, "-W": 1}
 
     kind: _Type = NewKind.NUMERIC
     new_name: Annotated[str, Option("-N", "attributeName", N_("Its name"), common=True)] = "unnamed"
     labels: Annotated[str, Option("-L", "nominalLabels", N_("Its labels, between commas"))] = ""
     place: Annotated[str, Option("-C", "attributeIndex", N_("Its position"))] = "last"
+    date_format: Annotated[str, DATE_FORMAT] = ""
+    weight: Annotated[float | None, Option("-W", "weight", N_("Its weight"), at_least=0)] = None
 
     @classmethod
     def of(
@@ -301,6 +304,11 @@ class AddAttribute(Filter):
         if self.labels:
             labels = [label.strip() for line in block_cells(self.labels) for label in line]
             attribute = cell_values(Attribute.nominal(attribute.name, ()), labels)[0]
+        if self.date_format and attribute.kind is Kind.DATE:
+            checked_pattern(self.date_format)
+            attribute = replace(attribute, date_format=self.date_format)
+        if self.weight is not None:
+            attribute = replace(attribute, weight=self.weight)
         return EmptyColumn(data.header, parse_position(self.place, len(data.names) + 1), attribute)
 
 
@@ -347,15 +355,8 @@ class RenameAttribute(Filter):
         )
 
     def _replaced(self, name: str) -> str:
-        def replacement(match: re.Match[str]) -> str:
-            text = "" if self.remove else self.replacement
-            return re.sub(r"\\(.)|\$(\d)", lambda m: m[1] or match[int(m[2])] or "", text)
-
-        try:
-            return re.sub(self.find, replacement, name, count=0 if self.everywhere else 1)
-        except (re.error, IndexError, RecursionError, OverflowError) as error:
-            fault = Message("The pattern cannot be used: {cause}.", cause=str(error))
-            raise PukekoError(fault) from error
+        replacement = "" if self.remove else self.replacement
+        return replaced(name, self.find, replacement, everywhere=self.everywhere)
 
 
 def _checked_name(name: str) -> str:

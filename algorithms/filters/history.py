@@ -209,9 +209,10 @@ def _building_steps(history: Sequence[Applied]) -> int:
     """How many first steps gave the raw table columns or labels, by typing or by appending.
 
     New rows come with those already, and would lose them on the way through these steps.
+    All the steps up to one that starts another table count too.
     """
-    steps = 0
-    for number, step in enumerate(history, 1):
+    steps = max((i for i, step in enumerate(history, 1) if step.scheme.starts_table), default=0)
+    for number, step in enumerate(history[steps:], steps + 1):
         if not (step.scheme.by_hand or step.scheme.adds_cells):
             break
         if step.scheme.adds_cells and _layout(step.after) != _layout(step.before):

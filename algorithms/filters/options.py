@@ -1,11 +1,13 @@
 """The options that filters share, and the attributes that a range such as 1,3-last names."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Annotated, TypeAlias
 
 from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.data.arff.dates import DatePattern, date_pattern
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_position, parse_range
@@ -14,6 +16,7 @@ from algorithms.schemes.options import Option, Role
 
 _POSITIONS = re.compile(r"(first|last|[-\d\s.])*", re.IGNORECASE)
 RANGE_HELP = N_("The attributes to act on, such as 1,3-last")
+DATE_FORMAT = Option("-F", "dateFormat", N_("How dates are written, such as yyyy-MM-dd HH:mm"))
 
 AttributeRange: TypeAlias = Annotated[
     str, Option("-R", "attributeIndices", RANGE_HELP, role=Role.ATTRIBUTES, common=True)
@@ -21,6 +24,16 @@ AttributeRange: TypeAlias = Annotated[
 # For a filter that in Weka always takes every attribute.
 AddedRange: TypeAlias = Annotated[
     str, Option("-R", "attributeIndices", RANGE_HELP, role=Role.ATTRIBUTES, own=True)
+]
+IgnoredRange: TypeAlias = Annotated[
+    str,
+    Option(
+        "-I",
+        "ignoredAttributeIndices",
+        N_("Leave these attributes out"),
+        role=Role.ATTRIBUTES,
+        common=True,
+    ),
 ]
 OneAttribute: TypeAlias = Annotated[
     str,
@@ -135,7 +148,10 @@ def chosen_columns(
 
 def position_of_kind(data: Dataset, text: str, kinds: Collection[Kind]) -> int:
     """`position`, refusing an attribute of any other kind."""
-    column = position(data, text)
+    return of_kind(data, position(data, text), kinds)
+
+
+def of_kind(data: Dataset, column: int, kinds: Collection[Kind]) -> int:
     attribute = data.attributes[column]
     if attribute.kind not in kinds:
         raise PukekoError(
@@ -146,6 +162,22 @@ def position_of_kind(data: Dataset, text: str, kinds: Collection[Kind]) -> int:
             )
         )
     return column
+
+
+def checked_pattern(date_format: str) -> DatePattern:
+    if (pattern := date_pattern(date_format)) is None:
+        raise PukekoError(
+            Message("“{text}” is not a date format, such as yyyy-MM-dd HH:mm.", text=date_format)
+        )
+    return pattern
+
+
+def parsed_date(text: str, date_format: str) -> float:
+    if math.isnan(moment := float(checked_pattern(date_format).parse([text])[0])):
+        raise PukekoError(
+            Message("“{text}” is not a date in the format {format}.", text=text, format=date_format)
+        )
+    return moment
 
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:

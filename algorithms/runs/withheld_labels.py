@@ -23,6 +23,7 @@ _Root = TypeVar("_Root")
 _LABEL_START = re.compile("[=,]")
 _LABEL_END = re.compile(r"(?=[-+=,]|\.\.\.|\Z)")
 _MOST_SIGNS_IN_LABEL = 10
+_JOINT = re.compile("(_or_|_x_)")  # in a label that a filter made from several
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class WithheldLabels(Stored, tag="predictor.withheld-labels/1"):
             replace(
                 each,
                 name=each.name if each.name in header.names else _renamed(each.name, self._spelled),
-                labels=tuple(map(self._spelled, each.labels)),
+                labels=tuple(_relabelled(label, self._spelled) for label in each.labels),
             )
             for each in rows.attributes
         )
@@ -85,8 +86,10 @@ def withhold(root: _Root, labels: set[str]) -> tuple[_Root, WithheldLabels | Non
     mention = _mention(labels, "\n".join(texts))
 
     def change(value: Any) -> Any:
-        if not isinstance(value, str) or value in other_labels:
+        if not isinstance(value, str):
             return value
+        if value in other_labels:
+            return value if (new := _relabelled(value, spelled)) == value else new
         new = _renamed(value, spelled)
         if mention and value in texts:
             new = mention.sub(lambda match: spelled(match[0]), new)
@@ -101,6 +104,12 @@ def _mention(labels: set[str], text: str) -> re.Pattern[str] | None:
     found = [label for label in labels if not label.isdecimal() and label in text]
     words = "|".join(map(re.escape, sorted(found, key=len, reverse=True)))
     return re.compile(rf"(?<![\w.-])(?:{words})(?![\w.-])") if found else None
+
+
+def _relabelled(label: str, spelled: Callable[[str], str]) -> str:
+    if (whole := spelled(label)) != label or not _JOINT.search(label):
+        return whole
+    return "".join(map(spelled, _JOINT.split(label)))
 
 
 def _renamed(name: str, spelled: Callable[[str], str]) -> str:

@@ -12,7 +12,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import left_out_notes
 from algorithms.schemes.accepts import Accepts, Advice, Offer, Refusal
-from algorithms.schemes.options import Option, settings_of
+from algorithms.schemes.options import Option, Setting, settings_of
 from algorithms.views.base import View
 from algorithms.views.step import Step
 
@@ -91,6 +91,8 @@ class Scheme(Stored):
     focuses: ClassVar[tuple[str, ...]] = ()
     # Weka's flags that change nothing here, each with the number of values that it takes.
     ignored_flags: ClassVar[Mapping[str, int]] = {}
+    # The flag of the seed that a wrapper sets; empty where Weka's wrappers leave the seed alone.
+    seed_flag: ClassVar[str] = "-S"
 
     def __post_init__(self) -> None:
         for setting in settings_of(type(self)):
@@ -100,6 +102,12 @@ class Scheme(Stored):
     @property
     def name(self) -> str:
         return type(self).__name__
+
+    @property
+    def seed_setting(self) -> Setting | None:
+        """The option that a wrapper sets to give it other random numbers."""
+        seeds = (x for x in settings_of(type(self)) if x.option.name.lower().endswith("seed"))
+        return next((each for each in seeds if each.option.flag == self.seed_flag), None)
 
     @property
     def keeps_sparse(self) -> bool:

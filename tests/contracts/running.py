@@ -1,6 +1,7 @@
 """Running any scheme of the catalogue as the window does, on a table that suits it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,10 +12,11 @@ from algorithms.evaluation.modes import CrossValidation, TrainingSet
 from algorithms.filters.base import applied
 from algorithms.runs.requests import request_for
 from algorithms.schemes import catalogue
-from algorithms.schemes.command_line import parse_scheme
+from algorithms.schemes.command_line import join_line, parse_scheme
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
 
+_WORDS = Path(__file__).with_name("words.txt")
 # Those that do nothing, or take long, until they are told more.
 OPTIONS = {
     "MultilayerPerceptron": "-N 5",
@@ -37,6 +39,16 @@ OPTIONS = {
     "Generalize": '-C 3 -H "low > v0, v1"',
     "SplitAnswers": "-D ;",
     "RecodeLabels": "-C 3",
+    "Copy": "-R 1,3",
+    "FirstOrder": "-R 1-2",
+    "CartesianProduct": "-R 3-4",
+    "TimeSeriesTranslate": "-R 1,3",
+    "TimeSeriesDelta": "-R 1 -I 2 -M",
+    "AddUserFields": "-A year@numeric@2024 -A source@nominal@survey",
+    "MergeInfrequentNominalValues": "-R 3-4 -N 12",
+    "ChangeDateFormat": "-C 1 -F yyyy-MM",
+    "ClusterMembership": "-W EM -- -N 2 -K 2",
+    "FixedDictionaryStringToWordVector": join_line(["-dictionary", str(_WORDS)]),
     "Join": "-F weather.nominal.arff -K n0=outlook -D first",
     "Append": '-F weather.nominal.arff -M "n0=outlook"',
 }
@@ -72,6 +84,7 @@ def suitable_table(scheme, **more):
     ]
     notes = Attribute("note", Kind.STRING, ("red sky", "sky at night", "红色的天空"))
     tables.append(tables[0].with_column(0, notes, tables[0].target))
+    tables.append(tables[0].with_column(0, Attribute("day", Kind.DATE), tables[0].target * 864e7))
     refusals = []
     for table in tables:
         try:
@@ -87,7 +100,8 @@ def outcome(scheme, data: Dataset):
     """Everything that the window can show of a run: what is kept, its views and its steps."""
     if scheme.family == "filter":
         step = applied(scheme, data)
-        step.fitted.transform(step.before)
+        if not scheme.starts_table:
+            step.fitted.transform(step.before)
         steps = scheme.working(step.before, step.fitted, Focus())
         return step, step.fitted.views(step.before), list(steps)
     request = request_for(scheme, data)

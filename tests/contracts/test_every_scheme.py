@@ -91,6 +91,10 @@ OTHER_LIMITS = {
     "folds need at least as many rows": {"one row", "two rows", "constant", "gaps"},
     "name no items": {"empty", "no attributes", "no known input", "only the class"},
     "SMOTE needs from 2": {"two rows"},
+    "date outside the years": {"huge", "infinite"},
+    "ClusterMembership needs at least one row with": {"no known class"},
+    "KernelFilter cannot take attributes of type String": {"text"},
+    "Two attributes would be named": {"no labels", "text"},
     "logarithm": {"constant inputs", "dates"},
     # An option names a column that these tables lack, or have replaced.
     "is not a position|has no attribute|leave no attributes|in the taxonomy": _NO_FIRST_NUMBER,

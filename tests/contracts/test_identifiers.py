@@ -20,7 +20,7 @@ from tests.tables import random_table
 LEARNERS = tuple(family for family in RUNNABLE if family != "filter")
 NAMES = ("serial", "who")
 # Telling one entity from another is their job.
-READ_IDENTIFIERS = {"FindDuplicates", "MakeInput"}
+READ_IDENTIFIERS = {"Obfuscate", "Transpose", "FindDuplicates", "MakeInput"}
 MERGE_ROWS = {"Aggregate", "MakeBaskets"}
 
 

@@ -33,6 +33,15 @@ OPTIONS = {
     "NominalToString": "-C 3",
     "RemoveWithValues": "-C 3 -L 1",
 }
+# Its choice would differ from table to table.
+OPTIONS["RandomSubset"] = "-N 99"
+MIX_COLUMNS = {
+    "PrincipalComponents",
+    "RandomProjection",
+    "KernelFilter",
+    "ClusterMembership",
+    "PartitionMembership",
+}
 
 
 def marked(data, kind=Kind.NOMINAL, *, gone=None, identifier=False):
@@ -108,6 +117,8 @@ def test_a_model_holds_no_dropped_column_or_deleted_row(name, tmp_path):
 def test_a_filter_holds_no_dropped_column_or_deleted_row(name, tmp_path):
     options = OPTIONS.get(name.rpartition(".")[2])
     scheme, tried = parse_scheme(f"{name} {options}") if options else scheme_named(name), 0
+    if scheme.starts_table:  # No step up to it is saved.
+        return
     data = suitable_table(scheme)
     tables = [marked(data, kind) for kind in KINDS]
     cases = [(table, [DROP, scheme]) for table in tables]
@@ -142,7 +153,9 @@ def made_from_who(scheme, table):
         made = [
             i + 1 for i, name in enumerate(after.names) if name not in table.without(["who"]).names
         ]
-    return None if scheme.name == "PrincipalComponents" else ",".join(map(str, made))
+    if scheme.name == "Obfuscate":
+        made = [table.index_of("who") + 1]
+    return None if scheme.name in MIX_COLUMNS else ",".join(map(str, made))
 
 
 def learner_for(table, filters, *schemes):

@@ -77,7 +77,7 @@ def test_stems_stop_words_and_pairs(tmp_path):
     pairs = run('StringToWordVector -tokenizer "NGramTokenizer -min 2 -max 2"', data)
     assert pairs.names == ("running runs", "the running")
     with pytest.raises(PukekoError, match="SnowballStemmer"):
-        run("StringToWordVector -stemmer weka.core.stemmers.LovinsStemmer", data)
+        run("StringToWordVector -stemmer weka.core.stemmers.PaiceStemmer", data)
 
 
 def test_text_that_was_read_as_labels_is_one_click_away():

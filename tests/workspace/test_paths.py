@@ -119,7 +119,7 @@ WRAPPERS = [
     (entry, setting)
     for entry in catalogue.entries()
     for setting in settings_of(entry.load())
-    if setting.kind is Classifier
+    if setting.kind is Classifier and entry.family != "filter"
 ]
 
 

@@ -30,7 +30,10 @@ from algorithms.filters.options import (
     AttributeRange,
     ClassToo,
     Inverted,
+    OneAttribute,
     chosen_columns,
+    listed_among,
+    position_of_kind,
 )
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING
 from algorithms.schemes.options import Option, Role
@@ -211,6 +214,67 @@ class NumericToBinary(Filter):
                 data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too
             ),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class CellsAsNumbers(ColumnChange, tag="ordinaltonumeric/1"):
+    def outputs(self, data: Dataset) -> list[NewColumn]:
+        return [(as_number(data.attributes[self.column]), data.columns[self.column])]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrdinalToNumeric(Filter):
+    """Codes each label by its position."""
+
+    summary = N_("Make labels into the numbers 0, 1, 2, …, in their declared order.")
+    help = N_("Use it on ordered labels, such as low, medium and high. SortLabels sets the order.")
+
+    attributes: Annotated[
+        str, Option("-R", "attributesToOperateOn", RANGE_HELP, role=Role.ATTRIBUTES, common=True)
+    ] = "first-last"
+    class_too: ClassToo = False
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        columns = chosen_columns(data, self.attributes, NOMINAL, class_too=self.class_too)
+        return ChangedColumns(data.header, tuple(map(CellsAsNumbers, columns)))
+
+
+@dataclass(frozen=True, eq=False)
+class Indicator(ColumnChange, tag="makeindicator/1"):
+    attribute: Attribute
+    flags: Floats  # for each label
+
+    def outputs(self, data: Dataset) -> list[NewColumn]:
+        return [(self.attribute, map_labels(data, self.column, self.flags))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MakeIndicator(Filter):
+    """Codes some labels of one attribute as 1, and the others as 0."""
+
+    summary = N_("Make one attribute 1 for some of its labels, and 0 for the others.")
+    help = N_("Use it on the class, to set one class against the rest.")
+
+    attribute: OneAttribute = "last"
+    labels: Annotated[
+        str,
+        Option(
+            "-V", "valueIndices", N_("The labels that give 1, by position or by name"), common=True
+        ),
+    ] = "last"
+    numeric: Annotated[
+        bool, Option("-N", "numeric", N_("Give 0 and 1 as numbers, not labels"), common=True)
+    ] = True
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        column = position_of_kind(data, self.attribute, NOMINAL)
+        old = data.attributes[column]
+        codes, new = listed_among(old.labels, self.labels), as_number(old)
+        if not self.numeric:
+            name = old.labels[codes[0]] if len(codes) == 1 else self.labels.replace(",", "_")
+            new = as_nominal(old, (f"neg_{name}", f"pos_{name}"))
+        flags = np.isin(np.arange(len(old.labels)), codes).astype(np.float64)
+        return ChangedColumns(data.header, (Indicator(column, new, flags),))
 
 
 def number_texts(attribute: Attribute, values: Floats) -> list[str]:

@@ -1,4 +1,4 @@
-"""Renaming, merging, sorting and generalizing the labels of nominal attributes."""
+"""Renaming, adding, sorting and generalizing the labels of nominal attributes."""
 
 import math
 import re
@@ -9,7 +9,10 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Floats, frozen
+from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.core.stored import Choice
+from algorithms.core.tie_order import weka_order
 from algorithms.data.dataset import Dataset
 from algorithms.data.matching import matched
 from algorithms.data.taxonomy import Category, build_taxonomy, file_paths, typed_paths, walk
@@ -31,7 +34,7 @@ from algorithms.filters.options import (
     past_identifiers,
     position_of_kind,
 )
-from algorithms.schemes.accepts import NOMINAL
+from algorithms.schemes.accepts import ANYTHING, NOMINAL, Accepts
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import label_weights
 from algorithms.views.base import View
@@ -129,34 +132,9 @@ class RenameNominalValues(Filter):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class MergeManyValues(Filter):
-    """Merges labels of one attribute into a new last label."""
-
-    summary = N_("Merge several labels of one attribute into one.")
-    help = N_("The merged label comes last.")
-    ignored_flags = {"-unset-class-temporarily": 0}
-
-    attribute: OneAttribute = "last"
-    label: Annotated[str, Option("-L", "label", N_("The new label"), common=True)] = "merged"
-    merged: Annotated[
-        str,
-        Option(
-            "-R", "mergeValueRange", N_("The labels to merge, by position or by name"), common=True
-        ),
-    ] = "1,2"
-
-    def train(self, data: Dataset) -> ChangedColumns:
-        column = position_of_kind(data, self.attribute, NOMINAL)
-        labels = data.attributes[column].labels
-        merged = {labels[code] for code in listed_among(labels, self.merged)}
-        change = Relabelling.of(
-            data,
-            column,
-            lambda old: self.label if old in merged else old,
-            lambda new: sorted(new, key=self.label.__eq__),
-        )
-        return ChangedColumns(data.header, (change,))
+class LetterCase(Choice):
+    COUNTS = "CASE", N_("Capitals come first")
+    IGNORED = "NON-CASE", N_("Letter case is ignored")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,15 +156,112 @@ class SortLabels(Filter):
             own=True,
         ),
     ] = ""
+    case: Annotated[LetterCase, Option("-S", "sortType", N_("Whether letter case counts"))] = (
+        LetterCase.COUNTS
+    )
 
     def train(self, data: Dataset) -> ChangedColumns:
+        spelling = str.lower if self.case is LetterCase.IGNORED else str
         places = {text.strip(): place for place, text in enumerate(re.split("[,，]", self.first))}
 
         def order(labels: list[str]) -> list[str]:
-            return sorted(labels, key=lambda label: (places.get(label, math.inf), label))
+            return sorted(labels, key=lambda label: (places.get(label, math.inf), spelling(label)))
 
         columns = chosen_columns(data, self.attributes, NOMINAL, invert=self.invert, class_too=True)
         return ChangedColumns.learnt(data, lambda i: Relabelling.of(data, i, str, order), columns)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddValues(Filter):
+    """Declares more labels for a nominal attribute."""
+
+    summary = N_("Add labels to a nominal attribute.")
+    help = N_("No row gets them. Use it so that two files declare the same labels.")
+
+    attribute: OneAttribute = "last"
+    labels: Annotated[
+        str, Option("-L", "labels", N_("The labels to add, between commas"), common=True)
+    ] = ""
+    sort: Annotated[bool, Option("-S", "sort", N_("Sort all the labels"))] = False
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        new = list(filter(None, map(str.strip, re.split("[,，]", self.labels))))
+
+        def order(labels: list[str]) -> Iterable[str]:
+            return sorted({*labels, *new}) if self.sort else dict.fromkeys([*labels, *new])
+
+        column = position_of_kind(data, self.attribute, NOMINAL)
+        return ChangedColumns(data.header, (Relabelling.of(data, column, str, order),))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TwoLabelFilter(Filter):
+    attribute: OneAttribute = "last"
+    first: Annotated[
+        str, Option("-F", "firstValueIndex", N_("One label, by position or by name"), common=True)
+    ] = "first"
+    second: Annotated[str, Option("-S", "secondValueIndex", N_("The other label"), common=True)] = (
+        "last"
+    )
+
+    def chosen(self, data: Dataset) -> tuple[int, str, str]:
+        """The column and the two labels, in their declared order."""
+        column = position_of_kind(data, self.attribute, NOMINAL)
+        labels = data.attributes[column].labels
+        codes = {code for text in (self.first, self.second) for code in listed_among(labels, text)}
+        if len(codes) != 2:
+            raise PukekoError(
+                Message("Choose two different labels of {name}.", name=data.names[column])
+            )
+        return column, labels[min(codes)], labels[max(codes)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SwapValues(TwoLabelFilter):
+    """Exchanges the places of two labels."""
+
+    summary = N_("Swap two labels in the order of an attribute's labels.")
+    help = N_("Every row keeps its label. Use it to put the positive class first.")
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        column, one, other = self.chosen(data)
+        swap = {one: other, other: one}
+        change = Relabelling.of(data, column, str, lambda old: (swap.get(x, x) for x in old))
+        return ChangedColumns(data.header, (change,))
+
+
+class ClassSorting(Choice):
+    ASCENDING = "0", N_("The rarest first")
+    DESCENDING = "1", N_("The commonest first")
+    RANDOM = "2", N_("At random")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassOrder(Filter):
+    """Sorts the class's labels by their weight, after a shuffle."""
+
+    summary = N_("Order the classes by how common they are, or at random.")
+    help = N_("Every row keeps its class. The seed decides ties.")
+    accepts = Accepts(inputs=ANYTHING, target=NOMINAL, min_rows=0)
+
+    seed: Annotated[int, Option("-R", "seed", N_("The seed for the random numbers"))] = 1
+    sorting: Annotated[
+        ClassSorting, Option("-C", "classOrder", N_("The order of the classes"), common=True)
+    ] = ClassSorting.ASCENDING
+
+    @property
+    def leaks_target(self) -> bool:
+        return False
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        column = data.index_of(data.class_attribute.name)
+        order = JavaRandom(self.seed).permutation(data.class_count)
+        if self.sorting is not ClassSorting.RANDOM:
+            order = order[weka_order(label_weights(data, column)[order])]
+        if self.sorting is ClassSorting.DESCENDING:
+            order = order[::-1]
+        change = Relabelling.of(data, column, str, lambda old: (old[code] for code in order))
+        return ChangedColumns(data.header, (change,))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,26 @@
 """Removing and reordering attributes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.data.ranges import parse_position
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import KeptColumns, map_columns
 from algorithms.filters.options import listed
+from algorithms.filters.patterns import compiled
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import label_weights
 from algorithms.views.table import Table
+
+_KeepInstead = Annotated[
+    bool, Option("-V", "invertSelection", N_("Keep these attributes and remove the others"))
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,9 +30,7 @@ class Remove(Filter):
     summary = N_("Remove some attributes.")
     help = N_("With invertSelection, the listed attributes are kept instead, in the order listed.")
 
-    invert: Annotated[
-        bool, Option("-V", "invertSelection", N_("Keep these attributes and remove the others"))
-    ] = False
+    invert: _KeepInstead = False
     attributes: Annotated[
         str,
         Option(
@@ -40,6 +45,52 @@ class Remove(Filter):
     def train(self, data: Dataset) -> KeptColumns:
         kept = listed(data, self.attributes, invert=not self.invert)
         return _keep(data, sorted(kept) if len(kept) == len(data.attributes) else kept)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveByName(Filter):
+    """Drops the attributes whose whole names match a regular expression."""
+
+    summary = N_("Remove the attributes whose names match a pattern.")
+    help = N_("The pattern is a regular expression for the whole name. The class is kept.")
+
+    pattern: Annotated[
+        str, Option("-E", "expression", N_("The pattern, such as Q1_.*"), common=True)
+    ] = "^.*id$"
+    invert: _KeepInstead = False
+
+    def train(self, data: Dataset) -> KeptColumns:
+        matches = map(compiled(self.pattern).fullmatch, data.names)
+        return _keep_with_class(data, (bool(match) == self.invert for match in matches))
+
+
+class RemovedKind(Choice):
+    NOMINAL = "nominal", N_("Nominal")
+    NUMERIC = "numeric", N_("Numeric")
+    STRING = "string", N_("String")
+    DATE = "date", N_("Date")
+    RELATIONAL = "relational", N_("Relational, which no table here has")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveType(Filter):
+    """Drops the attributes of one type."""
+
+    summary = N_("Remove all the attributes of one type.")
+    help = N_("The class is kept.")
+
+    kind: Annotated[
+        RemovedKind, Option("-T", "attributeType", N_("The type to remove"), common=True)
+    ] = RemovedKind.STRING
+    invert: _KeepInstead = False
+
+    def train(self, data: Dataset) -> KeptColumns:
+        matches = (kind.value == self.kind.value for kind in data.kinds)
+        return _keep_with_class(data, (match == self.invert for match in matches))
+
+
+def _keep_with_class(data: Dataset, stays: Iterable[bool]) -> KeptColumns:
+    return _keep(data, [i for i, kept in enumerate(stays) if kept or i == data.class_index])
 
 
 @dataclass(frozen=True, kw_only=True)

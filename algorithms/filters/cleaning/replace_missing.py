@@ -12,7 +12,14 @@ from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
-from algorithms.filters.options import AddedRange, AttributeRange, ClassToo, chosen_columns
+from algorithms.filters.options import (
+    DATE_FORMAT,
+    AddedRange,
+    AttributeRange,
+    ClassToo,
+    chosen_columns,
+    parsed_date,
+)
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option, Role
 from algorithms.stats.describe import KnownValues, sparse_means, typical_value
@@ -118,7 +125,6 @@ class ReplaceMissingWithUserConstant(Filter):
         "Give one constant for numbers, one for labels and strings, and one for dates. "
         "Attributes of a type with no constant are left alone."
     )
-    ignored_flags = {"-F": 1}
 
     attributes: Annotated[
         str,
@@ -139,6 +145,7 @@ class ReplaceMissingWithUserConstant(Filter):
     date: Annotated[
         str, Option("-D", "dateReplacementValue", N_("The constant for dates, such as 2024-01-31"))
     ] = ""
+    date_format: Annotated[str, DATE_FORMAT] = ""
     class_too: ClassToo = False
 
     def train(self, data: Dataset) -> ChangedColumns:
@@ -150,7 +157,9 @@ class ReplaceMissingWithUserConstant(Filter):
             elif attribute.kind is Kind.DATE:
                 from algorithms.filters.cells import cell_values  # slow to import
 
-                if not math.isnan(moment := float(cell_values(attribute, [self.date])[1][0])):
+                if self.date and self.date_format:
+                    changes.append(ValueFill(column, parsed_date(self.date, self.date_format)))
+                elif not math.isnan(moment := float(cell_values(attribute, [self.date])[1][0])):
                     changes.append(ValueFill(column, moment))
             elif self.label:
                 changes.append(LabelFill(column, self.label))

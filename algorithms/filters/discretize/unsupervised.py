@@ -17,6 +17,7 @@ from algorithms.filters.base import Filter
 from algorithms.filters.cells import cell_values, typed_number
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.discretize.bins import (
+    MAX_BINS,
     BinCount,
     Binning,
     Discretizer,
@@ -40,6 +41,14 @@ from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
 _SEPARATOR = re.compile("[,;，；、]")
+_BinWeight = Annotated[
+    float,
+    Option(
+        "-M",
+        "desiredWeightOfInstancesPerInterval",
+        N_("With equal frequency, the rows in each bin; if positive, it replaces bins"),
+    ),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,14 +71,7 @@ class Discretize(Discretizer):
             common=True,
         ),
     ] = False
-    bin_weight: Annotated[
-        float,
-        Option(
-            "-M",
-            "desiredWeightOfInstancesPerInterval",
-            N_("With equal frequency, the rows in each bin; if positive, it replaces bins"),
-        ),
-    ] = -1.0
+    bin_weight: _BinWeight = -1.0
     find_count: Annotated[
         bool,
         Option(
@@ -105,6 +107,29 @@ class Discretize(Discretizer):
                     yield _count_step(attribute.name, width_entropies(known, self.bins))
                 yield _width_step(attribute, known, binning.cuts)
             yield bins_step(data, binning)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PKIDiscretize(Discretizer):
+    """Proportional k-interval discretization (Yang and Webb, 2001)."""
+
+    summary = N_("Cut numbers into bins of equal frequency: √n of them, for n known values.")
+    help = N_("It suits naive Bayes: more rows give both more bins and more rows in each.")
+    ignored_flags = {"-B": 1, "-F": 0, "-O": 0}
+
+    bin_weight: _BinWeight = -1.0
+    class_too: ClassToo = False
+
+    def train(self, data: Dataset) -> ChangedColumns:
+        def binning(column: int) -> Binning:
+            known = KnownValues.of(data, column)
+            bins = min(max(int(math.sqrt(known.weight)), 1), MAX_BINS)
+            return self.binning(data, column, equal_frequency_cuts(known, bins, self.bin_weight))
+
+        columns = chosen_columns(
+            data, self.attributes, NUMERIC, invert=self.invert, class_too=self.class_too
+        )
+        return ChangedColumns.learnt(data, binning, columns)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,10 +6,12 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Indices, flagged
+from algorithms.core.java_hash import hash_order
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
+from algorithms.data.ranges import format_range
 from algorithms.filters.attributes.labels import Relabelling
-from algorithms.filters.base import FilterChain, FittedFilter
+from algorithms.filters.base import Filter, FilterChain, FittedFilter
 from algorithms.filters.columns import ChangedColumns, map_labels
 from algorithms.filters.options import (
     AttributeRange,
@@ -23,6 +25,7 @@ from algorithms.filters.rows.base import ChosenRows, RowFilter
 from algorithms.filters.transformation.expressions import Calculator, postfix
 from algorithms.schemes.accepts import NOMINAL, NUMERIC
 from algorithms.schemes.options import Option
+from algorithms.stats.describe import label_weights
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +92,47 @@ class RemoveWithValues(RowFilter):
 
     def _kept_labels(self, data: Dataset, column: int) -> list[int]:
         return listed_among(data.attributes[column].labels, self.labels, invert=not self.invert)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveFrequentValues(Filter):
+    """Keeps the rows of the most or the least frequent labels."""
+
+    summary = N_("Keep only the rows with the commonest labels of one attribute.")
+    help = N_(
+        "Despite the name, the common labels stay, and so do the rows where the value is missing. "
+        "A test set never loses rows."
+    )
+
+    attribute: OneAttribute = "last"
+    count: Annotated[
+        int, Option("-N", "numValues", N_("The number of labels to keep"), at_least=1, common=True)
+    ] = 2
+    rarest: Annotated[
+        bool, Option("-L", "useLeastValues", N_("Keep the rarest labels instead"), common=True)
+    ] = False
+    trim_header: Annotated[
+        bool, Option("-H", "modifyHeader", N_("Remove the other labels from the attribute too"))
+    ] = False
+    invert: Annotated[
+        bool, Option("-V", "invertSelection", N_("Keep the other labels instead"))
+    ] = False
+
+    def train(self, data: Dataset) -> FittedFilter:
+        column = position_of_kind(data, self.attribute, NOMINAL)
+        labels, weights = data.attributes[column].labels, label_weights(data, column)
+        ranked = np.argsort(weights if self.rarest else -weights, kind="stable").tolist()
+        kept = sorted(ranked[self.count :] if self.invert else ranked[: self.count])
+        chooser = RemoveWithValues(
+            attribute=str(column + 1), labels=format_range(kept), invert=True, first_batch_only=True
+        )
+        if not self.trim_header:
+            return chooser.train(data)
+        names = {labels[code] for code in kept}
+        trimmed = Relabelling.of(data, column, lambda x: x if x in names else None, hash_order)
+        return FilterChain(
+            data.header, (chooser.train(data), ChangedColumns(data.header, (trimmed,)))
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core.arrays import Indices, stable_argsort
-from algorithms.core.java_random import JavaRandom, State, next_below
+from algorithms.core.java_random import JavaRandom, State, next_below, next_double
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
@@ -182,3 +182,28 @@ class RemoveWeights(Filter):
 
     def train(self, data: Dataset) -> FittedFilter:
         return EqualWeights(data.header)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReservoirSample(RowFilter):
+    """Algorithm R (Vitter, 1985), with Weka's draws."""
+
+    summary = N_("Keep a given number of rows, chosen at random in one pass.")
+    help = N_("No row is taken twice. A table with fewer rows stays as it is.")
+
+    seed: Seed = 1
+    size: Annotated[
+        int, Option("-Z", "sampleSize", N_("The number of rows to keep"), at_least=1, common=True)
+    ] = 100
+
+    def rows(self, data: Dataset) -> Indices:
+        kept = np.arange(min(self.size, len(data)), dtype=np.int32)
+        _fill_reservoir(JavaRandom(self.seed).state, len(data), kept)
+        return kept
+
+
+@kernel
+def _fill_reservoir(state: State, rows: int, kept: Indices) -> None:
+    for row in range(len(kept), rows):
+        if next_double(state) < len(kept) / row:
+            kept[int(len(kept) * next_double(state))] = row

@@ -1,55 +1,44 @@
-"""StringToWordVector: from texts to words, and from words to a column for each."""
+"""StringToWordVector: counting the words of texts, and making a column for each."""
 
 import itertools
-import re
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from operator import methodcaller
-from pathlib import Path
 from typing import Annotated, ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core import files, progress
+from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, PukekoError
-from algorithms.core.stored import Choice, Stored
+from algorithms.core.messages import N_, Message
+from algorithms.core.stored import Choice
 from algorithms.data import limits
 from algorithms.data.attribute import Attribute, Attributes
 from algorithms.data.dataset import Dataset
-from algorithms.data.decoding import text_of
 from algorithms.data.sparse import SparseColumns
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.options import AttributeRange, Inverted, chosen_columns, unused_name
+from algorithms.filters.text.dictionary import Dictionary
+from algorithms.filters.text.tokenizer import StemmerLine, StopWordsLine, Tokenizer, TokenizerLine
 from algorithms.filters.working import MAX_ROWS_SHOWN
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING, Offer, Refusal, other_classes
 from algorithms.schemes.command_line import split_line
-from algorithms.schemes.options import Option
+from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
-WEKA_DELIMITERS = " \r\n\t.,;:'\"()?!"
-
-MAX_GRAM = 10
-
-_CHINESE_DELIMITERS = "，。、；：？！“”‘’（）《》〈〉【】「」『』…—\u3000"
-
-_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0002fa1f]")
-
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-
-_MAX_STOP_BYTES = 10_000_000
-
 _MAX_BARS = 25
+
+_Places = NDArray[np.intp]
 
 # Every fold has much the same words.
 _word_attribute = lru_cache(limits.MAX_SPARSE_COLUMNS)(Attribute)
@@ -59,49 +48,6 @@ class LengthScaling(Choice):
     NONE = "0", N_("Leave the lengths alone")
     ALL = "1", N_("Scale every row")
     LATER = "2", N_("Scale only new rows")
-
-
-@dataclass(frozen=True, eq=False)
-class Tokenizer(Stored, tag="stringtowordvector.tokenizer/1"):
-    """Cuts a text into terms: words or n-grams, without stop words, and stemmed."""
-
-    delimiters: str | None  # None takes runs of letters
-    shortest: int  # the words in a term
-    longest: int
-    lower_case: bool
-    segment_chinese: bool
-    stemmer: str  # a Snowball algorithm, or none
-    stop_words: tuple[str, ...]
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.shortest <= self.longest <= MAX_GRAM:
-            raise PukekoError(
-                Message(
-                    "An n-gram has from 1 to {limit} words, with -min at most -max.", limit=MAX_GRAM
-                )
-            )
-
-    def terms(self, text: str) -> list[str]:
-        words: list[str] = self._word.findall(text.lower() if self.lower_case else text)
-        if self.segment_chinese and not text.isascii() and _HAN.search(text):
-            words = [part for word in words for part in _segmented(word)]
-        if self.longest > 1:
-            sizes = range(self.shortest, self.longest + 1)
-            words = [" ".join(words[i : i + n]) for n in sizes for i in range(len(words) - n + 1)]
-        if stops := self._stops:
-            words = [word for word in words if word.lower() not in stops]
-        return list(map(_stem_function(self.stemmer), words)) if self.stemmer else words
-
-    @cached_property
-    def _word(self) -> re.Pattern[str]:
-        if self.delimiters is None:
-            return re.compile("[A-Za-z]+")
-        delimiters = self.delimiters + _CHINESE_DELIMITERS * self.segment_chinese
-        return re.compile(f"[^{re.escape(delimiters)}]+" if delimiters else r"(?s).+")
-
-    @cached_property
-    def _stops(self) -> frozenset[str]:
-        return frozenset(self.stop_words)
 
 
 class _Corpus:
@@ -208,38 +154,16 @@ class _TermCounts:
 
 
 @dataclass(frozen=True, kw_only=True)
-class StringToWordVector(Filter):
-    """The bag-of-words model, with inverse document frequency (Spärck Jones, 1972)."""
+class WordVectorizer(Filter):
+    """How texts become words and words become numbers. A subclass chooses the words."""
 
-    summary = N_("Turn texts into a column for each word, with counts or TF-IDF weights.")
-    help = N_(
-        "Chinese is cut into words first. The commonest words of each class are kept, so for a "
-        "fair test put the filter inside FilteredClassifier. The other attributes, the class "
-        "among them, move to the front. For TF-IDF, set outputWordCounts and IDFTransform."
-    )
     focuses = ("row",)
-    ignored_flags = {"-prune-rate": 1}
 
     attributes: AttributeRange = "first-last"
     invert: Inverted = False
     prefix: Annotated[
         str, Option("-P", "attributeNamePrefix", N_("Put before each word in its column's name"))
     ] = ""
-    words_to_keep: Annotated[
-        int,
-        Option(
-            "-W", "wordsToKeep", N_("The words to keep from each class"), at_least=1, common=True
-        ),
-    ] = 1000
-    least_count: Annotated[
-        int, Option("-M", "minTermFreq", N_("The fewest times that a kept word occurs"), at_least=0)
-    ] = 1
-    pooled: Annotated[
-        bool,
-        Option(
-            "-O", "doNotOperateOnPerClassBasis", N_("Choose the words from all classes at once")
-        ),
-    ] = False
     counts: Annotated[
         bool, Option("-C", "outputWordCounts", N_("Give counts, not 0 and 1"), common=True)
     ] = False
@@ -250,35 +174,12 @@ class StringToWordVector(Filter):
         bool,
         Option("-I", "IDFTransform", N_("Multiply by ln(texts/texts with the word)"), common=True),
     ] = False
-    scaling: Annotated[
-        LengthScaling,
-        Option(
-            "-N", "normalizeDocLength", N_("Scale rows to the mean length of the training rows")
-        ),
-    ] = LengthScaling.NONE
     lower_case: Annotated[
         bool, Option("-L", "lowerCaseTokens", N_("Put the words in lower case"), common=True)
     ] = False
-    stemmer: Annotated[
-        str, Option("-stemmer", "stemmer", N_("NullStemmer, or SnowballStemmer -S porter"))
-    ] = "weka.core.stemmers.NullStemmer"
-    stop_words: Annotated[
-        str,
-        Option(
-            "-stopwords-handler",
-            "stopwordsHandler",
-            N_("The words to leave out: Null, English, or WordsFromFile -stopwords FILE"),
-            file_flag="-stopwords",
-        ),
-    ] = "weka.core.stopwords.Null"
-    tokenizer: Annotated[
-        str,
-        Option(
-            "-tokenizer",
-            "tokenizer",
-            N_("WordTokenizer, AlphabeticTokenizer, or NGramTokenizer -min 1 -max 2"),
-        ),
-    ] = "weka.core.tokenizers.WordTokenizer"
+    stemmer: StemmerLine = "weka.core.stemmers.NullStemmer"
+    stop_words: StopWordsLine = "weka.core.stopwords.Null"
+    tokenizer: TokenizerLine = "weka.core.tokenizers.WordTokenizer"
     segment_chinese: Annotated[
         bool, Option("-no-segmentation", "segmentChinese", N_("Cut Chinese into words"), own=True)
     ] = True
@@ -286,32 +187,13 @@ class StringToWordVector(Filter):
     def check_options(self) -> None:
         split_line(self.stop_words)
 
-    @property
-    def leaks_target(self) -> bool:
-        return not self.pooled
-
-    def train(self, data: Dataset) -> "WordVectors":
-        columns = self._text_columns(data)
-        splitter = Tokenizer(
-            *_read_tokenizer(self.tokenizer),
-            self.lower_case,
-            self.segment_chinese,
-            _read_stemmer(self.stemmer),
-            _read_stop_words(self.stop_words),
+    def splitter(self) -> Tokenizer:
+        lines = self.tokenizer, self.stemmer, self.stop_words
+        return Tokenizer.of(
+            *lines, lower_case=self.lower_case, segment_chinese=self.segment_chinese
         )
-        terms = _TermCounts.of(data, columns, splitter)
-        numbers, words = self._vocabulary(data, terms)
-        limits.check_width(len(words), limits.MAX_SPARSE_COLUMNS)
-        holders = np.bincount(terms.codes)[numbers].astype(np.float64)
-        fitted = WordVectors(data.header, self, splitter, columns, words, holders, len(data), 0.0)
-        terms.corpus.note(fitted, numbers)
-        if self.scaling is LengthScaling.NONE:
-            return fitted
-        terms = terms.among(fitted)
-        lengths = _lengths(terms, fitted.term_weights(terms), len(data))
-        return replace(fitted, mean_length=float(lengths.sum()) / max(len(data), 1))
 
-    def _text_columns(self, data: Dataset) -> tuple[int, ...]:
+    def text_columns(self, data: Dataset) -> tuple[int, ...]:
         if columns := chosen_columns(data, self.attributes, STRING, invert=self.invert):
             return tuple(columns)
         raise Refusal(
@@ -332,6 +214,81 @@ class StringToWordVector(Filter):
         label = Message("Make {name} a string", name=data.names[text])
         return [Offer.acting_on(data, label, f"NominalToString -C {text + 1}")]
 
+    def working(self, data: Dataset, model: "WordVectors", focus: Focus) -> Iterator[Step]:
+        for number, row in focus.rows(data):
+            yield model.step(number, row)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StringToWordVector(WordVectorizer):
+    """The bag-of-words model, with inverse document frequency (Spärck Jones, 1972)."""
+
+    summary = N_("Turn texts into a column for each word, with counts or TF-IDF weights.")
+    help = N_(
+        "Chinese is cut into words first. The commonest words of each class are kept, so for a "
+        "fair test put the filter inside FilteredClassifier. The other attributes, the class "
+        "among them, move to the front. For TF-IDF, set outputWordCounts and IDFTransform."
+    )
+
+    words_to_keep: Annotated[
+        int,
+        Option(
+            "-W", "wordsToKeep", N_("The words to keep from each class"), at_least=1, common=True
+        ),
+    ] = 1000
+    least_count: Annotated[
+        int, Option("-M", "minTermFreq", N_("The fewest times that a kept word occurs"), at_least=0)
+    ] = 1
+    pooled: Annotated[
+        bool,
+        Option(
+            "-O", "doNotOperateOnPerClassBasis", N_("Choose the words from all classes at once")
+        ),
+    ] = False
+    scaling: Annotated[
+        LengthScaling,
+        Option(
+            "-N", "normalizeDocLength", N_("Scale rows to the mean length of the training rows")
+        ),
+    ] = LengthScaling.NONE
+    prune_rate: Annotated[
+        float | None,
+        Option(
+            "-prune-rate",
+            "periodicPruning",
+            N_("If above 0, drop words below minTermFreq after each such percentage of rows"),
+        ),
+    ] = None
+    dictionary: Annotated[
+        str,
+        Option(
+            "-dictionary",
+            "dictionaryFileToSaveTo",
+            N_("A file to save the words in"),
+            role=Role.FILE,
+        ),
+    ] = ""
+
+    @property
+    def leaks_target(self) -> bool:
+        return not self.pooled
+
+    def train(self, data: Dataset) -> "WordVectors":
+        columns, splitter = self.text_columns(data), self.splitter()
+        terms = _TermCounts.of(data, columns, splitter)
+        numbers, words = self._vocabulary(data, terms)
+        limits.check_width(len(words), limits.MAX_SPARSE_COLUMNS)
+        holders = np.bincount(terms.codes)[numbers].astype(np.float64)
+        fitted = WordVectors(data.header, self, splitter, columns, words, holders, len(data), 0.0)
+        terms.corpus.note(fitted, numbers)
+        if self.scaling is not LengthScaling.NONE:
+            terms = terms.among(fitted)
+            lengths = _lengths(terms, fitted.term_weights(terms), len(data))
+            fitted = replace(fitted, mean_length=float(lengths.sum()) / max(len(data), 1))
+        if self.dictionary:
+            Dictionary(words, holders, len(data), fitted.mean_length).save(self.dictionary)
+        return fitted
+
     def _vocabulary(self, data: Dataset, terms: _TermCounts) -> tuple[Indices, tuple[str, ...]]:
         """The kept words' numbers and spellings, class by class."""
         classes = np.zeros(len(data), dtype=np.int32)
@@ -342,18 +299,49 @@ class StringToWordVector(Filter):
             return numbers, ()
         kept, order = np.zeros(len(words), dtype=bool), [np.empty(0, np.intp)]
         of_terms = classes.take(terms.rows)
+        period = int((self.prune_rate or 0) / 100 * len(data) + 0.5)
+        prunings = np.flatnonzero(classes >= 0)[period - 1 :: period] if period > 0 else order[0]
         for code in np.flatnonzero(np.bincount(classes + 1)[1:]):
             own = np.flatnonzero(of_terms == code)
-            totals = np.bincount(terms.codes[own], terms.counts[own], len(words))[numbers]
+            totals = _totals(terms, own, len(words), prunings, self.least_count)[numbers]
             least = np.sort(totals)[-self.words_to_keep :][0]
             order.append(np.flatnonzero((totals >= max(least, self.least_count, 1)) & ~kept))
             kept[order[-1]] = True
         places = np.concatenate(order)
         return numbers[places], tuple(words[places].tolist())
 
-    def working(self, data: Dataset, model: "WordVectors", focus: Focus) -> Iterator[Step]:
-        for number, row in focus.rows(data):
-            yield model.step(number, row)
+
+@dataclass(frozen=True, kw_only=True)
+class FixedDictionaryStringToWordVector(WordVectorizer):
+    """StringToWordVector with the words of a file."""
+
+    summary = N_("Turn texts into a column for each word of a dictionary file.")
+    help = N_(
+        "The file has a word on each line. For IDF or scaling, use one that StringToWordVector "
+        "saved, with the same settings."
+    )
+
+    dictionary: Annotated[
+        str,
+        Option(
+            "-dictionary", "dictionaryFile", N_("The file of words"), role=Role.FILE, common=True
+        ),
+    ] = ""
+    scaled: Annotated[
+        bool,
+        Option(
+            "-N", "normalizeDocLength", N_("Scale rows to the mean length of the training rows")
+        ),
+    ] = False
+
+    def train(self, data: Dataset) -> "WordVectors":
+        columns = self.text_columns(data)
+        known = Dictionary.load(self.dictionary, idf=self.idf, lengths=self.scaled)
+        limits.check_width(len(known.words), limits.MAX_SPARSE_COLUMNS)
+        shared = {each.name: getattr(self, each.name) for each in fields(WordVectorizer)}
+        scaling = LengthScaling.ALL if self.scaled else LengthScaling.NONE
+        options = StringToWordVector(**shared, scaling=scaling)
+        return WordVectors(data.header, options, self.splitter(), columns, *known)
 
 
 @dataclass(frozen=True, eq=False)
@@ -456,77 +444,16 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         )
 
 
+def _totals(terms: _TermCounts, own: _Places, width: int, ends: _Places, least: int) -> Floats:
+    """Each word's count in these terms. After each row of `ends`, those below `least` are lost."""
+    totals = np.zeros(width)
+    for number, part in enumerate(np.split(own, np.searchsorted(terms.rows[own], ends, "right"))):
+        codes = terms.codes[part]
+        np.add.at(totals, codes, terms.counts[part])
+        if number < len(ends):
+            totals[codes[totals[codes] < least]] = 0
+    return totals
+
+
 def _lengths(terms: _TermCounts, weights: Floats, rows: int) -> Floats:
     return np.sqrt(np.bincount(terms.rows, weights * weights, rows).astype(np.float64))
-
-
-def _segmented(word: str) -> list[str]:
-    if not _HAN.search(word):
-        return [word]
-    import rjieba
-
-    return list(rjieba.cut(word))
-
-
-@cache
-def _stem_function(algorithm: str) -> Callable[[str], str]:
-    import snowballstemmer
-
-    if algorithm not in snowballstemmer.algorithms():
-        raise _unknown(algorithm, snowballstemmer.algorithms())
-    # A stemmer holds the word that it is working on, so threads cannot share one.
-    return cache(lambda word: str(snowballstemmer.stemmer(algorithm).stemWord(word)))
-
-
-def _read_tokenizer(line: str) -> tuple[str | None, int, int]:
-    """The delimiters, and the fewest and most words in a term."""
-    name, flags = _specification(line, ("WordTokenizer", "NGramTokenizer", "AlphabeticTokenizer"))
-    if name == "AlphabeticTokenizer":
-        return None, 1, 1
-    given = flags.get("-delimiters", WEKA_DELIMITERS)
-    delimiters = re.sub(r"\\([nrt])", lambda match: _ESCAPES[match[1]], given)
-    if name == "WordTokenizer":
-        return delimiters, 1, 1
-    sizes = (flags.get("-min", "1"), flags.get("-max", "3"))
-    shortest, longest = (int(size[:3]) if size.isdecimal() else 0 for size in sizes)
-    return delimiters, shortest, longest
-
-
-def _read_stemmer(line: str) -> str:
-    name, flags = _specification(line, ("NullStemmer", "SnowballStemmer"))
-    return flags.get("-S", "porter") if name == "SnowballStemmer" else ""
-
-
-def _read_stop_words(line: str) -> tuple[str, ...]:
-    name, flags = _specification(line, ("Null", "English", "WordsFromFile"))
-    if name == "English":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        return tuple(sorted(ENGLISH_STOP_WORDS))
-    if name == "Null":
-        return ()
-    path = flags.get("-stopwords", "")
-    try:
-        with files.permitted_path(path).open("rb") as file:
-            content = file.read(_MAX_STOP_BYTES + 1)
-    except OSError as error:
-        raise files.cannot_open(path, error) from error
-    limits.check_bytes(len(content), _MAX_STOP_BYTES)
-    lines = text_of(content, Path(path).name).splitlines()
-    return tuple(line.strip().lower() for line in lines if line.strip() and line[0] != "#")
-
-
-def _specification(line: str, names: tuple[str, ...]) -> tuple[str, dict[str, str]]:
-    """A class name, with or without its package, and its flags. The first name is the default."""
-    full_name, *rest = split_line(line) or names[:1]
-    if (name := full_name.rpartition(".")[2]) not in names:
-        raise _unknown(name, names)
-    return name, dict(zip(rest[::2], rest[1::2], strict=False))
-
-
-def _unknown(name: str, known: tuple[str, ...] | list[str]) -> PukekoError:
-    return PukekoError(
-        Message(
-            "Pukeko does not have {name}. Use one of: {known}.", name=name, known=", ".join(known)
-        )
-    )
