@@ -64,7 +64,7 @@ def overview(result: Result) -> Overview:
 
 
 def _figures_alone(result: Result) -> Overview:
-    return Overview(tuple(_figure(each.name, each.value) for each in result.figures))
+    return Overview(tuple(_figure(*pair) for pair in _known(result).items()))
 
 
 def _of_classifier(result: Result) -> Overview:
@@ -316,7 +316,7 @@ _BY_FAMILY = {
 
 
 def _known(result: Result) -> dict[Translatable, float]:
-    return {each.name: each.value for each in result.figures}
+    return {each.name: each.value for each in result.figures if not isinstance(each.value, str)}
 
 
 def _figure(

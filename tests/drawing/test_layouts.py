@@ -11,7 +11,14 @@ from tests.tables import random_table
 from workbench.drawing.dendrogram import DendrogramLayout
 from workbench.drawing.geometry import zoomed
 from workbench.drawing.palette import LIGHT
-from workbench.drawing.tree import Caption, MeasuredTree, TreeDiagram, initial_diagram, rule
+from workbench.drawing.tree import (
+    Caption,
+    CompactDiagram,
+    MeasuredTree,
+    TreeDiagram,
+    initial_diagram,
+    rule,
+)
 
 
 def measure(text, size, _bold):
@@ -84,3 +91,15 @@ def test_zooming_stays_inside_the_picture(factor, share, shift, home):
     start, end = zoomed(home, home, factor, about, shift)
     assert 2 - 1e-9 <= min(start, end) < max(start, end) <= 9 + 1e-9
     assert (end - start) / (home[1] - home[0]) == pytest.approx(min(1 / factor, 1), rel=2e-3)
+
+
+@given(st.lists(st.integers(0, 10**6), max_size=60), st.booleans())
+def test_a_compact_tree_has_no_overlap_and_each_node_after_its_parent(draws, from_top):
+    parents = [-1, *(draw % (node + 1) for node, draw in enumerate(draws))]
+    diagram = CompactDiagram(cards_of(parents), np.ones(len(parents), dtype=bool), from_top)
+    assert not any(overlap(*pair) for pair in combinations(diagram.boxes, 2))
+    for node, parent in enumerate(parents):
+        left, top, width, height = diagram.box(node)
+        assert left + width <= diagram.size[0] and 0 <= top <= diagram.size[1] - height
+        assert parent < 0 or left > sum(diagram.box(parent)[::2])
+        assert diagram.node_at((left + width / 2, top + height / 2)) == (node, False)

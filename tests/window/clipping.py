@@ -18,8 +18,14 @@ CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QTa
 
 def clipped(window):
     """Those smaller than their content, or partly outside what holds them."""
-    for _pass in range(4):  # a layout settles from the inside out
+    for _attempt in range(8):  # a layout settles from the inside out
         QCoreApplication.processEvents()
+        if not (found := clipped_now(window)):
+            break
+    return found
+
+
+def clipped_now(window):
     return [
         f"{type(each).__name__} {getattr(each, 'text', each.accessibleName)()!r} {each.size()}"
         for each in window.findChildren(QWidget)

@@ -71,6 +71,16 @@ def test_no_page_of_a_result_clips_a_control(any_student, no_plots):
     assert not clipped(student.window)
 
 
+def test_the_smallest_window_clips_nothing_around_a_tree(any_student):
+    student = any_student
+    student.window.resize(910, 480)  # a laptop's screen at 150%
+    student.open("glass")
+    student.go("Classify")
+    student.start()
+    until(lambda: student.page.surface.item)
+    assert not clipped(student.window)
+
+
 def test_the_check_finds_a_squeezed_button_and_one_out_of_reach(student):
     student.open("iris")
     tab = student.go("Classify")

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.window.student import until
 from workbench.widgets.views.tree_painting import SMALLEST_TEXT
@@ -64,6 +65,16 @@ def test_a_trial_with_a_note_is_kept(student):
     QTest.keyClicks(student.page, "Worth keeping")
     step(student, "minNumObj")
     assert [run.note for run in student.session.workspace.runs] == ["Worth keeping", ""]
+
+
+def test_a_trial_chosen_for_the_report_is_kept(student):
+    student.open("iris")
+    tab = student.go("Classify")
+    step(student, "minNumObj")
+    student.menu(tab.menu, "Lab report…")
+    until(QApplication.activeModalWidget).reject()
+    step(student, "minNumObj")
+    assert len(listed(student)) == 2
 
 
 def test_the_options_follow_the_line_and_a_bad_one_stops_the_run(student):
@@ -141,3 +152,14 @@ def test_long_lines_of_the_output_wrap_unless_that_is_turned_off(student):
     assert not bar.maximum()
     student.press("Wrap lines")
     assert until(bar.maximum, 5)
+
+
+def test_the_tab_key_goes_from_start_through_the_options(student):
+    student.open("iris")
+    tab = student.go("Classify")
+    student.command("IBk")
+    student.settle()
+    tab.start.setFocus()
+    for name in list(tab.options.editors)[:3]:
+        QTest.keyClick(student.window.focusWidget(), Qt.Key.Key_Tab)
+        assert student.window.focusWidget().accessibleName() == name

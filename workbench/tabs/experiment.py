@@ -284,6 +284,7 @@ class ExperimentTab(RunTab):
         for box, share in ((self.schemes, 3), (self.tables, 3), (self.design, 2)):
             boxes.addWidget(box, share)
         self.top.addLayout(boxes)
+        self.controls.addLayout(row(self.start, self.stop))  # after what it runs
         self.controls.addWidget(self.test)
         self.schemes.changed.connect(self._offer_listed_bases)
         self.schemes.listing.itemDoubleClicked.connect(self._edit_scheme)

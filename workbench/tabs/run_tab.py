@@ -78,7 +78,9 @@ class RunTab(QWidget):
         self.start = button(_("Start"), self.start_run, "primary")
         self.start.setToolTip(tooltip("Ctrl+Enter"))
         self.stop = button(_("Stop"), self.stop_run)
-        self.options = QuickOptions(lambda: session.data.names if session.data is not None else ())
+        self.options = QuickOptions(
+            lambda: session.data.names if session.data is not None else (), self.stop
+        )
         self.options.follow(self.bar)
         self._trial, self._trial_began = LatestJob(session.jobs, self), 0.0
         self._try_soon = QTimer(self, singleShot=True)
@@ -358,8 +360,10 @@ class RunTab(QWidget):
         side.setContentsMargins(0, 0, 4, 0)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.results.setMinimumHeight(4 * self.fontMetrics().height())
-        scroll = _Side(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        scroll = _Side(widgetResizable=True)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         scroll.setWidget(as_widget(side))
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.pane.enlarge.toggled.connect(scroll.setHidden)
         split = splitter(self.name, [_SIDE_WIDTH, 1000], scroll, self.pane)
         split.setStretchFactor(1, 1)

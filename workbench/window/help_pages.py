@@ -23,7 +23,7 @@ _GUIDE = {
         "line to set options or to paste a Weka command line. Then press Start."
     ),
     N_("Look closer"): N_(
-        "The buttons above the picture show a result’s other views. Working shows the calculation "
+        "A result opens on its Overview, with Weka output beside it. Working shows the calculation "
         "step by step, and Predict answers for a new row. Select several results to compare them."
     ),
     N_("Hand it in"): N_(

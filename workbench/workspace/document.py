@@ -118,6 +118,11 @@ class Run(Stored):
     def data_name(self) -> str:
         return self.source.name if self.source else self.result.request.data_name
 
+    @property
+    def key(self) -> str:
+        """A deleted run's number is given out again, so its time is part of this."""
+        return f"{self.number}@{self.finished}"
+
 
 @dataclass(frozen=True, eq=False)
 class Workspace(Stored):

@@ -187,7 +187,8 @@ class Session(QObject):
         return run
 
     def is_trial(self, run: Run) -> bool:
-        return self._trials.get(run.tab) is run.result
+        in_report = self.workspace.report.ticks.get(run.key)
+        return self._trials.get(run.tab) is run.result and not in_report
 
     def keep_run(self, number: int) -> None:
         """If it is a trial, no other will replace it."""

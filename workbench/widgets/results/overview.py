@@ -3,20 +3,22 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
 from algorithms.core.messages import Message, _
 from algorithms.runs.overview import KeyFigure, Overview
 from algorithms.views.base import Panels
 from workbench.widgets.controls import as_widget, column, label, row, scroll_area, tooltip
+from workbench.widgets.fonts import fixed_width_font
 from workbench.widgets.results.groups import TABLES, group_of
 from workbench.widgets.views.controls import paragraph
 
 OVERVIEW = Message("Overview")
 
 # Widths in lines of text, so that they follow the zoom.
-_CARD_WIDTH, _BESIDE_FROM, _BOTH_FROM = 12.5, 34, 100
+_CARD_WIDTH, _LEAST_PICTURE, _ROOMY_PICTURE = 12.5, 26, 40
+_OUTPUT_COLUMNS = 120  # Weka's table by class, with the names of the classes
 
 
 class OverviewPage(QWidget):
@@ -42,7 +44,7 @@ class OverviewPage(QWidget):
         self.setLayout(column(self.sentence, self.cautions, self._body, grow=self._body))
         if picture:
             picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._main.addWidget(picture, 5)
+            self._main.addWidget(picture, 1)
         for part, has_content in (
             (self.sentence, overview.sentence),
             (self.cautions, overview.cautions),
@@ -52,13 +54,17 @@ class OverviewPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         line = self.fontMetrics().height()
-        self._place_cards(not self._needs_width and self.width() >= _BESIDE_FROM * line)
-        shows_output = not self.picture or self.width() >= _BOTH_FROM * line
+        room = self.width() - _CARD_WIDTH * line
+        self._place_cards(not self._needs_width and room >= _LEAST_PICTURE * line)
+        text_width = QFontMetrics(fixed_width_font()).horizontalAdvance("0" * _OUTPUT_COLUMNS)
+        roomy = _ROOMY_PICTURE * line * (2 if self._needs_width else 1)
+        shows_output = not self.picture or room - text_width >= roomy
         if shows_output and not self.output:
             self.output = self._make_output()
-            self._main.addWidget(self.output, 4)
+            self._main.addWidget(self.output)
         if self.output:
             self.output.setVisible(shows_output)
+            self.output.setMinimumWidth(text_width if self.picture else 0)
 
     def _place_cards(self, beside: bool) -> None:
         """Beside a picture, which needs height; above a table, which needs width."""

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QSizePolicy, QWidget
 
 from algorithms.core.formats import exact
@@ -36,9 +37,10 @@ class QuickOptions(QWidget):
 
     changed = Signal(bool)  # by the user; whether by typing, which may not be finished
 
-    def __init__(self, names: Callable[[], tuple[str, ...]]) -> None:
+    def __init__(self, names: Callable[[], tuple[str, ...]], after: QWidget) -> None:
+        """The Tab key comes to the options from `after`."""
         super().__init__()
-        self._names = names
+        self._names, self._after = names, after
         self._bars: list[SchemeBar] = []
         self._flow = FlowLayout()
         self.setLayout(self._flow)
@@ -65,10 +67,20 @@ class QuickOptions(QWidget):
             for bar, scheme in zip(self._bars, schemes, strict=True):
                 for setting in main_settings(type(scheme)) if scheme else ():
                     self._add(bar, setting)
+            self._order_tabs()
         self._shown = schemes
         for bar, setting, editor in self._fields:
             if isinstance(editor, NumberEditor):
                 editor.box.lineEdit().setPlaceholderText(_value_in_use(_scheme_of(bar), setting))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._order_tabs()
+
+    def _order_tabs(self) -> None:
+        if self.window() is self._after.window():
+            controls = [editor.focusProxy() or editor for _bar, _setting, editor in self._fields]
+            for one, following in pairwise([self._after, *controls]):
+                QWidget.setTabOrder(one, following)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:

@@ -74,8 +74,9 @@ class TreeWidget(PictureWidget):
         self.zoom_in = tool_button("+", _("Zoom in"), partial(surface.magnify, ZOOM_STEP))
         self.zoom_out = tool_button("−", _("Zoom out"), partial(surface.magnify, 1 / ZOOM_STEP))
         self.fit_button = tool_button(_("Fit"), _("Show the whole picture"), surface.fit)
-        shaping = (self.expand_button, self.collapse_button, self.turn_button)
-        for button in (*shaping, self.zoom_out, self.zoom_in, self.fit_button):
+        for button in (self.expand_button, self.collapse_button, self.turn_button):
+            self.controls.addWidget(button, 0, Qt.AlignmentFlag.AlignTop)
+        for button in (self.zoom_out, self.zoom_in, self.fit_button):
             self.buttons.addWidget(button)
         self.expand_button.hide()
         self.collapse_button.hide()
