@@ -52,6 +52,8 @@ from algorithms.classifiers.functions.svm_kernels import Puk as Puk
 from algorithms.classifiers.functions.svm_kernels import RBFKernel as RBFKernel
 from algorithms.classifiers.functions.voted_perceptron import VotedPerceptron as VotedPerceptron
 from algorithms.classifiers.lazy.ibk import IBk as IBk
+from algorithms.classifiers.lazy.k_star import KStar as KStar
+from algorithms.classifiers.lazy.lwl import LWL as LWL
 from algorithms.classifiers.lazy.neighbour_search import BallTree as BallTree
 from algorithms.classifiers.lazy.neighbour_search import CoverTree as CoverTree
 from algorithms.classifiers.lazy.neighbour_search import KDTree as KDTree
@@ -91,10 +93,13 @@ from algorithms.classifiers.meta.regression_by_discretization import (
 )
 from algorithms.classifiers.meta.stacking import Stacking as Stacking
 from algorithms.classifiers.meta.vote import Vote as Vote
+from algorithms.classifiers.rules.decision_table import DecisionTable as DecisionTable
 from algorithms.classifiers.rules.jrip.scheme import JRip as JRip
+from algorithms.classifiers.rules.m5_rules import M5Rules as M5Rules
 from algorithms.classifiers.rules.one_r import OneR as OneR
 from algorithms.classifiers.rules.zero_r import ZeroR as ZeroR
 from algorithms.classifiers.trees.decision_stump import DecisionStump as DecisionStump
+from algorithms.classifiers.trees.hoeffding_tree.scheme import HoeffdingTree as HoeffdingTree
 from algorithms.classifiers.trees.id3 import Id3 as Id3
 from algorithms.classifiers.trees.j48 import J48 as J48
 from algorithms.classifiers.trees.m5p import M5P as M5P

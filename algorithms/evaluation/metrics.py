@@ -87,11 +87,15 @@ def threshold_curve(predictions: Predictions, positive: int, name: Translatable)
         scores, is_hit = scores[known], is_hit[known]
         weights = None if weights is None else weights[known]
     thresholds, hits, alarms = _counts_above(scores, is_hit, weights)
-    roc_area, prc_area = _areas(hits, alarms)
+    areas = _areas(hits, alarms)
     if len(thresholds) > _MOST_POINTS:
         kept = np.linspace(0, len(thresholds) - 1, _MOST_POINTS).round().astype(np.intp)
         thresholds, hits, alarms = thresholds[kept], hits[kept], alarms[kept]
-    return Curve(name, thresholds, hits, alarms, roc_area, prc_area, positive)
+    return Curve(name, thresholds, hits, alarms, *areas, positive)
+
+
+def roc_area(scores: Floats, is_hit: Flags, weights: Floats | None) -> float:
+    return _areas(*_counts_above(scores, is_hit, weights)[1:])[0]
 
 
 def _counts_above(

@@ -18,6 +18,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.trees.random_forest:RandomForest",
             "algorithms.classifiers.trees.rep_tree:REPTree",
             "algorithms.classifiers.trees.decision_stump:DecisionStump",
+            "algorithms.classifiers.trees.hoeffding_tree.scheme:HoeffdingTree",
         ],
     ),
     (
@@ -28,6 +29,8 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.rules.zero_r:ZeroR",
             "algorithms.classifiers.rules.one_r:OneR",
             "algorithms.classifiers.rules.jrip.scheme:JRip",
+            "algorithms.classifiers.rules.m5_rules:M5Rules",
+            "algorithms.classifiers.rules.decision_table:DecisionTable",
         ],
     ),
     (
@@ -41,7 +44,15 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.bayes.updateable:NaiveBayesMultinomialUpdateable",
         ],
     ),
-    ("classifier", "weka.classifiers.lazy", ["algorithms.classifiers.lazy.ibk:IBk"]),
+    (
+        "classifier",
+        "weka.classifiers.lazy",
+        [
+            "algorithms.classifiers.lazy.ibk:IBk",
+            "algorithms.classifiers.lazy.k_star:KStar",
+            "algorithms.classifiers.lazy.lwl:LWL",
+        ],
+    ),
     (
         "neighbours",
         "weka.core.neighboursearch",

@@ -181,7 +181,7 @@ class BestFirst(SearchMethod):
         Option(
             "-S",
             "lookupCacheSize",
-            N_("The size of Weka's cache; it changes only the printed count of subsets"),
+            N_("The size of the cache of merits, in subsets for each attribute"),
             at_least=0,
         ),
     ] = 1
@@ -190,12 +190,11 @@ class BestFirst(SearchMethod):
         adding = self.direction is not SearchDirection.BACKWARD
         removing = self.direction is not SearchDirection.FORWARD
         state = _SearchState(scores, data, self.start, backward=not adding)
-        counter = _SubsetCounter(self.cache_size * len(data.attributes), state.best)
+        cache = _Cache(self.cache_size * len(data.attributes), state.best, state.merit)
         open_list, stale = [(state.merit, state.best)], 0
         while open_list and stale < self.patience:
             merit, subset = open_list.pop(0)
-            columns, merits = state.neighbours(subset, adding, removing)
-            counter.meet(subset, columns)
+            columns, merits = state.neighbours(subset, adding, removing, cache)
             taken, best, size = None, state.merit, len(state.best)
             for place, (column, score) in enumerate(zip(columns, merits.tolist(), strict=True)):
                 if len(open_list) < self.patience or score > open_list[-1][0]:
@@ -215,7 +214,7 @@ class BestFirst(SearchMethod):
                 f"Start set: {start or 'no attributes'}",
                 f"Search direction: {self.direction.label.lower()}",
                 f"Stale search after {self.patience} node expansions",
-                f"Total number of subsets evaluated: {counter.misses}",
+                f"Total number of subsets evaluated: {cache.misses}",
             ]
         )
 
@@ -305,7 +304,9 @@ class _SearchState:
         self._expansions: list[Expansion] = []
         self._best_merits = [self.merit]
 
-    def neighbours(self, subset: Subset, adding: bool, removing: bool) -> tuple[list[int], Floats]:
+    def neighbours(
+        self, subset: Subset, adding: bool, removing: bool, cache: "_Cache | None" = None
+    ) -> tuple[list[int], Floats]:
         """The attributes that could be added and then those that could go, with their merits."""
         progress.report(
             Message(
@@ -318,6 +319,8 @@ class _SearchState:
         columns = [i for i in self._data.inputs if i not in subset] * adding
         columns += sorted(subset) * removing
         with progress.listening(None):
+            if cache:
+                return columns, cache.merits(self.scorer, subset, columns)
             return columns, self.scorer.changed_merits(subset, columns)
 
     def record(
@@ -355,21 +358,30 @@ class _SearchState:
         )
 
 
-class _SubsetCounter:
-    """Counts subsets as Weka does: those that its small cache does not hold."""
+class _Cache:
+    """Weka's small cache of merits. Its misses are the subsets that count as evaluated."""
 
-    def __init__(self, capacity: int, start: Subset) -> None:
+    def __init__(self, capacity: int, start: Subset, merit: float) -> None:
         self.misses = int(bool(start))
-        self._capacity, self._added, self._held = capacity, 0, {_bits(start)}
+        self._capacity, self._added, self._held = capacity, 0, {_bits(start): merit}
 
-    def meet(self, subset: Subset, columns: list[int]) -> None:
-        bits = _bits(subset)
-        for column in columns:
-            if (changed := bits ^ (1 << column)) not in self._held:
-                if self._added > self._capacity:
-                    self._added, self._held = 0, set()
-                self._held.add(changed)
-                self._added, self.misses = self._added + 1, self.misses + 1
+    def merits(self, scorer: SubsetScorer, subset: Subset, columns: list[int]) -> Floats:
+        bits, merits, missed = _bits(subset), np.empty(len(columns)), []
+        for place, column in enumerate(columns):
+            if (changed := bits ^ (1 << column)) in self._held:
+                merits[place] = self._held[changed]
+                continue
+            if self._added > self._capacity:
+                self._added, self._held = 0, {}
+            self._held[changed] = np.nan
+            self._added, self.misses = self._added + 1, self.misses + 1
+            missed.append(place)
+        if missed:
+            merits[missed] = scorer.changed_merits(subset, [columns[place] for place in missed])
+        for place in missed:
+            if (changed := bits ^ (1 << columns[place])) in self._held:
+                self._held[changed] = merits[place]
+        return merits
 
 
 def _number_kept(merits: Sequence[float], threshold: float | None, count: int) -> int:

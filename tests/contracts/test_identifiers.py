@@ -46,7 +46,10 @@ def test_a_result_is_that_of_the_table_without_its_identifiers(name, tmp_path):
     scheme = scheme_named(name)
     data = suitable_table(scheme)
     # A selection prints positions, which count the identifiers.
-    selects = scheme.family == "evaluator" or scheme.name == "AttributeSelectedClassifier"
+    selects = scheme.family == "evaluator" or scheme.name in (
+        "AttributeSelectedClassifier",
+        "DecisionTable",
+    )
     whole = identified(data, len(data.names) if selects else 0)
     (wanted, _, wanted_steps), (got, _, steps) = outcome(scheme, data), outcome(scheme, whole)
 

@@ -2,6 +2,8 @@
 
 import math
 import sys
+from abc import ABC
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -18,14 +20,16 @@ from algorithms.classifiers.trees.engine.growth import (
     start_growth,
 )
 from algorithms.classifiers.trees.engine.impurity import M5_SPREAD, WEKA_EPSILON
+from algorithms.classifiers.trees.engine.linear_models import fit_node_models
+from algorithms.classifiers.trees.engine.ridge_splits import grow_by_ridge, ridge_settings
 from algorithms.classifiers.trees.engine.routing import Router
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, TreeArrays, cells_of
+from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, cells_of
 from algorithms.classifiers.trees.learner import tree_model
 from algorithms.classifiers.trees.model import TreeModel, outline, rule_text
-from algorithms.core import progress
-from algorithms.core.arrays import Flags, Floats, Indices
+from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import rounded, significant
+from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.nominal_to_binary import SupervisedNominalToBinary
@@ -34,7 +38,6 @@ from algorithms.filters.base import FittedFilter
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.schemes.accepts import NUMERIC, Accepts
 from algorithms.schemes.options import Option
-from algorithms.stats.least_squares import TIE, fit_linear
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
 from algorithms.views.table import Table
@@ -58,8 +61,7 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
             raise ValueError("each node needs a linear model")
 
     def filtered(self, data: Dataset) -> Dataset:
-        for step in self.filters:
-            data = step.transform(data)
+        data = filtered(data, self.filters)
         if data.attributes != self.tree.header.attributes:
             raise ValueError("the filters do not fit the tree")
         return data
@@ -67,12 +69,7 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
     def distributions(self, data: Dataset) -> Floats:
         data = self.filtered(data)
         leaves = Router.of(self.tree.arrays, cells_of(data)).leaves()
-        total = self.terms[leaves, data.class_index]
-        with np.errstate(all="ignore"):
-            for column in data.inputs:
-                slopes = self.terms[leaves, column]
-                total += np.where(slopes != 0, slopes * data.columns[column], 0)
-        return np.asarray(total[:, None])
+        return linear_predictions(self.terms, leaves, data)
 
     def path(self, row: Dataset) -> tuple[int, ...]:
         return self.tree.path(self.filtered(row))
@@ -93,13 +90,12 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
             return f"{name} {sign:<2} {cut} : "
 
         def leaf(node: int) -> str:
-            error = rounded(100 * self.relative_errors[node], 3)
-            return f"{names[node]} ({rounded(self.tree.weights[node])}/{error}%)"
+            return (
+                f"{names[node]} ({coverage(self.tree.weights[node], self.relative_errors[node])})"
+            )
 
         models = "".join(
-            f"\nLM num: {number}\n{self.header.class_attribute.name} = \n"
-            + " \n".join(f"\t{term}" for term in self._terms(node, four_places=True))
-            + "\n"
+            f"\nLM num: {number}\n{linear_model_text(self.tree.header, self.terms[node])}\n"
             for number, node in enumerate(names, 1)
         )
         tree = outline(arrays, "|   ", branch, leaf)
@@ -121,39 +117,20 @@ class ModelTree(ClassifierModel, tag="m5p/1"):
         leaves = (node for node in self.tree.arrays.top_down() if self.tree.arrays.leaves[node])
         return {node: f"LM{number}" for number, node in enumerate(leaves, 1)}
 
-    def _named_terms(self, node: int) -> list[tuple[str, float]]:
-        header, terms = self.tree.header, self.terms[node].tolist()
-        slopes = [(header.names[i], terms[i]) for i in header.inputs if terms[i]]
-        return [*slopes, ("", terms[header.index_of(header.class_attribute.name)])]
-
-    def _terms(self, node: int, *, four_places: bool) -> list[str]:
-        format_term, terms = rounded if four_places else significant, list[str]()
-        for name, value in self._named_terms(node):
-            signed = f"{'-' if value < 0 else '+'} {format_term(abs(value))}"
-            number = signed if terms or not name else format_term(value)
-            terms.append(f"{number} * {name}" if name else number)
-        return terms
-
     def _equation(self, node: int) -> str:
-        return " ".join(self._terms(node, four_places=False)).removeprefix("+ ")
+        return equation(self.tree.header, self.terms[node])
 
     def _details(self, node: int) -> Table:
-        rows = [(name or Message("Intercept"), value) for name, value in self._named_terms(node)]
+        terms = _named_terms(self.tree.header, self.terms[node])
+        rows = [(name or Message("Intercept"), value) for name, value in terms]
         return Table.of_rows("", (Message("Term"), Message("Coefficient")), rows)
 
 
 @dataclass(frozen=True, kw_only=True)
-class M5P(Classifier):
-    """The M5 model tree (Quinlan, 1992), as M5' (Wang and Witten, 1997) builds it."""
+class M5Options(Classifier, ABC):
+    """What M5P and M5Rules share: their options, and the fitting of one model tree."""
 
-    summary = N_("Predict a number from a tree with a linear model in each leaf (M5).")
-    help = N_(
-        "Tests lower the spread of the class. A subtree is pruned where one linear model does as "
-        "well, allowing for its number of terms. Each leaf's model is then smoothed with those of "
-        "the nodes above it."
-    )
     accepts = Accepts(target=NUMERIC, weights=False)
-    ignored_flags = {"-L": 0}
 
     unpruned: Annotated[bool, Option("-N", "unpruned", N_("Do not prune"), common=True)] = False
     unsmoothed: Annotated[
@@ -172,97 +149,123 @@ class M5P(Classifier):
             common=True,
         ),
     ] = 4.0
+    ridge_splits: Annotated[
+        bool,
+        Option(
+            "-kuenzel-et-al-split-selection",
+            "kuenzelEtAlSplitSelection",
+            N_("Choose each test by how well a regression fits its two sides"),
+        ),
+    ] = False
+
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return self.ridge_splits
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_magnitudes(self.name, data, data.inputs, sys.float_info.max)
 
-    def train(self, data: Dataset) -> ModelTree:
-        header, data, filters = data.header, data.labelled(), []
+    def heading(self, kind: str) -> str:
+        pruning = "unpruned" if self.unpruned else "pruned"
+        smoothing = "\n(using smoothed linear models)" * (not self.unsmoothed)
+        return f"M5 {pruning} {'regression' if self.constant_leaves else 'model'} {kind}{smoothing}"
+
+    def numeric_table(self, data: Dataset) -> tuple[tuple[FittedFilter, ...], SortedTable, Indices]:
+        """The filters, the table that they give, and its rows in the order that M5 takes them."""
+        data, filters = data.labelled(), []
         for scheme in (ReplaceMissingValues(), SupervisedNominalToBinary(), RemoveUseless()):
             filters.append(scheme.train(data))
             data = filters[-1].transform(data)
-        table = SortedTable(data, WEKA_EPSILON)
-        growth = start_growth(table, table.all_rows)
-        variance = root_variance(table, growth)
-        settings = GainSettings(
+        return tuple(filters), SortedTable(data, WEKA_EPSILON), JavaRandom(1).permutation(len(data))
+
+    def fit_tree(self, table: SortedTable, rows: Indices) -> tuple[TreeModel, Floats, Floats]:
+        """The tree, with its `terms` and `relative_errors`."""
+        growth = start_growth(table, rows)
+        deviation = math.sqrt(max(root_variance(table, growth), 0))
+        search = GainSettings(
             M5_SPREAD,
             Limits(rows=max(self.min_rows, _MIN_ROWS)),
             numeric_test=AT_MOST,
-            min_variance=_FLAT * _FLAT * variance,
+            min_variance=(_FLAT * deviation) ** 2,
             min_gain=-np.inf,
             tolerance=WEKA_EPSILON,
-            resorts=True,
+            resorts=table.needs_weka_order,
         )
-        full = grow_tree(
-            table, growth, grow_by_gain, settings, buffers=new_split_buffers(table, in_order=True)
-        )
-        terms, errors, cut = self._fit_nodes(table, full, math.sqrt(variance))
-        arrays = full.cut_at(cut)
-        tree, terms = tree_model(table, arrays), terms[arrays.origins]
-        smoothed = not self.unsmoothed
-        terms = (_smoothed(tree, terms) if smoothed else terms) * table.unit
-        terms[:, data.class_index] += table.origin if len(data) else np.nan
-        heading = (
-            f"M5 {'unpruned' if self.unpruned else 'pruned'} "
-            f"{'regression' if self.constant_leaves else 'model'} tree:"
-        ) + "\n(using smoothed linear models)" * smoothed
-        relative = errors[arrays.origins] / (math.sqrt(variance) or 1)
-        return ModelTree(header, tuple(filters), tree, terms, relative, heading)
-
-    def _fit_nodes(
-        self, table: SortedTable, arrays: TreeArrays, deviation: float
-    ) -> tuple[Floats, Floats, Flags]:
-        """Each node's linear model, its root mean squared error, and whether it becomes a leaf."""
-        cells, constant = table.columns.cells, table.data.class_index
-        terms, errors = np.zeros((len(arrays), len(cells))), np.zeros(len(arrays))
-        cut, tested = np.zeros(len(arrays), dtype=np.bool_), np.zeros(terms.shape, dtype=np.bool_)
-        squares, sizes = np.zeros(len(arrays)), np.ones(len(arrays))  # of the pruned subtrees
-        order, starts, counts = _rows_by_node(arrays, cells)
-        cells, targets = cells[:, order], table.columns.targets[order]
-        doing = Message("Fitting the linear models")
-        for node in reversed(range(len(arrays) if len(order) else 0)):
-            rows, count = slice(starts[node], starts[node] + counts[node]), int(counts[node])
-            left, right = arrays.first_child[node], arrays.first_child[node] + 1
-            if not arrays.leaves[node] and not self.constant_leaves:
-                progress.report(doing, 1 - node / len(arrays))
-                tested[node] = tested[left] | tested[right]
-                tested[node, arrays.attributes[node]] = True
-                columns = tested[node].nonzero()[0]
-                inputs = cells[columns, rows]
-                fit = fit_linear(inputs, targets[rows])
-                terms[node, columns[fit.kept]], terms[node, constant] = fit.slopes, fit.intercept
-                residuals = targets[rows] - fit.predict(inputs, count)
-                sizes[node] = len(fit.kept) + 1
-            else:
-                terms[node, constant] = targets[rows].sum() / count
-                residuals = targets[rows] - terms[node, constant]
-            squares[node] = residuals @ residuals
-            errors[node] = math.sqrt(squares[node] / count)
-            if arrays.leaves[node]:
-                continue
-            below, size = squares[left] + squares[right], sizes[left] + sizes[right] + 1
-            own = errors[node] * _penalty(count, sizes[node])
-            worth = own <= math.sqrt(below / count) * _penalty(count, size) * (1 + TIE)
-            cut[node] = not self.unpruned and (worth or own < _EXACT * deviation)
-            if not cut[node]:
-                squares[node], sizes[node] = below, size
-        return terms, errors, cut
+        if self.ridge_splits:
+            full = grow_tree(table, growth, grow_by_ridge, ridge_settings(search, table.columns))
+        else:
+            buffers = new_split_buffers(table, in_order=search.resorts)
+            full = grow_tree(table, growth, grow_by_gain, search, buffers=buffers)
+        exact = None if self.unpruned else _EXACT * deviation
+        models = fit_node_models(table, rows, full, not self.constant_leaves, exact)
+        arrays = full.cut_at(models.cut)
+        tree, terms = tree_model(table, arrays), models.terms[arrays.origins]
+        terms = (terms if self.unsmoothed else _smoothed(tree, terms)) * table.unit
+        terms[:, table.data.class_index] += table.origin if len(rows) else np.nan
+        return tree, terms, models.errors[arrays.origins] / (deviation or np.nan)
 
 
-def _penalty(rows: int, parameters: float) -> float:
-    """Raises a training error towards what new rows would give."""
-    return (rows + 2 * parameters) / (rows - parameters) if rows > parameters else 10.0
+@dataclass(frozen=True, kw_only=True)
+class M5P(M5Options):
+    """The M5 model tree (Quinlan, 1992), as M5' (Wang and Witten, 1997) builds it."""
+
+    summary = N_("Predict a number from a tree with a linear model in each leaf (M5).")
+    help = N_(
+        "Tests lower the spread of the class. A subtree is pruned where one linear model does as "
+        "well, allowing for its number of terms. Each leaf's model is then smoothed with those of "
+        "the nodes above it."
+    )
+    ignored_flags = {"-L": 0}
+
+    def train(self, data: Dataset) -> ModelTree:
+        filters, table, rows = self.numeric_table(data)
+        return ModelTree(data.header, filters, *self.fit_tree(table, rows), self.heading("tree:"))
 
 
-def _rows_by_node(arrays: TreeArrays, cells: Floats) -> tuple[Indices, Indices, Indices]:
-    """An order of the rows in which each node's are together, with their start and count."""
-    leaves, places = Router.of(arrays, cells).leaves(), np.empty(len(arrays), dtype=np.int32)
-    places[list(arrays.top_down())] = np.arange(len(arrays))
-    order = np.argsort(places[leaves], kind="stable").astype(np.int32)
-    counts = arrays.leaf_totals(np.bincount(leaves, minlength=len(arrays)).astype(np.float64))
-    starts = np.searchsorted(places[leaves][order], places)
-    return order, starts.astype(np.int32), counts.astype(np.int32)
+def filtered(data: Dataset, filters: tuple[FittedFilter, ...]) -> Dataset:
+    for step in filters:
+        data = step.transform(data)
+    return data
+
+
+def linear_predictions(terms: Floats, models: Indices, data: Dataset) -> Floats:
+    """Each row's value under its own one of the linear models."""
+    total = terms[models, data.class_index]
+    with np.errstate(all="ignore"):
+        for column in data.inputs:
+            slopes = terms[models, column]
+            total += np.where(slopes != 0, slopes * data.columns[column], 0)
+    return np.asarray(total[:, None])
+
+
+def coverage(rows: float, relative_error: float) -> str:
+    """A leaf's rows and error. There is no error to print where the class does not vary."""
+    error = f"/{rounded(100 * relative_error, 3)}%"
+    return rounded(rows) + error * (not math.isnan(relative_error))
+
+
+def equation(header: Dataset, terms: Floats) -> str:
+    return " ".join(_spelled_terms(header, terms, significant)).removeprefix("+ ")
+
+
+def linear_model_text(header: Dataset, terms: Floats) -> str:
+    lines = " \n".join(f"\t{term}" for term in _spelled_terms(header, terms, rounded))
+    return f"{header.class_attribute.name} = \n{lines}"
+
+
+def _named_terms(header: Dataset, terms: Floats) -> list[tuple[str, float]]:
+    slopes = [(header.names[i], float(terms[i])) for i in header.inputs if terms[i]]
+    return [*slopes, ("", float(terms[header.index_of(header.class_attribute.name)]))]
+
+
+def _spelled_terms(header: Dataset, terms: Floats, spell: Callable[[float], str]) -> list[str]:
+    texts: list[str] = []
+    for name, value in _named_terms(header, terms):
+        signed = f"{'-' if value < 0 else '+'} {spell(abs(value))}"
+        number = signed if texts or not name else spell(value)
+        texts.append(f"{number} * {name}" if name else number)
+    return texts
 
 
 def _smoothed(tree: TreeModel, terms: Floats) -> Floats:

@@ -18,10 +18,13 @@ from algorithms.classifiers.ensembles import (
     numbered,
 )
 from algorithms.classifiers.seeding import RowSeeds
-from algorithms.classifiers.trees.engine.growth import MAX_ROWS_IN_WEKA_ORDER
 from algorithms.classifiers.trees.engine.impurity import ENTROPY, SQUARED_ERROR, node_impurity
 from algorithms.classifiers.trees.engine.routing import Router
-from algorithms.classifiers.trees.engine.sorted_table import SortedTable, check_capacity
+from algorithms.classifiers.trees.engine.sorted_table import (
+    MAX_ROWS_IN_WEKA_ORDER,
+    SortedTable,
+    check_capacity,
+)
 from algorithms.classifiers.trees.engine.tree_arrays import Nodes, cells_of
 from algorithms.classifiers.trees.random_tree import (
     RandomGrower,

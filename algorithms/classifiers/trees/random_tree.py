@@ -9,7 +9,6 @@ import numpy as np
 from algorithms.classifiers.seeding import RowSeeds
 from algorithms.classifiers.trees.engine.best_gain import GainSettings
 from algorithms.classifiers.trees.engine.growth import (
-    MAX_ROWS_IN_WEKA_ORDER,
     NODE_COUNT,
     Limits,
     enlarged,
@@ -130,7 +129,7 @@ class RandomGrower:
     ) -> None:
         """Unless it `shares`, a row that misses a tested value goes down one random branch."""
         self._scheme, self._table, self._seeds, self._shares = scheme, table, seeds, shares
-        self._resorts = len(table.data) <= MAX_ROWS_IN_WEKA_ORDER and not table.adds_exactly
+        self._resorts = table.needs_weka_order
         self._buffers = new_split_buffers(table, in_order=self._resorts)
         self._growth = new_growth(table, len(table.data))
         self._best_sums = np.zeros_like(self._buffers.branch_sums)

@@ -126,19 +126,25 @@ class EMModel(MixtureModel, tag="em/1"):
             ["Attribute", *map(str, range(self.cluster_count))],
             ["", *(f"({rounded(prior, 2)})" for prior in self.mixture.priors)],
         ]
-        body: list[list[str]] = []
+        body, widths = list[list[str]](), [1]
         for attribute, figures in self.mixture.parameters(self.header):
+            widths.append(_count_width(figures) if attribute.is_nominal else number_width(figures))
             names = attribute.labels if attribute.is_nominal else ("mean", "std. dev.")
             body.append([attribute.name])
             body += (
                 [f"  {name}", *(attribute.figure_text(x, rounded) for x in row)]
                 for name, row in zip(names, figures.T, strict=False)
             )
+            if not attribute.is_nominal and (figures[:, 1] ** 2 < 0.1).any():
+                widths.append(len("0.00000"))  # Weka leaves one more place for a small deviation
             totals = ["  [total]", *map(rounded, figures.sum(axis=1))]
             body.append(totals if attribute.is_nominal else [""])
-        shown = (self.mixture.means, self.mixture.deviations, self.mixture.counts)
-        first, width = name_width(self.header, 4), 1 + max(map(number_width, shown))
-        if not self.mixture.means.size and not (self.mixture.counts % 1).any():
-            width -= len(".0000")
-        width = width if self.mixture.counts.size else max(width, len(" Cluster"))
+        first, width = name_width(self.header, 4), 1 + max(widths)
         return table_lines(heading, body, (first, width), first + 1 + width * self.cluster_count)
+
+
+def _count_width(counts: Floats) -> int:
+    """Weka leaves room for decimals only after the counts and totals that have some."""
+    shown = np.column_stack([counts, counts.sum(axis=1)])
+    fractions = shown[np.abs(shown - shown.round()) > 1e-6]
+    return max(number_width(shown) - len(".0000"), *map(number_width, fractions), 0)

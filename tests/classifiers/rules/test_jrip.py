@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from algorithms import JRip, evaluate, load_sample
 from algorithms.classifiers.rules.jrip.growing import RuleGrower
-from algorithms.classifiers.rules.jrip.model import Condition, covered
+from algorithms.classifiers.rules.rule_list import Condition, covered
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.data.attribute import Attribute
 from tests.tables import random_table

@@ -23,8 +23,8 @@ from algorithms.views.base import Alternatives, View
 from algorithms.views.plot import Axis, Bars, Layer, Line, Plot
 from algorithms.views.printing import display_width, pad_left, pad_right
 
-_MIN_FACTOR = 1e-75
-_DEFAULT_PRECISION = 0.01
+MIN_FACTOR = 1e-75
+DEFAULT_PRECISION = 0.01
 _MIN_KERNEL_PRECISION = 1e-6
 _MAX_CACHED_MASSES = 100_000
 _ROOT_TWO_PI = math.sqrt(2 * math.pi)
@@ -233,7 +233,7 @@ def _round_to(values: Floats, precision: float) -> Floats:
 def _precision(tally: Tally) -> float:
     values, _, weights = tally.known_part()
     gap = _mean_gap(values, weights)
-    return gap if 0 < gap < math.inf else _DEFAULT_PRECISION
+    return gap if 0 < gap < math.inf else DEFAULT_PRECISION
 
 
 @kernel
@@ -270,7 +270,7 @@ def _moments(
 
 
 @kernel
-def _normal_cdf(z: float) -> float:
+def normal_cdf(z: float) -> float:
     x = z * _ROOT_HALF
     if abs(x) < _ROOT_HALF:
         return 0.5 + 0.5 * math.erf(x)
@@ -279,10 +279,10 @@ def _normal_cdf(z: float) -> float:
 
 
 @kernel
-def _mass(gap: float, deviation: float, precision: float) -> float:
+def normal_mass(gap: float, deviation: float, precision: float) -> float:
     """A normal curve's area over one step. As in Weka, it cancels to 0 far above the mean."""
-    upper = _normal_cdf((gap + precision / 2) / deviation)
-    return upper - _normal_cdf((gap - precision / 2) / deviation)
+    upper = normal_cdf((gap + precision / 2) / deviation)
+    return upper - normal_cdf((gap - precision / 2) / deviation)
 
 
 @kernel
@@ -317,10 +317,10 @@ def _normal_factors(
             if math.isnan(values[row]):
                 factor = 1.0
             elif precision > 0:
-                factor = _mass(gap, deviation, precision) / precision
+                factor = normal_mass(gap, deviation, precision) / precision
             else:
                 factor = height * math.exp(-0.5 * z * z)
-            scales[label, row] *= factor if factor > _MIN_FACTOR else _MIN_FACTOR
+            scales[label, row] *= factor if factor > MIN_FACTOR else MIN_FACTOR
 
 
 @kernel(checked=True)
@@ -350,7 +350,7 @@ def _kernel_factors(
                 kept = 0 <= slot < len(masses)
                 own = masses[int(slot)] if kept else np.nan
                 if math.isnan(own):
-                    own = _mass(gap, deviation, precision)
+                    own = normal_mass(gap, deviation, precision)
                     if kept:
                         masses[int(slot)] = own
                 mass += own * weights[place]
@@ -364,8 +364,8 @@ def _kernel_factors(
         if len(centres):
             factor = mass / total / precision
         else:
-            factor = _mass(values[row], deviation, precision)
-        factors[row] = factor if factor > _MIN_FACTOR else _MIN_FACTOR
+            factor = normal_mass(values[row], deviation, precision)
+        factors[row] = factor if factor > MIN_FACTOR else MIN_FACTOR
 
 
 def _text(model: BayesModel) -> str:
@@ -380,7 +380,7 @@ def _text(model: BayesModel) -> str:
     # Weka leaves the indent of a kernel's line out of the width.
     names = ["  weight sum", *(name for name, _ in blocks)]
     names += [name.strip() if name.endswith(": mean (weight)") else name for name, _ in rows]
-    first = max(map(display_width, names)) + 3
+    first = max(map(display_width, names)) + 2
     cells = [*classes, *priors, *(cell for _, row in rows for cell in row)]
     width = max(map(display_width, cells)) + 1
 
@@ -388,7 +388,7 @@ def _text(model: BayesModel) -> str:
         return pad_right(name, first) + "".join(pad_left(cell, width) for cell in cells)
 
     lines = ["Naive Bayes Classifier", "", line("", ["Class"]), line("Attribute", classes)]
-    lines += [line("", priors), "=" * (first + width * len(classes))]
+    lines += [line("", priors), "=" * (first + 1 + width * len(classes))]
     for name, block in blocks:
         lines += [name, *(line(*row) for row in block), ""]
     return "\n".join(lines) + "\n"

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from algorithms.classifiers.rules.jrip.model import (
+from algorithms.classifiers.rules.rule_list import (
     AT_LEAST,
     AT_MOST,
     EQUAL,

@@ -1,55 +1,23 @@
-"""A list of rules, in which the first that covers a row decides it."""
+"""JRip's rules, each with the classes of the training rows that it decides."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from algorithms.classifiers.base import ClassifierModel
-from algorithms.core.arrays import Flags, Floats, Indices, divided, frozen_indices
+from algorithms.classifiers.rules.rule_list import SIGNS, Conjunction, RuleList
+from algorithms.core.arrays import Floats, Indices, divided, frozen_indices
 from algorithms.core.formats import shortest
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import Groups, View
 from algorithms.views.table import Table
 
-EQUAL, AT_MOST, AT_LEAST = range(3)
-SIGNS = ("=", "<=", ">=")
-_TESTS = (np.equal, np.less_equal, np.greater_equal)
-
-
-class Condition(NamedTuple):
-    """One test of a rule. A missing value fails it."""
-
-    column: int
-    test: int
-    value: float
-
-    def passed_by(self, values: Floats) -> Flags:
-        return np.asarray(_TESTS[self.test](values, self.value))
-
-
-Conjunction: TypeAlias = tuple[Condition, ...]
-
 
 @dataclass(frozen=True, eq=False)
-class RipperRules(ClassifierModel, tag="jrip/1"):
-    """The first rule that covers a row decides it. The last has no tests."""
-
-    tests: Floats  # each one's column, kind and value, for all the rules end to end
-    ends: Indices  # of each rule's tests
+class RipperRules(RuleList, tag="jrip/1"):
     counts: Floats  # rules by classes: the training rows that each decides
     # The class that each was learnt for. Earlier files lack it.
     consequents: Indices = field(default_factory=lambda: np.empty(0, dtype=np.int32))
-
-    @property
-    def rules(self) -> list[Conjunction]:
-        tests = [
-            Condition(int(column), int(kind), value) for column, kind, value in self.tests.tolist()
-        ]
-        return [tuple(tests[start:end]) for start, end in pairwise([0, *self.ends.tolist()])]
 
     def distributions(self, data: Dataset) -> Floats:
         # A rule that no training row reached gives its own class; in earlier files, all classes.
@@ -57,10 +25,7 @@ class RipperRules(ClassifierModel, tag="jrip/1"):
         unreached = own if len(own) else self.counts.sum(axis=0)
         counts = np.where(self.counts.any(axis=1, keepdims=True), self.counts, unreached)
         shares = divided(counts, counts.sum(axis=1, keepdims=True))
-        return shares[self._deciding(data)]
-
-    def rows_behind(self, data: Dataset, item: int) -> Indices:
-        return frozen_indices(np.flatnonzero(self._deciding(data) == item))
+        return shares[self.deciding(data)]
 
     def text(self) -> str:
         target = self.header.class_attribute
@@ -92,9 +57,6 @@ class RipperRules(ClassifierModel, tag="jrip/1"):
             np.where(self.counts.any(axis=1), self.counts.argmax(axis=1), commonest)
         )
 
-    def _deciding(self, data: Dataset) -> Indices:
-        return first_covering(self.rules, data.columns, np.arange(len(data), dtype=np.int32))
-
     def _antecedent_text(self, rule: Conjunction) -> str:
         names, attributes = self.header.names, self.header.attributes
         return " and ".join(
@@ -105,19 +67,3 @@ class RipperRules(ClassifierModel, tag="jrip/1"):
 
 def _weight(total: float) -> str:
     return shortest(round(total, 10))
-
-
-def covered(rule: Conjunction, columns: Sequence[Floats] | Floats, rows: Indices) -> Indices:
-    """Those of the rows that pass every test, in the same order."""
-    for condition in rule:
-        rows = rows[condition.passed_by(columns[condition.column].take(rows))]
-    return rows
-
-
-def first_covering(
-    rules: Sequence[Conjunction], columns: Sequence[Floats] | Floats, rows: Indices
-) -> Indices:
-    first = np.zeros(rows.max(initial=0) + 1, dtype=np.int32)
-    for place in reversed(range(len(rules))):
-        first[covered(rules[place], columns, rows)] = place
-    return first[rows]

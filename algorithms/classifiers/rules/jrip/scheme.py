@@ -10,17 +10,13 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, FoldRunner
 from algorithms.classifiers.rules.jrip.growing import RuleGrower
 from algorithms.classifiers.rules.jrip.lengths import Lengths, Owned
-from algorithms.classifiers.rules.jrip.model import (
-    Conjunction,
-    RipperRules,
-    covered,
-    first_covering,
-)
+from algorithms.classifiers.rules.jrip.model import RipperRules
+from algorithms.classifiers.rules.rule_list import Conjunction, covered, first_covering, packed
 from algorithms.classifiers.seeding import RowSeeds
 from algorithms.classifiers.trees.engine.impurity import WEKA_EPSILON
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.core import progress
-from algorithms.core.arrays import Indices, frozen, frozen_indices
+from algorithms.core.arrays import Indices, frozen_indices
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message
 from algorithms.core.tie_order import weka_order
@@ -88,9 +84,7 @@ class JRip(Classifier):
         counts = np.zeros((len(rules), data.class_count))
         deciding = first_covering(rules, columns.cells, rows)
         np.add.at(counts, (deciding, columns.classes[rows]), data.weights[rows])
-        tests = frozen([test for rule in rules for test in rule]).reshape(-1, 3)
-        ends = frozen_indices(np.cumsum([len(rule) for rule in rules]))
-        return RipperRules(table.header, tests, ends, counts, frozen_indices(labels))
+        return RipperRules(table.header, *packed(rules), counts, frozen_indices(labels))
 
 
 class _Rule(NamedTuple):

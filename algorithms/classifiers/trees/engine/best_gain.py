@@ -174,6 +174,12 @@ def _try_nominal(
 
 
 @kernel(inline=True)
+def m5_min_side(rows: int) -> int:
+    """M5 keeps over a fifth of the rows on each side of a cut."""
+    return max(1, rows // 5) + 1
+
+
+@kernel(inline=True)
 def try_attribute(
     columns: Columns,
     growth: GrowingTree,
@@ -191,8 +197,9 @@ def try_attribute(
     if settings.resorts:
         sort_as_weka(columns, growth, node, attribute, buffers)
     column = sorted_column(columns, growth, node, attribute, buffers)
-    size = len(column.entries)  # M5 keeps over a fifth of the rows on each side
-    min_weight = float(max(1, size // 5) + 1) if measure == M5_SPREAD else settings.min_side
+    min_weight = settings.min_side
+    if measure == M5_SPREAD:
+        min_weight = float(m5_min_side(len(column.entries)))
     low, high = allowed_cuts(column, buffers.weight_of_row, min_weight)
     if low > high:
         return
@@ -218,7 +225,7 @@ def try_attribute(
 
 
 @kernel
-def _reason_to_stop(growth: GrowingTree, node: int, settings: GainSettings, logs: Floats) -> int:
+def reason_to_stop(growth: GrowingTree, node: int, settings: GainSettings, logs: Floats) -> int:
     sums, measure = growth.nodes.sums, settings.measure
     weight = weight_in(sums, node, measure)
     if measure <= GINI:
@@ -236,7 +243,7 @@ def _choose(
     columns: Columns, growth: GrowingTree, node: int, buffers: SplitBuffers, settings: GainSettings
 ) -> int:
     """The attribute to test at a node, or the reason why it stays a leaf."""
-    reason = _reason_to_stop(growth, node, settings, columns.logs)
+    reason = reason_to_stop(growth, node, settings, columns.logs)
     if reason != GO_ON and not settings.missing_apart:
         return reason
     index_weights(growth.row_buffer, node, buffers.weight_of_row)

@@ -42,7 +42,6 @@ from algorithms.core.kernels import kernel
 _Settings = TypeVar("_Settings")
 
 _MIN_BLOCK_SIZE = 16
-MAX_ROWS_IN_WEKA_ORDER = 10_000
 
 # The `counters` of a growing tree. A growing kernel stops when SEARCHES_LEFT reaches 0, splits no
 # node if DRY_RUN is set, and leaves its last choice in CHOICE. So one compiled kernel serves the
@@ -182,7 +181,7 @@ def grow_tree(
     a lab-sized table in Weka's order, so that the same test wins.
     """
     rows = growth.row_buffer.rows[: growth.row_buffer.spans[0, SIZE]]
-    in_order = weka_ties and len(rows) <= MAX_ROWS_IN_WEKA_ORDER and not table.adds_exactly
+    in_order = weka_ties and table.needs_weka_order
     if in_order:
         table.order_ties_as_weka(rows, growth.entries)
     buffers = buffers or new_split_buffers(table, in_order=in_order)

@@ -34,6 +34,7 @@ CLASS_MASK = (1 << (RANK_SHIFT - CLASS_SHIFT)) - 1
 MISSING_RANK = ROW_MASK + 1
 MAX_ROWS, MAX_CLASSES = ROW_MASK, CLASS_MASK
 MAX_TREE_CELLS = 200_000_000  # in the nodes of one tree, or in its row buffer
+MAX_ROWS_IN_WEKA_ORDER = 10_000
 
 _MIN_ROWS_FOR_THREADS = 10_000
 _SMALL_VARIANCE = 1e-7
@@ -157,6 +158,11 @@ class SortedTable:
         whole = not any((np.floor(array) < array).any() for array in numbers)
         least = self.columns.cells.min(axis=1, initial=0)  # NaN where a value is missing
         return whole and not np.isnan(least[self.columns.inputs]).any()
+
+    @property
+    def needs_weka_order(self) -> bool:
+        """Whether the order of a sum can settle a tie, on a table that a lab might use."""
+        return len(self.data) <= MAX_ROWS_IN_WEKA_ORDER and not self.adds_exactly
 
     def order_ties_as_weka(self, rows: Indices, root_entries: Entries) -> None:
         """In the sorted columns of a root, put equal values as Weka's quicksort leaves them."""
