@@ -10,7 +10,6 @@ import numpy as np
 
 from algorithms.core import progress
 from algorithms.core.files import PathLike
-from algorithms.core.formats import shortened
 from algorithms.core.messages import Message, Translatable
 from algorithms.exercises.collecting import Collected, collect
 from algorithms.exercises.hand_in import HandIn
@@ -18,8 +17,6 @@ from algorithms.exercises.marking import Marked, MarkedPart, Verdict, mark_answe
 from algorithms.exercises.versions import Versions, student_number
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Bars, Plot
-
-_LONGEST_TASK = 44
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +51,7 @@ class ClassMarks:
     def chart(self) -> Plot:
         counts = np.array(self.faults(), dtype=np.float64)
         asked = enumerate(self.versions.original.questions, 1)
-        names = tuple(f"{i}. {shortened(str(each.task), _LONGEST_TASK)}" for i, each in asked)
+        names = tuple(f"{i}. {each.task}" for i, each in asked)
         labels = Message("Went wrong"), Message("Left blank")
         layers = tuple(
             Bars(

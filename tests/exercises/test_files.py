@@ -11,8 +11,9 @@ from python_calamine import CalamineWorkbook
 from algorithms import Ask, Exercise, HandIn, PukekoError, Versions, load_roster, mark_class
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
 from algorithms.exercises.hand_in import load_hand_in
-from tests.exercises.setting import ID3, lesson_problem, written
+from tests.exercises.setting import ID3, as_printed, lesson_problem, written
 from workbench.cli.main import main
+from workbench.exercises.feedback import given_blocks
 from workbench.exercises.lesson_files import lesson_of, open_exercise, save_assignment, save_lesson
 from workbench.workspace.lessons import read_lesson, shipped_lessons
 
@@ -218,3 +219,8 @@ def test_a_class_list_keeps_long_numbers_and_leading_zeros(tmp_path):
     assert load_roster(path) == {"0042": "张三", "202701040000000001": "李四"}
     path.write_text("Phone number,Class name,Student no.,Name\n555,A,7,Li\n556,A,8,\n557,A,,Wu\n")
     assert load_roster(path) == {"7": "Li", "8": ""}
+
+
+def test_a_page_shows_baskets_as_lists_of_items():
+    (table,) = given_blocks(as_printed("support"))
+    assert [list(row) for row in table.rows][:2] == [["1", "A, B, C"], ["2", "A, C"]]

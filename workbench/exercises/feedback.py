@@ -1,13 +1,12 @@
 """One student's page of feedback: their table, each answer with its marks, and the working."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable, _
-from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.exercises.class_marks import Student
 from algorithms.exercises.marking import MarkedPart, Verdict
@@ -81,14 +80,18 @@ def _out_of(earned: float, most: float) -> str:
 
 
 def _data_table(title: Translatable, data: Dataset) -> Table:
-    def cells(attribute: Attribute, column: Floats) -> Cells:
-        # In a table of baskets, a missing cell is an item that was not bought.
-        is_item = len(attribute.labels) == 1
-        return tuple("" if is_item and x != 0 else attribute.text(x) for x in column.tolist())
-
-    numbers = np.arange(1, len(data) + 1, dtype=np.int32)
-    columns = map(cells, data.attributes, data.columns)
-    return Table(title, (Message("Row"), *data.names), (numbers, *columns))
+    """The attributes that are only present or absent become one column of baskets."""
+    items = [i for i, each in enumerate(data.attributes) if each.labels == ("t",)]
+    rest = data.without(items)
+    headers: list[Translatable] = [Message("Row"), *rest.names]
+    columns: list[Cells] = [np.arange(1, len(data) + 1, dtype=np.int32)]
+    for attribute, column in zip(rest.attributes, rest.columns, strict=True):
+        columns.append(tuple(map(attribute.text, column.tolist())))
+    if items:
+        names = [data.names[i] for i in items]
+        headers.append(Message("Items"))
+        columns.append(tuple(", ".join(compress(names, row == 0)) for row in data.matrix(items)))
+    return Table(title, tuple(headers), tuple(columns))
 
 
 def _table_blocks(tables: Iterable[Table]) -> Iterator[Block]:
