@@ -41,7 +41,9 @@ def separator_of(attribute: Attribute) -> str | None:
     """What joins the answers, if the labels are combinations of a few options."""
     labels = [label[:2000] for label in attribute.labels[:_LABELS_SAMPLED]]
     is_declared, text = bool(_MULTIPLE.search(attribute.name)), "".join(labels)
-    for separator in (each for each in _SEPARATORS if each in text):
+    # Chinese options have no spaces of their own.
+    spaces = " " * (is_declared and bool(_CHINESE.search(text)))
+    for separator in (each for each in (*_SEPARATORS, *spaces) if each in text):
         answers = [_parts(label, separator) for label in labels]
         combined = [parts for parts in answers if len(parts) > 1]
         if combined and (is_declared or separator == _SURE_SEPARATOR):

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 from algorithms.core.messages import N_
 from algorithms.data.dataset import Dataset
@@ -83,18 +84,14 @@ def natural_order(labels: Sequence[str]) -> list[str] | None:
     if all(re.match(r"[a-z][.、]", text) for text in texts.values()):
         return sorted(labels, key=texts.__getitem__)
     outside = [label for label in labels if re.fullmatch(_OUTSIDE, texts[label])]
-    steps = [label for label in labels if label not in outside]
     readings: list[Callable[[list[str]], Sequence[float | None]]]
-    readings = [
-        *(partial(_places_on, scale) for scale in _SCALES),
-        _letter_grades,
-        _degrees,
-        _amounts,
-    ]
-    for read in readings if len(steps) > 1 else ():
+    readings = [*(partial(_places_on, x) for x in _SCALES), _letter_grades, _degrees, _amounts]
+    # 不了解 is a step of the scale that has 了解, and outside any other.
+    for last, read in product([[], outside] if outside else [[]], readings):
+        steps = [label for label in labels if label not in last]
         ranks = read([texts[label] for label in steps])
-        if len(set(ranks) - {None}) == len(steps):
-            return [label for _rank, label in sorted(zip(ranks, steps, strict=True))] + outside
+        if 1 < len(steps) == len(set(ranks) - {None}) and (last or not outside or read is _degrees):
+            return [label for _rank, label in sorted(zip(ranks, steps, strict=True))] + last
     return None
 
 
@@ -128,10 +125,12 @@ def _degrees(texts: list[str]) -> list[float | None]:
             continue
         strength, word = next((x for x in _STRENGTHS if re.search(x[1], text)), (2.0, "^"))
         quality, negations = re.subn(_NEGATION, "", re.sub(word, "", text).strip())
-        is_negative = bool(re.fullmatch(_NEGATIVE, quality := quality.strip()))
+        is_negative = bool(
+            re.fullmatch(f"{_NEGATIVE}|.+[小少低弱差慢]", quality := quality.strip())
+        )
         degrees.append(-strength if bool(negations) != is_negative else strength)
         if quality and not is_negative:
-            qualities.add(quality)
+            qualities.add(re.sub("(?<=.)[大多高强好快]$", "", quality))
     return degrees if len(qualities) <= 1 else [None]
 
 
@@ -150,6 +149,7 @@ def _amounts(texts: list[str]) -> list[float | None]:
 def _amount(text: str) -> float | None:
     if re.fullmatch(_NONE, text) and not re.search(_BELOW, text):
         return -1.0
+    text = re.sub(r"^每[天日周月年]$", r"\g<0>1", text)
     text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
     if not (found := re.search(rf"((?:^-)?\d+(?:\.\d+)?)|[{''.join(_DIGITS)}]", text)):
         return None

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.core.messages import Message, _
 from algorithms.data.dataset import Dataset
@@ -31,6 +31,7 @@ from workbench.widgets.pages import Container
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.table import TableWidget
 
+_SCROLL_BAR = 24
 _SEARCHED_FROM = 30  # labels
 _STACKED_FROM = 520  # the height that has room for the figures above the histogram
 
@@ -94,9 +95,11 @@ class AttributePanel(QWidget):
         self.statistics.set_content(table := TableWidget(figures.table))
         if len(figures.table) < _SEARCHED_FROM:
             table.filter.hide()
-        if not attribute.is_numeric:  # Long labels must not push their counts out of view.
-            table.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-            table.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        if self._split.orientation() is Qt.Orientation.Horizontal:
+            # Long labels get the room that keeps their counts in view.
+            room = self._split.width()
+            width = min(max(sum(table.table.wanted) + _SCROLL_BAR, room // 4), room * 3 // 5)
+            self._split.setSizes([width, room - width])
         self.picture.set_content(view_widget(summary.picture))
 
 

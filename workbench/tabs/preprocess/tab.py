@@ -44,6 +44,7 @@ from workbench.workspace.session import Session
 
 _DATA, _CROSS_TABLE = Message("Data"), Message("Cross-table")
 _NARROWEST_BUTTON = 40
+_LOWEST_PAGE = 13  # lines
 
 
 class _Pages(Pages):
@@ -277,6 +278,8 @@ class PreprocessTab(QWidget):
         for widget in (self.check.toggle, self.class_box, self.visualize_all):
             top.addWidget(widget, int(widget is self.class_box), Qt.AlignmentFlag.AlignTop)
         data = splitter("rows", [4400, 5600], self.rows, self.pages, upright=True)
+        data.setCollapsible(0, True)
+        self.pages.setMinimumHeight(_LOWEST_PAGE * self.fontMetrics().height())
         middle = row(data, self.check, grow=data)
         right = column(top, middle, grow=middle)
         split = splitter("columns", [2700, 7300], left, as_widget(right))
