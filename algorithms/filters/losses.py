@@ -1,4 +1,7 @@
-"""The rows and values that a step lost without being asked to, mostly to missing values."""
+"""The rows and values that a step lost without being asked to, mostly to missing values.
+
+A step whose figures are not Weka's says so in the same place.
+"""
 
 from collections.abc import Iterator
 
@@ -8,6 +11,7 @@ from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, counted
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied, FilterChain, FittedFilter
+from algorithms.filters.cleaning.interquartile_range import Fences
 from algorithms.filters.integration.join_append import JoinedColumns, JoinKind
 from algorithms.filters.rows.base import ChosenRows
 from algorithms.filters.rows.conditions import RemoveWithValues, SubsetByExpression
@@ -51,6 +55,8 @@ def _losses(fitted: FittedFilter, before: Dataset, after: Dataset) -> Iterator[M
                     "{name} is missing in {count} rows, where the formula has no answer.",
                     name=name,
                 )
+        case Fences() if fitted.differs_from_weka(before):
+            yield Message("Weka finds a quartile or the median one place higher, so it may differ.")
         case ChosenRows():
             pass  # It changes no cell, and a row drawn twice would count twice.
         case _ if len(before) == len(after):

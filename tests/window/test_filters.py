@@ -53,3 +53,27 @@ def test_a_step_says_how_many_rows_a_missing_value_cost(student):
     notice = student.tab.notice
     until(notice.isVisible)
     assert notice.message.text().startswith("42 rows were removed because a missing value")
+
+
+def test_student_flags_outliers_and_removes_them(student):
+    student.open("iris")
+
+    student.apply("InterquartileRange -O 1.5")
+    student.apply("RemoveWithValues -C Outlier -L yes")
+
+    # A box plot of the sepal widths has four points beyond its whiskers.
+    assert len(student.session.data) == 146
+    assert student.session.data.class_attribute.name == "class"
+
+
+def test_student_clusters_a_transposed_table(student, tmp_path):
+    save(table(gene=["g1", "g2"], ann=[1, 5], bob=[2, 6], cy=[9, 0]), path := tmp_path / "g.arff")
+    student.open(path)
+    student.apply("Transpose")
+    student.apply("Remove -R 1")
+    student.go("Cluster")
+
+    student.start("SimpleKMeans")
+
+    assert student.session.data.names == ("g1", "g2")
+    assert "2 ( 67%)" in student.output

@@ -12,6 +12,7 @@ from algorithms.data.arff.dates import DEFAULT_PATTERN
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.row_writer import check_dates
+from algorithms.data.timestamps import DAY, is_time_pattern
 from algorithms.filters.attributes.conversions import CellsAsNumbers
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn
@@ -26,8 +27,8 @@ from algorithms.filters.options import (
 )
 from algorithms.schemes.accepts import NUMERIC
 
-# The formats that only cut a date short, by their letters, with NumPy's name for the last unit.
-_UNITS = {"y": "Y", "yM": "M", "yMd": "D", "yMdH": "h", "yMdHm": "m", "yMdHms": "s"}
+# NumPy's units from the finest, with the letters of a format that show each.
+_UNITS = {"ms": "S", "s": "s", "m": "m", "h": "HhKka", "D": "dDEuFwW", "M": "ML"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +47,14 @@ class CellsAsDates(ColumnChange, tag="numerictodate/1"):
 
     def _as_written(self, values: Floats) -> Floats:
         letters = set(re.sub("'[^']*'|[^A-Za-z]", "", self.date_format))
-        for kept, unit in _UNITS.items():
-            if letters == set(kept) and "yyyy" in self.date_format:
-                moments = values.astype("datetime64[ms]").astype(f"datetime64[{unit}]")
-                return moments.astype("datetime64[ms]").astype(np.float64)
+        unit = next((unit for unit, shown_by in _UNITS.items() if letters & set(shown_by)), "Y")
+        moments = values.astype("datetime64[ms]").astype(f"datetime64[{unit}]")
+        values = moments.astype("datetime64[ms]").astype(np.float64)
+        if is_time_pattern(self.date_format):
+            values %= DAY
+        if "yyyy" in self.date_format and letters == set("yMdHmsS"[: len(letters)]):
+            return values
+        # Few are still distinct, so spelling each is quick.
         pattern = checked_pattern(self.date_format)
         distinct, places = np.unique(values, return_inverse=True)
         return pattern.parse(list(map(pattern.spelled, distinct.tolist())))[places]

@@ -103,6 +103,12 @@ class Fences(FittedFilter, tag="interquartilerange/1"):
         with np.errstate(all="ignore"):
             return inserted(data, len(data.names), list(self._new(data)))
 
+    def differs_from_weka(self, data: Dataset) -> bool:
+        """Weka counts gaps among the values, and errs where there is no single middle one."""
+        if any(data.missing_counts[column] for column in self.columns):
+            return True
+        return len(data) // 2 % 2 == 0 or (self.options.offsets and len(data) % 2 == 0)
+
     def views(self, data: Dataset) -> list[View]:
         headers = (Message("Attribute"), "Q1", Message("Median"), "Q3", Message("Outliers"))
         with np.errstate(all="ignore"):
