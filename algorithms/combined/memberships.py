@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.bayes.naive_bayes.model import Estimator
 from algorithms.classifiers.bayes.naive_bayes.scheme import NaiveBayes
-from algorithms.classifiers.trees.engine.routing import Router, _visit
+from algorithms.classifiers.trees.engine.routing import Router, visit
 from algorithms.classifiers.trees.engine.tree_arrays import cells_of
 from algorithms.classifiers.trees.j48 import J48
 from algorithms.classifiers.trees.model import TreeModel
@@ -191,7 +191,7 @@ def _list_visits(router: Router, rows: Indices, nodes: Indices, fractions: Float
     """Counts them, and lists as many as there is room for."""
     count = 0
     for row in range(router.cells.shape[1]):
-        for step in range(_visit(router, row)):
+        for step in range(visit(router, row)):
             if count < len(rows):
                 rows[count], nodes[count] = row, router.visited[step]
                 fractions[count] = router.fractions[step]

@@ -36,7 +36,7 @@ class Router(NamedTuple):
         return cls(nodes, cells, np.empty(count, dtype=np.int32), np.empty(count))
 
     def path(self, row: int) -> tuple[int, ...]:
-        return tuple(self.visited[: _visit(self, row)].tolist())
+        return tuple(self.visited[: visit(self, row)].tolist())
 
     def predict(self, predictions: Floats, rows: Indices) -> Floats:
         """For each row, the `predictions` of the leaves that it reaches, weighted by fraction."""
@@ -94,7 +94,7 @@ def _follow_branch(
 
 
 @kernel
-def _visit(router: Router, row: int) -> int:
+def visit(router: Router, row: int) -> int:
     """Fill the router's `visited` and `fractions` for one row, and count the nodes reached."""
     nodes, cells, visited, fractions = router
     tests, attributes, cuts, first, branches, shares, _, members = nodes
@@ -122,7 +122,7 @@ def _predict(
     router: Router, rows: Indices, predictions: Matrix[Floats], totals: Matrix[Floats]
 ) -> None:
     for index in range(len(rows)):
-        for step in range(_visit(router, int(rows[index]))):
+        for step in range(visit(router, int(rows[index]))):
             node = router.visited[step]
             if router.nodes.tests[node] == LEAF:
                 for column in range(predictions.shape[1]):
@@ -139,7 +139,7 @@ def _add_sums(
     sums: Matrix[Floats],
 ) -> None:
     for row in rows:
-        for step in range(_visit(router, int(row))):
+        for step in range(visit(router, int(row))):
             node, weight = router.visited[step], weights[row] * router.fractions[step]
             add_row(sums, node, row, weight, classes, targets)
 
@@ -155,7 +155,7 @@ def _add_errors(
     errors: Floats,
 ) -> None:
     for row in rows:
-        for step in range(_visit(router, int(row))):
+        for step in range(visit(router, int(row))):
             node, weight = router.visited[step], weights[row] * router.fractions[step]
             error = abs(predicted[node] - actual[row])
             loss = 1.0 * (error > 0) if power == 0 else error if power == 1 else error * error
@@ -173,7 +173,7 @@ def _find_medians(
 ) -> None:
     """The rows rise in value. `to_half` counts down from half of each node's weight."""
     for row in rows:
-        for step in range(_visit(router, int(row))):
+        for step in range(visit(router, int(row))):
             node, weight = router.visited[step], weights[row] * router.fractions[step]
             if to_half[node] > 1e-9 * weight:
                 medians[node] = targets[row]
