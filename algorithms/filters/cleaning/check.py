@@ -39,7 +39,7 @@ _MAX_CODES, _MAX_CLASS_CODES, _MAX_LABELS = 11, 5, 1_000
 _NAMES_SHOWN, _REMOVALS_SHOWN, _LONGEST_NAME = 3, 15, 30
 _NO_ANSWER_CODES = (-3.0, -2.0)  # 问卷星's, for skipped and for left empty
 _FAR = 10  # interquartile ranges from the median
-_REMOVE = "Remove"
+_REMOVE, _SPLIT = "Remove", "SplitAnswers"
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class _Check:
         ]
         self._take(columns.__contains__, any_role=True)
         text = N_("Several answers in one cell: {names}")
-        return self._finding(columns, text, N_("Split into columns"), "SplitAnswers", routine=False)
+        return self._finding(columns, text, N_("Split into columns"), _SPLIT, routine=False)
 
     def _ticks(self) -> Iterator[Finding]:
         def is_ticked(column: int) -> bool:
@@ -410,7 +410,9 @@ class _Check:
 
 
 def _fix(label: Message, name: str, columns: Sequence[int], *options: str) -> Offer:
-    return Offer(label, join_line([name, "-R", format_range(columns), *options]))
+    # A span would pass over a question whose combinations were taken for an identifier.
+    listed = ",".join(str(i + 1) for i in columns) if name == _SPLIT else format_range(columns)
+    return Offer(label, join_line([name, "-R", listed, *options]))
 
 
 def _distinct(values: Floats) -> Floats:
