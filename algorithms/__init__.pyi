@@ -92,11 +92,13 @@ from algorithms.classifiers.meta.regression_by_discretization import (
     RegressionByDiscretization as RegressionByDiscretization,
 )
 from algorithms.classifiers.meta.stacking import Stacking as Stacking
+from algorithms.classifiers.meta.threshold_selector import ThresholdSelector as ThresholdSelector
 from algorithms.classifiers.meta.vote import Vote as Vote
 from algorithms.classifiers.rules.decision_table import DecisionTable as DecisionTable
 from algorithms.classifiers.rules.jrip.scheme import JRip as JRip
 from algorithms.classifiers.rules.m5_rules import M5Rules as M5Rules
 from algorithms.classifiers.rules.one_r import OneR as OneR
+from algorithms.classifiers.rules.prism import Prism as Prism
 from algorithms.classifiers.rules.zero_r import ZeroR as ZeroR
 from algorithms.classifiers.trees.decision_stump import DecisionStump as DecisionStump
 from algorithms.classifiers.trees.hoeffding_tree.scheme import HoeffdingTree as HoeffdingTree
@@ -119,18 +121,25 @@ from algorithms.clusterers.em.scheme import EM as EM
 from algorithms.clusterers.farthest_first import FarthestFirst as FarthestFirst
 from algorithms.clusterers.hierarchical.scheme import DivisiveClusterer as DivisiveClusterer
 from algorithms.clusterers.hierarchical.scheme import HierarchicalClusterer as HierarchicalClusterer
+from algorithms.clusterers.kmeans.canopy import Canopy as Canopy
 from algorithms.clusterers.kmeans.scheme import SimpleKMeans as SimpleKMeans
 from algorithms.clusterers.make_density_based import (
     MakeDensityBasedClusterer as MakeDensityBasedClusterer,
 )
+from algorithms.clusterers.optics import OPTICS as OPTICS
+from algorithms.clusterers.x_means import XMeans as XMeans
 from algorithms.combined.add_cluster import AddCluster as AddCluster
 from algorithms.combined.attribute_selected_classifier import (
     AttributeSelectedClassifier as AttributeSelectedClassifier,
 )
 from algorithms.combined.by_classifier import AddClassification as AddClassification
 from algorithms.combined.by_classifier import RemoveMisclassified as RemoveMisclassified
+from algorithms.combined.classifier_eval import ClassifierAttributeEval as ClassifierAttributeEval
+from algorithms.combined.classifier_eval import ClassifierSubsetEval as ClassifierSubsetEval
 from algorithms.combined.describe_clusters import DescribeClusters as DescribeClusters
 from algorithms.combined.discretize_by_k_means import DiscretizeByKMeans as DiscretizeByKMeans
+from algorithms.combined.filtered import FilteredAssociator as FilteredAssociator
+from algorithms.combined.filtered import FilteredClusterer as FilteredClusterer
 from algorithms.combined.kernel_filter import KernelFilter as KernelFilter
 from algorithms.combined.memberships import (
     ClassConditionalProbabilities as ClassConditionalProbabilities,

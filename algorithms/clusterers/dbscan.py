@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -27,6 +27,19 @@ from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter
 from algorithms.views.step import NamedValue, Step
 from algorithms.views.table import Table
 
+MinPoints: TypeAlias = Annotated[
+    int,
+    Option(
+        "-M",
+        "minPoints",
+        N_("The rows that a core row's neighbourhood holds"),
+        at_least=1,
+        common=True,
+    ),
+]
+RowDistance: TypeAlias = Annotated[
+    Distance, Option("-A", "distanceFunction", N_("The distance between rows"))
+]
 _MAX_ROWS_PRINTED = 1_000
 _MAX_ROWS_REFITTED = 5_000
 _MAX_POINTS_DRAWN = 2_000
@@ -227,19 +240,8 @@ class DBSCAN(Clusterer):
             common=True,
         ),
     ] = 0.9
-    min_points: Annotated[
-        int,
-        Option(
-            "-M",
-            "minPoints",
-            N_("The rows that a core row's neighbourhood holds"),
-            at_least=1,
-            common=True,
-        ),
-    ] = 6
-    distance: Annotated[
-        Distance, Option("-A", "distanceFunction", N_("The distance between rows"))
-    ] = field(default_factory=EuclideanDistance)
+    min_points: MinPoints = 6
+    distance: RowDistance = field(default_factory=EuclideanDistance)
 
     def check(self, data: Dataset) -> None:
         super().check(data)

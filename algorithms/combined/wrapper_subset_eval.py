@@ -1,6 +1,7 @@
 """Merits from a learner: cross-validate it on just the attributes in question."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, pstdev
@@ -25,7 +26,7 @@ from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Refusal
 from algorithms.schemes.command_line import full_name, scheme_tokens, without_folders
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
-from algorithms.selection.base import AttributeEvaluator, SubsetEvaluator, class_column
+from algorithms.selection.base import AttributeEvaluator, Evaluator, SubsetEvaluator, class_column
 from algorithms.selection.model import ChosenAttributes
 from algorithms.selection.searches import Merits, Subset, SubsetScorer
 from algorithms.selection.working import subset_name
@@ -85,24 +86,17 @@ def _pooled(data: Dataset, folds: list[Fold], answers: list[Floats], priors: Flo
     )
 
 
-class WrapperScorer(SubsetScorer):
-    def __init__(self, scheme: "WrapperSubsetEval", data: Dataset) -> None:
-        self._scheme, self._inputs = scheme, data.inputs
+class LearnerScorer(SubsetScorer):
+    """Merits from a learner's scores. A subclass says how the learner is tested."""
+
+    def __init__(self, scheme: "LearnerEvaluator", data: Dataset) -> None:
+        self._inputs = data.inputs
         self._measure, self._label = scheme.measure_for(data), scheme.label_in(data)
-        self._validation = _RepeatedCrossValidation(data, scheme.folds, scheme.seed, _MAX_REPEATS)
         self._known: dict[Subset, float] = {}
 
+    @abstractmethod
     def scores(self, subset: Subset) -> list[float]:
-        """One for each repeat: they go on while they scatter by more than the threshold."""
-        scores: list[float] = []
-        for evaluation in self._validation.evaluations(self._scheme.learner, list(subset)):
-            scores.append(self._score(evaluation))
-            scale = 1 - fmean(scores) if self._measure is WrapperMeasure.ACCURACY else fmean(scores)
-            if self._scheme.threshold < 0 or not math.isfinite(scale):
-                break
-            if len(scores) > 1 and pstdev(scores) <= self._scheme.threshold * abs(scale):
-                break
-        return scores
+        """One for each test. Their mean is the merit."""
 
     def merit(self, subset: Subset) -> float:
         if subset not in self._known:
@@ -136,30 +130,31 @@ class WrapperScorer(SubsetScorer):
         return float(np.nan_to_num(score))
 
 
+class WrapperScorer(LearnerScorer):
+    def __init__(self, scheme: "CrossValidatingEvaluator", data: Dataset) -> None:
+        super().__init__(scheme, data)
+        self._scheme = scheme
+        self._validation = _RepeatedCrossValidation(data, scheme.folds, scheme.seed, _MAX_REPEATS)
+
+    def scores(self, subset: Subset) -> list[float]:
+        """One for each repeat: they go on while they scatter by more than the threshold."""
+        scores: list[float] = []
+        for evaluation in self._validation.evaluations(self._scheme.learner, list(subset)):
+            scores.append(self._score(evaluation))
+            scale = 1 - fmean(scores) if self._measure is WrapperMeasure.ACCURACY else fmean(scores)
+            if self._scheme.threshold < 0 or not math.isfinite(scale):
+                break
+            if len(scores) > 1 and pstdev(scores) <= self._scheme.threshold * abs(scale):
+                break
+        return scores
+
+
 @dataclass(frozen=True, kw_only=True)
-class WrapperSubsetEval(SubsetEvaluator):
-    """The wrapper method (Kohavi and John, 1997)."""
+class LearnerEvaluator(Evaluator):
+    """Judges attributes by how well a learner does with them."""
 
-    summary = N_("Judge a set of attributes by cross-validating a learner on it.")
-    help = N_(
-        "Choose the learner that you mean to use: ZeroR, the default as in Weka, ignores every "
-        "attribute. The best merit flatters the subset, since it was chosen on these rows."
-    )
     accepts = Accepts(target=NOMINAL | NUMERIC, min_inputs=1, min_rows=2)
-    heading = "Wrapper Subset Evaluator"
 
-    folds: Annotated[
-        int, Option("-F", "folds", N_("The folds of each cross-validation"), at_least=2)
-    ] = 5
-    threshold: Annotated[
-        float,
-        Option(
-            "-T",
-            "threshold",
-            N_("Repeat, up to five times, while the scores scatter by more than this share"),
-        ),
-    ] = 0.01
-    seed: Annotated[int, Option("-R", "seed", N_("The seed for the folds"))] = 1
     measure: Annotated[
         WrapperMeasure, Option("-E", "evaluationMeasure", N_("What to score"), common=True)
     ] = WrapperMeasure.DEFAULT
@@ -206,16 +201,46 @@ class WrapperSubsetEval(SubsetEvaluator):
             raise PukekoError(Message("The class has no label {label}.", label=self.label))
         return (*labels, *numbers).index(self.label) % len(labels)
 
-    def scoring(self, data: Dataset) -> WrapperScorer:
-        return WrapperScorer(self, data)
-
     def lines(self, data: Dataset) -> list[str]:
         return [
             f"Learning scheme: {full_name(self.learner)}",
             f"Scheme options: {' '.join(scheme_tokens(without_folders(self.learner))[1:])}",
             f"Subset evaluation: {_MEASURE_NAMES[self.measure_for(data)]}",
-            f"Number of folds for accuracy estimation: {self.folds}",
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossValidatingEvaluator(LearnerEvaluator):
+    folds: Annotated[
+        int, Option("-F", "folds", N_("The folds of each cross-validation"), at_least=2)
+    ] = 5
+    threshold: Annotated[
+        float,
+        Option(
+            "-T",
+            "threshold",
+            N_("Repeat, up to five times, while the scores scatter by more than this share"),
+        ),
+    ] = 0.01
+    seed: Annotated[int, Option("-R", "seed", N_("The seed for the folds"))] = 1
+
+    def lines(self, data: Dataset) -> list[str]:
+        return [*super().lines(data), f"Number of folds for accuracy estimation: {self.folds}"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrapperSubsetEval(CrossValidatingEvaluator, SubsetEvaluator):
+    """The wrapper method (Kohavi and John, 1997)."""
+
+    summary = N_("Judge a set of attributes by cross-validating a learner on it.")
+    help = N_(
+        "Choose the learner that you mean to use: ZeroR, the default as in Weka, ignores every "
+        "attribute. The best merit flatters the subset, since it was chosen on these rows."
+    )
+    heading = "Wrapper Subset Evaluator"
+
+    def scoring(self, data: Dataset) -> WrapperScorer:
+        return WrapperScorer(self, data)
 
     def working(self, data: Dataset, model: ChosenAttributes, focus: Focus) -> Iterator[Step]:
 

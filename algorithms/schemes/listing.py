@@ -28,6 +28,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.trees.part:PART",
             "algorithms.classifiers.rules.zero_r:ZeroR",
             "algorithms.classifiers.rules.one_r:OneR",
+            "algorithms.classifiers.rules.prism:Prism",
             "algorithms.classifiers.rules.jrip.scheme:JRip",
             "algorithms.classifiers.rules.m5_rules:M5Rules",
             "algorithms.classifiers.rules.decision_table:DecisionTable",
@@ -142,6 +143,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.meta.stacking:Stacking",
             "algorithms.classifiers.meta.filtered_classifier:FilteredClassifier",
             "algorithms.combined.attribute_selected_classifier:AttributeSelectedClassifier",
+            "algorithms.classifiers.meta.threshold_selector:ThresholdSelector",
             "algorithms.classifiers.meta.cost_sensitive_classifier:CostSensitiveClassifier",
             "algorithms.classifiers.meta.cv_parameter_selection:CVParameterSelection",
             "algorithms.classifiers.meta.logit_boost:LogitBoost",
@@ -168,6 +170,10 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.clusterers.hierarchical.scheme:HierarchicalClusterer",
             "algorithms.clusterers.dbscan:DBSCAN",
             "algorithms.clusterers.cobweb.scheme:Cobweb",
+            "algorithms.clusterers.kmeans.canopy:Canopy",
+            "algorithms.clusterers.x_means:XMeans",
+            "algorithms.clusterers.optics:OPTICS",
+            "algorithms.combined.filtered:FilteredClusterer",
         ],
     ),
     (
@@ -249,6 +255,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
         [
             "algorithms.associators.apriori:Apriori",
             "algorithms.associators.fp_growth.scheme:FPGrowth",
+            "algorithms.combined.filtered:FilteredAssociator",
         ],
     ),
     (
@@ -384,6 +391,8 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.selection.relief:ReliefFAttributeEval",
             "algorithms.combined.wrapper_subset_eval:OneRAttributeEval",
             "algorithms.combined.wrapper_subset_eval:WrapperSubsetEval",
+            "algorithms.combined.classifier_eval:ClassifierAttributeEval",
+            "algorithms.combined.classifier_eval:ClassifierSubsetEval",
             "algorithms.selection.principal_components:PrincipalComponentsEval",
         ],
     ),

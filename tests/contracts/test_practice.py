@@ -36,7 +36,7 @@ VARIANTS = [
 ]
 # Figures that are picked from a table of candidates, which must therefore hold them.
 PICKED = {
-    *("Attribute", "First attribute", "Prediction", "Row", "Row replaced", "k", "-K"),
+    *("Attribute", "First attribute", "Prediction", "Row", "Row replaced", "k", "-K", "Condition"),
     *("Best threshold", "Cut point", "Distance", "Similarity", "Diameter"),
     *("Distance to the k-th neighbour", "Cluster of row {row}"),
 }

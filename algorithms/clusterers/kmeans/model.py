@@ -73,6 +73,7 @@ class KMeansModel(CentreModel, tag="simplekmeans/1"):
     moves: Indices  # the rows that each iteration moved
     errors: Floats | None  # of each cluster
     spreads: tuple[ColumnSpread, ...] = ()
+    canopy_lines: tuple[str, ...] = ()
 
     @property
     def iterations(self) -> int:
@@ -106,9 +107,9 @@ class KMeansModel(CentreModel, tag="simplekmeans/1"):
                 summed = "Sum of within cluster distances"
             lines.append(f"{summed}: {shortest(self.error)}")
         lines += ["", f"Initial starting points ({self.start}):", ""]
-        for number, centre in enumerate(self.first_centres.T):
-            values = map(_arff_text, self.header.attributes, centre)
-            lines.append(f"Cluster {number}: {','.join(values)}")
+        for number, centre in enumerate(() if self.start == "canopy" else self.first_centres.T):
+            lines.append(f"Cluster {number}: {centre_text(self.header, centre)}")
+        lines += self.canopy_lines
         if self.fills is not None:
             lines += ["", "Missing values globally replaced with mean/mode"]
         return "\n".join([*lines, "", "Final cluster centroids:", *self._table_lines(), ""])
@@ -171,6 +172,10 @@ def _centre_text(attribute: Attribute, value: float) -> str:
     if math.isnan(value):
         return "missing"
     return rounded(value) if attribute.kind is Kind.NUMERIC else attribute.text(value)
+
+
+def centre_text(header: Dataset, centre: Floats) -> str:
+    return ",".join(map(_arff_text, header.attributes, centre))
 
 
 def _arff_text(attribute: Attribute, value: float) -> str:

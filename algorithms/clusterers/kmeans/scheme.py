@@ -7,11 +7,22 @@ of the rows is every clusterer's, from `clusterers.evaluation.views`.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.clusterers.base import Clusterer, check_total_weight
+from algorithms.clusterers.kmeans.canopy import (
+    Canopy,
+    CanopyLloyd,
+    CanopyModel,
+    LeastDensity,
+    LooseRadius,
+    MostCandidates,
+    PruningPeriod,
+    TightRadius,
+)
 from algorithms.clusterers.kmeans.fit import (
     MAX_CLUSTERS,
     CentreCount,
@@ -43,6 +54,7 @@ from algorithms.views.step import Step
 class KMeansStart(Choice):
     RANDOM = "0", N_("Random")
     PLUS_PLUS = "1", N_("k-means++")
+    CANOPY = "2", N_("Canopy")
     FARTHEST_FIRST = "3", N_("Farthest first")
 
 
@@ -57,15 +69,24 @@ class SimpleKMeans(Clusterer):
         "can give other clusters. With Manhattan distance a centre is a median."
     )
     focuses = ("step", "row")
-    ignored_flags = {
-        "-C": 0,
-        **dict.fromkeys(("-max-candidates", "-periodic-pruning", "-min-density", "-t1", "-t2"), 1),
-    }
 
     start: Annotated[
         KMeansStart,
         Option("-init", "initializationMethod", N_("How to choose the first centres"), common=True),
     ] = KMeansStart.RANDOM
+    within_canopies: Annotated[
+        bool,
+        Option(
+            "-C",
+            "reduceNumberOfDistanceCalcsViaCanopies",
+            N_("Compare a row only with the centres that share a canopy with it"),
+        ),
+    ] = False
+    most_candidates: MostCandidates = 100
+    pruning_period: PruningPeriod = 10_000
+    least_density: LeastDensity = 2.0
+    loose: LooseRadius = -1.25
+    tight: TightRadius = -1.0
     show_deviations: Annotated[
         bool, Option("-V", "displayStdDevs", N_("Show deviations and the counts of labels"))
     ] = False
@@ -91,6 +112,9 @@ class SimpleKMeans(Clusterer):
     skip_error: Annotated[
         bool, Option("-fast", "fastDistanceCalc", N_("Leave out the sum of errors"))
     ] = False
+    slots: Annotated[
+        int, Option("-num-slots", "numExecutionSlots", N_("No effect: every core is used"))
+    ] = 1
     seed: CentreSeed = 10
     start_rows: Annotated[
         str,
@@ -137,8 +161,9 @@ class SimpleKMeans(Clusterer):
         fills = None if self.keep_missing else typical_values(data)
         assert isinstance(self.distance, NormalizableDistance)
         points = EncodedPoints.of(imputed(data, fills), self.distance)
-        start, first, order = self._first_centres(data, points)
-        run, moves = k_means_run(points, first, order), []
+        canopies = self._canopies(points)
+        start, run = self._started(data, points, canopies)
+        first, moves = run.centres, []
         for moved in run.steps(self.max_iterations):
             moves.append(moved)
             progress.report(Message("Iteration {number}", number=len(moves)))
@@ -161,9 +186,41 @@ class SimpleKMeans(Clusterer):
             moves=np.array(moves, dtype=np.int32),
             errors=None if self.skip_error else run.errors(),
             spreads=tuple(_spreads(run)) if self.show_deviations else (),
+            canopy_lines=tuple(self._canopy_lines(canopies, start)) if canopies else (),
         )
 
-    def _first_centres(self, data: Dataset, points: EncodedPoints) -> tuple[str, Floats, Indices]:
+    def _canopies(self, points: EncodedPoints) -> CanopyModel | None:
+        if not self.within_canopies and self.start is not KMeansStart.CANOPY:
+            return None
+        shared = (
+            "clusters",
+            "most_candidates",
+            "pruning_period",
+            "least_density",
+            "loose",
+            "tight",
+        )
+        options = {name: getattr(self, name) for name in (*shared, "keep_missing", "seed")}
+        return Canopy(**options).train(points.data)
+
+    def _canopy_lines(self, canopies: CanopyModel, start: str) -> Iterator[str]:
+        if start == "canopy":
+            yield from canopies.lines()
+        if self.within_canopies:
+            yield "\nReduced number of distance calculations by using canopies."
+            yield from (f"Canopy {line}" for line in islice(canopies.lines(), 2))
+
+    def _started(
+        self, data: Dataset, points: EncodedPoints, canopies: CanopyModel | None
+    ) -> tuple[str, Lloyd]:
+        start, first, order = self._first_centres(data, points, canopies)
+        if canopies and self.within_canopies:
+            return start, CanopyLloyd(points, first, order, canopies)
+        return start, k_means_run(points, first, order)
+
+    def _first_centres(
+        self, data: Dataset, points: EncodedPoints, canopies: CanopyModel | None
+    ) -> tuple[str, Floats, Indices]:
         """Weka's name for the method, the centres, and the order for adding the rows up."""
         order = np.arange(len(data), dtype=np.int32)
         if self.start_from:
@@ -171,6 +228,8 @@ class SimpleKMeans(Clusterer):
             return f"from {self.start_from.name}", _group_centres(points, groups), order
         if self.start_rows.strip(" ,，"):
             name, rows = "chosen rows", parse_range(self.start_rows, len(data))[:MAX_CLUSTERS]
+        elif canopies and self.start is KMeansStart.CANOPY:
+            return "canopy", canopies.centres, order
         elif self.start is KMeansStart.PLUS_PLUS:
             name, rows = "k-means++", plus_plus_rows(points, self.clusters, self.seed)
         elif self.start is KMeansStart.FARTHEST_FIRST:
@@ -182,8 +241,7 @@ class SimpleKMeans(Clusterer):
 
     def working(self, data: Dataset, model: KMeansModel, focus: Focus) -> Iterator[Step]:
         points = model.points(data)
-        _start, first, order = self._first_centres(data, points)
-        return k_means_steps(k_means_run(points, first, order), model, focus)
+        return k_means_steps(self._started(data, points, self._canopies(points))[1], model, focus)
 
 
 def _group_centres(points: EncodedPoints, groups: Indices) -> Floats:
