@@ -20,9 +20,6 @@ _LAST = list(CHAPTERS)[-1]
 
 
 def key_of(part: Part) -> str:
-    """A deleted run's number is given out again, so its time is part of its key."""
-    if isinstance(part, Run):
-        return f"{part.number}@{part.finished}"
     return part if isinstance(part, str) else part.key
 
 
