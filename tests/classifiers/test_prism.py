@@ -17,13 +17,12 @@ def test_hard_lenses_get_the_textbooks_rules_by_its_figures():
         "If astigmatism = yes and tear-prod-rate = normal and spectacle-prescrip = myope then hard "
         "If age = young and astigmatism = yes and tear-prod-rate = normal then hard"
     ) in text
-    formulas = [
-        str(each) for step in Prism().working(data, model, Focus()) for each in step.formulas
-    ]
-    first = formulas.index("astigmatism = yes: p/t = 4/12")
-    assert formulas[first + 1 : first + 3] == [
-        "tear-prod-rate = normal: p/t = 4/6",
-        "spectacle-prescrip = myope: p/t = 3/3",
+    steps = Prism().working(data, model, Focus())
+    chosen = [(step.figures[0].value, step.formulas[0]) for step in steps]
+    first = chosen.index(("astigmatism = yes", "p/t = 4/12"))
+    assert chosen[first + 1 : first + 3] == [
+        ("tear-prod-rate = normal", "p/t = 4/6"),
+        ("spectacle-prescrip = myope", "p/t = 3/3"),
     ]
 
 

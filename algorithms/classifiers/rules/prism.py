@@ -151,7 +151,7 @@ def _test_step(tests: _Tests, counts: Indices, before: list[int], best: int, lab
         Message(
             "Which test best fills the gap? {rule}", rule=_rule_text(tests, before, label, "?")
         ),
-        formulas=(f"{tests.names[best]}: p/t = {counts[1, best]}/{counts[0, best]}",),
+        formulas=(f"p/t = {counts[1, best]}/{counts[0, best]}",),
         tables=(table,),
         given=(table.blanked(1, 2, 3),),
         figures=(
