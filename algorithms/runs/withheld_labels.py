@@ -19,8 +19,9 @@ from algorithms.data.dataset import Dataset
 
 _Root = TypeVar("_Root")
 
-# Where a label may lie in a name that a filter made: town=a, town=a,b or 0.7town=a+0.3age...
-_LABEL_START = re.compile("[=,]")
+# Where a label may lie in a name that a filter made: town=a,b, town: a or 0.7town=a+0.3age...
+_NAME_END = re.compile("[=：]|: ")
+_LABEL_START = re.compile(f",|{_NAME_END.pattern}")
 _LABEL_END = re.compile(r"(?=[-+=,]|\.\.\.|\Z)")
 _MOST_SIGNS_IN_LABEL = 10
 _JOINT = re.compile("(_or_|_x_)")  # in a label that a filter made from several
@@ -117,7 +118,7 @@ def _renamed(name: str, spelled: Callable[[str], str]) -> str:
     if (whole := spelled(name)) != name:
         return whole
     parts, done = [], 0
-    for start in (sign.end() for sign in _LABEL_START.finditer(name) if "=" in name):
+    for start in (x.end() for x in _LABEL_START.finditer(name)) if _NAME_END.search(name) else ():
         ends = islice(_LABEL_END.finditer(name, start), _MOST_SIGNS_IN_LABEL + 1)
         texts = [name[start : end.start()] for end in ends if start >= done]
         if label := next((text for text in reversed(texts) if spelled(text) != text), ""):

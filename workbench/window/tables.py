@@ -32,8 +32,7 @@ class TableCommands(QObject):
         self._session, self._notice, self._window = session, notice, window
         self.editor: DataEditor | None = None
         self._shown_notes = ""
-        # Once a step is made, the notes are of a table that is no longer in view.
-        session.data_changed.connect(lambda: session.history and self.hide_notes())
+        session.data_changed.connect(self._hide_outdated_notes)
 
     def open(self, path: Path, *, sample: bool = False) -> None:
         self._read(partial(read, path), path.name, path.absolute(), recent=not sample)
@@ -85,6 +84,11 @@ class TableCommands(QObject):
         """Take down the notes on the opened table, if they are still up. The log keeps them."""
         if self._notice.message.text() == self._shown_notes:
             self._notice.hide()
+
+    def _hide_outdated_notes(self) -> None:
+        """Once a step is made, they are of a table that is no longer in view."""
+        if self._session.history:
+            self.hide_notes()
 
     def _read(
         self, reader: Callable[..., Reading], name: str, path: Path | None, *, recent: bool = True
