@@ -20,6 +20,7 @@ HERE = Path(__file__).absolute().parent
 PORTABLE = Path(sys.prefix).parent
 SCRATCH = PORTABLE.parent / "实验 课"
 INSTALLED = SCRATCH / "Pukeko"
+CACHE = SCRATCH / "cache"
 SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Pukeko.lnk")
 ENTRY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Pukeko"
 ARFF = r"Software\Classes\.arff"
@@ -35,11 +36,10 @@ def main(setup, output):
     output.mkdir(parents=True)
     SCRATCH.mkdir()
     os.chdir(SCRATCH)
-    cache = SCRATCH / "cache"
     os.environ.pop("QT_QPA_PLATFORM", None)
     os.environ.update(
         PUKEKO_HOME=str(SCRATCH / "home"),
-        PUKEKO_CACHE=str(cache),
+        PUKEKO_CACHE=str(CACHE),
         PUKEKO_KERNELS="compiled",  # so that a missing kernel would appear in the cache
         PYTHONHOME=r"C:\Another Python",
     )
@@ -63,9 +63,7 @@ def main(setup, output):
             assert registry(ARFF) == owner and registry("Environment", "Path") == path
             assert not registry(r"Software\Classes\.pukeko") and not SHORTCUT.exists()
             assert not registry(ENTRY, "InstallLocation")
-    with step("Nothing was compiled"):
-        assert not cache.exists()
-    print("The package passes. Its pictures and report are in", output)
+    print("The package passes, with no compiling. Its pictures and report are in", output)
 
 
 def install(setup, owner):
@@ -130,9 +128,12 @@ def classify_credit(program):
 
 @contextmanager
 def step(claim):
+    """No step may compile."""
     print(claim, end=" ... ", flush=True)
     started = time.monotonic()
     yield
+    compiled = list(CACHE.glob("kernels/*/*"))
+    assert not compiled, compiled
     print(f"yes ({time.monotonic() - started:.0f} s)", flush=True)
 
 
