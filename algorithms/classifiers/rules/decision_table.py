@@ -14,7 +14,7 @@ from algorithms.core.arrays import Floats, Indices, Matrix, divided, flagged, fr
 from algorithms.core.formats import shortest
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.kernels import kernel
-from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.core.messages import N_, Message, PukekoError, Translatable
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
 from algorithms.distances.neighbours import DistinctRows
@@ -108,7 +108,8 @@ class LookupTable(ClassifierModel, tag="decisiontable/1"):
             else answers[:, 0].copy(),
             self.sizes,
         )
-        headers = (*chosen, Message("Then {name} is", name=target.name), Message("Rows"))
+        then = Message("Then {name} is", name=target.name)
+        headers: tuple[Translatable, ...] = (*chosen, then, Message("Rows"))
         return [Table(Message("Rules"), headers, columns, opens_rows=True)]
 
     def _cells_of(self, binned: Dataset) -> Indices:
@@ -219,7 +220,7 @@ class DecisionTable(Classifier):
             search,
             codes[:, distinct.firsts],
             np.vstack([answers, otherwise]),
-            np.bincount(distinct.of_row, ordered.weights),
+            frozen(np.bincount(distinct.of_row, ordered.weights)),
             neighbours,
             len(rows),
             self.folds,

@@ -131,7 +131,9 @@ class RandomGrower:
         self._scheme, self._table, self._seeds, self._shares = scheme, table, seeds, shares
         self._resorts = table.needs_weka_order
         self._buffers = new_split_buffers(table, in_order=self._resorts)
-        self._growth = new_growth(table, len(table.data))
+        growth, state = new_growth(table, len(table.data)), np.zeros(int(not shares), np.int64)
+        row_buffer = growth.row_buffer._replace(min_share=0.0, random_state=state)
+        self._growth = growth._replace(row_buffer=row_buffer)
         self._best_sums = np.zeros_like(self._buffers.branch_sums)
         self._weight_of_row = np.zeros(len(table.data))
         self.gains = np.zeros((len(table.data.attributes), 2))  # see `RandomSettings`
@@ -140,19 +142,20 @@ class RandomGrower:
         """The nodes last only until the next tree. Every row needs a class."""
         scheme, table = self._scheme, self._table
         random, held_out = self._seeds.random(seed, rows), rows[:0]
-        self._weight_of_row[rows] = weights
         if 0 < scheme.backfit_folds <= len(rows):
+            self._weight_of_row[rows] = weights
             order = stratified(table.data, random.shuffled(rows), scheme.backfit_folds)
             _, (rows, held_out) = islice(cut_folds(order, scheme.backfit_folds), 2)
-            rows = random.shuffled(rows)
-        rows, held_out = (part[self._weight_of_row[part] > 0] for part in (rows, held_out))
-        row_buffer = self._growth.row_buffer._replace(min_share=0.0)
+            rows, held_out = random.shuffled(rows), held_out[self._weight_of_row[held_out] > 0]
+            weights = self._weight_of_row[rows]
+        if not weights.all():
+            rows, weights = rows[weights > 0], weights[weights > 0]
+        growth = self._growth
         if not self._shares:
-            row_buffer = row_buffer._replace(random_state=JavaRandom(seed).state)
-        growth = self._growth._replace(row_buffer=row_buffer)
-        restart_growth(table, growth, rows, self._weight_of_row[rows])
+            growth.row_buffer.random_state[:] = JavaRandom(seed).state
+        restart_growth(table, growth, rows, weights)
         self._buffers.attribute_order[:] = table.columns.inputs
-        self.gains = np.zeros_like(self.gains)
+        self.gains = np.zeros(self.gains.shape)
         search = GainSettings(
             table.measure,
             Limits(rows=2 * scheme.min_leaf, depth=scheme.max_depth or -1),
@@ -169,8 +172,8 @@ class RandomGrower:
         if len(held_out):
             while not backfit(table.columns, growth, held_out, self._weight_of_row[held_out]):
                 growth = enlarged(growth)
-        self._growth, count = growth, growth.counters[NODE_COUNT]
-        return Nodes._make(array[:count] for array in growth.nodes)
+        self._growth, count = growth, int(growth.counters[NODE_COUNT])
+        return Nodes._make([array[:count] for array in growth.nodes])
 
     def predictions(self, nodes: Nodes) -> Floats:
         table, nominal = self._table, self._table.is_nominal

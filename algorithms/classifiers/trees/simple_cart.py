@@ -125,6 +125,10 @@ class SimpleCart(PrunableLearner):
         if self.alpha is not None and not (self.pruned and self.validation is Validation.NONE):
             raise PukekoError(Message("The price (-alpha) has no effect with -U or -validation."))
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return True  # its folds are not Weka's
+
     def measure(self, table: SortedTable) -> int:
         if table.is_nominal:
             return GINI

@@ -28,7 +28,7 @@ class Router(NamedTuple):
 
     @classmethod
     def of(cls, arrays: TreeArrays, cells: Floats) -> "Router":
-        return cls.over(arrays.nodes(), cells)
+        return cls.over(arrays.shared_nodes, cells)
 
     @classmethod
     def over(cls, nodes: Nodes, cells: Floats) -> "Router":
@@ -74,7 +74,7 @@ class Router(NamedTuple):
 
 def row_fractions(arrays: TreeArrays, node: int, data: Dataset) -> Floats:
     """How much of each row reaches a node, from 0 to 1."""
-    fractions, nodes = np.ones(len(data)), arrays.nodes()
+    fractions, nodes = np.ones(len(data)), arrays.shared_nodes
     for child in arrays.path_to(node)[1:]:
         parent = int(arrays.parents[child])
         _follow_branch(nodes, parent, child, data.columns[arrays.attributes[parent]], fractions)

@@ -37,6 +37,7 @@ MAX_TREE_CELLS = 200_000_000  # in the nodes of one tree, or in its row buffer
 MAX_ROWS_IN_WEKA_ORDER = 10_000
 
 _MIN_ROWS_FOR_THREADS = 10_000
+_MAX_ROWS_SORTED_STABLY = 400  # a slower sort, but one call
 _SMALL_VARIANCE = 1e-7
 _SAFE_OFFSET = 1e4  # times the range; past it, sums of squares lose the differences between rows
 
@@ -233,6 +234,9 @@ def _origin_and_unit(data: Dataset) -> tuple[float, float]:
 
 def _sort_column(values: Floats, classes: Indices, min_gap: float, entries: Entries) -> bool:
     """Fill `entries`, and say whether different values came to share a rank."""
+    if len(values) <= _MAX_ROWS_SORTED_STABLY:
+        entries[:] = values.argsort(kind="stable")
+        return _finish_entries(frozen(values), classes, min_gap, entries)
     missing = np.isnan(values)
     rows = np.flatnonzero(~missing)  # NumPy's quickest sort is only for arrays without NaN
     rows = rows[np.argsort(values[rows])]

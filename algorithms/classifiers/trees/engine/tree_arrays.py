@@ -100,8 +100,13 @@ class TreeArrays(Stored, tag="j48.tree-arrays/1"):
         return np.repeat(np.arange(len(widths), dtype=np.int32), widths)
 
     def nodes(self) -> Nodes:
-        """A copy for kernels."""
-        return Nodes(*(np.array(getattr(self, name)) for name in Nodes._fields))
+        """A copy for kernels to change."""
+        return Nodes._make(map(np.array, self.shared_nodes))
+
+    @cached_property
+    def shared_nodes(self) -> Nodes:
+        """For kernels that only read."""
+        return Nodes._make([np.ascontiguousarray(getattr(self, name)) for name in Nodes._fields])
 
     def cut_at(self, leaves: Flags) -> "TreeArrays":
         """The tree with these nodes made leaves."""
@@ -157,7 +162,7 @@ class TreeArrays(Stored, tag="j48.tree-arrays/1"):
                 raise ValueError("the tree tests an attribute that it lacks")
             tested = header.attributes[column]
             label_counts[column] = _NUMERIC if tested.is_numeric else len(tested.labels)
-        if not _tests_fit(self.nodes(), label_counts):
+        if not _tests_fit(self.shared_nodes, label_counts):
             raise ValueError("a test of the tree does not fit its attribute")
 
 

@@ -40,7 +40,7 @@ class StreamTree(TreeModel, tag="hoeffdingtree/1"):
         return answers
 
     def prediction(self, node: int) -> str:
-        return self.header.class_attribute.labels[self.labels[node]]
+        return self.header.class_attribute.labels[int(self.labels[node])]
 
     def text(self) -> str:
         arrays, lines, models = self.arrays, [], []
