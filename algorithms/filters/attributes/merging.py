@@ -152,7 +152,7 @@ class MergeNominalValues(Filter):
     def train(self, data: Dataset) -> ChangedColumns:
         changes = []
         for column in chosen_columns(data, self.attributes, NOMINAL, invert=self.invert):
-            labels, names = data.attributes[column].labels, {}
+            labels, names = data.attributes[column].labels, dict[str, str]()
             if len(labels) > _MAX_LABELS_PAIRED:
                 raise PukekoError(
                     Message(
