@@ -312,6 +312,9 @@ from algorithms.filters.rows.sampling import Resample as Resample
 from algorithms.filters.rows.sampling import ReservoirSample as ReservoirSample
 from algorithms.filters.rows.sampling import SupervisedResample as SupervisedResample
 from algorithms.filters.rows.smote import SMOTE as SMOTE
+from algorithms.filters.series import FirstOrder as FirstOrder
+from algorithms.filters.series import TimeSeriesDelta as TimeSeriesDelta
+from algorithms.filters.series import TimeSeriesTranslate as TimeSeriesTranslate
 from algorithms.filters.text.string_to_word_vector import (
     FixedDictionaryStringToWordVector as FixedDictionaryStringToWordVector,
 )
@@ -325,9 +328,6 @@ from algorithms.filters.transformation.derived import AddID as AddID
 from algorithms.filters.transformation.derived import Logarithm as Logarithm
 from algorithms.filters.transformation.derived import MathExpression as MathExpression
 from algorithms.filters.transformation.derived import NumericTransform as NumericTransform
-from algorithms.filters.transformation.differences import FirstOrder as FirstOrder
-from algorithms.filters.transformation.differences import TimeSeriesDelta as TimeSeriesDelta
-from algorithms.filters.transformation.differences import TimeSeriesTranslate as TimeSeriesTranslate
 from algorithms.filters.transformation.scaling import Center as Center
 from algorithms.filters.transformation.scaling import DecimalScaling as DecimalScaling
 from algorithms.filters.transformation.scaling import Normalize as Normalize

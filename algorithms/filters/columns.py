@@ -136,6 +136,14 @@ class ColumnChange(Stored, ABC):
 
 
 @dataclass(frozen=True, eq=False)
+class NewName(ColumnChange, tag="renameattribute/1"):
+    name: str
+
+    def outputs(self, data: Dataset) -> list[NewColumn]:
+        return [(replace(data.attributes[self.column], name=self.name), data.columns[self.column])]
+
+
+@dataclass(frozen=True, eq=False)
 class Placeholders(ColumnChange, tag="filter.placeholders/1"):
     """In a saved model, it stands for a change whose outputs are all unused."""
 

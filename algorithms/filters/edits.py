@@ -27,6 +27,7 @@ from algorithms.filters.columns import (
     ChangedColumns,
     ColumnChange,
     NewColumn,
+    NewName,
     inserted,
     own_columns,
     with_columns,
@@ -310,14 +311,6 @@ class AddAttribute(Filter):
         if self.weight is not None:
             attribute = replace(attribute, weight=self.weight)
         return EmptyColumn(data.header, parse_position(self.place, len(data.names) + 1), attribute)
-
-
-@dataclass(frozen=True, eq=False)
-class NewName(ColumnChange, tag="renameattribute/1"):
-    name: str
-
-    def outputs(self, data: Dataset) -> list[NewColumn]:
-        return [(replace(data.attributes[self.column], name=self.name), data.columns[self.column])]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,7 @@ from algorithms.data.limits import check_labels
 from algorithms.data.timestamps import milliseconds
 from algorithms.filters.base import Filter, FittedFilter, Names, blanked
 from algorithms.filters.cells import cell_values
-from algorithms.filters.columns import AppendedColumns, ColumnChange, NewColumn, inserted
-from algorithms.filters.edits import NewName
+from algorithms.filters.columns import AppendedColumns, ColumnChange, NewColumn, NewName, inserted
 from algorithms.filters.options import (
     AttributeRange,
     Inverted,
