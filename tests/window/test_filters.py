@@ -43,6 +43,10 @@ def test_before_and_after_fit_in_view_and_only_for_a_changed_attribute(student):
     until(lambda: all(panel.canvas.is_settled for panel in panels.panels))
     assert [panel.title for panel in panels.panels] == ["Before", "After"]
     assert not panels.findChild(QScrollArea).verticalScrollBar().maximum()
+    student.window.resize(900, 700)
+    student.click_cell(student.tab.attributes, 1)
+    student.settle()
+    assert student.page.picture.content.choice.currentText() == "After"
 
 
 def test_a_step_says_how_many_rows_a_missing_value_cost(student):

@@ -10,6 +10,7 @@ from algorithms.core.messages import Message, _
 from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.roles import role_offer
 from algorithms.schemes.accepts import Offer
+from algorithms.views.base import Alternatives, Panels
 from workbench.jobs.pool import JobPool, LatestJob
 from workbench.jobs.tasks import (
     PANELS_ON_A_PAGE,
@@ -32,6 +33,7 @@ from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.table import TableWidget
 
 _SCROLL_BAR = 24
+_PAIR_WIDTH = 560  # in less, before and after are shown one at a time
 _SEARCHED_FROM = 30  # labels
 _STACKED_FROM = 520  # the height that has room for the figures above the histogram
 
@@ -42,6 +44,7 @@ class AttributePanel(QWidget):
     def __init__(self, jobs: JobPool) -> None:
         super().__init__()
         self._job = LatestJob(jobs, self)
+        self._subject: tuple[Dataset | None, int | None, Dataset | None] | None = None
         self.name, self.figures = ShortLabel("heading"), ShortLabel()
         self.statistics, self.picture = Container(), Container()
         self._split = splitter(
@@ -62,6 +65,9 @@ class AttributePanel(QWidget):
     def show_attribute(
         self, data: Dataset | None, index: int | None, before: Dataset | None
     ) -> None:
+        if (data, index, before) == self._subject:
+            return
+        self._subject = data, index, before
         if data is not None and index is not None and index < len(data.attributes):
             self._role_offer, marked = role_offer(data, index), data.attributes[index].identifier
             self.role.setText(_("Make it an input") if marked else _("Make it an identifier"))
@@ -95,12 +101,16 @@ class AttributePanel(QWidget):
         self.statistics.set_content(table := TableWidget(figures.table))
         if len(figures.table) < _SEARCHED_FROM:
             table.filter.hide()
+        room = self._split.width()
         if self._split.orientation() is Qt.Orientation.Horizontal:
             # Long labels get the room that keeps their counts in view.
-            room = self._split.width()
             width = min(max(sum(table.table.wanted) + _SCROLL_BAR, room // 4), room * 3 // 5)
-            self._split.setSizes([width, room - width])
-        self.picture.set_content(view_widget(summary.picture))
+            room -= width
+            self._split.setSizes([width, room])
+        picture = summary.picture
+        if isinstance(picture, Panels) and room < _PAIR_WIDTH:
+            picture = Alternatives(picture.title, Message("Show"), picture.views, first=1)
+        self.picture.set_content(view_widget(picture))
 
 
 class AllHistograms(QWidget):
