@@ -51,6 +51,7 @@ from algorithms.classifiers.functions.svm_kernels import PolyKernel as PolyKerne
 from algorithms.classifiers.functions.svm_kernels import Puk as Puk
 from algorithms.classifiers.functions.svm_kernels import RBFKernel as RBFKernel
 from algorithms.classifiers.functions.voted_perceptron import VotedPerceptron as VotedPerceptron
+from algorithms.classifiers.hoeffding_tree.scheme import HoeffdingTree as HoeffdingTree
 from algorithms.classifiers.lazy.ibk import IBk as IBk
 from algorithms.classifiers.lazy.k_star import KStar as KStar
 from algorithms.classifiers.lazy.lwl import LWL as LWL
@@ -94,14 +95,12 @@ from algorithms.classifiers.meta.regression_by_discretization import (
 from algorithms.classifiers.meta.stacking import Stacking as Stacking
 from algorithms.classifiers.meta.threshold_selector import ThresholdSelector as ThresholdSelector
 from algorithms.classifiers.meta.vote import Vote as Vote
-from algorithms.classifiers.rules.decision_table import DecisionTable as DecisionTable
 from algorithms.classifiers.rules.jrip.scheme import JRip as JRip
 from algorithms.classifiers.rules.m5_rules import M5Rules as M5Rules
 from algorithms.classifiers.rules.one_r import OneR as OneR
 from algorithms.classifiers.rules.prism import Prism as Prism
 from algorithms.classifiers.rules.zero_r import ZeroR as ZeroR
 from algorithms.classifiers.trees.decision_stump import DecisionStump as DecisionStump
-from algorithms.classifiers.trees.hoeffding_tree.scheme import HoeffdingTree as HoeffdingTree
 from algorithms.classifiers.trees.id3 import Id3 as Id3
 from algorithms.classifiers.trees.j48 import J48 as J48
 from algorithms.classifiers.trees.m5p import M5P as M5P
@@ -136,6 +135,7 @@ from algorithms.combined.by_classifier import AddClassification as AddClassifica
 from algorithms.combined.by_classifier import RemoveMisclassified as RemoveMisclassified
 from algorithms.combined.classifier_eval import ClassifierAttributeEval as ClassifierAttributeEval
 from algorithms.combined.classifier_eval import ClassifierSubsetEval as ClassifierSubsetEval
+from algorithms.combined.decision_table import DecisionTable as DecisionTable
 from algorithms.combined.describe_clusters import DescribeClusters as DescribeClusters
 from algorithms.combined.discretize_by_k_means import DiscretizeByKMeans as DiscretizeByKMeans
 from algorithms.combined.filtered import FilteredAssociator as FilteredAssociator

@@ -18,7 +18,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.trees.random_forest:RandomForest",
             "algorithms.classifiers.trees.rep_tree:REPTree",
             "algorithms.classifiers.trees.decision_stump:DecisionStump",
-            "algorithms.classifiers.trees.hoeffding_tree.scheme:HoeffdingTree",
+            "algorithms.classifiers.hoeffding_tree.scheme:HoeffdingTree",
         ],
     ),
     (
@@ -31,7 +31,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.rules.prism:Prism",
             "algorithms.classifiers.rules.jrip.scheme:JRip",
             "algorithms.classifiers.rules.m5_rules:M5Rules",
-            "algorithms.classifiers.rules.decision_table:DecisionTable",
+            "algorithms.combined.decision_table:DecisionTable",
         ],
     ),
     (

@@ -84,12 +84,7 @@ class KStarModel(ClassifierModel, tag="kstar/1"):
         return normalised(np.where(sums.any(axis=1, keepdims=True), sums, 1.0))
 
     def text(self) -> str:
-        return (
-            "KStar Beta Verion (0.1b).\n"
-            "Copyright (c) 1995-97 by Len Trigg (trigg@cs.waikato.ac.nz).\n"
-            "Java port to Weka by Abdelaziz Mahoui (am14@cs.waikato.ac.nz).\n\n"
-            f"KStar options : {self.options} "
-        )
+        return f"KStar (Cleary and Trigg, 1995)\n\nKStar options : {self.options} "
 
     @cached_property
     def _values(self) -> Floats:

@@ -1,7 +1,6 @@
 """M5P: Quinlan's model tree, with a linear regression in each leaf."""
 
 import math
-import sys
 from abc import ABC
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +9,6 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.classifiers.functions.encoding import check_magnitudes
 from algorithms.classifiers.trees.engine.best_gain import GainSettings, grow_by_gain
 from algorithms.classifiers.trees.engine.growth import (
     Limits,
@@ -36,7 +34,7 @@ from algorithms.filters.attributes.nominal_to_binary import SupervisedNominalToB
 from algorithms.filters.attributes.remove import RemoveUseless
 from algorithms.filters.base import FittedFilter
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
-from algorithms.schemes.accepts import NUMERIC, Accepts
+from algorithms.schemes.accepts import NUMERIC, Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
@@ -164,7 +162,16 @@ class M5Options(Classifier, ABC):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        check_magnitudes(self.name, data, data.inputs, sys.float_info.max)
+        rows = data.labelled()
+        if infinite := [i for i in data.numeric_inputs if np.isinf(rows.columns[i]).any()]:
+            raise Refusal(
+                Message(
+                    "{scheme} cannot take the infinite or huge numbers in {name}.",
+                    scheme=self.name,
+                    name=data.names[infinite[0]],
+                ),
+                [Offer.remove(data, *infinite)],
+            )
 
     def heading(self, kind: str) -> str:
         pruning = "unpruned" if self.unpruned else "pruned"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from algorithms import M5P, M5Rules
+from algorithms import M5P, M5Rules, PukekoError
 from algorithms.stats.least_squares import fit_linear
 from tests.tables import random_table
 
@@ -51,3 +51,11 @@ def test_each_row_falls_under_one_rule_whose_constant_is_its_rows_mean(seed):
         assert len(rows) == table.cell(rule, 3)
         assert predicted[rows] == pytest.approx(data.target[rows].mean())
     assert table.columns[3].sum() == len(data)
+
+
+@pytest.mark.parametrize("value", [np.inf, 1e200])
+def test_numbers_whose_squares_overflow_are_refused(value):
+    data = random_table(numeric=1, nominal=0, classes=0)
+    column = np.append(data.columns[0][:-1], value)
+    with pytest.raises(PukekoError, match="infinite or huge"):
+        M5P().fit(data.with_column(0, data.attributes[0], column))

@@ -15,7 +15,7 @@ from algorithms.classifiers.trees.engine.tree_arrays import LEAF, Nodes, TreeArr
 from algorithms.core import progress
 from algorithms.core.arrays import Flags, Floats, Indices, Matrix, frozen
 from algorithms.core.kernels import kernel
-from algorithms.core.messages import Message
+from algorithms.core.messages import Message, PukekoError
 from algorithms.stats.least_squares import COLLINEAR_ABOVE, TIE
 
 _RIDGE = 1e-8
@@ -77,6 +77,8 @@ def fit_node_models(
         progress.report(Message("Fitting the linear models"), 1 - stop / count)
         start, bar = max(0, stop - _NODES_AT_ONCE), -1.0 if exact is None else exact
         _fit_nodes(nodes, grouped, models, work, residuals, start, stop, linear, bar)
+    if not np.isfinite(models.errors).all():
+        raise PukekoError(Message("The data has infinite or huge numbers. Remove those rows."))
     return models
 
 

@@ -11,16 +11,7 @@ import numpy as np
 from algorithms.classifiers.base import Classifier
 from algorithms.classifiers.bayes.naive_bayes.model import BayesModel
 from algorithms.classifiers.functions.encoding import check_magnitudes
-from algorithms.classifiers.trees.engine.impurity import ENTROPY, GINI
-from algorithms.classifiers.trees.engine.sorted_table import check_capacity
-from algorithms.classifiers.trees.engine.tree_arrays import (
-    AT_MOST,
-    EACH_LABEL,
-    LEAF,
-    TreeArrays,
-    cells_of,
-)
-from algorithms.classifiers.trees.hoeffding_tree.leaf import (
+from algorithms.classifiers.hoeffding_tree.leaf import (
     NO_SPLIT,
     UNDECIDED,
     Bound,
@@ -30,8 +21,17 @@ from algorithms.classifiers.trees.hoeffding_tree.leaf import (
     new_leaf,
     read_rows,
 )
-from algorithms.classifiers.trees.hoeffding_tree.leaf_bayes import leaf_bayes
-from algorithms.classifiers.trees.hoeffding_tree.model import StreamTree, branch_rows
+from algorithms.classifiers.hoeffding_tree.leaf_bayes import leaf_bayes
+from algorithms.classifiers.hoeffding_tree.model import StreamTree, branch_rows
+from algorithms.classifiers.trees.engine.impurity import ENTROPY, GINI
+from algorithms.classifiers.trees.engine.sorted_table import check_capacity
+from algorithms.classifiers.trees.engine.tree_arrays import (
+    AT_MOST,
+    EACH_LABEL,
+    LEAF,
+    TreeArrays,
+    cells_of,
+)
 from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices, flagged, frozen, frozen_indices
 from algorithms.core.java_hash import hash_order

@@ -14,7 +14,7 @@ from algorithms.classifiers.bayes.naive_bayes.model import (
     NormalEstimator,
     normal_mass,
 )
-from algorithms.classifiers.trees.hoeffding_tree.leaf import Stream, count_in, majority_of
+from algorithms.classifiers.hoeffding_tree.leaf import Stream, count_in, majority_of
 from algorithms.core.arrays import Cube, Floats, Indices, Matrix
 from algorithms.core.kernels import kernel
 from algorithms.data.dataset import Dataset
