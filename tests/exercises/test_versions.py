@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,9 @@ from algorithms import (
 )
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
 from tests.exercises.setting import lesson_problem, written
+from workbench.drawing.documents.blocks import Heading
 from workbench.exercises.lesson_files import open_exercise
+from workbench.exercises.sheets import SetExercise, sheet
 from workbench.workspace.lessons import shipped_lessons
 
 # Students hold these versions, so a line is never changed: they record, and do not prove.
@@ -30,7 +33,7 @@ RELEASED = Path(__file__).with_name("released_versions.json")
 
 
 @pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
-def test_no_version_of_a_lesson_is_tied_and_its_key_gets_full_marks(path):
+def test_no_version_of_a_lesson_is_tied_or_shows_its_answers_and_its_key_gets_full_marks(path):
     """200 of its first two steps, and of its whole exercise as many as PUKEKO_SEEDS says."""
     whole = open_exercise(path)[1]
     first = tuple(Ask(each.asked.name) for each in whole.original.questions[:2])
@@ -41,8 +44,17 @@ def test_no_version_of_a_lesson_is_tied_and_its_key_gets_full_marks(path):
             assert not version.found.is_tied
             assert list(version.key()) == list(versions.original.key())
             assert mark_answers(version, version.key()).marks == versions.original.marks > 0
+            assert not answers_on_the_sheet(version)
             tables.add(version.problem.digest)
         assert len(tables) > seeds / 2
+
+
+def answers_on_the_sheet(version):
+    """Small counts and labels are on any sheet, so this looks for the answers with decimals."""
+    blocks = sheet("", [SetExercise("", "", version)]).blocks
+    given = blocks[: next(i for i, each in enumerate(blocks) if isinstance(each, Heading))]
+    printed, data = (set(re.findall(r"\d+\.\d{2,}", str(each))) for each in (blocks, given))
+    return (printed - data) & {answer.lstrip("-") for answer in version.key().values()}
 
 
 def gain(data, column):

@@ -21,6 +21,7 @@ _COMMANDS = {
     "crosstab": N_("count the rows by two attributes, with chi-squared"),
     "convert": N_("save a data file in another format"),
     "exercise": N_("list what a lesson can ask, or write its assignment"),
+    "worksheet": N_("write question sheets with their keys, or questions for Moodle"),
     "mark": N_("mark the answers that a class handed in"),
     "prepare": N_("compile every kernel now, so that the first run is fast"),
     "shortcut": N_("add Pukeko to the applications of Linux or macOS"),

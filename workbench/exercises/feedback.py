@@ -42,12 +42,12 @@ def feedback_page(title: str, question: str, student: Student) -> Document:
 def given_blocks(version: Version) -> Iterator[Block]:
     """All that a student works from."""
     problem = version.problem
-    yield from _table_blocks([_data_table("", problem.data.without(problem.ignored))])
+    yield from table_blocks([_data_table("", problem.data.without(problem.ignored))])
     if problem.test is not None:
-        yield from _table_blocks([_data_table(Message("Rows to predict"), problem.test)])
+        yield from table_blocks([_data_table(Message("Rows to predict"), problem.test)])
     for step in version.stated:
         yield Paragraph(str(step.title))
-        yield from _table_blocks(step.tables)
+        yield from table_blocks(step.tables)
 
 
 def _question_blocks(
@@ -71,7 +71,7 @@ def _question_blocks(
     yield Tabular(headers, rows, marked=lost)
     if any(each.verdict is not Verdict.RIGHT for each in parts):
         step = question.asked.step
-        yield from _table_blocks(step.tables[:2])
+        yield from table_blocks(step.tables[:2])
         yield from (Paragraph(str(formula), Style.FORMULA) for formula in step.formulas)
 
 
@@ -94,6 +94,6 @@ def _data_table(title: Translatable, data: Dataset) -> Table:
     return Table(title, tuple(headers), tuple(columns))
 
 
-def _table_blocks(tables: Iterable[Table]) -> Iterator[Block]:
+def table_blocks(tables: Iterable[Table]) -> Iterator[Block]:
     for table in tables:
         yield from view_blocks(table, STEP, numbered=False)
