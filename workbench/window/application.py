@@ -113,3 +113,4 @@ class Workbench(QObject):
             self.window.tabs.open(place)
         else:
             self.window.show_welcome()
+        self.window.exercises.restore_state(old.exercises)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.messages import Message, PukekoError, _
@@ -31,6 +31,8 @@ class _OpenLesson(NamedTuple):
 
 class LessonCommands(QObject):
     """A lesson lasts while its table is in use."""
+
+    opened = Signal(object, object)  # the path and the Lesson
 
     def __init__(self, session: Session, tabs: Tabs, notice: Notice, window: QWidget) -> None:
         super().__init__(window)
@@ -60,6 +62,9 @@ class LessonCommands(QObject):
     def _begin(self, path: Path, ready: PreparedLesson) -> None:
         lesson, scheme = ready.lesson, ready.scheme
         self._notice.hide()
+        self.opened.emit(path, lesson)
+        if lesson.assignment:  # it has a page of its own, and nothing may be run
+            return
         self._session.use(ready.table)
         self._current = _OpenLesson(path, ready.table.source, scheme.family)
         self._show_banner(lesson)

@@ -55,6 +55,7 @@ from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Notice
 from workbench.widgets.views.factory import view_widget
 from workbench.window import help_pages
+from workbench.window.exercises import ExerciseCommands
 from workbench.window.lessons import LessonCommands
 from workbench.window.tables import TableCommands
 from workbench.window.tabs import PREPROCESS, Tabs
@@ -95,25 +96,28 @@ class MainWindow(QMainWindow):
         self.tabs, self.welcome = Tabs(session), WelcomePage()
         self.lessons = LessonCommands(session, self.tabs, self.notice, self)
         self.table_box = combo(_("Data"))
-        self.menus = Menus(self)
         self._pages = QStackedWidget()
+        self.exercises = ExerciseCommands(session, self._pages, self.notice)
+        self.menus = Menus(self)
         self._lay_out()
         self._connect()
         self._refresh()
         self._show_workspace()
 
     def choose_file(self) -> None:
-        suffixes = (*OPEN_SUFFIXES, saving.SUFFIX, models.SUFFIX)
+        suffixes = (*OPEN_SUFFIXES, saving.SUFFIX, models.SUFFIX, lessons.SUFFIX)
         if path := dialogs.file_to_open(self, _("Open file"), _("Data and workspaces"), suffixes):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        """Open data, a workspace, a model or a lesson."""
+        """Open data, a workspace, a model, a lesson or a student's answers."""
         match path.suffix.lower():
             case saving.SUFFIX:
                 self.workspaces.open(path)
             case lessons.SUFFIX:
                 self.lessons.open(path)
+            case ".answers":
+                self.exercises.open_answers(path)
             case models.SUFFIX:
                 title = Message("Opening {name}", name=path.name)
                 self.session.jobs.submit(tasks.load_model, path, done=self._show_model, title=title)
@@ -198,6 +202,9 @@ class MainWindow(QMainWindow):
         self._file.changed.connect(self._refresh)
         self._file.changed.connect(self.welcome.list_recent)
         self.tables.opened.connect(self._show_opened)
+        self.lessons.opened.connect(self.exercises.follow_lesson)
+        self.exercises.assignment_shown.connect(self.lessons.banner.hide)
+        self.exercises.assignment_closed.connect(self._show_workspace)
         self.tabs.built.connect(self._set_up_tab)
         self.tabs.opened.connect(lambda: self._pages.setCurrentWidget(self.tabs))
         self.table_box.activated.connect(lambda i: session.use(session.workspace.tables[i]))
@@ -226,8 +233,8 @@ class MainWindow(QMainWindow):
 
     def _show_opened(self) -> None:
         """Stay on the tab in use: a student often tries one scheme on several files."""
-        on_welcome = self._pages.currentWidget() is self.welcome
-        self.tabs.open(PREPROCESS if on_welcome else self.tabs.currentIndex())
+        on_tabs = self._pages.currentWidget() is self.tabs
+        self.tabs.open(self.tabs.currentIndex() if on_tabs else PREPROCESS)
 
     def _show_workspace(self) -> None:
         workspace = self.session.workspace
@@ -403,6 +410,9 @@ class Menus:
             _add(menu, lesson.title, partial(self._window.open_path, path))
         menu.addSeparator()
         _add(menu, _("Open a lesson file…"), self._window.lessons.choose)
+        exercises = self._window.exercises
+        if exercises.assignment:
+            _add(menu, _("Back to the assignment"), exercises.show_assignment)
 
 
 def action_button(action: QAction, text: str = "", role: str = "") -> QPushButton:

@@ -1,0 +1,1 @@
+"""Exercises in the window: setting, answering, marking and printing."""
