@@ -62,14 +62,21 @@ def sort_as_weka(
     rows, weights = node_rows(growth.row_buffer, node)
     start, values = growth.row_buffer.spans[node, START], columns.cells[attribute]
     entries = growth.entries[columns.numeric_index[attribute]][start : start + len(rows)]
-    for entry in entries:
-        row = entry & ROW_MASK
-        buffers.label_entries[row] = entry
-        buffers.sort_keys[row] = np.inf if math.isnan(values[row]) else min(values[row], _LARGEST)
-    quicksort(buffers.sort_keys, rows, buffers.sort_stack)
+    tied = False
+    for index in range(1, len(entries)):
+        tied |= entries[index - 1] >> RANK_SHIFT == entries[index] >> RANK_SHIFT
+    if tied:  # otherwise there is only one order, and the entries have it
+        for entry in entries:
+            row = entry & ROW_MASK
+            buffers.label_entries[row] = entry
+            value = values[row]
+            buffers.sort_keys[row] = np.inf if math.isnan(value) else min(value, _LARGEST)
+        quicksort(buffers.sort_keys, rows, buffers.sort_stack)
+        for index in range(len(rows)):
+            entries[index] = buffers.label_entries[int(rows[index]) & ROW_MASK]
     for index in range(len(rows)):
-        row = int(rows[index]) & ROW_MASK
-        entries[index], weights[index] = buffers.label_entries[row], buffers.weight_of_row[row]
+        row = entries[index] & ROW_MASK
+        rows[index], weights[index] = row, buffers.weight_of_row[row]
 
 
 @kernel(inline=True)
