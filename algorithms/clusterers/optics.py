@@ -62,7 +62,9 @@ class OPTICSModel(WrappingModel, tag="optics/1"):
         starts = np.unique(np.linspace(0, len(heights), _MAX_BARS, endpoint=False).astype(np.intp))
         groups = cluster_groups(self.inner.clusters[self.order[starts]], self.cluster_count)
         lengths = np.minimum(np.maximum.reduceat(heights, starts), top)
-        bars = Bars(starts + 1.0, lengths, len(heights) / len(starts), groups=groups)
+        bars = Bars(
+            (starts + 1).astype(np.float64), lengths, len(heights) / len(starts), groups=groups
+        )
         return Plot(
             Message("Reachability plot"),
             Axis(Message("Rows, in the order reached")),

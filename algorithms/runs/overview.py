@@ -53,7 +53,11 @@ class Overview:
 
 
 def overview(result: Result) -> Overview:
-    """What a result comes to, in the user's language."""
+    """What a result comes to, in the user's language.
+
+    Args:
+        result: Of any request's `run`.
+    """
     made = _BY_FAMILY.get(result.request.scheme.family, _figures_alone)(result)
     return replace(
         made,

@@ -41,7 +41,6 @@ CASES = [
     for family, schemes in USUAL_NAMES.items()
     for name, queries in schemes.items()
     for query in queries.split("|")
-    if name in {each.name for each in catalogue.named(family)}
 ]
 
 
@@ -97,6 +96,7 @@ def test_what_is_absent_is_said_to_be_with_the_nearest_thing(name, said):
         parse_scheme(name)
 
 
-def test_nothing_is_both_absent_and_there():
+def test_nothing_is_both_absent_and_there_and_every_nearest_scheme_is_there():
     present = {each.name.lower() for each in catalogue.named()}
+    assert {name.lower() for name in absent.SCHEMES} <= present
     assert not present & {name.lower() for line in absent.SCHEMES.values() for name in line.split()}

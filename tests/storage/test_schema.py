@@ -8,6 +8,7 @@ import sys
 from algorithms.core.stored import Stored
 from algorithms.schemes.scheme import Scheme, Unread
 from algorithms.storage.payloads import RecordWithPayload
+from algorithms.views.figure import Figure
 from tests.tools import schema
 
 
@@ -36,7 +37,8 @@ def test_every_stored_type_has_a_tag_or_a_record_and_every_revision_a_migration(
             migrates = kind.upgraded.__func__ is not Stored.upgraded.__func__
             assert migrates or kind.saved_tag.endswith("/1"), kind
         elif not (kind.__subclasses__() or inspect.isabstract(kind)):
-            assert kind in in_core or issubclass(kind, Scheme | Unread), kind
+            # A Figure belongs to a working, which is made on demand and never saved.
+            assert kind in in_core or issubclass(kind, Scheme | Unread | Figure), kind
 
 
 def test_a_core_record_leaves_no_field_out():

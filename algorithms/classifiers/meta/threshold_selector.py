@@ -89,7 +89,7 @@ class ThresholdModel(OuterModel, tag="thresholdselector/1"):
         below = np.interp(given, [low, self.threshold], [0, 0.5 - 1e-9])
         scaled = np.where(given >= self.threshold, above, below)
         pair = (1 - scaled, scaled) if self.positive else (scaled, 1 - scaled)
-        return np.column_stack(pair) * answers.any(axis=1, keepdims=True)
+        return np.where(answers.any(axis=1, keepdims=True), np.column_stack(pair), 0.0)
 
     def views(self, data: Dataset) -> list[View]:
         if not len(self.scores):

@@ -222,4 +222,4 @@ class CanopyLloyd(Lloyd):
     def _assign(self) -> Indices:
         shares = self._canopies.covering_centres(self.centres).T @ self._covering
         apart = np.hstack(list(self.points.distance_blocks(self.centres)))
-        return np.where(shares, apart, np.inf).argmin(axis=0).astype(np.int32)
+        return np.asarray(np.where(shares, apart, np.inf).argmin(axis=0), dtype=np.int32)
