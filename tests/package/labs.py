@@ -3,7 +3,6 @@
 It leaves a picture of each tab, a lab report and a workspace in the folder that it is given.
 """
 
-import re
 import sys
 import time
 from pathlib import Path
@@ -81,7 +80,7 @@ def hand_in(student, output):
         student.will_choose(file)
         student.click(button)
         until(file.exists, 600)
-    assert len(re.findall(rb"/Type /Page\s", pdf.read_bytes())) > 3
+    assert all(part in pdf.read_bytes() for part in (b"%PDF", b"/FontFile", b"/Subtype /Image"))
     with ZipFile(word) as parts:
         assert "petalwidth" in parts.read("word/document.xml").decode()
     yield "report"
@@ -94,7 +93,7 @@ def photograph(student, path):
     from tests.window.student import until
 
     student.settle()
-    drawn = time.monotonic() + 3  # pictures are painted in the background
+    drawn = time.monotonic() + 5  # pictures are painted in the background
     until(lambda: time.monotonic() > drawn)
     dialogs = (
         w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()
