@@ -217,7 +217,7 @@ class CanopyLloyd(Lloyd):
     ) -> None:
         super().__init__(points, centres, order)
         self._canopies = canopies
-        self._covering = canopies.covering(EncodedPoints(points.data, canopies.space))
+        self._covering = canopies.covering(canopies.points(points.data))
 
     def _assign(self) -> Indices:
         shares = self._canopies.covering_centres(self.centres).T @ self._covering

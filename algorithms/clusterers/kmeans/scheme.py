@@ -200,7 +200,7 @@ class SimpleKMeans(Clusterer):
             "loose",
             "tight",
         )
-        options = {name: getattr(self, name) for name in (*shared, "keep_missing", "seed")}
+        options = {name: getattr(self, name) for name in (*shared, "seed")}
         return Canopy(**options).train(points.data)
 
     def _canopy_lines(self, canopies: CanopyModel, start: str) -> Iterator[str]:
