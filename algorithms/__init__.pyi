@@ -18,6 +18,9 @@ from algorithms.classifiers.bayes.naive_bayes.scheme import NaiveBayes as NaiveB
 from algorithms.classifiers.bayes.naive_bayes_multinomial import (
     NaiveBayesMultinomial as NaiveBayesMultinomial,
 )
+from algorithms.classifiers.bayes.naive_bayes_multinomial_text import (
+    NaiveBayesMultinomialText as NaiveBayesMultinomialText,
+)
 from algorithms.classifiers.bayes.updateable import (
     NaiveBayesMultinomialUpdateable as NaiveBayesMultinomialUpdateable,
 )
@@ -42,6 +45,7 @@ from algorithms.classifiers.functions.multilayer_perceptron import (
     MultilayerPerceptron as MultilayerPerceptron,
 )
 from algorithms.classifiers.functions.sgd import SGD as SGD
+from algorithms.classifiers.functions.sgd_text import SGDText as SGDText
 from algorithms.classifiers.functions.simple_logistic import SimpleLogistic as SimpleLogistic
 from algorithms.classifiers.functions.smo import SMO as SMO
 from algorithms.classifiers.functions.svm_kernels import (
@@ -89,6 +93,9 @@ from algorithms.classifiers.meta.multi_class_classifier import (
     MultiClassClassifierUpdateable as MultiClassClassifierUpdateable,
 )
 from algorithms.classifiers.meta.multi_scheme import MultiScheme as MultiScheme
+from algorithms.classifiers.meta.randomizable_filtered_classifier import (
+    RandomizableFilteredClassifier as RandomizableFilteredClassifier,
+)
 from algorithms.classifiers.meta.regression_by_discretization import (
     RegressionByDiscretization as RegressionByDiscretization,
 )

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,8 +59,6 @@ class Classifier(Scheme, ABC):
 
     family = "classifier"
     accepts = Accepts(target=NOMINAL)
-    # True where Weka's ensembles leave its seed (-S) alone.
-    keeps_seed: ClassVar[bool] = False
 
     @property
     def may_differ_from_weka(self) -> bool:

@@ -14,7 +14,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import ANYTHING, NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.command_line import describe_scheme
-from algorithms.schemes.options import Option, Setting, settings_of
+from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus, Scheme
 from algorithms.stats.probability import likeliest
 from algorithms.views.base import Alternatives, Text, View
@@ -181,19 +181,11 @@ def inner_steps(
 
 def reseeded(scheme: _Scheme, random: JavaRandom) -> _Scheme:
     """Give a seeded scheme the generator's next seed. Any other leaves the generator alone."""
-    if setting := seed_setting(scheme):
+    if setting := scheme.seed_setting:
         seed = random.next_int()
         if seed >= 0 or setting.option.at_least is None:  # A network keeps its own otherwise.
             return cast(_Scheme, replace(cast(Any, scheme), **{setting.field: seed}))
     return scheme
-
-
-def seed_setting(scheme: Scheme) -> Setting | None:
-    """The option by which an ensemble seeds the scheme."""
-    if isinstance(scheme, Classifier) and scheme.keeps_seed:
-        return None
-    seeds = (each for each in settings_of(type(scheme)) if each.option.flag == "-S")
-    return next((each for each in seeds if each.option.name.lower().endswith("seed")), None)
 
 
 def with_target(data: Dataset, values: Floats, labels: Sequence[str] = ()) -> Dataset:

@@ -52,4 +52,4 @@ def two_class_shares(log_odds: Floats, classes: int = 2) -> Floats:
         return np.ones((len(log_odds), classes))
     with np.errstate(over="ignore"):
         second = 1 / (1 + np.exp(-log_odds))
-    return np.nan_to_num(np.column_stack([1 - second, second]))
+    return np.asarray(np.nan_to_num(np.column_stack([1 - second, second])))

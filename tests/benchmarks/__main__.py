@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks import accuracy, catalogue, headline, report, window
+from tests.benchmarks import accuracy, catalogue, classifiers, headline, report, window
 from tests.benchmarks.commands import Weka
 from tests.benchmarks.reporting import machine
 from tests.benchmarks.tables import Tables
@@ -15,6 +15,7 @@ from tests.benchmarks.tables import Tables
 SUITES = {
     "headline": headline,
     "catalogue": catalogue,
+    "classifiers": classifiers,
     "accuracy": accuracy,
     "window": window,
     "report": report,

@@ -23,6 +23,7 @@ class Finished:
     seconds: float = math.nan  # infinite past the cap; NaN if it failed or was not run
     peak: float = math.nan  # resident bytes
     output: str = ""
+    processor: float = math.nan  # seconds; Windows does not count them
 
     def figure(self, pattern):
         """The last number that the pattern's group finds in the output."""
@@ -32,7 +33,7 @@ class Finished:
 
 def run_command(words, cap):
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        started = time.perf_counter()
+        started, spent = time.perf_counter(), _children_seconds()
         process = subprocess.Popen(list(map(str, words)), stdout=output, stderr=errors, cwd=ROOT)
         peaks, done = [0], threading.Event()
         watcher = threading.Thread(target=_watch, args=(process, started + cap, peaks, done))
@@ -50,7 +51,7 @@ def run_command(words, cap):
     # Weka reports a failure on the error stream, and still exits with 0.
     if failed or re.search(r"^\S*(Exception|Error)\b|^Weka exception", complaint, re.MULTILINE):
         return Finished(output=complaint)
-    return Finished(seconds, peaks[0], text)
+    return Finished(seconds, peaks[0], text, _children_seconds() - spent)
 
 
 def run_pukeko(words, cap):
@@ -87,6 +88,11 @@ def best_seconds(work, budget=2.0, most=5):
         work()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def _children_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _watch(process, deadline, peaks, done):

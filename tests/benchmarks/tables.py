@@ -28,10 +28,15 @@ class Tables:
 
 
 def make_table(kind, rows, columns, seed=1):
-    """Kinds: mixed, numeric, nominal, baskets, regression, counts, text and texts.
+    """Kinds: mixed, numeric, nominal, baskets, regression, counts, text and texts; and
+    two-class and two-class-text, which are mixed and text with two classes.
 
     For text, `columns` is the words in a document; for texts, those in the vocabulary.
     """
+    if kind.startswith("two-class"):
+        data = make_table(kind.removeprefix("two-class")[1:] or "mixed", rows, columns, seed)
+        halves = Attribute.nominal("class", LABELS[:2]), data.columns[-1] % 2
+        return data.with_column(len(data.columns) - 1, *halves)
     random = np.random.default_rng(seed)
     if kind == "baskets":
         return Dataset(*zip(*_baskets(random, rows, columns), strict=True), relation=kind)

@@ -25,3 +25,12 @@ def test_student_boosts_stumps_tunes_a_tree_and_sees_a_network(student):
     student.press("Loss curve")
     student.settle()
     assert isinstance(student.page, PlotWidget) and student.page.isVisible()
+
+
+def test_student_finds_the_arcs_of_a_bayesian_network(student):
+    student.open("weather.numeric")
+    student.go("Classify")
+    assert "outlook(3): play windy" in student.start("BayesNet -Q TAN")
+    student.press("Network")
+    student.settle()
+    assert isinstance(student.page, PlotWidget) and student.page.isVisible()

@@ -12,9 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import algorithms
-from algorithms import run_experiment
+from algorithms import AdaBoostM1, FilteredClassifier, StringToWordVector, ZeroR, run_experiment
 from algorithms.classifiers.base import Classifier
 from algorithms.core.files import ForbiddenFileError, reading_only_in
+from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.loading import load
 from algorithms.data.samples import sample_path
 from algorithms.evaluation.modes import CrossValidation
@@ -126,10 +127,22 @@ WRAPPERS = [
 @pytest.mark.parametrize(("entry", "setting"), WRAPPERS, ids=[each[0].name for each in WRAPPERS])
 def test_no_wrapper_prints_the_folder_of_its_learners_file(folder, entry, setting):
     inner = parse_scheme(join_line(["CostSensitiveClassifier", "-C", str(folder / "costs.txt")]))
+    data, file = load(sample_path("weather.nominal")), "costs.txt"
+    if entry.name == "IterativeClassifierOptimizer":
+        inner = AdaBoostM1(classifier=inner, rounds=2)
+    elif "Regression" in entry.name or entry.name == "LogitBoost":
+        stops, file = (
+            join_line(["WordsFromFile", "-stopwords", str(folder / "stop.txt")]),
+            "stop.txt",
+        )
+        inner = FilteredClassifier(filter=StringToWordVector(stop_words=stops), classifier=ZeroR())
+        data = data.with_column(0, Attribute("note", Kind.STRING, ("a", "b", "c")), data.columns[0])
+        if Kind.NOMINAL not in entry.load().accepts.target:
+            data = data.with_column(4, Attribute("play"), data.columns[4])
     scheme = entry.load()(**{setting.field: (inner,) if setting.repeated else inner})
-    result = request_for(scheme, load(sample_path("weather.nominal"))).run()
+    result = request_for(scheme, data).run()
     report = report_text(result)
-    assert "costs.txt" in report and AUTHOR not in report + result.text + result.model.text()
+    assert file in report and AUTHOR not in report + result.text + result.model.text()
 
 
 def test_the_author_finds_the_files_again_and_a_teacher_those_beside_it(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.attributes.nominal_to_binary import SupervisedNominalToBinary
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts, Offer, Refusal
+from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.options import Option
 from algorithms.stats.probability import two_class_shares
 from algorithms.views.base import View
@@ -178,7 +179,7 @@ class SGD(GradientLearner):
                     "4 for a number.",
                     name=data.class_attribute.name,
                 ),
-                [Offer(Message(other.label), f"SGD -F {other.value}")],
+                [Offer(Message(other.label), format_scheme(replace(self, loss=other), brief=True))],
             )
         check_two_classes(self, data)
         check_numbers(self.name, data)

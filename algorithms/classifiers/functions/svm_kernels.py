@@ -74,7 +74,9 @@ class PolyKernel(KernelFunction):
         return self.exponent == 1 and not self.lower_order
 
     def table(self, left: Floats, right: Floats) -> Floats:
-        products = left @ right.T + self.lower_order
+        products = left @ right.T
+        if self.lower_order:
+            products += 1
         if self.exponent in range(1, 10):  # Multiplying is several times quicker than a power.
             return reduce(np.multiply, [products] * int(self.exponent))
         return np.asarray(products**self.exponent)

@@ -46,14 +46,16 @@ class VotedPerceptronModel(ClassifierModel, tag="votedperceptron/1"):
             raise ValueError("each mistake needs a sign and a vote")
 
     def distributions(self, data: Dataset) -> Floats:
-        points, totals = self.encoding.points(data), np.zeros(len(data))
+        points, totals = self.encoding.points(data), np.full(len(data), self.votes[0])
 
         def fill(rows: slice) -> None:
-            with np.errstate(all="ignore"):
-                table = self.kernel.table(self.vectors, points[rows])
-            _add_votes(table, self.signs, self.votes, np.zeros(table.shape[1]), totals[rows])
+            block, outputs = points[rows], np.zeros(len(totals[rows]))
+            for part in row_batches(len(self.vectors), len(block)):
+                with np.errstate(all="ignore"):
+                    table = self.kernel.table(self.vectors[part], block)
+                _add_votes(table, self.signs[part], self.votes[1:][part], outputs, totals[rows])
 
-        parallel_map(fill, row_batches(len(data), len(self.vectors)))
+        parallel_map(fill, row_batches(len(data), _BLOCK_ROWS))
         return two_class_shares(totals, data.class_count)
 
     def text(self) -> str:
@@ -75,7 +77,7 @@ class VotedPerceptron(Classifier):
         "attributes, so normalise them first if their units differ."
     )
     accepts = Accepts(target=NOMINAL, weights=False, min_inputs=1)
-    keeps_seed = True
+    seed_flag = ""  # Weka's ensembles leave its seed alone.
 
     passes: Annotated[
         int,
@@ -131,6 +133,9 @@ class VotedPerceptron(Classifier):
                     return times[: self.max_mistakes]
                 vectors = np.concatenate([vectors, block[wrong]])
                 weights = np.concatenate([weights, own[wrong]])
+                if self.exponent == 1:  # x·v + 1 is linear, so the mistakes add up to two vectors.
+                    vectors = np.array([weights @ vectors, np.zeros(points.shape[1])])
+                    weights = np.array([1.0, weights.sum() - 1])
             if len(times) == before:
                 break
         return times
@@ -149,10 +154,8 @@ def _find_mistakes(table: Matrix[Floats], signs: Floats, outputs: Floats, wrong:
 def _add_votes(
     table: Matrix[Floats], signs: Floats, votes: Floats, outputs: Floats, totals: Floats
 ) -> None:
-    for row in range(len(totals)):
-        totals[row] = votes[0]
     for mistake in range(len(signs)):
-        sign, vote, kernels = signs[mistake], votes[mistake + 1], table[mistake]
+        sign, vote, kernels = signs[mistake], votes[mistake], table[mistake]
         for row in range(len(totals)):
             outputs[row] += sign * kernels[row]
             totals[row] += -vote if outputs[row] < 0 else vote

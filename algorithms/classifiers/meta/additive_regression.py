@@ -87,6 +87,10 @@ class AdditiveRegression(Booster):
     def passes_rows_to(self) -> tuple[Classifier, ...]:
         return (self.classifier,)
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return self.absolute
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_magnitudes(self.name, data, ())

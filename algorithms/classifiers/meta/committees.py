@@ -16,7 +16,6 @@ from algorithms.classifiers.ensembles import (
     Wrapper,
     resampled_if_needed,
     reseeded,
-    seed_setting,
 )
 from algorithms.classifiers.meta.boosting import trainer
 from algorithms.classifiers.meta.filtered_classifier import FilteredClassifier
@@ -53,7 +52,7 @@ class RandomCommittee(Committee):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if not seed_setting(self.classifier):
+        if not self.classifier.seed_setting:
             raise PukekoError(
                 Message(
                     "{name} takes no seed, so every model would be the same. Try Bagging.",

@@ -31,6 +31,8 @@ from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.step import Step
 
+FILTER_OPTION = Option("-F", "filter", N_("A filter and its options"), common=True)
+
 
 @dataclass(frozen=True, eq=False)
 class FilteredModel(OuterModel, tag="filteredclassifier/1"):
@@ -81,9 +83,7 @@ class FilteredClassifier(Classifier):
     focuses = ("node", "row")
     ignored_flags = {"-doNotCheckForModifiedClassAttribute": 0}
 
-    filter: Annotated[
-        Filter, Option("-F", "filter", N_("A filter and its options"), common=True)
-    ] = field(default_factory=SupervisedDiscretize)
+    filter: Annotated[Filter, FILTER_OPTION] = field(default_factory=SupervisedDiscretize)
     seed: Seed = 1
     classifier: BaseLearner = field(default_factory=_j48)
 
@@ -104,7 +104,7 @@ class FilteredClassifier(Classifier):
     def train(self, data: Dataset) -> FilteredModel:
         step, learner, rows = self._stages(data)
         heading = (
-            f"FilteredClassifier using {describe_scheme(learner)} on data filtered through "
+            f"{self.name} using {describe_scheme(learner)} on data filtered through "
             f"{describe_scheme(step.scheme)}\n\nFiltered Header"
         )
         return FilteredModel(data.header, learner.fit(rows), step.fitted, heading)

@@ -133,6 +133,10 @@ class IterativeClassifierOptimizer(Wrapper):
     seed: Seed = 1
     classifier: BaseLearner = field(default_factory=LogitBoost)
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return self.percentage > 0
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         nominal = self._booster and data.class_attribute.is_nominal

@@ -86,7 +86,8 @@ class RegressionByDiscretization(Wrapper):
 
     @property
     def may_differ_from_weka(self) -> bool:
-        return self.absolute
+        """Weka counts an empty bin's mean as 0. J48, the default, gives such a bin no share."""
+        return self.absolute or not (self.drop_empty or self.classifier == J48())
 
     def check(self, data: Dataset) -> None:
         super().check(data)

@@ -1,19 +1,13 @@
 """StringToWordVector: counting the words of texts, and making a column for each."""
 
-import itertools
-import threading
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
-from operator import methodcaller
-from typing import Annotated, ClassVar
-from weakref import WeakKeyDictionary
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core import progress
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message
@@ -25,6 +19,7 @@ from algorithms.data.sparse import SparseColumns
 from algorithms.filters.base import Filter, FittedFilter
 from algorithms.filters.options import AttributeRange, Inverted, chosen_columns, unused_name
 from algorithms.filters.text.dictionary import Dictionary
+from algorithms.filters.text.term_counts import TermCounts
 from algorithms.filters.text.tokenizer import StemmerLine, StopWordsLine, Tokenizer, TokenizerLine
 from algorithms.filters.working import MAX_ROWS_SHOWN
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, STRING, Offer, Refusal, other_classes
@@ -48,109 +43,6 @@ class LengthScaling(Choice):
     NONE = "0", N_("Leave the lengths alone")
     ALL = "1", N_("Scale every row")
     LATER = "2", N_("Scale only new rows")
-
-
-class _Corpus:
-    """The texts of some attributes, each cut into terms once, however many folds read it.
-
-    Words are numbered as they are met, so no result may depend on their numbers.
-    """
-
-    _known: ClassVar[WeakKeyDictionary[Attribute, dict[Hashable, "_Corpus"]]] = WeakKeyDictionary()
-    _lock = threading.Lock()
-
-    def __init__(self, texts: Sequence[tuple[str, ...]], splitter: Tokenizer) -> None:
-        self._texts, self._splitter = texts, splitter
-        self._numbers: dict[str, int] = defaultdict(itertools.count().__next__)
-        # A column for each text met so far, which lists its words' numbers and counts.
-        self._counted = SparseColumns.zeros(0, 0)
-        self._columns: dict[tuple[int, ...], int] = {}  # by the cells that hold the text
-        self._kept: WeakKeyDictionary[WordVectors, Indices] = WeakKeyDictionary()
-        self._sorted: tuple[Indices, NDArray[np.object_]] = (
-            np.empty(0, np.int32),
-            np.empty(0, object),
-        )
-
-    @classmethod
-    def of(cls, data: Dataset, columns: tuple[int, ...], splitter: Tokenizer) -> "_Corpus":
-        """It lasts as long as the first of the attributes."""
-        texts = tuple(data.attributes[column].labels for column in columns)
-        key = texts[1:], *(getattr(splitter, each.name) for each in fields(splitter))
-        with cls._lock:
-            known = cls._known.setdefault(data.attributes[columns[0]], {})
-            if key not in known:
-                known.clear()
-                known[key] = cls(texts, splitter)
-            return known[key]
-
-    def counts(self, data: Dataset, columns: tuple[int, ...]) -> "_TermCounts":
-        rows = list(zip(*(data.codes(column).tolist() for column in columns), strict=True))
-        with self._lock:
-            if new := list(itertools.filterfalse(self._columns.__contains__, dict.fromkeys(rows))):
-                self._counted = self._counted.beside(self._count(new))
-                self._columns.update(zip(new, itertools.count(len(self._columns))))
-        found = self._counted.select(list(map(self._columns.__getitem__, rows)))
-        return _TermCounts(self, found.cell_columns(), found.rows, found.values)
-
-    def in_order(self) -> tuple[Indices, NDArray[np.object_]]:
-        """The number and the spelling of every word, in the order of Java's strings."""
-        with self._lock:
-            if len(self._sorted[0]) < len(self._numbers):
-                words = sorted(
-                    self._numbers, key=methodcaller("encode", "utf-16-be", "surrogatepass")
-                )
-                numbers = np.fromiter(map(self._numbers.get, words), np.int32, len(words))
-                self._sorted = numbers, np.array(words, dtype=object)
-            return self._sorted
-
-    def note(self, fitted: "WordVectors", numbers: Indices) -> None:
-        """The numbers of its words, which `places` then need not look up."""
-        with self._lock:
-            self._kept[fitted] = numbers
-
-    def places(self, fitted: "WordVectors") -> Indices:
-        """For each word's number, its place among the filter's words, or -1."""
-        with self._lock:
-            if (numbers := self._kept.get(fitted)) is None:
-                found = map(self._numbers.get, fitted.words, itertools.repeat(-1))
-                numbers = np.fromiter(found, np.int32, len(fitted.words))
-            places = np.full(len(self._numbers) + 1, -1, dtype=np.int32)
-        places[numbers] = np.arange(len(numbers))
-        return places[:-1]
-
-    def _count(self, rows: list[tuple[int, ...]]) -> SparseColumns:
-        starts, numbers, counts = [0], list[int](), list[int]()
-        for done, cells in enumerate(rows):
-            if done % 2_000 == 0:
-                progress.report(Message("Counting words"), done / len(rows))
-            terms: Counter[str] = Counter()
-            for texts, cell in zip(self._texts, cells, strict=True):
-                if cell >= 0:
-                    terms.update(self._splitter.terms(texts[cell]))
-            numbers += map(self._numbers.__getitem__, terms)
-            counts += terms.values()
-            starts.append(len(numbers))
-        return SparseColumns(0, np.array(starts), np.array(numbers), np.array(counts))
-
-
-@dataclass(frozen=True, eq=False)
-class _TermCounts:
-    """How often each word is in each row, for the pairs that occur, by rising row."""
-
-    corpus: _Corpus
-    rows: Indices
-    codes: Indices  # the corpus's numbers; or after `among`, places among its words
-    counts: Floats
-
-    @classmethod
-    def of(cls, data: Dataset, columns: tuple[int, ...], splitter: Tokenizer) -> "_TermCounts":
-        return _Corpus.of(data, columns, splitter).counts(data, columns)
-
-    def among(self, fitted: "WordVectors") -> "_TermCounts":
-        codes = self.corpus.places(fitted).take(self.codes)
-        if (kept := codes >= 0).all():
-            return replace(self, codes=codes)
-        return _TermCounts(self.corpus, self.rows[kept], codes[kept], self.counts[kept])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -275,7 +167,7 @@ class StringToWordVector(WordVectorizer):
 
     def train(self, data: Dataset) -> "WordVectors":
         columns, splitter = self.text_columns(data), self.splitter()
-        terms = _TermCounts.of(data, columns, splitter)
+        terms = TermCounts.of(data, columns, splitter)
         numbers, words = self._vocabulary(data, terms)
         limits.check_width(len(words), limits.MAX_SPARSE_COLUMNS)
         holders = np.bincount(terms.codes)[numbers].astype(np.float64)
@@ -289,7 +181,7 @@ class StringToWordVector(WordVectorizer):
             Dictionary(words, holders, len(data), fitted.mean_length).save(self.dictionary)
         return fitted
 
-    def _vocabulary(self, data: Dataset, terms: _TermCounts) -> tuple[Indices, tuple[str, ...]]:
+    def _vocabulary(self, data: Dataset, terms: TermCounts) -> tuple[Indices, tuple[str, ...]]:
         """The kept words' numbers and spellings, class by class."""
         classes = np.zeros(len(data), dtype=np.int32)
         if not self.pooled and data.class_index is not None and data.class_attribute.is_nominal:
@@ -368,14 +260,14 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
     def transform_training(self, data: Dataset) -> Dataset:
         return self._vectors(data, scaled=self.options.scaling is LengthScaling.ALL)
 
-    def term_weights(self, terms: _TermCounts) -> Floats:
+    def term_weights(self, terms: TermCounts) -> Floats:
         weights = terms.counts if self.options.counts else np.ones(len(terms.counts))
         if self.options.log_counts:
             weights = np.log1p(weights)
         return weights * self.idf[terms.codes] if self.options.idf else weights
 
-    def _term_counts(self, data: Dataset) -> _TermCounts:
-        return _TermCounts.of(data, self.columns, self.splitter).among(self)
+    def _term_counts(self, data: Dataset) -> TermCounts:
+        return TermCounts.of(data, self.columns, self.splitter).among(self)
 
     def _vectors(self, data: Dataset, *, scaled: bool) -> Dataset:
         terms = self._term_counts(data)
@@ -444,7 +336,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         )
 
 
-def _totals(terms: _TermCounts, own: _Places, width: int, ends: _Places, least: int) -> Floats:
+def _totals(terms: TermCounts, own: _Places, width: int, ends: _Places, least: int) -> Floats:
     """Each word's count in these terms. After each row of `ends`, those below `least` are lost."""
     totals = np.zeros(width)
     for number, part in enumerate(np.split(own, np.searchsorted(terms.rows[own], ends, "right"))):
@@ -455,5 +347,5 @@ def _totals(terms: _TermCounts, own: _Places, width: int, ends: _Places, least: 
     return totals
 
 
-def _lengths(terms: _TermCounts, weights: Floats, rows: int) -> Floats:
+def _lengths(terms: TermCounts, weights: Floats, rows: int) -> Floats:
     return np.sqrt(np.bincount(terms.rows, weights * weights, rows).astype(np.float64))

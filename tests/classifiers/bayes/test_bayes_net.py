@@ -1,0 +1,38 @@
+"""BayesNet beside the joint distribution, worked out cell by cell."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from algorithms import K2, BayesNet, SimpleEstimator, parse_scheme
+from algorithms.classifiers.bayes.bayes_net.searches import depths
+from tests.tables import random_table
+
+SEARCHES = ["K2 -- -P 3 -S ENTROPY", "TAN", "HillClimber -- -P 2 -N -R -S AIC -mbc"]
+
+
+@settings(max_examples=10, deadline=None)
+@given(st.integers(0, 10_000), st.sampled_from(SEARCHES))
+def test_the_posterior_is_that_of_the_whole_network(seed, search):
+    data = random_table(seed, numeric=0, nominal=4, weighted=True)
+    model, cells = parse_scheme(f"BayesNet -Q {search}").fit(data), data.matrix(range(5))
+    assert max(depths(list(model.parents))) < 5  # It raises an error on a cycle.
+
+    def factor(row, node):
+        parents = list(model.parents[node])
+        alike = data.weights * (cells[:, parents] == row[parents]).all(axis=1)
+        return (alike @ (cells[:, node] == row[node]) + 0.5) / (alike.sum() + 1.5)
+
+    for row, shares in zip(cells[:5], model.probabilities(data), strict=False):
+        rows = [np.append(row[:-1], label) for label in range(3)]
+        joint = np.array([math.prod(factor(each, node) for node in range(5)) for each in rows])
+        assert shares == pytest.approx(joint / joint.sum())
+
+
+def test_the_search_and_the_estimator_each_take_the_options_after_them():
+    wanted = BayesNet(ad_tree=False, search=K2(max_parents=2), estimator=SimpleEstimator(alpha=1))
+    assert parse_scheme("BayesNet -D -Q K2 -- -P 2 -E SimpleEstimator -- -A 1") == wanted
+    assert parse_scheme("BayesNet -D -E SimpleEstimator -- -A 1 -Q K2 -- -P 2") == wanted
