@@ -65,11 +65,15 @@ class Classifier(Scheme, ABC):
         """Whether its figures can differ from Weka's with these options. A result then says so."""
         return False
 
-    def differing_from_weka(self) -> list[str]:
+    def may_differ_on(self, data: Dataset) -> bool:
+        """The same, for a learner that follows Weka on some tables only."""
+        return self.may_differ_from_weka
+
+    def differing_from_weka(self, data: Dataset) -> list[str]:
         """The names of the learners that may: this one, and those inside it."""
         inner = (each for *_, each in inner_schemes(self) if isinstance(each, Classifier))
-        names = [name for each in inner for name in each.differing_from_weka()]
-        return list(dict.fromkeys([self.name] * self.may_differ_from_weka + names))
+        names = [name for each in inner for name in each.differing_from_weka(data)]
+        return list(dict.fromkeys([self.name] * self.may_differ_on(data) + names))
 
     @property
     def passes_rows_to(self) -> tuple["Classifier", ...]:

@@ -133,7 +133,8 @@ class ClassifyRequest(Request):
 
     def weka_notes(self) -> list[str]:
         """One line, if Weka's figures for this scheme may be others."""
-        if not (names := ", ".join(self.scheme.differing_from_weka())):
+        data = self.scheme.with_class(self.data)
+        if not (names := ", ".join(self.scheme.differing_from_weka(data))):
             return []
         return [str(Message("The figures of {names} may differ from Weka’s.", names=names))]
 

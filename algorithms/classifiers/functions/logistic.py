@@ -136,6 +136,10 @@ class Logistic(Classifier):
         ),
     ] = False
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return True  # Weka stops short of the optimum
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_magnitudes(self.name, data, data.inputs)

@@ -21,7 +21,7 @@ from algorithms.classifiers.trees.engine.impurity import M5_SPREAD, WEKA_EPSILON
 from algorithms.classifiers.trees.engine.linear_models import fit_node_models
 from algorithms.classifiers.trees.engine.ridge_splits import grow_by_ridge, ridge_settings
 from algorithms.classifiers.trees.engine.routing import Router
-from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable, leaves_weka_order
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, cells_of
 from algorithms.classifiers.trees.learner import tree_model
 from algorithms.classifiers.trees.model import TreeModel, outline, rule_text
@@ -159,6 +159,9 @@ class M5Options(Classifier, ABC):
     @property
     def may_differ_from_weka(self) -> bool:
         return self.ridge_splits
+
+    def may_differ_on(self, data: Dataset) -> bool:
+        return super().may_differ_on(data) or leaves_weka_order(data)
 
     def check(self, data: Dataset) -> None:
         super().check(data)

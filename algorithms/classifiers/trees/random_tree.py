@@ -23,7 +23,7 @@ from algorithms.classifiers.trees.engine.random_subsets import (
     fill_answers,
     grow_at_random,
 )
-from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable, leaves_weka_order
 from algorithms.classifiers.trees.engine.tree_arrays import Nodes, TreeArrays
 from algorithms.classifiers.trees.learner import MinVariance, TreeLearner
 from algorithms.classifiers.trees.model import TreeModel, outline
@@ -31,6 +31,7 @@ from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import rounded
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import cut_folds, stratified
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
@@ -115,6 +116,9 @@ class RandomTreeOptions(Scheme):
             "-B", "breakTiesRandomly", N_("Of equally good attributes, take the one drawn first")
         ),
     ] = False
+
+    def may_differ_on(self, data: Dataset) -> bool:
+        return leaves_weka_order(data)
 
     def check_options(self) -> None:
         if self.backfit_folds == 1:

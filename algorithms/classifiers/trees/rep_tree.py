@@ -14,7 +14,7 @@ from algorithms.classifiers.trees.engine.growth import (
 )
 from algorithms.classifiers.trees.engine.pruning import held_out_fold, post_pruned, unpruned
 from algorithms.classifiers.trees.engine.routing import Router
-from algorithms.classifiers.trees.engine.sorted_table import SortedTable
+from algorithms.classifiers.trees.engine.sorted_table import SortedTable, leaves_weka_order
 from algorithms.classifiers.trees.learner import (
     MinVariance,
     TreeLearner,
@@ -27,6 +27,7 @@ from algorithms.core.arrays import Floats, Indices, divided
 from algorithms.core.formats import rounded
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.messages import N_
+from algorithms.data.dataset import Dataset
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 
@@ -89,6 +90,9 @@ class REPTree(TreeLearner):
     spread_count: Annotated[
         bool, Option("-R", "spreadInitialCount", N_("Divide the initial count among the classes"))
     ] = False
+
+    def may_differ_on(self, data: Dataset) -> bool:
+        return leaves_weka_order(data)
 
     def learn(self, table: SortedTable, rows: Indices) -> ReducedErrorTree:
         random = JavaRandom(self.seed)

@@ -69,6 +69,9 @@ class JRip(Classifier):
     ] = True
     prune: Annotated[bool, Option("-P", "usePruning", N_("Prune the rules"), common=True)] = True
 
+    def may_differ_on(self, data: Dataset) -> bool:
+        return bool((data.weights % 1).any())  # rounding then settles a tie between tests
+
     def train(self, data: Dataset) -> RipperRules:
         table = SortedTable(data)
         return self._learn(table, table.all_rows)

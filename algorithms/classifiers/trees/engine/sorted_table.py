@@ -155,10 +155,7 @@ class SortedTable:
     @cached_property
     def adds_exactly(self) -> bool:
         """Whether every sum is of whole numbers, so that its order cannot matter."""
-        numbers = self.data.weights, self.columns.targets
-        whole = not any((np.floor(array) < array).any() for array in numbers)
-        least = self.columns.cells.min(axis=1, initial=0)  # NaN where a value is missing
-        return whole and not np.isnan(least[self.columns.inputs]).any()
+        return _adds_exactly(self.data)
 
     @property
     def needs_weka_order(self) -> bool:
@@ -197,6 +194,16 @@ class SortedTable:
         nodes = arrays.nodes()
         _move_cuts(self.columns, self.entries, trained, nodes)
         return replace(arrays, cuts=nodes.cuts)
+
+
+def leaves_weka_order(data: Dataset) -> bool:
+    """Whether the order of a sum can settle a tie, on a table too large to follow Weka's."""
+    return len(data) > MAX_ROWS_IN_WEKA_ORDER and not _adds_exactly(data)
+
+
+def _adds_exactly(data: Dataset) -> bool:
+    whole = not any((np.floor(array) < array).any() for array in (data.weights, data.target))
+    return whole and not any(data.missing_counts[column] for column in data.inputs)
 
 
 def check_capacity(cells: int) -> None:
