@@ -67,6 +67,14 @@ class Questions:
         return [part for question in self.asked for part in question.parts]
 
     @property
+    def asks(self) -> tuple[Ask, ...]:
+        """What sets exactly these, with each figure and its marks named."""
+        return tuple(
+            Ask(q.asked.name, tuple(p.figure.key for p in q.parts), tuple(p.marks for p in q.parts))
+            for q in self.asked
+        )
+
+    @property
     def is_tied(self) -> bool:
         """A tie on the way to an asked step would change that step too."""
         return any(each.is_tied for each in self.steps) or any(p.figure.tied for p in self.parts)

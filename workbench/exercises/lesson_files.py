@@ -11,7 +11,7 @@ from algorithms.core.files import PathLike, replacing
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.arff.writer import arff_chunks
 from algorithms.data.dataset import Dataset
-from algorithms.exercises.exercise import Ask, Exercise
+from algorithms.exercises.exercise import Exercise
 from algorithms.exercises.problem import Problem
 from algorithms.exercises.versions import Versions
 from algorithms.filters.history import class_name, replay
@@ -35,10 +35,13 @@ def problem_of(ready: PreparedLesson) -> Problem:
 def open_exercise(path: PathLike) -> tuple[Lesson, Versions]:
     """A lesson that sets no exercise asks for its first steps, with its text as the question."""
     ready = prepare_lesson(Path(path))
-    exercise = ready.lesson.exercise or Exercise()
+    return ready.lesson, Versions(problem_of(ready), exercise_of(ready.lesson))
+
+
+def exercise_of(lesson: Lesson) -> Exercise:
+    exercise = lesson.exercise or Exercise()
     # A lesson's text is one paragraph, however its lines are broken.
-    exercise = replace(exercise, question=exercise.question or " ".join(ready.lesson.text.split()))
-    return ready.lesson, Versions(problem_of(ready), exercise)
+    return replace(exercise, question=exercise.question or " ".join(lesson.text.split()))
 
 
 def lesson_of(problem: Problem, exercise: Exercise, title: str) -> Lesson:
@@ -46,23 +49,27 @@ def lesson_of(problem: Problem, exercise: Exercise, title: str) -> Lesson:
     data, test = problem.data, problem.test
     return Lesson(
         title=title,
-        data=_typed(data),
+        data=as_arff(data),
         scheme=format_scheme(problem.scheme, brief=True),
         target="" if data.class_index is None else class_name(data),
-        test="" if test is None else _typed(replay(problem.history, test)),
+        test="" if test is None else as_arff(replay(problem.history, test)),
         ignore=tuple(data.names[column] for column in problem.ignored),
         exercise=exercise,
     )
 
 
-def save_lesson(lesson: Lesson, path: PathLike) -> Versions:
-    """Write it, unless it would not open or its exercise does not fit. Return what it then sets."""
+def settings_of(lesson: Lesson) -> dict[str, Any]:
     settings = {
         "class" if key == "target" else key: x for key, x in changed_settings(lesson).items()
     }
     if lesson.exercise:
         settings["exercise"] = exercise_settings(lesson.exercise)
-    return _save(settings, Path(path))
+    return settings
+
+
+def save_lesson(lesson: Lesson, path: PathLike) -> Versions:
+    """Write it, unless it would not open or its exercise does not fit. Return what it then sets."""
+    return save_settings(settings_of(lesson), Path(path))
 
 
 def save_assignment(lesson: PathLike, path: PathLike) -> None:
@@ -73,38 +80,45 @@ def save_assignment(lesson: PathLike, path: PathLike) -> None:
     settings, ready = lesson_settings(source), prepare_lesson(source)
     exercise = ready.lesson.exercise or Exercise()
     versions = Versions(problem_of(ready), exercise)
-    asks = tuple(
-        Ask(q.asked.name, tuple(p.figure.key for p in q.parts), tuple(p.marks for p in q.parts))
-        for q in versions.original.questions
-    )
     asked = {key.lower(): value for key, value in settings.pop("exercise", {}).items()}
     for words in (settings, *(each for each in settings.values() if isinstance(each, dict))):
         for key in ("summary", "text") if exercise.question else ():
             words.pop(key, None)
     settings |= {"title": settings.get("title", source.stem), "assignment": True}
-    settings["data"] = _typed(ready.table.source.data)
+    settings["data"] = as_arff(ready.table.source.data)
     if ready.test is not None:
-        settings["test"] = _typed(ready.test)
-    settings["exercise"] = asked | exercise_settings(Exercise(asks=asks))
-    _save(settings, target, versions)
+        settings["test"] = as_arff(ready.test)
+    settings["exercise"] = asked | exercise_settings(Exercise(asks=versions.original.found.asks))
+    save_settings(settings, target, versions)
 
 
-def _typed(data: Dataset) -> str:
+def as_arff(data: Dataset) -> str:
     return "".join(arff_chunks(data))
 
 
-def _save(settings: dict[str, Any], path: Path, same_as: Versions | None = None) -> Versions:
-    """It is first opened alone in a folder, as a student will have it."""
+def _as_toml(settings: dict[str, Any]) -> bytes:
+    return tomli_w.dumps(settings, multiline_strings=True).encode(errors="replace")
+
+
+def opened_alone(settings: dict[str, Any], name: str = f"lesson{SUFFIX}") -> PreparedLesson:
+    """As a student will have it: in a folder with no other file."""
+    with tempfile.TemporaryDirectory() as folder:
+        (trial := Path(folder, name)).write_bytes(_as_toml(settings))
+        return prepare_lesson(trial)
+
+
+def save_settings(
+    settings: dict[str, Any], path: Path, same_as: Versions | None = None
+) -> Versions:
+    """It is first opened alone, and its versions are made."""
     if path.suffix.lower() != SUFFIX:
         raise PukekoError(Message("A lesson’s file name ends in .toml."))
-    content = tomli_w.dumps(settings, multiline_strings=True).encode(errors="replace")
-    with tempfile.TemporaryDirectory() as folder:
-        (trial := Path(folder, path.name)).write_bytes(content)
-        _lesson, versions = open_exercise(trial)
+    ready = opened_alone(settings, path.name)
+    versions = Versions(problem_of(ready), exercise_of(ready.lesson))
     if same_as and (same_as.name, same_as.of(1).key()) != (versions.name, versions.of(1).key()):
         raise PukekoError(
             Message("The table changes when it is copied. Save it as ARFF, and name that file.")
         )
     with replacing(path) as file:
-        file.write(content)
+        file.write(_as_toml(settings))
     return versions

@@ -10,7 +10,7 @@ from algorithms.data.saving import write_text_cell
 from algorithms.exercises.class_marks import ClassMarks
 from algorithms.views.printing import display_width
 
-_Row: TypeAlias = Sequence[Translatable | float]
+Row: TypeAlias = Sequence[Translatable | float]
 _WIDEST = 70
 
 
@@ -19,14 +19,22 @@ def marks_workbook(marks: ClassMarks) -> bytes:
 
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
-        _add_sheet(book, _("Marks"), _mark_rows(marks))
-        _add_sheet(book, _("Questions"), _question_rows(marks))
-        _add_sheet(book, _("Answers"), _answer_rows(marks))
-        _add_sheet(book, _("To look at"), [(_("File"), _("Cause")), *marks.listed])
+        for name, rows in sheet_pages(marks).items():
+            _add_sheet(book, name, rows)
     return packed.getvalue()
 
 
-def _mark_rows(marks: ClassMarks) -> Iterator[_Row]:
+def sheet_pages(marks: ClassMarks) -> dict[str, Iterable[Row]]:
+    """By name. Each begins with its headings."""
+    return {
+        _("Marks"): _mark_rows(marks),
+        _("Questions"): _question_rows(marks),
+        _("Answers"): _answer_rows(marks),
+        _("To look at"): [(_("File"), _("Cause")), *marks.listed],
+    }
+
+
+def _mark_rows(marks: ClassMarks) -> Iterator[Row]:
     """A student with no file has empty cells, which a mean passes over."""
     original = marks.versions.original
     questions = [
@@ -42,7 +50,7 @@ def _mark_rows(marks: ClassMarks) -> Iterator[_Row]:
         yield number, name, "", *[""] * len(questions), _("No file was marked.")
 
 
-def _question_rows(marks: ClassMarks) -> Iterator[_Row]:
+def _question_rows(marks: ClassMarks) -> Iterator[Row]:
     yield _("Question"), _("Task"), _("Went wrong"), _("Left blank"), _("Slips")
     for i, (question, faults) in enumerate(
         zip(marks.versions.original.questions, marks.faults(), strict=True)
@@ -53,7 +61,7 @@ def _question_rows(marks: ClassMarks) -> Iterator[_Row]:
         yield i + 1, question.task, *faults, named
 
 
-def _answer_rows(marks: ClassMarks) -> Iterator[_Row]:
+def _answer_rows(marks: ClassMarks) -> Iterator[Row]:
     who = _("Student number"), _("Student’s name"), _("Question"), _("Asked for")
     yield *who, _("Typed"), _("Right answer"), _("Marks"), _("Comment")
     for each in marks.students:
@@ -63,7 +71,7 @@ def _answer_rows(marks: ClassMarks) -> Iterator[_Row]:
                 yield *student, number, figure.name, x.typed, figure.value, x.marks, x.comment
 
 
-def _add_sheet(book: Any, name: str, rows: Iterable[_Row]) -> None:
+def _add_sheet(book: Any, name: str, rows: Iterable[Row]) -> None:
     sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
     as_text = book.add_format({"num_format": "@"})  # also once the teacher has edited the cell
     widths = Counter[int]()

@@ -61,6 +61,10 @@ def data_file_to_open(parent: QWidget, title: str) -> Path | None:
     return file_to_open(parent, title, _("Data files"), OPEN_SUFFIXES)
 
 
+def folder(parent: QWidget, title: str) -> Path | None:
+    return _chosen(QFileDialog.getExistingDirectory(parent, title, _folder()))
+
+
 def file_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each suffix; the chosen kind's is added to a name that has none of them."""
     listed = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}

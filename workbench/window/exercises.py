@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from algorithms.core.messages import Message, PukekoError
+import resources
+from algorithms.core.messages import Message, PukekoError, _
+from workbench.widgets.dialogs import file_to_open
 from workbench.widgets.notice import Notice
-from workbench.workspace.lessons import Lesson, read_lesson
+from workbench.workspace.lessons import SUFFIX, Lesson, read_lesson
 from workbench.workspace.preferences import add_recent_file
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
     from algorithms.exercises.versions import Versions
+    from workbench.exercises.editing import ExerciseDraft
     from workbench.widgets.exercises.answering import AssignmentPage
 
 
@@ -30,13 +33,53 @@ class ExerciseCommands(QObject):
         self._session, self._pages, self._notice = session, pages, notice
         self.assignment: AssignmentPage | None = None
         self._assignment_path = Path()
+        self._lesson: Path | None = None  # the last one opened or made, to print or to mark with
+        session.exercise_wanted.connect(self.make)
 
     def follow_lesson(self, path: Path, lesson: Lesson) -> None:
-        from workbench.exercises.lesson_files import open_exercise
-
         if lesson.assignment:
+            from workbench.exercises.lesson_files import open_exercise
+
             title, begin = Message("Opening {name}", name=path.name), partial(self._begin, path)
             self._session.opening.submit(open_exercise, path, done=begin, title=title)
+            return
+        self._lesson = path.absolute()
+        if lesson.exercise and not _is_shipped(path):
+            self._notice.show_message(
+                Message("This is the teacher’s file of an exercise. It shows the answers."),
+                [
+                    (_("Edit the exercise…"), partial(self.edit, self._lesson)),
+                    (_("Print worksheets…"), self.print_worksheets),
+                    (_("Mark a class…"), self.mark),
+                ],
+            )
+
+    def make(self, subject: object, queries: object) -> None:
+        from workbench.exercises.editing import draft_of_working
+
+        title, show = Message("Making the working"), partial(self._show_draft, None)
+        self._session.opening.submit(draft_of_working, subject, queries, done=show, title=title)
+
+    def choose_and_edit(self) -> None:
+        if path := file_to_open(self._pages, _("Open a lesson"), _("Lessons"), [SUFFIX]):
+            self.edit(path)
+
+    def edit(self, path: Path) -> None:
+        from workbench.exercises.editing import draft_of_lesson
+
+        title = Message("Opening {name}", name=path.name)
+        show = partial(self._show_draft, None if _is_shipped(path) else path)
+        self._session.opening.submit(draft_of_lesson, path, done=show, title=title)
+
+    def print_worksheets(self) -> None:
+        from workbench.widgets.exercises.printing import WorksheetDialog
+
+        WorksheetDialog(self._pages.window(), self._session, self._lesson).open()
+
+    def mark(self) -> None:
+        from workbench.widgets.exercises.marking import MarkingDialog
+
+        MarkingDialog(self._pages.window(), self._session, self._lesson).open()
 
     def open_answers(self, path: Path) -> None:
         if self.assignment:
@@ -54,16 +97,28 @@ class ExerciseCommands(QObject):
             self.assignment_shown.emit()
 
     def restore_state(self, earlier: "ExerciseCommands") -> None:
+        from workbench.exercises.lesson_files import exercise_of
+
+        self._lesson = earlier._lesson
         if not (old := earlier.assignment):
             return
         title, question = old.title, old.question
         with suppress(PukekoError):  # the file may have gone since
             lesson = read_lesson(earlier._assignment_path)
-            asked = lesson.exercise and lesson.exercise.question
-            title, question = lesson.title, asked or " ".join(lesson.text.split())
+            title, question = lesson.title, exercise_of(lesson).question
         self._add(earlier._assignment_path, title, question, old.versions).restore_state(old)
         if earlier._pages.currentWidget() is old:
             self.show_assignment()
+
+    def _show_draft(self, path: Path | None, draft: "ExerciseDraft") -> None:
+        from workbench.widgets.exercises.setting import ExerciseDialog
+
+        def remember() -> None:
+            self._lesson = dialog.path or self._lesson
+
+        dialog = ExerciseDialog(self._pages.window(), self._session, draft, path)
+        dialog.finished.connect(remember)
+        dialog.open()
 
     def _begin(self, path: Path, opened: "tuple[Lesson, Versions]") -> None:
         lesson, versions = opened
@@ -89,3 +144,7 @@ class ExerciseCommands(QObject):
             self._pages.removeWidget(self.assignment)
             self.assignment.deleteLater()
             self.assignment = None
+
+
+def _is_shipped(path: Path) -> bool:
+    return path.absolute().is_relative_to(resources.FOLDER)

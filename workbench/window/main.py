@@ -406,13 +406,17 @@ class Menus:
         deleting.setEnabled(bool(copies))
 
     def _list_lessons(self, menu: QMenu) -> None:
-        for path, lesson in shipped_lessons().items():
-            _add(menu, lesson.title, partial(self._window.open_path, path))
-        menu.addSeparator()
         _add(menu, _("Open a lesson file…"), self._window.lessons.choose)
         exercises = self._window.exercises
         if exercises.assignment:
             _add(menu, _("Back to the assignment"), exercises.show_assignment)
+        menu.addSeparator()
+        _add(menu, _("Edit an exercise…"), exercises.choose_and_edit)
+        _add(menu, _("Print worksheets…"), exercises.print_worksheets)
+        _add(menu, _("Mark a class…"), exercises.mark)
+        menu.addSeparator()
+        for path, lesson in shipped_lessons().items():
+            _add(menu, lesson.title, partial(self._window.open_path, path))
 
 
 def action_button(action: QAction, text: str = "", role: str = "") -> QPushButton:

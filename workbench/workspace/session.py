@@ -41,6 +41,7 @@ class Session(QObject):
     run_wanted = Signal(object)  # a scheme for its tab to start
     open_wanted = Signal(object)  # a path for the window to open
     report_wanted = Signal(object)  # the widget of a view, to add to the lab report
+    exercise_wanted = Signal(object, object)  # a working's result or step, and rows to predict
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -48,6 +48,7 @@ from workbench.widgets.controls import (
 from workbench.widgets.notice import Notice
 from workbench.widgets.opening import ExtraFileReader
 from workbench.widgets.pages import Container
+from workbench.widgets.views.controls import tool_button
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.steps import StepsWidget
 from workbench.workspace.session import Session
@@ -97,6 +98,12 @@ class WorkingPage(QWidget):
         self.notice, self.steps = Notice(), StepsWidget(data)
         self.steps.answered.connect(session.set_answers)
         self.steps.asking_changed.connect(self._signal_asking)
+        self.exercise_button = tool_button(
+            _("Make an exercise…"),
+            _("Set this working for a class, with a version for each student"),
+            lambda: session.exercise_wanted.emit(subject, self._queries),
+        )
+        self.steps.buttons.addWidget(self.exercise_button)
         self._was_asking = False
         self.setLayout(column(choices, self.notice, self.steps, grow=self.steps))
         self._request()
@@ -116,6 +123,7 @@ class WorkingPage(QWidget):
         self._signal_asking()
 
     def _signal_asking(self) -> None:
+        self.exercise_button.setVisible(not self.steps.is_asking)  # it shows the answers
         if (is_asking := self.isVisible() and self.steps.is_asking) != self._was_asking:
             self._was_asking = is_asking
             self.asking.emit(is_asking)
