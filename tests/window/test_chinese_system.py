@@ -1,6 +1,7 @@
 """A student's computer in China: a Chinese user name, and code page 936."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -64,3 +65,33 @@ def test_a_lab_on_the_command_line(account):
     assert "出勤 = 常来: 及格 (10.0)" in pukeko("run J48 -t 成绩.csv -d 模型.model")
     assert "补考" in pukeko("run J48 -l 模型.model -T 成绩.csv")
     assert "成绩" in pukeko("experiment 成绩.csv -W OneR -W ZeroR -r 1 --processes 1")
+
+
+AS_POWERSHELL = """
+import subprocess, sys
+subprocess.run("chcp 936", shell=True, stdout=subprocess.DEVNULL)
+done = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE)
+sys.stdout.buffer.write(done.stdout.decode("cp936").encode())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has code pages")
+def test_output_that_powershell_redirects(account):
+    """A Python under its name reads the pipe as it does, in the code page of a new console."""
+    (account / "姓名.csv").write_text("姓名,成绩\n" + "张䶮,及格\n李四,补考\n" * 10, "utf-8")
+    home = Path(sys.base_prefix)
+    for library in home.glob("*.dll"):
+        shutil.copy(library, account)
+    shell = shutil.copy(home / "python.exe", account / "powershell.exe")
+    pukeko = sys.executable, "-E", Path(__file__).parents[2] / "main.py"
+    done = subprocess.run(
+        [shell, "-c", AS_POWERSHELL, *pukeko, "run", "OneR", "-t", "姓名.csv"],
+        cwd=account,
+        env=os.environ | {"PYTHONHOME": str(home)},
+        creationflags=subprocess.CREATE_NO_WINDOW,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    assert "李四 -> 补考 " in (text := " ".join(done.stdout.split())), done.stderr
+    assert "张\\u4dae -> 及格" in text

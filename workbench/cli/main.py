@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if arguments is None and words and words[0] in _COMMANDS:
         _tune_for_one_command()
-    _write_utf8()
+    _choose_encoding()
     use_language(console_language())
     try:
         return _dispatch(words)
@@ -90,8 +90,13 @@ def _tune_for_one_command() -> None:
     keep_between_commands()
 
 
-def _write_utf8() -> None:
+def _choose_encoding() -> None:
     # Redirected output on Windows defaults to a code page that lacks most names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+            if sys.platform == "win32":
+                from workbench.cli.powershell import code_page_for
+
+                if code_page := code_page_for(stream):  # A "?" would make two labels one.
+                    stream.reconfigure(encoding=code_page, errors="backslashreplace")

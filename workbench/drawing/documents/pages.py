@@ -111,9 +111,10 @@ class _Line(NamedTuple):
 
 
 def pages_of(document: Document) -> list[list[Strip]]:
-    # Fonts need an application. On Linux they need no display.
+    # Fonts need an application. Off the screen it needs no display and gets no icon in the Dock,
+    # but on Windows it would find no fonts there.
     if QGuiApplication.instance() is None:
-        QGuiApplication(["pukeko", *["-platform", "offscreen"] * (sys.platform == "linux")])
+        QGuiApplication(["pukeko", *["-platform", "offscreen"] * (sys.platform != "win32")])
     document = document.printable()
     facts = (f"{label} {value or '_' * 12}" for label, value, _key in document.fields)
     strips = list(_text(document.title, _Look(18, bold=True, side=_CENTRE)))
