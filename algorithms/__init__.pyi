@@ -14,6 +14,11 @@ from algorithms.classifiers.bayes.bayes_net.searches import HillClimber as HillC
 from algorithms.classifiers.bayes.bayes_net.searches import (
     NaiveBayesStructure as NaiveBayesStructure,
 )
+from algorithms.classifiers.bayes.bayes_net.searches import (
+    RepeatedHillClimber as RepeatedHillClimber,
+)
+from algorithms.classifiers.bayes.bayes_net.searches import SimulatedAnnealing as SimulatedAnnealing
+from algorithms.classifiers.bayes.bayes_net.searches import TabuSearch as TabuSearch
 from algorithms.classifiers.bayes.naive_bayes.scheme import NaiveBayes as NaiveBayes
 from algorithms.classifiers.bayes.naive_bayes_multinomial import (
     NaiveBayesMultinomial as NaiveBayesMultinomial,

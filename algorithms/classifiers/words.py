@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
-from algorithms.core.arrays import Floats, Indices, divided
+from algorithms.core.arrays import Floats, Indices, divided, frozen
 from algorithms.core.messages import N_
 from algorithms.core.stored import Stored
 from algorithms.data.attribute import Kind
@@ -59,7 +59,7 @@ class Reader(Stored, tag="sgdtext.reader/1"):
             return values
         with np.errstate(over="ignore"):
             lengths = np.bincount(cells.rows, values**self.power) ** (1 / self.power)
-        return divided(values * self.norm, lengths[cells.rows])
+        return divided(values * self.norm, frozen(lengths[cells.rows]))
 
 
 @dataclass(frozen=True, eq=False)

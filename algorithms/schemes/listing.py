@@ -119,6 +119,9 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.bayes.bayes_net.searches:K2",
             "algorithms.classifiers.bayes.bayes_net.searches:TAN",
             "algorithms.classifiers.bayes.bayes_net.searches:HillClimber",
+            "algorithms.classifiers.bayes.bayes_net.searches:TabuSearch",
+            "algorithms.classifiers.bayes.bayes_net.searches:RepeatedHillClimber",
+            "algorithms.classifiers.bayes.bayes_net.searches:SimulatedAnnealing",
         ],
     ),
     (

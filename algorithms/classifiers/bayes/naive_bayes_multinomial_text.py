@@ -56,8 +56,8 @@ class MultinomialTextModel(WordModel, tag="naivebayesmultinomialtext/1"):
 
     def views(self, data: Dataset) -> list[View]:
         labels = self.header.class_attribute.labels[:_MAX_CLASSES_SHOWN]
-        headers, columns = (Message("Word"), *labels), self.likelihoods[: len(labels)]
-        return [Table(Message("Word probabilities"), headers, (self.words, *columns), decimals=6)]
+        title, columns = Message("Word probabilities"), self.likelihoods[: len(labels)]
+        return [Table(title, (Message("Word"), *labels), (self.words, *columns), decimals=6)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -86,8 +86,12 @@ class KernelSum(ClassifierModel):
             if self.kernel.is_linear:
                 sums = points @ self.weights
             else:
-                sums = self.kernel.sums(points, self.vectors, self.weights) if len(data) else []
-            scaled = np.asarray(sums)[:, None] + self.bias
+                sums = (
+                    self.kernel.sums(points, self.vectors, self.weights)
+                    if len(data)
+                    else np.empty(0)
+                )
+            scaled = sums[:, None] + self.bias
             return np.asarray(scaled * self.units.target.scales + self.units.target.offsets)
 
     def views(self, data: Dataset) -> list[View]:

@@ -87,8 +87,8 @@ class CodedModel(ClassifierModel, tag="multiclassclassifier/1"):
 
     def views(self, data: Dataset) -> list[View]:
         labels, shown = self.header.class_attribute.labels, self.code[:_MAX_MODELS_IN_TABLE]
-        headers = (Message("Class"), *(f"f{place + 1}" for place in range(len(shown))))
-        table = Table(Message("Code matrix"), headers, (labels, *shown))
+        names = (f"f{place + 1}" for place in range(len(shown)))
+        table = Table(Message("Code matrix"), (Message("Class"), *names), (labels, *shown))
         titles = [
             " | ".join(", ".join(np.array(labels)[sides == side]) for side in (1, -1))
             for sides in shown

@@ -12,6 +12,11 @@ from algorithms.classifiers.bayes.bayes_net.searches import depths
 from tests.tables import random_table
 
 SEARCHES = ["K2 -- -P 3 -S ENTROPY", "TAN", "HillClimber -- -P 2 -N -R -S AIC -mbc"]
+SEARCHES += [
+    "TabuSearch -- -P 2",
+    "RepeatedHillClimber -- -P 2 -U 2",
+    "SimulatedAnnealing -- -U 99",
+]
 
 
 @settings(max_examples=10, deadline=None)
@@ -30,6 +35,13 @@ def test_the_posterior_is_that_of_the_whole_network(seed, search):
         rows = [np.append(row[:-1], label) for label in range(3)]
         joint = np.array([math.prod(factor(each, node) for node in range(5)) for each in rows])
         assert shares == pytest.approx(joint / joint.sum())
+
+
+def test_annealing_finds_the_arc_that_naive_bayes_lacks():
+    data = random_table(rows=200, numeric=0)
+    copied = data.with_column(1, data.attributes[1], data.columns[0])
+    parents = parse_scheme("BayesNet -Q SimulatedAnnealing -- -U 200").fit(copied).parents
+    assert 0 in parents[1] or 1 in parents[0]
 
 
 def test_the_search_and_the_estimator_each_take_the_options_after_them():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 
 import numpy as np
@@ -26,6 +26,8 @@ from algorithms.views.table import Table
 _MAX_NODES_SHOWN = 100
 _MAX_LABELS_SHOWN = 30
 _MAX_COMBINATIONS_SHOWN = 200
+_CLEARANCE = 0.06  # of the picture's height
+_SHIFTS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9)  # of a node within its share of a level
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,19 +145,8 @@ class BayesNetModel(ClassifierModel, tag="bayesnet/1"):
         )
 
     def _graph(self, shown: list[int]) -> Plot:
-        """Arcs run from left to right. A node is near the mean height of its parents."""
-        levels, heights = depths(list(self.parents)), dict[int, float]()
-        for level in sorted({levels[node] for node in shown}):
-            nodes = sorted(
-                (node for node in shown if levels[node] == level),
-                key=lambda node: np.mean([heights.get(i, 0.5) for i in self.parents[node]] or 0.5),
-            )
-            # Every other lone node steps aside, so that an arc past it does not run through it.
-            shift = (
-                (0.5, 0.25, 0.7, 0.35)[level % 4] if len(nodes) == 1 else 0.35 + 0.3 * (level % 2)
-            )
-            heights |= {node: (place + shift) / len(nodes) for place, node in enumerate(nodes)}
-        places = {node: (float(levels[node]), 1 - heights[node]) for node in shown}
+        levels = depths(list(self.parents))
+        places = _layout(shown, self.parents, levels)
         arcs = [
             (places[i], places[node]) for node in shown for i in self.parents[node] if i in places
         ]
@@ -172,3 +163,31 @@ class BayesNetModel(ClassifierModel, tag="bayesnet/1"):
                 Points(x[1:], y[1:], texts=names[1:], tips=names[1:], colour=0),
             ),
         )
+
+
+def _layout(
+    shown: list[int], parents: tuple[Parents, ...], levels: list[int]
+) -> dict[int, tuple[float, float]]:
+    """Arcs run from left to right, and the nodes of a level follow their parents' heights."""
+    places: dict[int, tuple[float, float]] = {}
+
+    def sources(node: int) -> list[tuple[float, float]]:
+        return [places[parent] for parent in parents[node] if parent in places]
+
+    def clearance(node: int, y: float) -> float:
+        """How near the arcs into it would come to a node that they pass."""
+        gaps = [
+            abs(y0 + (y - y0) * (x1 - x0) / (levels[node] - x0) - y1)
+            for x0, y0 in sources(node)
+            for x1, y1 in places.values()
+            if x0 < x1 < levels[node]
+        ]
+        return min([*gaps, _CLEARANCE])
+
+    for level in sorted({levels[node] for node in shown}):
+        nodes = [node for node in shown if levels[node] == level]
+        nodes.sort(key=lambda node: -float(np.mean([y for _, y in sources(node)] or 0.5)))
+        for place, node in enumerate(nodes):
+            heights = [1 - (place + shift) / len(nodes) for shift in _SHIFTS]
+            places[node] = float(level), max(heights, key=partial(clearance, node))
+    return {node: places[node] for node in shown}

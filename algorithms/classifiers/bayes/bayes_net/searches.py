@@ -1,6 +1,8 @@
 """The searches for a network's arcs."""
 
+import math
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
@@ -19,7 +21,12 @@ from algorithms.schemes.scheme import Scheme
 
 Network: TypeAlias = list[Parents]  # of each node, in the order that it gained them
 
+Steps: TypeAlias = Annotated[
+    int, Option("-U", "runs", N_("The number of steps"), at_least=0, common=True)
+]
+
 _MAX_CLASS_COMBINATIONS = 1_024
+_MAX_ANNEALED_COMBINATIONS = 10_000  # Nothing else limits its parents.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -201,6 +208,115 @@ class HillClimber(GrowingSearch):
             if not detour and len(network[parent]) < self.max_parents:
                 addition = gain(parent, (*network[parent], child))
                 yield _Change(deletion + addition, parent, child, "reverse")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TabuSearch(HillClimber):
+    """Tabu search over networks (Bouckaert, 1995)."""
+
+    summary = N_("Climb for a set number of steps, downhill if need be, and keep the best network.")
+
+    memory: Annotated[
+        int,
+        Option("-L", "tabuList", N_("How many recent steps may not be taken again"), at_least=1),
+    ] = 5
+    steps: Steps = 10
+
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return True
+
+    def search(self, scorer: Scorer) -> Network:
+        best = network = self.start(scorer)
+        recent, gained, most = deque[tuple[object, ...]](maxlen=self.memory), 0.0, 0.0
+        for step in range(self.steps):
+            progress.report(Message("Searching for arcs"), step / self.steps)
+            allowed = (each for each in self.changes(network, scorer) if each[1:] not in recent)
+            if not (change := max(allowed, key=lambda each: each.gain, default=None)):
+                break
+            network, gained = _changed(network, change), gained + change.gain
+            recent.append(change[1:])
+            if gained > most:
+                best, most = network, gained
+        return best
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepeatedHillClimber(HillClimber):
+    """Hill climbing with random restarts."""
+
+    summary = N_("Climb from several random networks, and keep the best.")
+
+    runs: Annotated[
+        int, Option("-U", "runs", N_("The number of random starts"), at_least=1, common=True)
+    ] = 10
+    seed: Annotated[int, Option("-A", "seed", N_("The seed for the random numbers"))] = 1
+
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return True
+
+    def search(self, scorer: Scorer) -> Network:
+        random, found = JavaRandom(self.seed), [self.start(scorer)]
+        nodes = len(scorer.sizes)
+        for _ in range(self.runs):
+            network = self.start(scorer)
+            for _ in range(random.next_int(nodes * nodes)):
+                parent, child = random.next_int(nodes), random.next_int(nodes)
+                if len(network[child]) < self.max_parents and _can_add(network, parent, child):
+                    network[child] += (parent,)
+            found.append(self.climbed(network, scorer))
+        return max(found, key=lambda network: sum(map(scorer.score, range(nodes), network)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulatedAnnealing(ScoredSearch):
+    """Simulated annealing over networks (Bouckaert, 1995)."""
+
+    summary = N_("Add or delete arcs at random, and accept a worse network ever more rarely.")
+
+    heat: Annotated[float, Option("-A", "TStart", N_("The first temperature"), at_least=0)] = 10.0
+    steps: Steps = 10_000
+    cooling: Annotated[
+        float,
+        Option("-D", "delta", N_("What each step multiplies it by"), at_least=0, at_most=1),
+    ] = 0.999
+    seed: Annotated[int, Option("-R", "seed", N_("The seed for the random numbers"))] = 1
+
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return True
+
+    def search(self, scorer: Scorer) -> Network:
+        best = network = _naive(scorer.data)
+        random, nodes, heat, gained, most = JavaRandom(self.seed), len(network), self.heat, 0.0, 0.0
+        for step in range(self.steps if nodes > 1 else 0):
+            progress.report(Message("Searching for arcs"), step / self.steps)
+            while True:
+                parent, child = random.next_int(nodes), random.next_int(nodes)
+                while child == parent:
+                    child = random.next_int(nodes)
+                if (present := parent in network[child]) or _can_add(network, parent, child):
+                    break
+            after = _changed(network, _Change(0.0, parent, child, "delete" if present else "add"))
+            if scorer.combinations(after[child]) <= _MAX_ANNEALED_COMBINATIONS:
+                gain = scorer.score(child, after[child]) - scorer.score(child, network[child])
+                if heat * math.log(1 - random.next_double()) < gain:
+                    network, gained = after, gained + gain
+            if gained > most:
+                best, most = network, gained
+            heat *= self.cooling
+        return best
+
+
+def _can_add(network: Network, parent: int, child: int) -> bool:
+    """Whether the arc is new, and closes no cycle."""
+    pending, met = [parent], {parent}
+    while pending:
+        fresh = set(network[pending.pop()]) - met
+        met |= fresh
+        pending += fresh
+    return child not in met and parent not in network[child]
 
 
 def ancestors(network: Network) -> Flags:
