@@ -121,6 +121,7 @@ from algorithms.classifiers.trees.random_forest import RandomForest as RandomFor
 from algorithms.classifiers.trees.random_tree import RandomTree as RandomTree
 from algorithms.classifiers.trees.rep_tree import REPTree as REPTree
 from algorithms.classifiers.trees.simple_cart import SimpleCart as SimpleCart
+from algorithms.classifiers.trees.user_classifier import UserClassifier as UserClassifier
 from algorithms.clusterers.base import NOISE as NOISE
 from algorithms.clusterers.base import Clusterer as Clusterer
 from algorithms.clusterers.base import ClusterModel as ClusterModel
@@ -193,6 +194,7 @@ from algorithms.distances.minkowski import ManhattanDistance as ManhattanDistanc
 from algorithms.distances.minkowski import MinkowskiDistance as MinkowskiDistance
 from algorithms.distances.overlap import CosineDistance as CosineDistance
 from algorithms.distances.overlap import JaccardDistance as JaccardDistance
+from algorithms.evaluation.cost_benefit import CostBenefit as CostBenefit
 from algorithms.evaluation.modes import ClassesToClusters as ClassesToClusters
 from algorithms.evaluation.modes import CrossValidation as CrossValidation
 from algorithms.evaluation.modes import PercentageSplit as PercentageSplit
@@ -213,6 +215,8 @@ from algorithms.experiments.outcome import Outcome as Outcome
 from algorithms.experiments.outcome import run_experiment as run_experiment
 from algorithms.experiments.plan import Experiment as Experiment
 from algorithms.experiments.plan import Measure as Measure
+from algorithms.experiments.sweep import Sweep as Sweep
+from algorithms.experiments.sweep_request import SweepRequest as SweepRequest
 from algorithms.filters.attributes.added import AddUserFields as AddUserFields
 from algorithms.filters.attributes.added import CartesianProduct as CartesianProduct
 from algorithms.filters.attributes.added import Copy as Copy

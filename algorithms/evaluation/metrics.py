@@ -79,7 +79,9 @@ def _ratio(above: Floats, below: Floats) -> Floats:
 _MOST_POINTS = 2_000
 
 
-def threshold_curve(predictions: Predictions, positive: int, name: Translatable) -> Curve:
+def threshold_curve(
+    predictions: Predictions, positive: int, name: Translatable, *, thinned: bool = True
+) -> Curve:
     """One class against the rest. The areas are exact; a long curve is then thinned."""
     scores, is_hit = predictions.distributions[:, positive], predictions.actual == positive
     weights = predictions.weights if predictions.data.is_weighted else None
@@ -88,7 +90,7 @@ def threshold_curve(predictions: Predictions, positive: int, name: Translatable)
         weights = None if weights is None else weights[known]
     thresholds, hits, alarms = _counts_above(scores, is_hit, weights)
     areas = _areas(hits, alarms)
-    if len(thresholds) > _MOST_POINTS:
+    if thinned and len(thresholds) > _MOST_POINTS:
         kept = np.linspace(0, len(thresholds) - 1, _MOST_POINTS).round().astype(np.intp)
         thresholds, hits, alarms = thresholds[kept], hits[kept], alarms[kept]
     return Curve(name, thresholds, hits, alarms, *areas, positive)

@@ -76,7 +76,7 @@ def _numbered(names: list[str]) -> list[str]:
 
 
 def _shape(plan: Experiment) -> tuple[int, ...]:
-    return len(plan.tables), len(plan.schemes), plan.repeats, plan.folds, FIGURES
+    return len(plan.tables), len(plan.schemes), plan.repeats, plan.folds, plan.figure_count
 
 
 def run_experiment(experiment: Experiment, *, processes: int = 0, scheduler: str = "") -> Outcome:
@@ -147,7 +147,7 @@ class Journal:
                 )
 
     def finished(self) -> Iterator[tuple[Task, Repetition]]:
-        shape = (self._experiment.folds, FIGURES)
+        shape = (self._experiment.folds, self._experiment.figure_count)
         for cell, file in self._files.items():
             lines = []
             with suppress(OSError):

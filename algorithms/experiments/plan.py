@@ -3,13 +3,14 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.classifiers.base import Classifier
-from algorithms.classifiers.evaluate import check_evaluation
+from algorithms.classifiers.base import Classifier, FoldRunner
+from algorithms.classifiers.evaluate import check_evaluation, model_predictions
 from algorithms.core import convergence
 from algorithms.core.arrays import Floats
 from algorithms.core.files import PathLike, with_file_names
@@ -29,9 +30,11 @@ from algorithms.evaluation.modes import (
 )
 from algorithms.evaluation.predictions import Predictions, prior_of
 from algorithms.evaluation.scores import Evaluation
+from algorithms.experiments.sweep_point import SweepPoint
 from algorithms.schemes.command_line import describe_scheme, format_scheme, parse_scheme
 
 MAX_FITS = 2_000_000
+MAX_TRAINING_ROWS_SCORED = 2_000  # in each fold of a sweep
 
 
 class Measure(Choice):
@@ -58,7 +61,8 @@ class Measure(Choice):
         return self in (Measure.MAE, Measure.RMSE, Measure.RAE, Measure.SECONDS)
 
 
-# A fold's figures are its measures, and then these two sizes.
+# A fold's figures are its measures, and then these two sizes. In a sweep the same follow again,
+# for the training rows.
 TRAINED, TESTED = len(Measure), len(Measure) + 1
 FIGURES = len(Measure) + 2
 
@@ -123,6 +127,10 @@ class Experiment(Stored):
         return self.mode.folds if isinstance(self.mode, CrossValidation) else 1
 
     @property
+    def figure_count(self) -> int:
+        return FIGURES * (2 if isinstance(self.schemes[0], SweepPoint) else 1)
+
+    @property
     def scheme_names(self) -> list[str]:
         return [format_scheme(scheme, brief=True) for scheme in self.schemes]
 
@@ -175,21 +183,38 @@ def _repetition(
     data: Dataset, scheme: Classifier, mode: CrossValidation | PercentageSplit
 ) -> Floats:
     check_evaluation(data, None)
-    runner = scheme.fold_runner(data)
-
-    def score(fold: Fold) -> list[float]:
-        started = time.perf_counter()
-        distributions = runner(*fold)
-        seconds = time.perf_counter() - started
-        prior = prior_of(data, fold.train)[None, :]
-        scores = Evaluation(Predictions(data, fold.test, distributions, (len(fold.test),), prior))
-        measures = {**(_measures(scores) if scores.total else {}), Measure.SECONDS: seconds}
-        return [*(measures.get(each, np.nan) for each in Measure), len(fold.train), len(fold.test)]
-
+    if isinstance(scheme, SweepPoint):
+        score = partial(_swept_fold, data, scheme)
+    else:
+        score = partial(_fold, data, scheme.fold_runner(data))
     if isinstance(mode, PercentageSplit):
         return np.array([score(split_rows(len(data), mode))])
     folds = cross_validation_folds(data, mode.folds, JavaRandom(mode.seed))
     return np.array(parallel_stream(score, folds, mode.folds))
+
+
+def _fold(data: Dataset, runner: FoldRunner, fold: Fold) -> list[float]:
+    started = time.perf_counter()
+    distributions = runner(*fold)
+    seconds = time.perf_counter() - started
+    prior = prior_of(data, fold.train)[None, :]
+    predictions = Predictions(data, fold.test, distributions, (len(fold.test),), prior)
+    return _figures(predictions, seconds, len(fold.train))
+
+
+def _swept_fold(data: Dataset, point: SweepPoint, fold: Fold) -> list[float]:
+    rows, started = point.training_rows(data.take(fold.train)), time.perf_counter()
+    model = point.classifier.train(rows)
+    seconds, prior = time.perf_counter() - started, prior_of(rows)
+    parts = data.take(fold.test), rows.thinned(MAX_TRAINING_ROWS_SCORED)
+    tests = (model_predictions(model, prior, part) for part in parts)
+    return [figure for test in tests for figure in _figures(test, seconds, len(rows))]
+
+
+def _figures(predictions: Predictions, seconds: float, trained: int) -> list[float]:
+    scores = Evaluation(predictions)
+    measures = {**(_measures(scores) if scores.total else {}), Measure.SECONDS: seconds}
+    return [*(measures.get(each, np.nan) for each in Measure), trained, len(predictions.rows)]
 
 
 def _measures(scores: Evaluation) -> dict[Measure, float]:

@@ -228,7 +228,7 @@ def predictions_text(evaluation: Evaluation, tested: str) -> str:
 
 def _explorer_text(request: ClassifyRequest, scores: Scores, model_text: str) -> Iterator[str]:
     mode, evaluation = request.mode, scores.best
-    described, tested = _described(mode)
+    described, tested = mode_words(mode)
     yield request.run_information(f"Test mode:    {described}", *request.weka_notes())
     if notes := request.test_notes():
         yield "\n".join(map(str, notes)) + "\n"
@@ -249,7 +249,7 @@ def _explorer_text(request: ClassifyRequest, scores: Scores, model_text: str) ->
     yield scores_text(scores, "Summary")
 
 
-def _described(mode: Mode) -> tuple[str, str]:
+def mode_words(mode: Mode) -> tuple[str, str]:
     """Weka's words for the mode, and for the rows that it tests."""
     match mode:
         case CrossValidation(folds):

@@ -1,4 +1,4 @@
-"""What Weka or its add-ons have and Pukeko lacks, each with the nearest thing that Pukeko has."""
+"""What Choose does not list: what Pukeko lacks, with the nearest thing, and its other tools."""
 
 from algorithms.core.messages import N_
 
@@ -41,6 +41,31 @@ SCHEMES = {
     "ReplaceMissingByRegression": "EMImputation",
     "MakeBaskets": "Denormalize",
     "TimeSeriesTranslate": "timeseriesForecasting Forecast WekaForecaster",
+}
+
+# Tools that Pukeko has, by where they are. Their names are split by commas.
+ELSEWHERE = {
+    N_("{name}: on the Classify tab, press Sweep… and vary the amount of training data."): (
+        "learning curve, training set size, LearningRateResultProducer, 学习曲线, 训练集大小"
+    ),
+    N_("{name}: on the Classify tab, press Sweep… to vary an option or the noise."): (
+        "sweep, parameter sweep, validation curve, noise curve, overfitting curve, "
+        "参数扫描, 扫描, 验证曲线, 参数曲线, 噪声曲线"
+    ),
+    N_("{name}: run a classifier, then open Pictures > Cost/Benefit analysis."): (
+        "Cost/Benefit analysis, Cost/Benefit, profit curve, profit chart, 成本效益分析, 成本效益, "
+        "成本收益分析, 成本收益, 代价收益分析, 代价收益, 利润曲线"
+    ),
+    N_("{name}: run a classifier, then open Pictures > Threshold curve and choose the Curve."): (
+        "lift, lift chart, lift curve, gains chart, gain chart, cumulative gains, cost curve, "
+        "threshold curve, ROC, ROC curve, PR curve, precision-recall curve, "
+        "提升图, 提升曲线, 提升度, "
+        "提升度曲线, 增益图, 增益曲线, 累积增益图, 代价曲线, 成本曲线, 阈值曲线, ROC 曲线, PR 曲线"
+    ),
+    N_("{name}: run a classifier, then open Pictures > Decision regions."): (
+        "BoundaryVisualizer, BoundaryVisualiser, decision boundary, decision boundaries, boundary, "
+        "decision regions, decision surface, 决策边界, 分类边界, 决策区域, 边界可视化, 边界可视化器"
+    ),
 }
 
 # By what to do instead.

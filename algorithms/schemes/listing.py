@@ -18,6 +18,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.classifiers.trees.random_forest:RandomForest",
             "algorithms.classifiers.trees.rep_tree:REPTree",
             "algorithms.classifiers.trees.decision_stump:DecisionStump",
+            "algorithms.classifiers.trees.user_classifier:UserClassifier",
             "algorithms.classifiers.hoeffding_tree.scheme:HoeffdingTree",
         ],
     ),

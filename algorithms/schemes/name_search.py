@@ -66,8 +66,12 @@ def misspelt(query: str, candidates: Sequence[Names]) -> list[Names]:
 
 
 def absence(query: str) -> tuple[Message, str | None] | None:
-    """If the query names something of Weka's that Pukeko lacks: so much, and the nearest scheme."""
+    """If the query names what Choose does not list: where it is, or else the nearest scheme."""
     wanted = {_plain(query), _plain(_last_part(query))}
+    for place, tools in absent.ELSEWHERE.items():
+        for name in tools.split(", "):
+            if {_plain(name), _plain(name + "s")} & wanted:
+                return Message(place, name=name), None
     if "datagenerators" in _as_path(query).split("."):
         wanted = {"datagenerator"}
     for instead, lacking in (absent.SCHEMES | absent.TOOLS).items():

@@ -34,6 +34,8 @@ TASKS = (
             "REPTree": "降低错误剪枝树, 快速决策树, reduced-error pruning tree",
             "RandomTree": "随机树",
             "DecisionStump": "决策树桩, 决策桩, 单层决策树, stump",
+            "UserClassifier": "手工构建决策树, 用户分类器, 手动建树, 交互式决策树, "
+            "build a tree by hand, hand-built tree, interactive tree",
         },
         {
             "LMT": "逻辑模型树, logistic model tree",

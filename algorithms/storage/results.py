@@ -3,6 +3,8 @@
 from algorithms.experiments.outcome import Failure, Outcome
 from algorithms.experiments.plan import Experiment, ExperimentData, Measure
 from algorithms.experiments.request import AnalyseRequest
+from algorithms.experiments.sweep import Sweep
+from algorithms.experiments.sweep_request import SweepRequest
 from algorithms.filters.base import Applied
 from algorithms.runs.associate import AssociateRequest
 from algorithms.runs.base import Result
@@ -72,6 +74,15 @@ _OUTCOME = Record(
     resumed=("resumed", WHOLE),
     unconverged=("unconverged", listed(_FAILURE)),
 )
+_SWEEP = Record(
+    "sweep-plan",
+    Sweep,
+    vary=("vary", TEXT),
+    values=("values", TEXT),
+    noise=("noise", WHOLE),
+    repeats=("repeats", WHOLE),
+    measure=("measure", optional(choice(Measure))),
+)
 
 _RUN = {"scheme": ("scheme", SCHEME), "table": ("data", TABLE), "steps": ("history", listed(STEP))}
 _IGNORED = "ignored", listed(WHOLE)
@@ -110,6 +121,7 @@ REQUEST = one_of(
         base=("base", WHOLE),
         significance=("significance", NUMBER),
     ),
+    Record("sweep", SweepRequest, **_RUN, sweep=("sweep", _SWEEP), mode=("mode", MODE)),
 )
 
 RESULT = RecordWithPayload(

@@ -18,6 +18,7 @@ UNRECORDED = {
     "weka.classifiers.functions.supportVector.RegSMO": "Weka's stops far short of the optimum.",
     "weka.attributeSelection.ChiSquaredAttributeEval": _IN_A_PACKAGE,
     "weka.classifiers.trees.Id3": _IN_A_PACKAGE,
+    "weka.classifiers.trees.UserClassifier": _IN_A_PACKAGE,
     "weka.classifiers.trees.SimpleCart": _IN_A_PACKAGE,
     "weka.classifiers.meta.ThresholdSelector": _IN_A_PACKAGE,
     "weka.classifiers.rules.Prism": _IN_A_PACKAGE,

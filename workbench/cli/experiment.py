@@ -11,7 +11,7 @@ from algorithms.core.files import replacing
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.core.parallel import thread_count
 from algorithms.data.saving import save, saved_suffix
-from algorithms.experiments.analysis import Analysis, check_test
+from algorithms.experiments.analysis import check_test
 from algorithms.experiments.outcome import run_experiment
 from algorithms.experiments.plan import Measure
 from algorithms.experiments.request import (
@@ -20,6 +20,7 @@ from algorithms.experiments.request import (
     ranking_table,
     significance_steps,
 )
+from algorithms.views.plot import Plot
 from algorithms.views.printing import table_text, working_text
 from workbench.commands.experiment_flags import ExperimentParser, read_experiment
 from workbench.commands.quoting import unescaped
@@ -46,7 +47,7 @@ def main(arguments: Sequence[str]) -> int:
         if given.csv:
             save(outcome.folds(), given.csv)
         if given.plot:
-            _save_plot(analysis, given.plot)
+            save_plot(means_plot(analysis), given.plot)
     finally:
         # A full disk must not cost the table, nor a closed pipe the files.
         print(analysis.text(), table_text(ranking_table(analysis)), sep="\n")
@@ -60,8 +61,8 @@ def _check(given: argparse.Namespace) -> None:
     check_test(len(given.scheme), given.base - 1, given.significance)
     if given.csv:
         saved_suffix(given.csv)
-    if given.plot and _form_of(given.plot) not in PICTURE_FORMATS:
-        raise PukekoError(Message("Name the plot with .png, .svg or .pdf at the end."))
+    if given.plot:
+        check_plot_file(given.plot)
     for target in map(Path, filter(None, (given.csv, given.plot))):
         if not target.resolve().parent.is_dir():
             raise PukekoError(Message("There is no folder {path}.", path=str(target.parent)))
@@ -69,12 +70,17 @@ def _check(given: argparse.Namespace) -> None:
             raise PukekoError(Message("{path} is one of the data files.", path=str(target)))
 
 
+def check_plot_file(path: str) -> None:
+    if _form_of(path) not in PICTURE_FORMATS:
+        raise PukekoError(Message("Name the plot with .png, .svg or .pdf at the end."))
+
+
 def _form_of(path: str) -> str:
     return Path(path).suffix.lower().removeprefix(".")
 
 
-def _save_plot(analysis: Analysis, path: str) -> None:
-    picture = figure_bytes(partial(draw_plot, means_plot(analysis)), _PLOT_SIZE, _form_of(path))
+def save_plot(plot: Plot, path: str) -> None:
+    picture = figure_bytes(partial(draw_plot, plot), _PLOT_SIZE, _form_of(path))
     with replacing(path) as file:
         file.write(picture)
 

@@ -41,6 +41,8 @@ def _run(arguments: Sequence[str]) -> int:
     try:
         with convergence.collecting() as notes:
             run = partial(_overview, family) if OVERVIEW.flag in flags else family.run
+            if "--sweep" in flags:
+                run = partial(_sweep, family)
             for piece in run(scheme, flags):
                 print(piece)
     except Refusal as refusal:
@@ -71,6 +73,18 @@ def _overview(family: Any, scheme: Scheme, flags: FlagValues) -> Iterator[str]:
     yield str(overview(result))
     if result.advice:
         yield str(result.advice.obstacle)
+
+
+def _sweep(family: Any, scheme: Scheme, flags: FlagValues) -> Iterator[str]:
+    from workbench.cli.experiment import check_plot_file, save_plot
+
+    request, path = family.read_request(scheme, flags), flags.get("--plot")
+    if path:
+        check_plot_file(path)
+    result = request.run()
+    yield result.text
+    if path:
+        save_plot(result.views[0], path)
 
 
 def _scheme_list() -> Iterator[str]:

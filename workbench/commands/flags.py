@@ -58,7 +58,7 @@ class FlagValues(dict[str, str]):
         self.shows_working = WORKING.flag in values
         self.already_filtered = True if "--already-filtered" in values else None
 
-    def _number(self, flag: str, name: str, default: _Number, **limits: float) -> _Number:
+    def number(self, flag: str, name: str, default: _Number, **limits: float) -> _Number:
         """The flag's value in the type of `default`, within `Option`'s limits."""
         option = Option(flag, name, "", **limits)  # type: ignore[arg-type]
         setting = Setting(name, option, type(default), default, optional=False, repeated=False)
@@ -106,11 +106,11 @@ class FlagValues(dict[str, str]):
         return SuppliedSet(load(self["-T"]), self.already_filtered)
 
     def split(self) -> PercentageSplit:
-        percent = self._number("-split-percentage", "percentage", 66.0)
-        return PercentageSplit(percent, self._number("-s", "seed", 1), "-preserve-order" in self)
+        percent = self.number("-split-percentage", "percentage", 66.0)
+        return PercentageSplit(percent, self.number("-s", "seed", 1), "-preserve-order" in self)
 
     def cross_validation(self, seed_flag: str = "-s") -> CrossValidation:
-        return CrossValidation(self._number("-x", "folds", 10), self._number(seed_flag, "seed", 1))
+        return CrossValidation(self.number("-x", "folds", 10), self.number(seed_flag, "seed", 1))
 
 
 @dataclass(frozen=True)

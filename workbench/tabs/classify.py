@@ -1,5 +1,6 @@
 """The Classify tab, and its More options dialog."""
 
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -15,7 +16,16 @@ from algorithms.evaluation.modes import CrossValidation, PercentageSplit, Suppli
 from algorithms.runs.classify import ClassifyRequest
 from algorithms.schemes.scheme import Scheme
 from workbench.tabs.run_tab import RunTab
-from workbench.widgets.controls import button, check_box, column, label, named, row
+from workbench.widgets.controls import (
+    as_widget,
+    button,
+    check_box,
+    column,
+    label,
+    named,
+    row,
+    tooltip,
+)
 from workbench.widgets.data_controls import ClassBox
 from workbench.widgets.dialogs import Dialog
 from workbench.widgets.mode_box import ModeBox
@@ -42,7 +52,12 @@ class ClassifyTab(RunTab):
         super().__init__(session)
         self.use_modes(ModeBox(session, self.name, _("Test options"), _MODES, CrossValidation))
         self.more = button(_("More options…"), self._open_more)
-        self.modes.add(self.more)
+        self.sweep = button(_("Sweep…"), self._open_sweep)
+        self.sweep.setToolTip(
+            tooltip(_("Vary an option, the amount of training data or noise, and plot the figures"))
+        )
+        self.modes.add(as_widget(row(self.more, self.sweep)))
+        self.pane.scheme_edited.connect(self._run_edited)
         self.class_box = ClassBox(session)
         self.controls.addWidget(self.class_box)
 
@@ -62,6 +77,36 @@ class ClassifyTab(RunTab):
         super().reapply(run)
         if isinstance(request := run.result.request, ClassifyRequest):
             self._keep_options(request.show_predictions, request.costs, _class_labels(request.data))
+
+    def _run_edited(self, scheme: Classifier) -> None:
+        """On the data and under the test of the result on show, whatever has changed since."""
+        run = self.pane.runs[0]
+        self.bar.set_scheme(scheme)
+        self.run_request(replace(run.result.request, scheme=scheme), like=run, trial=True)
+
+    def _open_sweep(self) -> None:
+        """It starts from the sweep on show, or else from the latest."""
+        from algorithms.experiments.sweep import SIZE, Sweep
+        from algorithms.experiments.sweep_request import SweepRequest
+        from workbench.widgets.sweep import SweepDialog
+
+        earlier = [run.result.request for run in (*self.session.workspace.runs, *self.pane.runs)]
+        sweeps = [each.sweep for each in earlier if isinstance(each, SweepRequest)]
+        try:
+            request = SweepRequest(
+                scheme=self.bar.value(),
+                data=self.session.ready_table().data,
+                history=self.session.history,
+                mode=self.modes.mode(),
+                sweep=Sweep(SIZE, "100"),
+            )
+            request.experiment()
+            dialog = SweepDialog(request, sweeps[-1] if sweeps else None, self)
+        except PukekoError as error:
+            self.show_error(error)
+            return
+        dialog.chosen.connect(self.run_request)
+        dialog.open()
 
     def _keep_options(self, show: bool, costs: Costs | None, labels: tuple[str, ...]) -> None:
         self.session.set_settings(

@@ -28,6 +28,7 @@ from algorithms.data.samples import samples
 from algorithms.evaluation.modes import PercentageSplit
 from algorithms.experiments.plan import Measure, Repetition, attempt
 from algorithms.experiments.request import AnalyseRequest
+from algorithms.experiments.sweep_request import SweepRequest
 from algorithms.filters.history import NO_CLASS, class_name
 from algorithms.runs.base import Request, Result
 from algorithms.runs.reuse import ReuseRequest
@@ -140,12 +141,15 @@ def run_script(request: Request, files: DataFiles) -> str:
         filters.append(line if own == target else f"({line}, {writer.target(own)})")
     settings = writer.arguments(request, without=("scheme", "data", "history"))
     arguments = [writer.spell(request.scheme), "data", "history=history", *settings]
+    make = "request_for"
+    if isinstance(request, SweepRequest):
+        make, arguments[:2] = "SweepRequest", [f"scheme={arguments[0]}", "data=data"]
     return writer.script(
         f"table = {writer.loading(files.path, files.choices)}",
         f"filters = [{_one_a_line(filters)}]",
         f"data, history = {writer.named('prepare')}(table, filters, {writer.target(target)})",
         "",
-        f"request = {writer.named('request_for')}({_one_a_line(arguments)})",
+        f"request = {writer.named(make)}({_one_a_line(arguments)})",
         "print(request.run())",
     )
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.core import convergence
-from algorithms.core.messages import N_
+from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data import notes
 from algorithms.data.identifiers import naming_columns
 from algorithms.data.loading import load
@@ -20,7 +20,8 @@ from algorithms.evaluation.modes import (
     TrainingSet,
 )
 from algorithms.evaluation.predictions import Predictions
-from algorithms.evaluation.scores import costs_text, prediction_lines
+from algorithms.evaluation.scores import Evaluation, costs_text, prediction_lines
+from algorithms.runs.base import Request
 from algorithms.runs.classify import (
     ClassifyRequest,
     Scores,
@@ -30,7 +31,7 @@ from algorithms.runs.classify import (
 )
 from algorithms.schemes.command_line import join_line, scheme_tokens, without_folders
 from algorithms.schemes.scheme import Focus
-from algorithms.views.printing import working_text
+from algorithms.views.printing import table_text, working_text
 from workbench.commands.advice import identifier_lines
 from workbench.commands.flags import DataFiles, Flag, FlagValues, class_tokens
 from workbench.commands.model_flags import MODEL_FLAGS, load_predictor, write_model_files
@@ -53,22 +54,49 @@ FLAGS = (
     Flag("-do-not-output-per-class-statistics", "", N_("Leave out the figures by class")),
     Flag("-p", "RANGE", N_("Print only the predictions, with these attributes (0 for none)")),
     Flag("-distribution", "", N_("With -p, print the probability of every class")),
+    Flag("--cost-benefit", "LABEL", N_("Add the Cost/Benefit analysis of this class")),
+    Flag("--target-costs", "MATRIX", N_("Its costs, with that class first, such as [0 5; 1 0]")),
+    Flag("--sweep", "NAME=VALUES", N_("Vary an option, size or noise: K=1,3,5 or size=10:100:10")),
+    Flag("--noise", "PERCENT", N_("In a sweep, change this share of the training rows’ classes")),
+    Flag("--repeats", "NUMBER", N_("In a sweep, repeat the test this often (default: 1)")),
+    Flag("--measure", "NAME", N_("In a sweep, the figure to give, as in an experiment")),
+    Flag("--plot", "FILE", N_("Save a sweep’s plot, as PNG, SVG or PDF")),
     *MODEL_FLAGS,
 )
 
 
-def read_request(scheme: Classifier, flags: FlagValues) -> ClassifyRequest:
+_NEEDS = {
+    "--target-costs": "--cost-benefit",
+    **dict.fromkeys(("--noise", "--repeats", "--measure", "--plot"), "--sweep"),
+}
+
+
+def read_request(scheme: Classifier, flags: FlagValues) -> Request:
+    if "--sweep" not in flags:
+        return _classify_request(scheme, flags)
+    from workbench.commands.sweep_flags import sweep_request
+
+    return sweep_request(_classify_request(scheme, flags), flags)
+
+
+def _classify_request(scheme: Classifier, flags: FlagValues) -> ClassifyRequest:
+    for flag, needed in _NEEDS.items():
+        if flag in flags and needed not in flags:
+            raise PukekoError(Message("{flag} needs {other}.", flag=flag, other=needed))
     data, history = flags.prepared("-t")
     mode, costs = _mode(flags), _costs(flags)
     return ClassifyRequest(scheme=scheme, data=data, history=history, mode=mode, costs=costs)
 
 
-def tokens(request: ClassifyRequest, files: DataFiles) -> list[str]:
+def tokens(request: Request, files: DataFiles) -> list[str]:
+    from workbench.commands.sweep_flags import sweep_tokens
+
     return [
         *files.tokens("-t", request),
         *(("-m", format_costs(request.costs)) if request.costs else ()),
         *class_tokens(request.data.with_default_class().class_index),
-        *(files.mode_tokens(request.mode) or ["-no-cv"]),
+        *(files.mode_tokens(request.test_mode or TrainingSet()) or ["-no-cv"]),
+        *sweep_tokens(request),
     ]
 
 
@@ -84,13 +112,14 @@ def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
     if "-l" in flags:
         yield from _run_saved(load_predictor(scheme, flags), flags)
         return
-    request = read_request(scheme, flags)
+    request = _classify_request(scheme, flags)
     started = time.perf_counter()
     with convergence.collecting(passing_on=True) as unconverged:
         model = request.train()
     built = model_text(model, time.perf_counter() - started) if "-o" not in flags else ""
     # Test before printing, so that a failure is the only output.
     scores, tested = _test(request, model)
+    analysis = list(_cost_benefit(scores.best, flags))
     if test := request.test_set:
         notes.tell(test.data.relation, request.test_notes())
 
@@ -106,6 +135,7 @@ def run(scheme: Classifier, flags: FlagValues) -> Iterator[str]:
         yield from identifier_lines(request)
         yield from request.weka_notes()
         yield from _report(request, model, built, scores, flags)
+    yield from analysis
     if flags.shows_working:
         yield from working_text(request.steps(model, scores.best, Focus()))
 
@@ -123,6 +153,15 @@ def _run_saved(predictor: "Predictor", flags: FlagValues) -> Iterator[str]:
         yield from prediction_text(scores.predictions, "on test data", flags)
     if "-p" not in flags:
         yield _figures(Scores(scores), "Error on test data", flags)
+    yield from _cost_benefit(scores, flags)
+
+
+def _cost_benefit(evaluation: Evaluation, flags: FlagValues) -> Iterator[str]:
+    if "--cost-benefit" in flags:
+        from algorithms.evaluation.cost_benefit import CostBenefit
+
+        costs = read_costs(flags["--target-costs"]) if "--target-costs" in flags else None
+        yield "\n" + table_text(CostBenefit.of(evaluation, flags["--cost-benefit"], costs).table())
 
 
 def _costs(flags: FlagValues) -> Costs | None:

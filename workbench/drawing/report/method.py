@@ -11,6 +11,7 @@ from algorithms.core.messages import _
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation import modes
 from algorithms.experiments.request import AnalyseRequest
+from algorithms.experiments.sweep_request import SweepRequest
 from algorithms.filters.base import Applied
 from algorithms.runs.base import Request
 from algorithms.schemes.command_line import describe_scheme, preset_name
@@ -144,6 +145,16 @@ def _applied(step: Applied) -> str:
 
 def _run(request: Request) -> str:
     sentences = [_("Run {scheme}.", scheme=_command(request.scheme))]
+    if isinstance(request, SweepRequest):
+        sweep = request.sweep
+        varied = {"name": sweep.label(request.scheme), "values": _(", ").join(sweep.listed)}
+        sentences.append(
+            _("Vary {name}: {values}. Repeats: {count}.", count=sweep.repeats, **varied)
+        )
+        if sweep.noise:
+            sentences.append(
+                _("Class noise: {percent}% of the training rows.", percent=sweep.noise)
+            )
     if target := request.class_used:
         sentences.append(_("The class is “{name}”.", name=target))
     if request.ignored:

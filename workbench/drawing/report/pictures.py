@@ -36,7 +36,7 @@ def initial_drawing(
         case Scatter():
             return partial(draw_scatter, view, ScatterSettings(view.x, view.y)), size
         case ThresholdCurves():
-            return partial(draw_plot, curves_plot(view, is_roc=True)), size
+            return partial(draw_plot, curves_plot(view)), size
         case Confusion():
             side = min(170 + 46 * len(view.counts), room[0] - 120)
             return partial(draw_confusion, view), (side + 120, side)

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, islice
 
+from algorithms.classifiers.base import ClassifierModel
 from algorithms.core.files import with_file_names
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.core.stored import Choice
 from algorithms.experiments.request import AnalyseRequest
+from algorithms.experiments.sweep_request import SweepRequest
 from algorithms.runs.base import Result
 from algorithms.runs.overview import overview
 from algorithms.schemes.command_line import preset_name, value_text, without_folders
@@ -43,14 +45,14 @@ _RULE_COLUMNS = tuple(map(Message, ("If", "Then", "Support", "Confidence", "Lift
 
 def result_name(result: Result) -> str:
     request = result.request
-    if isinstance(request, AnalyseRequest):
+    if isinstance(request, AnalyseRequest | SweepRequest):
         return str(request.title)
     return preset_name(request.scheme) or request.scheme.name
 
 
 def result_title(result: Result) -> str:
     """Its name, and in Chinese what the course calls it."""
-    if isinstance(result.request, AnalyseRequest):
+    if isinstance(result.request, AnalyseRequest | SweepRequest):
         return result_name(result)
     return with_course_name(result.request.scheme, result_name(result))
 
@@ -132,9 +134,11 @@ def _sums_up(table: Table, first: View, result: Result) -> bool:
 
 def _is_told_only_in_text(result: Result) -> bool:
     """Whether the model is a short formula, which none of its views spells out."""
-    if result.request.scheme.family != "classifier" or isinstance(result.request, AnalyseRequest):
+    if result.request.scheme.family != "classifier" or not isinstance(
+        result.model, ClassifierModel
+    ):
         return False
-    if isinstance(result.model, Unread) or not result.views:
+    if not result.views:
         return False
     if isinstance(result.views[0], Tree | Table):
         return False

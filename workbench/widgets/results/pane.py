@@ -7,12 +7,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from algorithms.classifiers.base import ClassifierModel
+from algorithms.classifiers.trees.user_classifier import UserTree
 from algorithms.clusterers.base import ClusterModel
 from algorithms.core.formats import shortened
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import left_out_notes
+from algorithms.evaluation.cost_benefit import TITLE as COST_BENEFIT
 from algorithms.runs.base import Result
+from algorithms.runs.classify import ClassifyResult
 from algorithms.runs.compare import comparison
 from algorithms.runs.overview import overview
 from algorithms.runs.reuse import ReuseRequest
@@ -33,6 +36,7 @@ from workbench.widgets.controls import (
 )
 from workbench.widgets.notice import Action
 from workbench.widgets.pages import Page, show_rows, view_pages
+from workbench.widgets.results.cost_benefit import CostBenefitPage
 from workbench.widgets.results.groups import PICTURES, TABLES, Group, GroupedPages, alone, group_of
 from workbench.widgets.results.overview import OVERVIEW, OverviewPage
 from workbench.widgets.results.pages import (
@@ -43,6 +47,7 @@ from workbench.widgets.results.pages import (
     RegionsPage,
     WorkingPage,
 )
+from workbench.widgets.results.tree_builder import BUILD, TreeBuilder, TreeEdits
 from workbench.widgets.views.factory import view_widget
 from workbench.widgets.views.text import TextWidget
 from workbench.workspace.document import Run, run_name
@@ -65,12 +70,14 @@ class ResultPane(QWidget):
     """A new result opens on the page that the user last chose, if it has one."""
 
     cut_chosen = Signal(int)
+    scheme_edited = Signal(object)  # a tree built by hand, to run in place of the one on show
     practised = Signal(object, bool)  # a result, and whether a question on it is in sight
 
     def __init__(self, session: Session, invitation: Translatable = "", tab: str = "") -> None:
         super().__init__()
         self._session, self._tab = session, tab
         self.runs: Sequence[Run] = ()
+        self._tree_edits = TreeEdits()
         self.chosen_page: Translatable | None = OUTPUT if preference(f"output/{tab}", "") else None
         tabs = row()
         self.pages = GroupedPages(tabs)
@@ -129,6 +136,8 @@ class ResultPane(QWidget):
         if len(runs) == 1:
             if page is None and not runs[0].result.views and is_loaded_model(runs[0].result):
                 page = PREDICT  # it has no rows for a working
+            if page is None and isinstance(runs[0].result.model, UserTree):
+                page = BUILD
             self.pages.set_groups(self._groups_of(runs[0].result), page or self.chosen_page)
         else:
             names = [run_name(run) for run in runs]
@@ -190,11 +199,22 @@ class ResultPane(QWidget):
         classifies = isinstance(result.model, ClassifierModel) and header.class_attribute.is_nominal
         if classifies and has_rows and len(header.inputs) > 1:
             views[PICTURES].append((REGIONS, partial(RegionsPage, jobs, result)))
+        building: list[Page] = []
+        if classifies and isinstance(result, ClassifyResult):
+            if result.evaluation.total:
+                views[PICTURES].append((COST_BENEFIT, partial(CostBenefitPage, result.evaluation)))
+            if isinstance(result.model, UserTree) and has_rows and self._tab:
+                building.append((BUILD, partial(self._builder_page, result)))
         last: list[Page] = [(WORKING, partial(self._working_page, result, has_rows))]
         if makes_predictions(result):
             last.append((PREDICT, partial(self._predict_page, result)))
         first = alone((OVERVIEW, partial(self._overview_page, result)))
-        return [first, output, *views.items(), *map(alone, last), own_notes]
+        return [first, *map(alone, building), output, *views.items(), *map(alone, last), own_notes]
+
+    def _builder_page(self, result: ClassifyResult) -> QWidget:
+        page = TreeBuilder(self._session.jobs, result, self._tree_edits)
+        page.changed.connect(self.scheme_edited)
+        return page
 
     def _overview_page(self, result: Result) -> QWidget:
         made = overview(result)

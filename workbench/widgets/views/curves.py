@@ -1,4 +1,4 @@
-"""ROC and precision-recall curves with a threshold to drag."""
+"""ROC, precision-recall, gains, lift and cost curves, with a threshold to drag."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from algorithms.core.formats import readable
 from algorithms.core.messages import _
 from algorithms.views.plot import Curve, ThresholdCurves
-from workbench.drawing.curves import OperatingPoint, curve_points, curves_plot
+from workbench.drawing.curves import CurveKind, OperatingPoint, curve_points, curves_plot, place_at
 from workbench.drawing.geometry import AxesTransform
 from workbench.drawing.labels import count_text, one_line
 from workbench.drawing.palette import colour
@@ -22,7 +22,7 @@ from workbench.widgets.views.figure import Canvas, FigureWidget
 _MAX_CURVES_DESCRIBED = 4
 
 
-class _MarkedCanvas(Canvas):
+class MarkedCanvas(Canvas):
     pointed = Signal(float, float)
 
     def __init__(self) -> None:
@@ -48,12 +48,12 @@ class _MarkedCanvas(Canvas):
 
 
 class CurvesWidget(FigureWidget):
-    canvas: _MarkedCanvas
+    canvas: MarkedCanvas
 
     def __init__(self, view: ThresholdCurves) -> None:
-        super().__init__(view.title, _MarkedCanvas())
+        super().__init__(view.title, MarkedCanvas())
         self.view, self.threshold = view, 0.5
-        self.kind = add_choice(self.controls, _("Curve"), ["ROC", _("Precision-recall")])
+        self.kind = add_choice(self.controls, _("Curve"), [_(each.label) for each in CurveKind])
         self.box = QDoubleSpinBox(decimals=4, maximum=1.0, singleStep=0.05, value=self.threshold)
         self.controls.addStretch(1)
         add_labelled(self.controls, _("Threshold"), self.box)
@@ -66,20 +66,21 @@ class CurvesWidget(FigureWidget):
         self._redraw()
 
     @property
-    def _is_roc(self) -> bool:
-        return self.kind.currentIndex() == 0
+    def _kind(self) -> CurveKind:
+        return list(CurveKind)[self.kind.currentIndex()]
 
     def saved_drawing(self) -> Drawing:
-        return partial(draw_plot, curves_plot(self.view, self._is_roc, self.threshold))
+        return partial(draw_plot, curves_plot(self.view, self._kind, self.threshold))
 
     def _redraw(self) -> None:
-        self.canvas.show_drawing(partial(draw_plot, curves_plot(self.view, self._is_roc)))
+        self.canvas.show_drawing(partial(draw_plot, curves_plot(self.view, self._kind)))
         self._mark(self.threshold)
 
     def _follow_pointer(self, across: float, up: float) -> None:
-        points = [curve_points(curve, self._is_roc) for curve in self.view.curves]
+        points = [curve_points(curve, self._kind) for curve in self.view.curves]
         x, y, thresholds = np.concatenate([np.empty((3, 0)), *points], axis=1)
-        gaps = np.hypot(x - across, y - up)
+        wide, tall = self.canvas.mapping.unit if self.canvas.mapping else (1.0, 1.0)
+        gaps = np.hypot((x - across) * wide, (y - up) * tall)
         if np.isfinite(gaps).any():
             threshold = float(thresholds[np.nanargmin(gaps)])
             # The box rounds, and many thresholds differ only past its last digit.
@@ -89,7 +90,10 @@ class CurvesWidget(FigureWidget):
     def _mark(self, threshold: float) -> None:
         self.threshold = threshold
         points = [(curve, OperatingPoint.at(curve, threshold)) for curve in self.view.curves]
-        self.canvas.marks = [(o.place(self._is_roc), colour(curve.colour)) for curve, o in points]
+        self.canvas.marks = [
+            (place_at(curve, self._kind, threshold), colour(curve.colour))
+            for curve in self.view.curves
+        ]
         self.canvas.update()
         lines = (_counts_text(*pair, len(points) > 1) for pair in points[:_MAX_CURVES_DESCRIBED])
         self.reading.setText("\n".join(lines))
