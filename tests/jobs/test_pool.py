@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -141,7 +143,24 @@ def test_an_answer_whose_file_is_deleted_on_the_way_is_asked_for_again(pool, tmp
     assert same_cells(outcome(pool(), large_table), large_table())
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+STILL_IN_USE = """
+import sys, numpy, pathlib
+from workbench.jobs.store import ScratchStore
+store = ScratchStore(pathlib.Path(sys.argv[1]))
+column = store.unpack(store.pack(numpy.ones(200_000), "1-answer")[0])[0]
+print(*(file.name for file in store.folder.iterdir()))
+store.delete()
+print(column.sum())
+"""
+
+
+def test_data_still_in_use_at_the_end_is_not_left_in_the_temporary_folder(tmp_path):
+    command = [sys.executable, "-c", STILL_IN_USE, tmp_path / "scratch"]
+    printed = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    assert printed.split() == [b"1-answer", b"200000.0"] and not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
 def test_a_full_disk_sends_the_arrays_beside_the_message_and_keeps_no_file(tmp_path):
     (tmp_path / "1-answer").symlink_to("/dev/full")
     payload = ScratchStore(tmp_path).pack(large_table(), "1-answer")[0]

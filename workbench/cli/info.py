@@ -21,7 +21,7 @@ from algorithms.schemes.command_line import describe_scheme
 from algorithms.schemes.scheme import Unread
 from algorithms.views.printing import table_text
 from algorithms.views.table import Table
-from workbench.commands.reading_flags import ReadingParser, read_choices
+from workbench.commands.reading_flags import DataFileNames, ReadingParser, read_choices
 
 if TYPE_CHECKING:
     from algorithms.runs.predictor import Predictor
@@ -32,7 +32,7 @@ _SHOWN_LABELS = 5
 
 def main(arguments: Sequence[str]) -> int:
     parser = ReadingParser("info", _("Describe data files, workspaces and models."))
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("files", nargs="+", action=DataFileNames, metavar="FILE")
     parser.add_argument("--json", action="store_true", help=_("one line of JSON for each file"))
     given = parser.parse_intermixed_args(arguments)
     choices, failed = read_choices(given), False

@@ -1,6 +1,7 @@
 """Choose the subcommand, and turn a failure into one message."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -43,10 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("pukeko:", _("There is not enough memory for this."), file=sys.stderr)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as after `| head`. Keep Python's last flush from failing too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
+        if _is_closed_pipe(error):  # Keep Python's last flush from failing too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
         if os.environ.get("PUKEKO_DEBUG"):
             raise
         message = _(
@@ -55,6 +56,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         print("pukeko:", message, file=sys.stderr)
     return 1
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """The reader has gone, as after `| head`. Windows calls that an invalid argument."""
+    codes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in codes and error.filename is None
 
 
 def _dispatch(words: list[str]) -> int:

@@ -11,7 +11,7 @@ from algorithms.experiments.plan import Experiment, Measure
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.filters.history import prepare
 from workbench.commands.flags import class_choice, class_tokens
-from workbench.commands.reading_flags import CommandParser
+from workbench.commands.reading_flags import CommandParser, DataFileNames
 
 
 class ExperimentParser(CommandParser):
@@ -19,7 +19,7 @@ class ExperimentParser(CommandParser):
         purpose = _("Compare classifiers on files, by repeated cross-validation and a t-test.")
         super().__init__("experiment", purpose)
         add, measures = self.add_argument, [each.value for each in Measure]
-        add("files", nargs="+", metavar="FILE", help=_("the data files"))
+        add("files", nargs="+", action=DataFileNames, metavar="FILE", help=_("the data files"))
         add(
             "-c",
             dest="classes",

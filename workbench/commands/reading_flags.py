@@ -1,7 +1,9 @@
 """The flags that `pukeko info` and `pukeko convert` share: how to read a file."""
 
 import argparse
-from typing import NoReturn
+import glob
+import os
+from typing import Any, NoReturn
 
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.attribute import Kind
@@ -18,6 +20,20 @@ class CommandParser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise PukekoError(Message("{fault}. See {command} -h.", fault=message, command=self.prog))
+
+
+class DataFileNames(argparse.Action):
+    """Expands `*` and `?`, which Windows' shells leave to the program."""
+
+    def __call__(self, _parser: Any, given: Any, names: Any, _flag: Any = None) -> None:
+        setattr(given, self.dest, [file for name in names for file in _matching(name)])
+
+
+def _matching(name: str) -> list[str]:
+    if os.path.lexists(name):
+        return [name]
+    # There a bracket is part of the name.
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
 
 
 class ReadingParser(CommandParser):

@@ -138,7 +138,7 @@ class JobPool(QObject):
         for each in idle:
             each.end()
         self._running.clear()
-        shutil.rmtree(self._store.folder, ignore_errors=True)
+        self._store.delete()
 
     def _start_waiting(self) -> None:
         for job in list(self._waiting):

@@ -8,9 +8,11 @@ The files only save time. Where one cannot be written, or has been deleted, the 
 the pipe too: a mapping outlives its file's name.
 """
 
+import atexit
 import io
 import mmap
 import pickle
+import shutil
 import threading
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, suppress
@@ -98,6 +100,19 @@ class ScratchStore:
                     job = int(path.name.partition("-")[0])
                     if job not in running() and path.name not in self._mappings:
                         path.unlink()
+
+    def delete(self) -> None:
+        """Delete the folder. Windows keeps a mapped file, so that goes as the process ends."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        if self.folder.exists():
+            atexit.register(self._unmap_and_delete)
+
+    def _unmap_and_delete(self) -> None:
+        """No array of this store may be read afterwards."""
+        for mapping in list(self._mappings.values()):
+            with suppress(BufferError):
+                mapping.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def _array(self, name: str, shape: Any, dtype: str, offset: int, strides: Any) -> NDArray[Any]:
         with self._lock:
