@@ -185,3 +185,29 @@ def export(name, folder):
     with (path := folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows(EXPORTS[name]())
     return path
+
+
+def long_questions(folder):
+    """Questions that differ only in their middles, and answers that are whole sentences."""
+    chance, path = random.Random(3), folder / "long questions.csv"
+    stem = "请根据最近一个学期的实际情况，评价您对学校图书馆{}的满意程度是否达到了入学时的期望？"
+    english = "Thinking back over the last term, how satisfied were you with the {} of the library?"
+    aims = [f"在图书馆{aim}，为本学期的专业课程做准备" for aim in USES[0]]
+    verdicts = [
+        f"综合考虑之后，我{word}向新入学的同学推荐学校图书馆" for word in ("不愿意", "愿意")
+    ]
+    rows = [
+        [
+            "1、您到学校图书馆通常是出于以下哪些目的？（可多选，最多选四项）",
+            *(stem.format(part) for part in ("自习座位", "自习环境", "电子资源")),
+            *(english.format(part) for part in ("seats", "staff")),
+            "7、综合考虑以上各个方面，您是否愿意向新入学的同学推荐学校图书馆？",
+        ]
+    ]
+    for _year, uses, satisfaction, returns, *_rest in people():
+        marks = (min(max(satisfaction + chance.choice((-1, 0, 0, 0, 1)), 0), 4) for _ in range(5))
+        scales = (SCALES[place > 2][mark] for place, mark in enumerate(marks))
+        rows.append(["┋".join(aims[use] for use in uses), *scales, verdicts[returns]])
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return path

@@ -66,7 +66,9 @@ def readable(value: float, decimals: int = 4) -> str:
     """For tables and sentences: `rounded`, unless that would hide a tiny or spell a huge number."""
     if math.isnan(value):
         return "?"
-    if math.isfinite(value) and value and not 0.5 * 10**-decimals <= abs(value) < 1e15:
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if value and not 0.5 * 10**-decimals <= abs(value) < 1e15:
         return f"{value:.4g}"
     return rounded(value + 0.0, decimals)
 

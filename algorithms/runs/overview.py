@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core.formats import abbreviated, readable, rounded, shortened
+from algorithms.core.formats import abbreviated, readable, rounded
 from algorithms.core.messages import N_, Message, Translatable
+from algorithms.core.short_names import ShortNames, conditions, short_name, short_names
 from algorithms.evaluation.modes import TrainingSet
 from algorithms.runs.base import Result
 from algorithms.views.base import Text, View
 
-_LONGEST_NAME, _LONGEST_SIDE = 60, 160
+_LONGEST_NAME, _LONGEST_LISTED, _LONGEST_SIDE = 60, 24, 160
 _MAX_FIGURES = 4
 _ONE_SIDED_5_PERCENT = 1.645
 # Kaufman and Rousseeuw's reading of the mean silhouette.
@@ -99,7 +100,7 @@ def _of_classes(result: Result) -> Overview:
     assert isinstance(result, ClassifyResult)
     scores, known = result.evaluation, _known(result)
     given = scores.predictions
-    labels = [shortened(name, _LONGEST_NAME) for name in given.data.class_attribute.labels]
+    labels = short_names(given.data.class_attribute.labels, _LONGEST_NAME)
     actual, weights = given.actual[given.labelled], given.weights[given.labelled]
     sizes = np.bincount(actual.astype(np.intp), weights, len(labels))
     commonest, share = labels[sizes.argmax()], float(sizes.max()) / scores.total
@@ -171,7 +172,7 @@ def _of_numbers(result: Result) -> Overview:
     words = N_("It misses {name} by {gap} on average, no better than always predicting the mean.")
     if absolute.beats:
         words = N_("It misses {name} by {gap} on average, {less} less than predicting the mean.")
-    name = shortened(scores.predictions.data.class_attribute.name, _LONGEST_NAME)
+    name = short_name(scores.predictions.data.class_attribute.name, _LONGEST_NAME)
     return Overview(figures, Message(words, name=name, gap=gap, less=_percent(1 - relative, 1)))
 
 
@@ -200,13 +201,21 @@ def _of_clusters(result: Result) -> Overview:
         figures.append(KeyFigure(name, wrong, _percent(wrong / 100), one, match.errors < errors))
         sentence = Message(
             "The clusters agree with {name} on {correct} of {total} rows.",
-            name=shortened(match.target.name, _LONGEST_NAME),
+            name=short_name(match.target.name, _LONGEST_NAME),
             correct=match.correct,
             total=match.total,
         )
     none = Message("No structure: {value} or less", value=_NO_STRUCTURE)
     figures.append(_figure(Message("Silhouette"), silhouette, none, silhouette > _NO_STRUCTURE))
     return Overview((*figures, *(_figure(*pair) for pair in known.items())), sentence)
+
+
+def _brief_side(side: str, names: ShortNames) -> str:
+    if len(side) <= _LONGEST_SIDE:
+        return side
+    items = conditions(side)
+    room = max(_LONGEST_SIDE // len(items), _LONGEST_LISTED)
+    return abbreviated((names.fitted(item, room) for item in items), 8)
 
 
 def _of_rules(result: Result) -> Overview:
@@ -219,7 +228,7 @@ def _of_rules(result: Result) -> Overview:
     confidence, lift = float(counts.confidence[0]), float(counts.lift[0])
     usual = _percent(confidence / lift if lift else 0)
     premise, consequence = (
-        shortened(itemset_names(side[:1], model.names)[0], _LONGEST_SIDE)
+        _brief_side(itemset_names(side[:1], model.names)[0], ShortNames(model.names))
         for side in (rules.premises, rules.consequences)
     )
     support, related = model.support_met, lift > 1 + 1e-9
@@ -259,7 +268,7 @@ def _of_outliers(result: Result) -> Overview:
         return Overview(figures)
     if not len(model.causes) or model.causes[row] < 0:
         return Overview(figures, Message("Row {row} is the most unusual.", row=row + 1))
-    name = shortened(model.header.names[model.causes[row]], _LONGEST_NAME)
+    name = short_name(model.header.names[model.causes[row]], _LONGEST_NAME)
     return Overview(
         figures, Message("Row {row} is the most unusual, for its {name}.", row=row + 1, name=name)
     )
@@ -278,7 +287,7 @@ def _of_selection(result: Result) -> Overview:
     kept = _figure(
         Message("Attributes kept"), len(model.chosen), Message("of {count}", count=total)
     )
-    names = [shortened(name, _LONGEST_NAME) for name in model.names]
+    names = short_names(model.names, _LONGEST_LISTED)
     if model.ranking is None:
         sentence = Message("The search chose {names}.", names=abbreviated(names, 6))
         return Overview((kept, _figure(Message("Merit"), model.merit)), sentence)
@@ -303,7 +312,7 @@ def _of_distances(result: Result) -> Overview:
         _figure(Message("Smallest distance"), float(apart[first, second])),
         _figure(Message("Largest distance"), float(result.matrix.max())),
     )
-    one, other = (shortened(str(names[row]), _LONGEST_NAME) for row in (first, second))
+    one, other = (short_name(str(names[row]), _LONGEST_NAME) for row in (first, second))
     return Overview(
         figures, Message("No rows are closer than {one} and {other}.", one=one, other=other)
     )

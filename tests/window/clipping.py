@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QPushButton,
     QTabBar,
     QWidget,
 )
@@ -43,6 +44,10 @@ def is_squeezed(control):
         line = control.fontMetrics().height()
         return control.height() < line + 4 or control.width() < 2.5 * line
     wanted = control.sizeHint() if isinstance(control, QTabBar) else control.minimumSizeHint()
+    if isinstance(control, QPushButton):  # a style asks for 80 pixels, however short the text
+        wanted.setWidth(
+            min(wanted.width(), control.fontMetrics().size(0, control.text()).width() + 12)
+        )
     return control.width() < wanted.width() or control.height() < wanted.height()
 
 

@@ -1,7 +1,7 @@
 """Every control is whole on a laptop's screen, in both languages and with large text."""
 
+import re
 from itertools import cycle
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms.core.languages import CHINESE
 from algorithms.data.samples import samples
+from tests.questionnaires import TAKEAWAY, long_questions
 from tests.window.clipping import clipped
+from tests.window.shortening import confused, shown_in
 from tests.window.student import until
 from workbench.widgets.views.figure import Canvas
 
-QUESTIONNAIRE = Path(__file__).parents[1] / "questionnaire.xlsx"
 # What a maximised window gets, between the title bar and the task bar.
 LAPTOP, FULL_HD_AT_150 = (1366, 697), (1280, 641)
 
@@ -32,21 +33,25 @@ def open_table(student, source):
         student.settle()
 
 
-def clipped_on_each_page(student):
+def faults(window):
+    return clipped(window) + confused(window)
+
+
+def faults_on_each_page(student):
     pages, found = student.tab.pane.pages, []
     for title in pages.titles:
         pages.open_titled(title)
         student.settle()
-        found += [f"{title}: {each}" for each in clipped(student.window)]
+        found += [f"{title}: {each}" for each in faults(student.window)]
     return found
 
 
-def test_no_table_clips_a_control(any_student, no_plots):
+def test_no_table_clips_a_control_or_confuses_two_labels(any_student, no_plots):
     student = any_student
     student.window.resize(*LAPTOP)
     assert not clipped(student.window)
     others = cycle(("Cluster", "Associate", "Select attributes", "Visualize"))  # in turn, for speed
-    for path in [*(sample.path for sample in samples()), QUESTIONNAIRE]:
+    for path in [*(sample.path for sample in samples()), TAKEAWAY]:
         open_table(student, path)
         for title in ("Preprocess", next(others), "Classify"):
             student.go(title)
@@ -54,21 +59,40 @@ def test_no_table_clips_a_control(any_student, no_plots):
                 student.tab.bar.set_line("DecisionStump")  # it takes any class
                 student.click(student.tab.start)
             student.settle()
-            assert not clipped(student.window), (path.name, title)
+            assert not faults(student.window), (path.name, title)
 
 
-def test_no_page_of_a_result_clips_a_control(any_student, no_plots):
+def test_no_page_of_a_result_clips_a_control_or_confuses_two_labels(
+    any_student, no_plots, tmp_path
+):
     student = any_student
     student.window.resize(*FULL_HD_AT_150)
-    open_table(student, QUESTIONNAIRE)
-    student.go("Preprocess")
-    student.apply("unsupervised.attribute.Discretize -B 3 -unset-class-temporarily")
-    for title in ("Classify", "Cluster", "Associate", "Select attributes"):
+    open_table(student, long_questions(tmp_path))
+    for offer in ("Clean up", "Split into columns", "Cross-table"):
+        student.press(offer)
+        student.settle()
+        assert not (found := faults(student.window)), (offer, found)
+    for title in ("Classify", "Cluster", "Select attributes", "Associate"):
         student.go(title)
         student.start()
-        assert not clipped_on_each_page(student), title
-    student.go("Experiment")
-    assert not clipped(student.window)
+        if title == "Associate":
+            assert_rules_keep_their_answers(student.page.table)
+        assert not faults_on_each_page(student), title
+    for title in ("Visualize", "Experiment"):
+        student.go(title)
+        student.settle()
+        assert not faults(student.window), title
+
+
+def assert_rules_keep_their_answers(table):
+    until(table.isVisible)
+    model = table.model()
+    cells = [model.index(r, c) for r in range(model.rowCount()) for c in range(model.columnCount())]
+    sides = [(cell.data(), shown_in(table, cell)) for cell in cells if "=" in cell.data()]
+    assert any("…" in shown for _whole, shown in sides)
+    for whole, shown in sides:
+        answers = re.findall("=([^,]+)", whole)
+        assert all(f"={answer}" in shown for answer in answers if len(answer) < 15)
 
 
 def test_the_smallest_window_clips_nothing_around_a_tree(any_student):

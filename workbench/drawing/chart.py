@@ -21,7 +21,7 @@ from workbench.drawing.fonts import (
     text_width,
 )
 from workbench.drawing.geometry import AxesTransform, AxisLimits, HitTest, Rect, Span
-from workbench.drawing.labels import elided
+from workbench.drawing.labels import elided, elided_together
 from workbench.drawing.palette import WRONG, Theme, colour
 from workbench.drawing.scales import Scale
 
@@ -106,8 +106,8 @@ class Chart:
         if not keys or self.height < 120:
             return
         across, lines = _EDGE + 4, _LEGEND_LINES if self.height > 260 else 1
-        for shown, key in enumerate(keys):
-            name = elided(key.name, min(220, self.width * 0.6), text_width)
+        names = elided_together((key.name for key in keys), min(260, self.width * 0.6), text_width)
+        for shown, (key, name) in enumerate(zip(keys, names, strict=True)):
             width = 20 + text_width(name)
             spare = 60 if lines == 1 and shown < len(keys) - 1 else 0
             if shown and across + width + spare > self.width - _EDGE:
@@ -153,7 +153,7 @@ class Chart:
         x_span, y_span = self.limits or self.home
         tall = self.height - self._top - 44
         y_places, y_texts = y.ticks(y_span, tall, y.spacing if y.names else 34)
-        y_texts = [elided(text, min(self.width * 0.28, 170), text_width) for text in y_texts]
+        y_texts = elided_together(y_texts, min(self.width * 0.3, 260), text_width)
         left = _EDGE + max(map(text_width, y_texts), default=2) + 6 + _LINE * _titled(y)
         wide = max(self.width - left - _EDGE - 6 - right - _BAR_ROOM * bool(colour_scale), 10)
         x_places, x_texts, slanted = self._x_ticks(x, x_span, wide)
@@ -224,8 +224,8 @@ class Chart:
             return *(x.ticks(span, wide, longest + 24) if longest > 36 else (places, texts)), False
         room = wide / max(len(places), 1) - 6
         slanted = room < 64 and any(text_width(text[:40]) > room for text in texts)
-        room = min(self.height * 0.26, 130) if slanted else room
-        return places, [elided(text, room, text_width) for text in texts], slanted
+        room = min(self.height * 0.33, 150) if slanted else room
+        return places, elided_together(texts, room, text_width), slanted
 
     def _bare_axes(self, box: Rect) -> "Axes":
         left, top, wide, tall = box
@@ -251,10 +251,10 @@ class Chart:
         left, top, wide, tall = box
         measure = partial(text_width, size=FONT_SIZE)
         if _titled(x):
-            title = elided(x.label, wide, measure)
+            title = elided(x.label, wide, measure, x.other_labels)
             self.write(left + wide / 2, self.height - _EDGE - 4, title, size=FONT_SIZE, ha="center")
         if _titled(y):
-            title = elided(y.label, tall + 20, measure)
+            title = elided(y.label, tall + 20, measure, y.other_labels)
             self.write(_EDGE + 5, top + tall / 2, title, size=FONT_SIZE, **_UPRIGHT)
 
     def _colour_bar(self, colour_scale: ColourScale, box: Rect) -> None:

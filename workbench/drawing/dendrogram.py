@@ -129,8 +129,11 @@ def draw_dendrogram(
     if not leaves:
         return
     by_place = layout.clusters_by_place(clusters)
-    _draw_joins(chart, layout, by_place, layout.kept(clusters))
-    _name_clusters(chart, by_place)
+    # Clusters take the colours that the classes in the strip leave.
+    taken = min(len(data.attributes[column].labels), len(COLOURS) - 2) if striped else 0
+    shades = taken + by_place % (len(COLOURS) - taken)
+    _draw_joins(chart, layout, shades, layout.kept(clusters))
+    _name_clusters(chart, by_place, shades)
     if striped:
         places = np.arange(max(round(upper), 0), min(round(bottom) + 1, leaves))
         strip = group_colours(data.codes(column)[layout.order[places]])[:, np.newaxis]
@@ -177,12 +180,12 @@ def _leaf_name(data: Dataset, column: int, row: int) -> str:
     return text if _names_rows(data, column) else f"{text} ({row + 1})"
 
 
-def _draw_joins(chart: Chart, layout: DendrogramLayout, by_place: Any, kept: int) -> None:
+def _draw_joins(chart: Chart, layout: DendrogramLayout, shades: Any, kept: int) -> None:
     """One line for each colour, broken between joins: far quicker than a line for each join."""
     (bottom, top), spacing = chart.mapping.limits[1], chart.mapping.unit[1]
     nodes = np.arange(layout.leaves, len(layout.heights))
     starts, sizes, heights = layout.starts[nodes], layout.sizes[nodes], layout.heights
-    codes = np.where(nodes < layout.leaves + kept, by_place[starts] % len(COLOURS), -1)
+    codes = np.where(nodes < layout.leaves + kept, shades[starts], -1)
     shown = (starts + sizes >= top) & (starts <= bottom)
     for code in np.unique(codes[shown]).tolist():
         joins = nodes[shown & (codes == code)]
@@ -195,7 +198,7 @@ def _draw_joins(chart: Chart, layout: DendrogramLayout, by_place: Any, kept: int
         chart.axes.plot(x.ravel(), y.ravel(), color=pen, linewidth=width)
 
 
-def _name_clusters(chart: Chart, by_place: Any) -> None:
+def _name_clusters(chart: Chart, by_place: Any, shades: Any) -> None:
     """A band behind each cluster that is tall enough to see, with its number."""
     edges = np.flatnonzero(np.diff(by_place, prepend=-1, append=-1)) - 0.5
     (bottom, top), (left, _top, wide, tall) = chart.mapping.limits[1], chart.mapping.box
@@ -203,7 +206,8 @@ def _name_clusters(chart: Chart, by_place: Any) -> None:
     for band in np.flatnonzero((highs - lows) * tall / (bottom - top) >= 10)[
         :_MAX_NAMED_CLUSTERS
     ].tolist():
-        code = int(by_place[round(edges[band] + 0.5)])
-        chart.axes.axhspan(lows[band], highs[band], color=colour(code), alpha=0.09, linewidth=0)
+        first = round(edges[band] + 0.5)
+        code, shade = int(by_place[first]), colour(int(shades[first]))
+        chart.axes.axhspan(lows[band], highs[band], color=shade, alpha=0.09, linewidth=0)
         down = chart.mapping.to_pixels(0, (lows[band] + highs[band]) / 2)[1]
-        chart.write(left + wide + 5, down, f"C{code}", color=colour(code), weight="bold")
+        chart.write(left + wide + 5, down, f"C{code}", color=shade, weight="bold")

@@ -1,11 +1,14 @@
 """Users' text made fit for a label."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from algorithms.core.formats import readable, shortened
+from algorithms.core.formats import readable
 from algorithms.core.messages import Translatable
+from algorithms.core.short_names import Measure, ShortNames, short_name, short_names
 from algorithms.data.attribute import Attribute, Kind
+
+LONGEST_LABEL = 400
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 _SIGNS = {"<= ": "≤ ", ">= ": "≥ ", "!= ": "≠ "}
@@ -13,15 +16,18 @@ _SIGNS = {"<= ": "≤ ", ">= ": "≥ ", "!= ": "≠ "}
 
 def one_line(words: Translatable, limit: int = 200) -> str:
     """Without line breaks or control characters, and no longer than `limit`."""
-    return _CONTROLS.sub(" ", shortened(str(words), limit))
+    text = str(words)
+    return _CONTROLS.sub(" ", text if len(text) <= limit else short_name(text, limit))
 
 
-def elided(words: Translatable, room: float, measure: Callable[[str], float]) -> str:
-    text = one_line(words)
-    while len(text) > 2 and (width := measure(text)) > room:
-        keep = min(int(len(text) * max(room, 0) / width), len(text) - 2)
-        text = text[: max(keep, 1)] + "…"
-    return text
+def elided(words: Translatable, room: float, measure: Measure, others: Iterable[str] = ()) -> str:
+    """One text, such as a title, that should not be taken for one of the `others`."""
+    return ShortNames(others).fitted(one_line(words, LONGEST_LABEL), room, measure)
+
+
+def elided_together(texts: Iterable[Translatable], room: float, measure: Measure) -> list[str]:
+    """Texts that must still be told apart, such as an axis's labels."""
+    return short_names((one_line(text, LONGEST_LABEL) for text in texts), room, measure)
 
 
 def condition(branch: Translatable) -> str:

@@ -15,11 +15,18 @@ from algorithms.views.plot import Bars, Scatter, span_of
 from workbench.drawing.chart import Chart, LegendKey
 from workbench.drawing.fonts import SMALL_FONT_SIZE, text_width
 from workbench.drawing.geometry import Hit, Span, nearest_index
-from workbench.drawing.labels import elided, one_line, value_formatter
+from workbench.drawing.labels import elided_together, one_line, value_formatter
 from workbench.drawing.palette import colour, rgb
 from workbench.drawing.points import VisiblePoints
 from workbench.drawing.scales import Scale
-from workbench.drawing.scatter import PLAIN, ScatterSettings, colour_column, colouring, positions
+from workbench.drawing.scatter import (
+    PLAIN,
+    ScatterSettings,
+    colour_column,
+    colouring,
+    is_spread,
+    positions,
+)
 
 _MAX_MATRIX_POINTS = 500_000
 _WIDEST_NAME = 90
@@ -37,7 +44,7 @@ def draw_plot_matrix(
 
     count, names = len(columns), [view.data.names[column] for column in columns]
     sample = _RowSample(chart, view, settings, _MAX_MATRIX_POINTS // max(count * (count - 1), 1))
-    brief = [elided(name, _WIDEST_NAME, text_width) for name in names]
+    brief = elided_together(names, _WIDEST_NAME, text_width)
     axes = chart.add_axes(
         Scale((-0.5, count - 0.5), names=brief, grid=False),
         Scale((count - 0.5, -0.5), names=brief, grid=False),
@@ -98,8 +105,9 @@ def draw_parallel_coordinates(
         "zorder": 4,
     }
     for place, column in enumerate(columns):
-        for height, text in _axis_labels(sample, column):
-            text = elided(text, room, text_width)
+        labels = list(_axis_labels(sample, column))
+        texts = elided_together((text for _height, text in labels), room, text_width)
+        for (height, _whole), text in zip(labels, texts, strict=True):
             axes.text(place, height, text, color=chart.theme.ink, path_effects=halo, **style)
 
 
@@ -127,7 +135,8 @@ class _RowSample:
     def span(self, column: int) -> Span:
         attribute = self.data.attributes[column]
         if attribute.is_numeric:
-            return span_of([self.data.columns[column]], 0)
+            low, high = span_of([self.data.columns[column]], 0)
+            return (low - 0.5, high + 0.5) if is_spread(self.data, column) else (low, high)
         return -0.5, max(len(attribute.labels), 1) - 0.5
 
     def shares(self, column: int, side: int = 0) -> Floats:

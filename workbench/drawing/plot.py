@@ -27,7 +27,7 @@ from algorithms.views.plot import (
 from workbench.drawing.chart import Chart, ColourScale, LegendKey
 from workbench.drawing.fonts import SMALL_FONT_SIZE, text_width
 from workbench.drawing.geometry import Hit
-from workbench.drawing.labels import elided, one_line
+from workbench.drawing.labels import elided_together, one_line
 from workbench.drawing.palette import WRONG, Theme, colour, rgb
 from workbench.drawing.points import VisiblePoints, group_colours, group_keys, marker_area
 from workbench.drawing.scales import Scale
@@ -243,8 +243,8 @@ def _write_beside(chart: Chart, layer: Points, rows: Any, areas: Any) -> None:
     spots = [(*chart.mapping.to_pixels(layer.x[i], layer.y[i]), areas[i] ** 0.5 / 2) for i in rows]
     taken = [(x, y, radius, radius) for x, y, radius in spots]
     left, _top, wide, _tall = chart.mapping.box
-    for row, (x, y, radius) in zip(rows, spots, strict=True):
-        text = elided(layer.texts[row], 170, text_width)
+    texts = elided_together((layer.texts[row] for row in rows), 170, text_width)
+    for text, (x, y, radius) in zip(texts, spots, strict=True):
         half = text_width(text) / 2
         inside = min(max(x, left + half), left + wide - half)
         beside = radius + half + 4

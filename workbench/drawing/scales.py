@@ -29,6 +29,7 @@ class Scale:
     dates: bool = False
     times: bool = False
     grid: bool = True
+    other_labels: Sequence[str] = ()  # those that a shortened `label` must differ from
     spacing: float = 14.0  # the fewest pixels between names down the side
 
     def ticks(self, span: Span, pixels: float, spacing: float) -> tuple[list[float], list[str]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Flags, Floats
 from algorithms.core.messages import _
+from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import naming_columns
 from algorithms.views.base import Groups
@@ -28,6 +29,7 @@ from workbench.drawing.scales import attribute_scale
 PLAIN, BY_SHAPE = -1, -2
 
 _LABEL_SPREAD = 0.5  # labels are always spread, or all their rows would be one point
+_FEWEST_ROWS_SPREAD, _WIDEST_SPREAD, _ROWS_JUDGED = 50, 12, 2000
 _MAX_TOOLTIP_VALUES = 12
 
 # Of two shapes the second is the exception: wrong, or an outlier. Of more, core, border and noise.
@@ -59,8 +61,15 @@ def draw_scatter(view: Scatter, settings: ScatterSettings, chart: Chart) -> None
         keys = [replace(key, marker=shape_of.pop(str(key.name), key.marker)) for key in keys]
     keys += [LegendKey(name, chart.theme.muted, marker) for name, marker in shape_of.items()]
     chart.legend(keys)
-    x_scale = attribute_scale(data.attributes[settings.x], x)
-    chart.add_axes(x_scale, attribute_scale(data.attributes[settings.y], y), colour_scale)
+    x_scale, y_scale = (
+        replace(
+            attribute_scale(data.attributes[column], values),
+            whole=is_spread(data, column),
+            other_labels=data.names,
+        )
+        for column, values in ((settings.x, x), (settings.y, y))
+    )
+    chart.add_axes(x_scale, y_scale, colour_scale)
     points = VisiblePoints(chart, x, y)
     area = marker_area(len(points.rows))
     rgba[:, 3] = 0.8
@@ -92,12 +101,24 @@ def draw_scatter(view: Scatter, settings: ScatterSettings, chart: Chart) -> None
 def positions(data: Dataset, column: int, side: int, jitter: float = 0.0) -> Floats:
     """`side` is 0 across and 1 up. A row moves the same way every time."""
     values = drawable(data.columns[column])
-    if not data.attributes[column].is_numeric:
+    if is_spread(data, column):
         values += _noise(len(data), side) * (_LABEL_SPREAD + 0.4 * jitter)
     elif jitter:
         low, high = span_of([values], 0)
         values += _noise(len(data), side) * np.float64((high - low) * 0.08 * jitter)
     return values
+
+
+def is_spread(data: Dataset, column: int) -> bool:
+    """Labels are, and so are a few whole numbers on many rows, such as marks from 1 to 5."""
+    attribute = data.attributes[column]
+    if attribute.kind is not Kind.NUMERIC or len(data) < _FEWEST_ROWS_SPREAD:
+        return not attribute.is_numeric
+    values = data.columns[column][:: len(data) // _ROWS_JUDGED + 1]
+    values = values[np.isfinite(values)]
+    if not len(values) or (values != np.round(values)).any():
+        return False
+    return bool(values.min() < values.max() <= values.min() + _WIDEST_SPREAD)
 
 
 def rows_inside(data: Dataset, settings: ScatterSettings, limits: AxisLimits) -> Flags:

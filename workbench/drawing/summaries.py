@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, Translatable, _
+from algorithms.core.short_names import short_names
 from algorithms.data.dataset import Dataset
 from algorithms.stats.correlation import correlations
 from algorithms.stats.describe import quartiles
@@ -14,7 +15,7 @@ from algorithms.views.plot import Axis, Heat, Plot, drawable
 from workbench.drawing.chart import Chart, LegendKey
 from workbench.drawing.fonts import text_width
 from workbench.drawing.geometry import Hit, nearest_index
-from workbench.drawing.labels import one_line, value_formatter
+from workbench.drawing.labels import value_formatter
 from workbench.drawing.palette import colour
 from workbench.drawing.scales import Scale, attribute_scale
 
@@ -63,7 +64,8 @@ def draw_box_plots(data: Dataset, column: int, by: int | None, chart: Chart) -> 
         labels = enumerate(data.attributes[by].labels)
         parts += [(name, colour(i), values[known & (data.columns[by] == i)]) for i, name in labels]
     boxes = [BoxSummary.of(part) if len(part) else None for _name, _shade, part in parts]
-    names = [f"{one_line(name, 30)} ({len(part)})" for name, _shade, part in parts]
+    short = short_names((str(name) for name, _shade, _part in parts), 30)
+    names = [f"{name} ({len(part[2])})" for name, part in zip(short, parts, strict=True)]
     ink = chart.theme.ink
     chart.legend([LegendKey(_("Mean"), ink, "D"), LegendKey(_("Outlier"), ink, hollow=True)])
     down = Scale((len(parts) - 0.5, -0.5), names=names, grid=False)

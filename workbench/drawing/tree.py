@@ -11,11 +11,12 @@ import numpy as np
 
 from algorithms.core.arrays import Flags
 from algorithms.core.messages import _
+from algorithms.core.short_names import ShortNames
 from algorithms.views.hierarchy import Tree
 from workbench.drawing.chart import Chart, LegendKey
 from workbench.drawing.fonts import text_width
 from workbench.drawing.geometry import Rect
-from workbench.drawing.labels import condition, count_text, elided, one_line
+from workbench.drawing.labels import LONGEST_LABEL, condition, count_text, one_line
 from workbench.drawing.palette import MISSING, Theme, colour
 from workbench.drawing.tree_layout import TreeIndex, tidy_centres
 
@@ -98,17 +99,21 @@ class MeasuredTree(TreeIndex):
         self.lit = frozenset(tree.lit)
         self._measure = cache(measure)
         self._labels: dict[int, _NodeLabel] = {}
+        self._names, self._tests = (
+            ShortNames(one_line(text, LONGEST_LABEL) for text in texts)
+            for texts in (tree.labels, map(condition, tree.branches))
+        )
         self._classes = {name: code for code, name in enumerate(tree.classes)}
 
     def __getitem__(self, node: int) -> _NodeLabel:
         if node not in self._labels:
             tree = self.tree
-            label, label_width = self._fitted(str(tree.labels[node]), _LABEL_SIZE, True)
-            branch, branch_width = self._fitted(condition(tree.branches[node]), _NOTE_SIZE, False)
-            texts = [short_counts(tree, node), *map(str, tree.notes[node : node + 1])]
-            lines, widths = zip(
-                *(self._fitted(t, _NOTE_SIZE, False) for t in texts if t), strict=True
+            label, label_width = self._fitted(
+                str(tree.labels[node]), self._names, _LABEL_SIZE, True
             )
+            branch, branch_width = self._fitted(condition(tree.branches[node]), self._tests)
+            texts = [short_counts(tree, node), *map(str, tree.notes[node : node + 1])]
+            lines, widths = zip(*(self._fitted(t, ShortNames()) for t in texts if t), strict=True)
             width = max(label_width, *widths, 30) + 2 * _PAD
             self._labels[node] = _NodeLabel(
                 label, lines, branch, width, branch_width, label_width, widths[0]
@@ -124,8 +129,11 @@ class MeasuredTree(TreeIndex):
             return colour(self._classes[str(label)])
         return colour(int(self.tree.counts[node].argmax())) if self.totals[node] else MISSING
 
-    def _fitted(self, text: str, size: int, bold: bool) -> tuple[str, float]:
-        text = elided(text, _MAX_TEXT_WIDTH, lambda part: self._measure(part, size, bold))
+    def _fitted(
+        self, text: str, among: ShortNames, size: int = _NOTE_SIZE, bold: bool = False
+    ) -> tuple[str, float]:
+        text = one_line(text, LONGEST_LABEL)
+        text = among.fitted(text, _MAX_TEXT_WIDTH, lambda part: self._measure(part, size, bold))
         return text, self._measure(text, size, bold)
 
 

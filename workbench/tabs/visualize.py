@@ -15,7 +15,7 @@ from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Applied
 from algorithms.filters.edits import DeleteRows
-from algorithms.stats.informative_axes import fullest
+from algorithms.stats.informative_axes import fullest, informative_axes
 from algorithms.views.plot import Plot, Scatter
 from workbench.drawing.geometry import Hit
 from workbench.drawing.labels import one_line
@@ -28,6 +28,7 @@ from workbench.drawing.summaries import (
     draw_box_plots,
 )
 from workbench.widgets.controls import as_widget, column, label, row, splitter, tooltip
+from workbench.widgets.long_names import NameDelegate
 from workbench.widgets.notice import Notice
 from workbench.widgets.pages import Container, Page, Pages, show_rows
 from workbench.widgets.views.controls import add_choice, tool_button
@@ -116,7 +117,7 @@ class DataPlots(QWidget):
             if earlier
             else []
         )
-        x, y = axes if len(axes) == 2 else (likely * 2)[:2]
+        x, y = axes if len(axes) == 2 else _first_axes(data, likely)
         self._make_plot(x, y, earlier)
         self.matrix = MultivariatePlot(_MATRIX, draw_plot_matrix, self.plot.view, (True, True))
         self.matrix.hint.setText(_("Click a cell to enlarge it"))
@@ -131,6 +132,7 @@ class DataPlots(QWidget):
         self.list.setAccessibleName(_("Attributes to plot"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self.ticks)
+        self.list.setItemDelegate(NameDelegate(self.list))
         self.limit = label(_("Up to {count} can be ticked.", count=_MAX_TICKED), "muted", wrap=True)
         self.limit.hide()
         self.pages.setMinimumWidth(240)
@@ -311,6 +313,14 @@ class TickedAttributes(QAbstractListModel):
         return True
 
 
+def _first_axes(data: Dataset, likely: list[int]) -> Sequence[int]:
+    """The pair that best parts the classes, if there are classes."""
+    inputs = [column for column in likely if column in data.inputs][:_MAX_TICKED]
+    if data.class_index is None or not data.class_attribute.is_nominal or len(inputs) <= 2:
+        return (likely * 2)[:2]
+    return informative_axes(data, data.codes(data.class_index), inputs)
+
+
 def _likely_columns(data: Dataset) -> list[int]:
     """Measurements plot best, and serial numbers and names worst; the class comes last."""
 
@@ -319,6 +329,7 @@ def _likely_columns(data: Dataset) -> list[int]:
         is_serial = attribute.kind is Kind.NUMERIC and len(steps) > 2 and (steps == 1).all()
         if (
             is_serial
+            or (len(steps) > 2 and not np.nan_to_num(steps).any())  # empty, or all the same
             or attribute.kind is Kind.STRING
             or len(attribute.labels) > _MAX_LABELS_PREFERRED
         ):

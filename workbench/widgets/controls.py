@@ -32,6 +32,8 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.core.messages import Translatable
+from algorithms.core.short_names import ShortNames
+from workbench.widgets.long_names import NameBox
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
@@ -102,7 +104,7 @@ def scroll_area() -> QScrollArea:
 
 def combo(name: str, items: Iterable[str] = ()) -> QComboBox:
     """A box that long names cannot stretch."""
-    made = named(QComboBox(minimumContentsLength=8, maxVisibleItems=20), name)
+    made = named(NameBox(minimumContentsLength=8, maxVisibleItems=20), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.addItems(list(items))
     return made
@@ -173,10 +175,12 @@ def signals_blocked(*objects: QObject) -> Iterator[None]:
 
 
 class ShortLabel(QLabel):
-    """One line that ends in an ellipsis rather than widen the window."""
+    """One line that loses its middle rather than widen the window."""
 
-    def __init__(self, role: str = "") -> None:
+    def __init__(self, role: str = "", among: ShortNames | None = None) -> None:
+        """`among` has the names that stand beside it, from which it must differ."""
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._among = among or ShortNames()
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -187,9 +191,11 @@ class ShortLabel(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
+    def short_text(self) -> str:
+        return self._among.fitted(self.text(), self.width(), self.fontMetrics().horizontalAdvance)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.short_text())
 
 
 class FlowLayout(QLayout):

@@ -14,6 +14,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.schemes.command_line import format_scheme
 from workbench.widgets.controls import combo, label, row, signals_blocked, tooltip
 from workbench.widgets.dialogs import ask_text
+from workbench.widgets.long_names import NameDelegate
 from workbench.widgets.views.table import Index
 from workbench.workspace.session import Session
 
@@ -99,7 +100,7 @@ class AttributeList(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setItemDelegateForColumn(1, NameDelegate(self))
         self._model.dataChanged.connect(self.ticks_changed)
         self.selectionModel().currentRowChanged.connect(self.picked)
 

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QStyledI
 
 from algorithms.core.arrays import Indices
 from algorithms.core.messages import _
+from algorithms.core.short_names import ShortNames
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from workbench.drawing.grid import Grid
@@ -42,12 +43,13 @@ _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 class DataGridModel(DatasetModel):
     def __init__(self, data: Dataset) -> None:
         super().__init__(data)
-        self.dataset = data
+        self.dataset, self._names = data, ShortNames(data.names)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role == _TEXT and orientation == Qt.Orientation.Horizontal:
             attribute = self.dataset.attributes[section]
-            return f"{one_line(attribute.name, _LONGEST_NAME)}\n{_(attribute.kind_label)}"
+            name = one_line(self._names.fitted(attribute.name, _LONGEST_NAME))
+            return f"{name}\n{_(attribute.kind_label)}"
         return super().headerData(section, orientation, role)
 
 
@@ -64,6 +66,10 @@ class DataGrid(GridView):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         widest = max(self.fontMetrics().horizontalAdvance(_(kind.label)) for kind in Kind)
         self.horizontalHeader().setMinimumSectionSize(widest + 36)
+
+    def _fit_long_texts(self) -> None:
+        """Cells keep one line, and the delegate that edits them."""
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
 
     def fit_columns(self) -> None:
         self.wanted = self._measured(self._model.grid)
@@ -84,6 +90,7 @@ class EditableModel(DataGridModel):
         """Without a reset, which would close the cell that is being typed in."""
         self._resize_columns(min(self._width, len(data.attributes)))
         self.dataset, self.grid, self.rows = data, Grid.of_data(data), range(len(data))
+        self._names = ShortNames(data.names)
         self._resize_columns(len(data.attributes))
         self._resize_rows()
         if self._width:

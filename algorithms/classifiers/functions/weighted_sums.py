@@ -6,8 +6,9 @@ import numpy as np
 
 from algorithms.classifiers.functions.encoding import Encoding
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import bracketed, shortened, significant
+from algorithms.core.formats import bracketed, significant
 from algorithms.core.messages import Message, Translatable
+from algorithms.core.short_names import short_name
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Bars, Guide, Plot
@@ -46,7 +47,7 @@ def weight_bars(header: Dataset, names: tuple[str, ...], weights: Floats) -> Plo
 
 
 def input_label(name: str) -> str:
-    return shortened(name, _MAX_NAME_LENGTH)
+    return short_name(name, _MAX_NAME_LENGTH)
 
 
 def largest_effects(effects: Floats) -> list[int]:

@@ -31,7 +31,10 @@ def concept_tree(
     layout, nodes = concept_layout(data), len(concepts.parents)
     scores = category_utilities(concepts, data, acuity)
     labels: list[Translatable] = [
-        f"{'leaf' if np.isnan(score) else 'node'} {node}" for node, score in enumerate(scores)
+        Message("leaf {number}", number=node)
+        if np.isnan(score)
+        else Message("node {number}", number=node)
+        for node, score in enumerate(scores)
     ]
     # A leaf has no utility, and nor has a node whose latest row is not yet in a child.
     weights = concepts.counts[:, 0]

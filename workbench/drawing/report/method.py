@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.formats import abbreviated
 from algorithms.core.languages import CHINESE, current_language
 from algorithms.core.messages import _
+from algorithms.core.short_names import short_names
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation import modes
 from algorithms.experiments.request import AnalyseRequest
@@ -138,7 +139,10 @@ def _applied(step: Applied) -> str:
     if (len(before), len(before.attributes)) == (len(after), len(after.attributes)):
         sentences = [_("Apply {filter}.", filter=command)]
     if (kept := set(after.names)) < set(before.names):
-        gone = (one_line(name, _LONGEST_NAME) for name in before.names if name not in kept)
+        gone = map(
+            one_line,
+            short_names((name for name in before.names if name not in kept), _LONGEST_NAME),
+        )
         sentences.append(_("Removed: {names}.", names=abbreviated(gone, _MAX_LABELS, _(", "))))
     return _joined(sentences)
 

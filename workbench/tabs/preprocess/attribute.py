@@ -104,7 +104,8 @@ class AttributePanel(QWidget):
         room = self._split.width()
         if self._split.orientation() is Qt.Orientation.Horizontal:
             # Long labels get the room that keeps their counts in view.
-            width = min(max(sum(table.table.wanted) + _SCROLL_BAR, room // 4), room * 3 // 5)
+            wanted = max(sum(table.table.wanted), table.footer.sizeHint().width()) + _SCROLL_BAR
+            width = min(max(wanted, room // 4), room * 3 // 5)
             room -= width
             self._split.setSizes([width, room])
         picture = summary.picture

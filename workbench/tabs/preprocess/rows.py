@@ -16,6 +16,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QPaint
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from algorithms.core.messages import _
+from algorithms.core.short_names import ShortNames
 from algorithms.data.dataset import Dataset
 from algorithms.runs.attribute_summary import ColumnSketch, column_sketches
 from workbench.drawing.grid import Grid
@@ -24,6 +25,7 @@ from workbench.drawing.palette import WRONG, colour
 from workbench.jobs.pool import JobPool, LatestJob
 from workbench.widgets.controls import tooltip
 from workbench.widgets.data_controls import kind_and_role
+from workbench.widgets.long_names import NameDelegate
 from workbench.widgets.views.controls import theme_of
 from workbench.widgets.views.table import DatasetModel, Index
 
@@ -40,10 +42,11 @@ _Elide = Qt.TextElideMode
 class _RowsModel(DatasetModel):
     def __init__(self) -> None:
         super().__init__(_NO_DATA)
-        self.dataset = _NO_DATA
+        self.dataset, self.names = _NO_DATA, ShortNames()
 
     def show_data(self, data: Dataset) -> None:
         self.beginResetModel()
+        self.names = ShortNames(" ".join(name.split()) for name in data.names)
         self.dataset, self.grid, self.rows = data, Grid.of_data(data), range(len(data))
         self.endResetModel()
 
@@ -79,13 +82,20 @@ class ColumnHeadings(QHeaderView):
         return QSize(0, text + _SKETCH_HEIGHT + 2 * _PADDING)
 
     def name_shown(self, column: int) -> list[str]:
-        """The end is kept, since that is where the options of one question differ."""
+        """On one line or two, with what tells it from the other columns."""
         metrics, room = QFontMetrics(self.name_font), self.sectionSize(column) - 2 * _PADDING
-        name = " ".join(self._model.dataset.names[column].split())
-        if self.name_lines == 1 or metrics.horizontalAdvance(name) <= room:
-            return [metrics.elidedText(name, _Elide.ElideMiddle, room)]
+        name, measure = (
+            " ".join(self._model.dataset.names[column].split()),
+            metrics.horizontalAdvance,
+        )
+        if self.name_lines == 1 or measure(name) <= room:
+            return [self._model.names.fitted(name, room, measure)]
+        name = self._model.names.fitted(name, 2 * room - 2 * metrics.height(), measure)
+        if measure(name) <= room:
+            return [name]
         cut = len(metrics.elidedText(name, _Elide.ElideRight, room)) - 1
-        cut = space + 1 if (space := name.rfind(" ", cut // 2, cut + 1)) > 0 else cut
+        if (space := name.rfind(" ", cut // 2, cut + 1)) > 0 and measure(name[space + 1 :]) <= room:
+            cut = space + 1
         cut -= name[cut] in "？，。、：；）】"  # No line begins with one of these.
         return [name[:cut], metrics.elidedText(name[cut:], _Elide.ElideLeft, room)]
 
@@ -156,6 +166,7 @@ class RowsView(QTableView):
         self.headings = ColumnHeadings(self._model)
         self.setHorizontalHeader(self.headings)
         self.setModel(self._model)
+        self.setItemDelegate(NameDelegate(self))
         self.setAccessibleName(_("Data"))
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)

@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from algorithms.core.formats import fixed, shortened
+from algorithms.core.formats import fixed
 from algorithms.core.messages import N_, Message, PukekoError, _
+from algorithms.core.short_names import ShortNames
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.saving import save
@@ -44,6 +45,7 @@ from workbench.widgets.controls import (
     row,
     scroll_area,
     signals_blocked,
+    tooltip,
 )
 from workbench.widgets.notice import Notice
 from workbench.widgets.opening import ExtraFileReader
@@ -200,10 +202,12 @@ class PredictPage(QWidget):
                 Message("There are too many attributes to type. Label a file instead.")
             )
             return
+        names = ShortNames(example.names)
         for index in example.inputs:
             attribute = example.attributes[index]
             self.fields[attribute.name] = self._field(attribute, example.columns[index][0])
-            name = label(shortened(attribute.name, _LONGEST_NAME))
+            name = label(names.fitted(attribute.name, _LONGEST_NAME))
+            name.setToolTip(tooltip(attribute.name))
             self._form.addRow(name, self.fields[attribute.name])
         self._request()
 
@@ -238,13 +242,14 @@ class PredictPage(QWidget):
         self.notice.hide()
         self.verdict.setText(answer.verdict)
         clear_layout(self._shares)
+        names = ShortNames(name for name, _share in answer.shares)
         likeliest = sorted(enumerate(answer.shares), key=lambda pair: -pair[1][1])
         for code, (name, share) in sorted(likeliest[:_CLASSES_SHOWN]):
             bar = QProgressBar(maximum=1000, value=round(1000 * share), textVisible=False)
             bar.setAccessibleName(name)
             bar.setStyleSheet(f"QProgressBar::chunk {{ background: {colour(code)} }}")
             self._shares.addRow(
-                label(shortened(name, _LONGEST_NAME)), row(bar, label(fixed(share)))
+                label(names.fitted(name, _LONGEST_NAME)), row(bar, label(fixed(share)))
             )
         if answer.tree and not (before and before.tree and before.tree.lit == answer.tree.lit):
             self._tree.set_content(view_widget(answer.tree))

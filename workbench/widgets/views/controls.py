@@ -7,7 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
 
 from algorithms.core.messages import Translatable
-from workbench.drawing.labels import one_line
+from workbench.drawing.labels import LONGEST_LABEL, one_line
 from workbench.drawing.palette import Theme
 from workbench.widgets.controls import combo, label, named, small_button, tooltip
 
@@ -48,7 +48,7 @@ def add_choice(
     box = combo(str(name))
     box.setMinimumContentsLength(4)
     box.setMaximumWidth(320)
-    box.addItems([one_line(item, 80) for item in items])
+    box.addItems([one_line(item, LONGEST_LABEL) for item in items])
     box.setCurrentIndex(first)
     add_labelled(row, name, box, 3)
     return box

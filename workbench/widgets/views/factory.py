@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
+from algorithms.core.short_names import ShortNames
 from algorithms.views.base import Alternatives, Panels, Text, View
 from algorithms.views.hierarchy import Dendrogram, Tree
 from algorithms.views.plot import Plot, Scatter, ThresholdCurves
@@ -82,9 +83,10 @@ class PanelsWidget(ViewWidget):
     def __init__(self, view: Panels) -> None:
         super().__init__(view.title)
         self.panels = list(map(view_widget, view.views))
+        titles = ShortNames([panel.title for panel in self.panels])
         for panel in self.panels:
             self.forward_signals(panel)
-            panel.stack.insertWidget(0, heading := ShortLabel("heading"))
+            panel.stack.insertWidget(0, heading := ShortLabel("heading", titles))
             heading.setText(panel.title)
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)

@@ -25,12 +25,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from algorithms.core.messages import Message, PukekoError, Translatable, _, counted
+from algorithms.core.short_names import ShortNames, conditions
 from algorithms.data.dataset import Dataset
 from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid, tab_separated, table_html, write_csv
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import named
 from workbench.widgets.fonts import text_zoom
+from workbench.widgets.long_names import NameDelegate
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.base import SavableWidget, Writer
 from workbench.widgets.views.controls import short_tip, tool_button
@@ -54,6 +56,7 @@ _ROWS_MEASURED = 30
 _COLUMNS_MEASURED = 60
 _MAX_COLUMN_WIDTH, _WIDTH_STEP = 300, 20
 _MAX_ROWS_INLINE = 16
+_MAX_LINES, _CELL_MARGINS = 4, 22
 
 
 class GridModel(QAbstractTableModel):
@@ -63,6 +66,7 @@ class GridModel(QAbstractTableModel):
         super().__init__(parent)
         self.grid = grid
         self.rows: Sequence[int] = range(grid.length)
+        self.short_headers: dict[int, str] = {}  # for the columns that are too narrow
         self._bold = QFont()
         self._bold.setBold(True)
 
@@ -95,7 +99,11 @@ class GridModel(QAbstractTableModel):
         if role == _ALIGN:
             return _SIDES[self.grid.columns[section].is_numeric]
         header = str(self.grid.headers[section])
-        return one_line(header) if role == _TEXT else short_tip(header)
+        return (
+            self.short_headers.get(section, one_line(header))
+            if role == _TEXT
+            else short_tip(header)
+        )
 
 
 class DatasetModel(GridModel):
@@ -107,6 +115,7 @@ class GridView(QTableView):
     """Read-only. Columns fit their texts until the reader resizes one."""
 
     wanted: Sequence[int] = ()  # the width of each column's texts
+    _most_rows: int | None = None
 
     def __init__(self, model: GridModel) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
@@ -119,15 +128,16 @@ class GridView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         across, down = self.horizontalHeader(), self.verticalHeader()
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        down.setDefaultSectionSize(self.fontMetrics().height() + 7)
         down.hide()
-        across.setTextElideMode(Qt.TextElideMode.ElideRight)
+        across.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._long_texts = NameDelegate(self, padding=8)
         across.setResizeContentsPrecision(_ROWS_MEASURED)
         # A header with a selection model asks about every selected row whenever it is painted.
         for header in (across, down):
             header.setHighlightSections(False)
             header.setSelectionModel(QItemSelectionModel(model, header))
-        self._grid, self.wanted = model.grid, self._measured(model.grid)
+        self._model, self._grid, self.wanted = model, model.grid, self._measured(model.grid)
         self._is_automatic = True
         self._share_width(0)
         across.sectionResized.connect(self._keep_widths)
@@ -140,6 +150,25 @@ class GridView(QTableView):
         for place, wanted in enumerate(self.wanted):
             self.setColumnWidth(place, min(wanted, widest))
         self._is_automatic = True
+        self._fit_long_texts()
+
+    def _fit_long_texts(self) -> None:
+        """A rule that is too long for its cell gets a line for each of its items."""
+        grid, metrics, lines = self._grid, self.fontMetrics(), 1
+        headers, short = ShortNames(map(one_line, grid.headers)), {}
+        for place, wanted in enumerate(self.wanted):
+            if (width := self.columnWidth(place)) >= wanted:
+                continue
+            header = one_line(grid.headers[place])
+            short[place] = headers.fitted(header, width - _CELL_MARGINS, metrics.horizontalAdvance)
+            if not (column := grid.columns[place]).is_numeric:
+                self.setItemDelegateForColumn(place, self._long_texts)
+                texts = map(column.text, range(min(grid.length, _ROWS_MEASURED)))
+                lines = max([lines, *(len(conditions(text)) for text in texts)])
+        self._model.short_headers = short
+        self.verticalHeader().setDefaultSectionSize(min(lines, _MAX_LINES) * metrics.height() + 7)
+        if self._most_rows is not None:
+            self._fit_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -162,6 +191,7 @@ class GridView(QTableView):
 
     def _keep_widths(self) -> None:
         self._is_automatic = False
+        self._fit_long_texts()
 
     def _total(self, widest: int) -> int:
         return sum(min(wanted, widest) for wanted in self.wanted)
@@ -173,20 +203,20 @@ class GridView(QTableView):
         widths, least = [], self.horizontalHeader().minimumSectionSize()
         for header, column in zip(grid.headers, grid.columns[:_COLUMNS_MEASURED], strict=False):
             widest = max(measure(one_line(text)) for text in [header, *map(column.text, rows)])
-            widths.append(max(least, int(widest * (1.12 if grid.marked else 1)) + 22))
+            widths.append(max(least, int(widest * (1.12 if grid.marked else 1)) + _CELL_MARGINS))
         return widths
 
     def fit_rows(self, most: int) -> None:
         """Be as tall as the rows, up to `most` of them."""
-        rows = min(self.model().rowCount(), most) * self.verticalHeader().defaultSectionSize()
-        header = self.horizontalHeader().sizeHint().height()
-        self._rows_height = rows + header + 2 * self.frameWidth()
+        self._most_rows = min(self.model().rowCount(), most)
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self._fit_height()
 
     def _fit_height(self) -> None:
+        rows = (self._most_rows or 0) * self.verticalHeader().defaultSectionSize()
+        frame = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
         bar = self.horizontalScrollBar()
-        self.setFixedHeight(self._rows_height + bar.sizeHint().height() * (bar.maximum() > 0))
+        self.setFixedHeight(rows + frame + bar.sizeHint().height() * (bar.maximum() > 0))
 
 
 class GridWidget(SavableWidget):

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.core.messages import Message, PukekoError, _
+from algorithms.core.short_names import short_names
 from algorithms.views.hierarchy import Tree
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import colour
@@ -380,7 +381,7 @@ def _legend(classes: tuple[str, ...]) -> QLabel:
     keys = [
         f'<nobr><span style="color:{colour(code)}">■</span>&nbsp;{name}</nobr>'
         for code, name in enumerate(
-            escape(one_line(name, 24)) for name in classes[:_MAX_LEGEND_KEYS]
+            escape(one_line(name)) for name in short_names(classes[:_MAX_LEGEND_KEYS], 24)
         )
     ]
     if len(classes) > _MAX_LEGEND_KEYS:
