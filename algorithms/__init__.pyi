@@ -6,6 +6,7 @@ from algorithms.associators.multidimensional import MultidimensionalRules as Mul
 from algorithms.associators.multilevel import MultilevelRules as MultilevelRules
 from algorithms.classifiers.base import Classifier as Classifier
 from algorithms.classifiers.base import ClassifierModel as ClassifierModel
+from algorithms.classifiers.bayes.bayes_net.bif import FromFile as FromFile
 from algorithms.classifiers.bayes.bayes_net.scheme import BayesNet as BayesNet
 from algorithms.classifiers.bayes.bayes_net.scheme import SimpleEstimator as SimpleEstimator
 from algorithms.classifiers.bayes.bayes_net.searches import K2 as K2

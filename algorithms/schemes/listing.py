@@ -130,6 +130,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
         "weka.classifiers.bayes.net.search.fixed",
         [
             "algorithms.classifiers.bayes.bayes_net.searches:NaiveBayesStructure",
+            "algorithms.classifiers.bayes.bayes_net.bif:FromFile",
         ],
     ),
     (

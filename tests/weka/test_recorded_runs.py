@@ -14,6 +14,7 @@ RUNS = every_run()
 _IN_A_PACKAGE = "It is in an optional package of Weka's, which was not at hand to record."
 _FAILS_IN_WEKA = "IBk with it ends in an exception in Weka 3.9.7."
 UNRECORDED = {
+    "weka.classifiers.bayes.net.search.fixed.FromFile": "It needs a file: see test_bayes_net.py.",
     "weka.classifiers.bayes.net.search.local.SimulatedAnnealing": "It draws other random numbers.",
     "weka.classifiers.functions.supportVector.RegSMO": "Weka's stops far short of the optimum.",
     "weka.attributeSelection.ChiSquaredAttributeEval": _IN_A_PACKAGE,

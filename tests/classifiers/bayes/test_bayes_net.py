@@ -7,7 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from algorithms import K2, BayesNet, SimpleEstimator, parse_scheme
+from algorithms import (
+    K2,
+    BayesNet,
+    FromFile,
+    PukekoError,
+    SimpleEstimator,
+    load_sample,
+    parse_scheme,
+)
 from algorithms.classifiers.bayes.bayes_net.searches import depths
 from tests.tables import random_table
 
@@ -48,3 +56,42 @@ def test_the_search_and_the_estimator_each_take_the_options_after_them():
     wanted = BayesNet(ad_tree=False, search=K2(max_parents=2), estimator=SimpleEstimator(alpha=1))
     assert parse_scheme("BayesNet -D -Q K2 -- -P 2 -E SimpleEstimator -- -A 1") == wanted
     assert parse_scheme("BayesNet -D -E SimpleEstimator -- -A 1 -Q K2 -- -P 2") == wanted
+
+
+def bif(tmp_path, families):
+    """Each family is a node, its parents and its table."""
+    parts = (
+        f"<DEFINITION><FOR>{node}</FOR>{''.join(f'<GIVEN>{each}</GIVEN>' for each in parents)}"
+        f"<TABLE>{table}</TABLE></DEFINITION>"
+        for node, parents, table in families
+    )
+    (path := tmp_path / "network.xml").write_text(f"<BIF><NETWORK>{''.join(parts)}</NETWORK></BIF>")
+    return str(path)
+
+
+def test_a_file_gives_the_arcs_or_a_network_to_compare_with(tmp_path):
+    from scipy.stats import entropy
+
+    data = load_sample("weather.nominal").select(["humidity", "windy", "play"])
+    even = [
+        ("humidity", ["windy"], ".5 " * 4),
+        ("windy", [], ".5 .5"),
+        ("play", ["windy"], ".5 " * 4),
+    ]
+    path = bif(tmp_path, even)
+    assert BayesNet(search=FromFile(file=path)).fit(data).parents == ((1,), (), (1,))
+    *_, arcs, divergence = BayesNet(compared=path).fit(data).text().splitlines()
+    assert arcs == "Missing: 1 Extra: 1 Reversed: 1"
+    # Humidity and windy are 3 to 6 under yes; 4 to 1 and 3 to 2 under no.
+    yes, no = (
+        np.outer([3.5, 6.5], [3.5, 6.5]) / 100 * 9.5,
+        np.outer([4.5, 1.5], [3.5, 2.5]) / 36 * 5.5,
+    )
+    assert float(divergence.split()[1]) == pytest.approx(-entropy(np.append(yes, no), [1] * 8))
+
+
+@pytest.mark.parametrize("families", [[], [("windy", ["play"], ""), ("play", ["windy"], "")]])
+def test_a_file_without_the_nodes_or_with_a_cycle_is_refused(tmp_path, families):
+    data = load_sample("weather.nominal").select(["windy", "play"])
+    with pytest.raises(PukekoError, match="not an XML BIF network"):
+        BayesNet(compared=bif(tmp_path, families)).fit(data)

@@ -39,6 +39,7 @@ class BayesNetModel(ClassifierModel, tag="bayesnet/1"):
     prior: float
     rows: int
     names_ad_tree: bool
+    comparison: str = ""  # with a network from a file
 
     @cached_property
     def probabilities_by_node(self) -> list[Floats]:
@@ -77,7 +78,7 @@ class BayesNetModel(ClassifierModel, tag="bayesnet/1"):
                     for name, table, parents in zip(names, self.counts, self.parents, strict=True)
                 ),
                 *(f"LogScore {name}: {shortest(value)}" for name, value in scores.items()),
-                "",
+                self.comparison,
             ]
         )
 

@@ -1,10 +1,11 @@
 """BayesNet's options, and its training: labels, then arcs, then tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from algorithms.classifiers.base import Classifier
+from algorithms.classifiers.bayes.bayes_net.bif import SavedNetwork, comparison_text
 from algorithms.classifiers.bayes.bayes_net.model import BayesNetModel
 from algorithms.classifiers.bayes.bayes_net.scores import Counter
 from algorithms.classifiers.bayes.bayes_net.searches import K2, StructureSearch
@@ -13,7 +14,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.base import chained
 from algorithms.filters.cleaning.replace_missing import ReplaceMissingValues
 from algorithms.filters.discretize.supervised import SupervisedDiscretize
-from algorithms.schemes.options import Option
+from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus, Scheme
 from algorithms.views.step import Step
 
@@ -48,6 +49,9 @@ class BayesNet(Classifier):
     ad_tree: Annotated[
         bool, Option("-D", "useADTree", N_("Weka’s way of counting; it changes only the text"))
     ] = True
+    compared: Annotated[
+        str, Option("-B", "BIFFile", N_("An XML BIF network to compare with"), role=Role.FILE)
+    ] = ""
     search: Annotated[
         StructureSearch,
         Option("-Q", "searchAlgorithm", N_("How the arcs are found"), trailing=True, common=True),
@@ -66,7 +70,7 @@ class BayesNet(Classifier):
         counts = tuple(
             counter.counts(*family, rows.weights) + prior for family in enumerate(network)
         )
-        return BayesNetModel(
+        model = BayesNetModel(
             data.header,
             filters,
             rows.header,
@@ -76,6 +80,11 @@ class BayesNet(Classifier):
             len(rows),
             self.ad_tree,
         )
+        if not self.compared:
+            return model
+        learnt = SavedNetwork(network, model.probabilities_by_node)
+        text = comparison_text(learnt, SavedNetwork.read(self.compared, rows), rows)
+        return replace(model, comparison=text)
 
     def working(self, data: Dataset, model: BayesNetModel, focus: Focus) -> Iterator[Step]:
         for number, row in focus.rows(data):
