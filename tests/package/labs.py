@@ -91,10 +91,13 @@ def photograph(student, path):
     from PySide6.QtWidgets import QApplication, QDialog
 
     from tests.window.student import until
+    from workbench.widgets.views.background import RENDER_POOL
 
     student.settle()
-    drawn = time.monotonic() + 5  # pictures are painted in the background
-    until(lambda: time.monotonic() > drawn)
+    for _round in range(2):  # Pictures are asked for after a pause, and painted in the background.
+        asked = time.monotonic() + 1
+        until(lambda asked=asked: time.monotonic() > asked)
+        until(RENDER_POOL.submit(int).done, 300)
     dialogs = (
         w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()
     )
