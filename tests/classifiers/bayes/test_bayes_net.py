@@ -87,7 +87,7 @@ def test_a_file_gives_the_arcs_or_a_network_to_compare_with(tmp_path):
         np.outer([3.5, 6.5], [3.5, 6.5]) / 100 * 9.5,
         np.outer([4.5, 1.5], [3.5, 2.5]) / 36 * 5.5,
     )
-    assert float(divergence.split()[1]) == pytest.approx(-entropy(np.append(yes, no), [1] * 8))
+    assert float(divergence.split()[1]) == pytest.approx(-entropy([1] * 8, np.append(yes, no)))
 
 
 @pytest.mark.parametrize("families", [[], [("windy", ["play"], ""), ("play", ["windy"], "")]])

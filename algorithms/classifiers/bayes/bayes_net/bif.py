@@ -103,5 +103,5 @@ def comparison_text(learnt: SavedNetwork, saved: SavedNetwork, data: Dataset) ->
 
     given, found = joint(saved), joint(learnt)
     with np.errstate(all="ignore"):
-        divergence = (found * np.log(given / found))[found > 0].sum()
+        divergence = (given * np.log(found / given))[given > 0].sum()
     return f"{text}Divergence: {shortest(divergence)}\n"

@@ -62,7 +62,7 @@ class BayesNet(Classifier):
 
     @property
     def may_differ_from_weka(self) -> bool:
-        return self.search.may_differ_from_weka
+        return self.search.may_differ_from_weka or bool(self.compared)
 
     def train(self, data: Dataset) -> BayesNetModel:
         filters, rows = chained([SupervisedDiscretize(), ReplaceMissingValues()], data.labelled())
