@@ -366,7 +366,7 @@ class Apriori(Associator):
             )
             yield from passes.steps(focus.step)
             if every_size:
-                yield from rule_steps(passes, model, criteria)
+                yield from rule_steps(passes, model, criteria, data)
         else:
             inputs = np.arange(len(model.items)) < model.first_class
             strong = self._strong_class_rules(model.itemsets, pairs)

@@ -206,7 +206,7 @@ class StagedAssociator(Associator):
                 yield support_step(model.support, model.min_count, len(data))
             yield from passes.steps(focus.step)
             if every_size:
-                yield from rule_steps(passes, model, self.criteria(data, plan, stage))
+                yield from rule_steps(passes, model, self.criteria(data, plan, stage), data)
         if every_size:
             if model.redundant:
                 yield Step(

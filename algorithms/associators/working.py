@@ -36,6 +36,7 @@ from algorithms.associators.rules import (
 from algorithms.core.arrays import Flags, Indices
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
+from algorithms.data.dataset import Dataset
 from algorithms.views import expression
 from algorithms.views.expression import (
     Expression,
@@ -45,7 +46,7 @@ from algorithms.views.expression import (
     number,
 )
 from algorithms.views.figure import Figure
-from algorithms.views.step import Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cells, Table
 
 MAX_TABLE_ROWS = 60
@@ -206,7 +207,7 @@ class AprioriPasses:
             ),
             key="count",
             cells=tuple(each_count[MAX_FIGURES_ASKED:]),
-            tells=("support/count",),
+            tells=("support/count", *("count/frequent", "join/made", "prune/pruned") * (size > 1)),
             question=Message(
                 "Count each set of C{size}. How many have at least {least}?",
                 size=size,
@@ -248,7 +249,9 @@ def support_step(support: float, min_count: int, rows: int) -> Step:
     )
 
 
-def rule_steps(passes: AprioriPasses, model: RuleModel, criteria: RuleCriteria) -> Iterator[Step]:
+def rule_steps(
+    passes: AprioriPasses, model: RuleModel, criteria: RuleCriteria, data: Dataset
+) -> Iterator[Step]:
     """The splits of each frequent set; where those are many, of the sets behind the best rules."""
     rows, levels = model.rules.counts.rows, passes.levels
     itemsets = itemsets_of(levels)
@@ -261,7 +264,9 @@ def rule_steps(passes: AprioriPasses, model: RuleModel, criteria: RuleCriteria) 
             for wanted in (every, of_set)
         )
         verdicts = np.isin(rule_names(candidates, passes.names), rule_names(strong, passes.names))
-        yield verdict_step(
+        members = itemsets.members[place]
+        held = np.bitwise_and.reduce(passes.bits[members[members != NO_ITEM]])
+        step = verdict_step(
             braced(itemsets.members[place : place + 1], passes.names)[0],
             candidates,
             verdicts,
@@ -269,6 +274,7 @@ def rule_steps(passes: AprioriPasses, model: RuleModel, criteria: RuleCriteria) 
             criteria,
             passes.counted,
         )
+        yield replace(step, lit=in_play(data, np.flatnonzero(np.unpackbits(held.view(np.uint8)))))
     if levels and len(levels[0]) <= MAX_FIGURES_ASKED:
         yield from _rare_pairs(passes, rows)
 

@@ -23,8 +23,10 @@ from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import imputed, typical_value
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups, View
+from algorithms.views.expression import at_least, is_tie, total
+from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Table
 
 MinPoints: TypeAlias = Annotated[
@@ -390,12 +392,25 @@ class _DBSCANSteps:
             tables=(table,),
             picture=self._scatter(Groups("", inside, names, Message("Other rows"))),
             given=(table.blanked(),),
-            figures=(NamedValue(Message("Rows in the neighbourhood"), float(count)),),
+            figures=(Figure(Message("Rows in the neighbourhood"), float(count), "rows"),),
+            lit=in_play(self._data, nearest[:count], is_answer=True),
+            key="neighbourhood",
         )
 
     def neighbourhood_step(self) -> Step:
         rows = np.arange(min(len(self._data), _MAX_ROWS_LISTED), dtype=np.int32)
-        near = [flagged(self._distances(rows[[row]])[0] < self._scheme.epsilon) for row in rows]
+        distances, epsilon = self._distances(rows), self._scheme.epsilon
+        near = [flagged(each < epsilon) for each in distances]
+        counts = [
+            Figure(
+                Message("Rows near row {row}", row=i + 1),
+                len(each),
+                f"rows {i + 1}",
+                cell=(0, i, 2),
+            )
+            for i, each in enumerate(near)
+        ]
+        dense = total(at_least(each.term, self._scheme.min_points) for each in counts)
         kinds = Groups("", self._kinds.codes[rows], self._kinds.labels)
         cores = int(self._model.core.sum())
         table = Table(
@@ -412,7 +427,17 @@ class _DBSCANSteps:
             tables=(table,),
             picture=self._scatter(self._kinds),
             given=(table.blanked(3),),
-            figures=(NamedValue(Message("Core rows"), float(cores)),),
+            figures=(Figure(Message("Core rows"), float(cores), "cores", dense),),
+            lit=in_play(self._data, flagged(self._model.core), is_answer=True),
+            key="cores",
+            cells=tuple(counts),
+            task=Message(
+                "Count the rows nearer than {epsilon} to each row, itself included. "
+                "Those with at least {count} are core rows.",
+                epsilon=epsilon,
+                count=self._scheme.min_points,
+            ),
+            tied=is_tie(distances.flat[np.abs(distances - epsilon).argmin()], epsilon),
         )
 
     def expansion_steps(self, cluster: int) -> Iterator[Step]:
@@ -443,7 +468,9 @@ class _DBSCANSteps:
                 picture=self._partial_plot(
                     np.where((clusters > cluster) | waiting, NOISE, clusters)
                 ),
-                figures=(NamedValue(Message("Rows added"), float(len(added))),),
+                figures=(Figure(Message("Rows added"), float(len(added)), "added"),),
+                lit=in_play(self._data, added, is_answer=True),
+                key="expand",
             )
             frontier = added[core[added]]
         size = int(np.count_nonzero(clusters == cluster))
@@ -453,7 +480,9 @@ class _DBSCANSteps:
             ),
             formulas=(Message("Rows = {count}", count=size),),
             picture=self._partial_plot(np.where(clusters > cluster, NOISE, clusters)),
-            figures=(NamedValue(Message("Rows"), float(size)),),
+            figures=(Figure(Message("Rows"), float(size), "rows"),),
+            lit=in_play(self._data, flagged(clusters == cluster), is_answer=True),
+            key="cluster",
         )
 
     def last_step(self) -> Step:
@@ -466,9 +495,11 @@ class _DBSCANSteps:
                 Message("Noise: {rows}", rows=_row_numbers(noise)),
             ),
             picture=self._scatter(cluster_groups(model.clusters, model.cluster_count), self._kinds),
+            lit=in_play(self._data, noise, is_answer=True),
+            key="noise",
             figures=(
-                NamedValue(Message("Clusters"), float(model.cluster_count)),
-                NamedValue(Message("Noise"), float(len(noise))),
+                Figure(Message("Clusters"), float(model.cluster_count), "clusters"),
+                Figure(Message("Noise"), float(len(noise)), "noise"),
             ),
         )
 

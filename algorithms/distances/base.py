@@ -27,7 +27,7 @@ from algorithms.views.expression import (
     Expression,
 )
 from algorithms.views.figure import Figure
-from algorithms.views.step import Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Table
 
 LARGEST_VALUE = 1e150  # its square still fits a double
@@ -192,6 +192,7 @@ class Distance(Scheme, ABC):
                     tables=(table, *_binary_counts(model, left, right, pair)),
                     given=(table.blanked(3),),
                     figures=(Figure(name, distance, "distance", found.worked),),
+                    lit=in_play(data, (row, other)),
                     key="pair",
                     cells=found.lesser,
                 )

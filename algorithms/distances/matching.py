@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +11,7 @@ from algorithms.core.arrays import Flags, Floats, Indices
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import (
+    MAX_ATTRIBUTES_WORKED,
     Distance,
     PairWorking,
     Space,
@@ -24,10 +26,13 @@ from algorithms.schemes.accepts import Refusal
 from algorithms.schemes.options import Option, Role
 from algorithms.views.expression import (
     Slip,
+    absolute,
     number,
     summed,
 )
 from algorithms.views.figure import Figure
+
+_MAX_DIFFERENCES_WRITTEN = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +69,31 @@ class MatchingSpace(Space, tag="simplematchingdistance/1"):
     def pair_terms(self, one: Floats, other: Floats, distance: float) -> PairWorking:
         terms = [(float(gap[0]), bool(counts[0])) for gap, counts in self.terms(one, other)]
         gaps = [gap for gap, counts in terms if counts]
-        mean = summed(gaps, sum(gaps)) / len(gaps)
+        listed = enumerate(terms[:MAX_ATTRIBUTES_WORKED])
+        lesser = [
+            self._difference(i, one[i, 0], other[i, 0], gap)
+            for i, (gap, counts) in listed
+            if counts
+        ]
+        mean = summed(chain((each.term for each in lesser), gaps[len(lesser) :]), sum(gaps)) / len(
+            gaps
+        )
         figure = Figure("d", distance, "distance", mean.unless(Slip.SIMILARITY, 1 - distance))
         similarity = Figure.of(Message("Similarity"), "similarity", number(1) - figure.term)
-        formulas = figure.equation(), similarity.equation()
+        scaled = [each.equation() for each in lesser if each.expression][:_MAX_DIFFERENCES_WRITTEN]
+        formulas = *scaled, figure.equation(), similarity.equation()
         cells = tuple(gap if counts else Message("left out") for gap, counts in terms)
-        return PairWorking(formulas, Message("Difference"), cells, figure.expression)
+        return PairWorking(formulas, Message("Difference"), cells, figure.expression, tuple(lesser))
+
+    def _difference(self, place: int, one: float, other: float, gap: float) -> Figure:
+        """A number or a rank is written as it stands, over its range."""
+        low, width, worked = self.lows[place], self.widths[place], None
+        if not self.nominal[place] and self.present[place] < 0 and width > 0:
+            is_rank = self.header.attributes[self.columns[place]].is_nominal
+            first, second = (number(round(low + x * width + is_rank, 10)) for x in (one, other))
+            worked = absolute(first - second) / width
+        name = Message("{column} ({row})", column=Message("Difference"), row=self.names[place])
+        return Figure(name, gap, f"difference {place + 1}", worked, (0, place, 3))
 
     def yes_labels(self) -> dict[int, int]:
         labels = (present_label(self.header.attributes[column]) for column in self.columns)

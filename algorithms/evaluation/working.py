@@ -32,12 +32,13 @@ def evaluation_steps(evaluation: Evaluation) -> Iterator[Step]:
         yield _error_step(evaluation)
         return
     matrix = _matrix(evaluation)
-    yield _accuracy_step(evaluation, matrix)
+    step, accuracy = _accuracy_step(evaluation, matrix)
+    yield step
     labels = evaluation.predictions.data.class_attribute.labels
     outcomes = Outcomes.of(evaluation.confusion)
     for index, label in enumerate(labels[:_MOST_CLASSES]):
         yield _class_step(outcomes, index, label, matrix)
-    yield _kappa_step(evaluation, matrix)
+    yield _kappa_step(evaluation, matrix, accuracy)
 
 
 def _matrix(evaluation: Evaluation) -> tuple[Table, ...]:
@@ -51,18 +52,21 @@ def _matrix(evaluation: Evaluation) -> tuple[Table, ...]:
     return (Table.of_rows(Message("Confusion matrix"), headers, [*rows, last]),)
 
 
-def _accuracy_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
+def _accuracy_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> tuple[Step, Figure]:
     diagonal = evaluation.confusion.diagonal() if matrix else [evaluation.correct]
     share = total(map(float, diagonal)) / evaluation.total
     accuracy = Figure(Message("Accuracy"), evaluation.accuracy, "accuracy", share)
-    return Step(
+    counts = evaluation.confusion
+    step = Step(
         Message("Accuracy is the share of the test rows on the confusion matrix’s diagonal."),
         formulas=(accuracy.equation(),),
         tables=matrix,
         given=matrix,
         figures=(accuracy,),
         key="accuracy",
+        case="mostly right" * bool((2 * counts.diagonal() > counts.sum(axis=0)).all()),
     )
+    return step, accuracy
 
 
 def _class_step(outcomes: Outcomes, index: int, label: str, matrix: tuple[Table, ...]) -> Step:
@@ -100,13 +104,14 @@ def _class_step(outcomes: Outcomes, index: int, label: str, matrix: tuple[Table,
     )
 
 
-def _kappa_step(evaluation: Evaluation, matrix: tuple[Table, ...]) -> Step:
+def _kappa_step(evaluation: Evaluation, matrix: tuple[Table, ...], accuracy: Figure) -> Step:
     counts = evaluation.confusion
     observed, expected = agreements(counts)
     down, across = counts.sum(axis=1), counts.sum(axis=0)
     margins = summed(map(product, zip(down, across, strict=True)), down @ across)
     chance = Figure(Message("Chance agreement"), expected, "chance", margins / square(counts.sum()))
-    beyond = (number(observed) - chance.term) / (number(1) - chance.term)
+    agreement = number(observed) if evaluation.unclassified else accuracy.term
+    beyond = (agreement - chance.term) / (number(1) - chance.term)
     kappa = Figure(Message("Kappa"), evaluation.kappa, "kappa", beyond)
     return Step(
         Message("Kappa is the agreement beyond what the row and column totals give by chance."),

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -11,7 +11,7 @@ from algorithms.exercises.questions import Part
 from algorithms.exercises.versions import Version
 from algorithms.views.expression import Expression, Slip, Value
 from algorithms.views.figure import Figure
-from algorithms.views.practice import Mark, mark, typed_number
+from algorithms.views.practice import Mark, mark, same_label, typed_number
 from algorithms.views.step import NamedValue
 
 
@@ -68,7 +68,7 @@ def mark_answers(version: Version, answers: Mapping[str, str]) -> Marked:
         version: From `Versions.of`.
         answers: As typed, under the keys that `version.key()` has.
     """
-    marker = _Marker()
+    marker = _Marker(version.problem.synonyms)
     questions = tuple(
         tuple(marker.marked(part, answers.get(part.key, "").strip()) for part in question.parts)
         for question in version.questions
@@ -79,7 +79,8 @@ def mark_answers(version: Version, answers: Mapping[str, str]) -> Marked:
 class _Marker:
     """Takes the parts in order. A student may go on from a figure as typed, or unrounded."""
 
-    def __init__(self) -> None:
+    def __init__(self, synonyms: Sequence[Sequence[str]]) -> None:
+        self._synonyms = synonyms
         self._typed: dict[Expression, Value] = {}
         self._unrounded: dict[Expression, Value] = {}
         self._wrong: set[Expression] = set()
@@ -102,6 +103,8 @@ class _Marker:
         """Also the value that the student had before rounding it."""
 
         def fits(value: Value) -> bool:
+            if isinstance(value, str) and same_label(value, typed, self._synonyms):
+                return True
             return _closeness(figure, value, typed) is Mark.RIGHT
 
         if fits(figure.value):

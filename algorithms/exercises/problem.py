@@ -28,6 +28,7 @@ class Problem:
         test: Rows for a classifier to predict, before those filters.
         history: The steps that `prepare` took to make the table.
         ignored: The positions, from 0, that a clusterer, a detector or a distance leaves out.
+        synonyms: For each name or label that has translations, all its spellings.
     """
 
     scheme: Scheme
@@ -35,6 +36,7 @@ class Problem:
     test: Dataset | None = None
     history: tuple[Applied, ...] = ()
     ignored: tuple[int, ...] = ()
+    synonyms: tuple[tuple[str, ...], ...] = ()
 
     def on(self, data: Dataset) -> "Problem":
         return replace(self, data=data)

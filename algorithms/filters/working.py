@@ -1,14 +1,17 @@
 """What the workings and plots of several filters share: limits, and sums written out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.formats import abbreviated, bracketed, readable
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message
 from algorithms.data.attribute import Attribute
 from algorithms.stats.describe import KnownValues
+from algorithms.views import expression
+from algorithms.views.expression import Expression, Slip, number, root, square
+from algorithms.views.quantity import amount, quantity
 
 MAX_COLUMNS_SHOWN = 12
 MAX_ROWS_SHOWN = 30
@@ -20,21 +23,32 @@ def summed(terms: Iterable[str], count: int) -> str:
     return abbreviated(terms, _MAX_TERMS, " + ", total=count) or "0"
 
 
-def weighted_sum(known: KnownValues, term: Callable[[float], str]) -> str:
-    """A term for each known value, times its weight where rows have weights."""
-    terms = [term(value) for value in known.values[:_MAX_TERMS].tolist()]
-    if known.weights is not None:
-        terms = [f"{readable(w)} × {text}" for w, text in zip(known.weights, terms, strict=False)]
-    return summed(terms, len(known.values))
+def mean_expression(attribute: Attribute, known: KnownValues) -> Expression:
+    terms = _weighted(known, (amount(attribute, value) for value in known.values))
+    return expression.summed(terms, known.mean * known.weight) / known.weight
+
+
+def deviation_expression(
+    attribute: Attribute, known: KnownValues, mean: Expression, *, population: bool = False
+) -> Expression:
+    gaps = (square(amount(attribute, value) - mean) for value in known.values)
+    spread = known.population_deviation
+    squares = expression.summed(_weighted(known, gaps), spread * spread * known.weight)
+    by_n, by_fewer = squares / known.weight, squares / (number(known.weight) - 1)
+    if population:
+        return root(by_n).unless(Slip.NO_ROOT, by_n)
+    return root(by_fewer).unless(Slip.NO_ROOT, by_fewer).unless(Slip.BY_N, root(by_n))
 
 
 def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
-    return Message(
-        "mean = ({sum})/{weight} = {mean}",
-        sum=weighted_sum(known, lambda value: attribute.figure_text(value, bracketed)),
-        weight=known.weight,
-        mean=attribute.figure(known.mean),
-    )
+    worked = mean_expression(attribute, known)
+    return quantity(attribute, Message("Mean"), "mean", known.mean, worked).equation()
+
+
+def _weighted(known: KnownValues, terms: Iterable[Expression]) -> Iterable[Expression]:
+    if known.weights is None:
+        return terms
+    return map(expression.product, zip(known.weights, terms, strict=True))
 
 
 def listed_values(attribute: Attribute, values: Floats) -> str:

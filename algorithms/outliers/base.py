@@ -21,8 +21,10 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus, Model, Scheme
 from algorithms.stats.informative_axes import informative_axes
 from algorithms.views.base import Groups
+from algorithms.views.expression import is_tie
+from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cells, Table
 
 _MAX_RANKS_DRAWN = 2_000
@@ -135,7 +137,11 @@ class OutlierDetector(Scheme, ABC):
             tables=(table,),
             picture=model.score_plot(),
             given=(table.blanked(),),
-            figures=(NamedValue(Message("Outliers"), float(model.count)),),
+            figures=(Figure(Message("Outliers"), float(model.count), "count"),),
+            lit=in_play(data, model.ranking[: model.count], is_answer=True),
+            key="outliers",
+            tied=not self.top and any(is_tie(x, model.threshold) for x in model.scores[listed]),
+            case="some" * bool(model.count),
         )
 
 

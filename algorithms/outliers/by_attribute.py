@@ -1,20 +1,24 @@
 """Outliers in one attribute at a time: z-scores and quartile fences."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import readable
-from algorithms.core.messages import N_, Message, Translatable
+from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
+from algorithms.filters.working import deviation_expression, mean_expression
 from algorithms.outliers.base import NumericDetector, OutlierScores
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import KnownValues, quartiles
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import Expression, absolute, highest_is_tied, product
+from algorithms.views.figure import Figure
+from algorithms.views.quantity import Quantity, amount, quantity
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Table
 
 _MAX_ATTRIBUTES_WORKED = 50
@@ -58,10 +62,11 @@ class AttributeDetector(NumericDetector):
     def usual_range(self, data: Dataset, column: int) -> UsualRange: ...
 
     @abstractmethod
-    def range_figures(self, usual: UsualRange) -> dict[Translatable, float]: ...
+    def worked_range(self, data: Dataset, column: int, usual: UsualRange) -> list[Quantity]: ...
 
     @abstractmethod
-    def formula(self, usual: UsualRange, value: float, spell: Callable[[float], str]) -> str: ...
+    def worked_score(self, found: list[Quantity], value: Expression) -> Expression:
+        """`found` is from `worked_range`."""
 
     def train(self, data: Dataset) -> OutlierScores:
         scores, causes = np.zeros(len(data)), np.full(len(data), -1, dtype=np.int32)
@@ -75,23 +80,21 @@ class AttributeDetector(NumericDetector):
         cause, score = int(model.causes[row]), float(model.scores[row])
         columns = sorted({*data.numeric_inputs[:_MAX_ATTRIBUTES_WORKED], cause} - {-1})
         ranges = {column: self.usual_range(data, column) for column in columns}
-        figures = {
-            data.names[i]: {
-                figure: data.attributes[i].figure(value)
-                for figure, value in self.range_figures(usual).items()
-            }
-            for i, usual in ranges.items()
-        }
-        name, first = next(iter(figures.items()))
-        lines: list[tuple[Cell, ...]] = [(name, *found.values()) for name, found in figures.items()]
-        usual_table = Table.of_rows("", (Message("Attribute"), *first), lines)
+        found = {column: self.worked_range(data, column, usual) for column, usual in ranges.items()}
+        name, first = data.names[columns[0]], found[columns[0]]
+        lines: list[tuple[Cell, ...]] = [
+            (data.names[i], *(each.figure.value for each in own)) for i, own in found.items()
+        ]
+        headers = (Message("Attribute"), *(each.figure.name for each in first))
+        usual_table = Table.of_rows("", headers, lines)
         yield Step(
             Message("Find the usual values of each attribute."),
+            formulas=(*[f"{name}:"] * (len(columns) > 1), *(each.equation() for each in first)),
             tables=(usual_table,),
-            figures=tuple(
-                NamedValue(Message("{figure} of {name}", figure=figure, name=name), value)
-                for figure, value in first.items()
-            ),
+            figures=tuple(each.figure for each in first),
+            question=Message("Find the usual values of {name}.", name=name),
+            lit=in_play(data, columns=columns[:1]),
+            key="usual",
         )
         values = {column: data.columns[column][row : row + 1] for column in columns}
         scored = [
@@ -99,8 +102,12 @@ class AttributeDetector(NumericDetector):
             for i in columns
         ]
         measure = Message(self.measure)
-        spell = data.attributes[cause].figure_text
-        formula = f"{self.formula(ranges[cause], values[cause][0], spell)} = " if cause >= 0 else ""
+        worked = None
+        if cause >= 0:
+            worked = self.worked_score(
+                found[cause], amount(data.attributes[cause], values[cause][0])
+            )
+        figure = Figure(measure, score, "score", worked)
         table = Table.of_rows(
             "",
             (Message("Attribute"), Message("Value"), measure),
@@ -109,12 +116,13 @@ class AttributeDetector(NumericDetector):
         )
         yield Step(
             Message("Row {row} scores as its most unusual value does.", row=row + 1),
-            formulas=(
-                Message("{measure} = {value}", measure=measure, value=formula + readable(score)),
-            ),
+            formulas=(figure.equation(),),
             tables=(table,),
             given=(usual_table, table.blanked(2)),
-            figures=(NamedValue(measure, score),),
+            figures=(figure,),
+            lit=in_play(data, [row], [cause] * (cause >= 0)),
+            key="score",
+            tied=highest_is_tied(model.scores[model.ranking[:2]]),
         )
 
 
@@ -139,11 +147,18 @@ class ZScore(AttributeDetector):
         known = KnownValues.of(data, column)
         return UsualRange(known.mean, known.mean, known.deviation)
 
-    def range_figures(self, usual: UsualRange) -> dict[Translatable, float]:
-        return {Message("Mean"): usual.low, Message("Standard deviation"): usual.unit}
+    def worked_range(self, data: Dataset, column: int, usual: UsualRange) -> list[Quantity]:
+        attribute, known = data.attributes[column], KnownValues.of(data, column)
+        worked = mean_expression(attribute, known)
+        mean = quantity(attribute, Message("Mean"), "mean", usual.low, worked)
+        worked = deviation_expression(attribute, known, mean.term)
+        return [
+            mean,
+            quantity(attribute, Message("Standard deviation"), "deviation", usual.unit, worked),
+        ]
 
-    def formula(self, usual: UsualRange, value: float, spell: Callable[[float], str]) -> str:
-        return f"|{spell(value)} − {spell(usual.low)}| / {spell(usual.unit)}"
+    def worked_score(self, found: list[Quantity], value: Expression) -> Expression:
+        return absolute(value - found[0].term) / found[1].term
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,15 +186,20 @@ class QuartileFences(AttributeDetector):
     def usual_range(self, data: Dataset, column: int) -> UsualRange:
         return quartile_range(data.columns[column])
 
-    def range_figures(self, usual: UsualRange) -> dict[Translatable, float]:
-        return {
-            "Q1": usual.low,
-            "Q3": usual.high,
-            "IQR": usual.unit,
-            Message("Lower fence"): usual.low - self.factor * usual.unit,
-            Message("Upper fence"): usual.high + self.factor * usual.unit,
-        }
+    def worked_range(self, data: Dataset, column: int, usual: UsualRange) -> list[Quantity]:
+        own = partial(quantity, data.attributes[column])
+        low, high = own("Q1", "q1", usual.low), own("Q3", "q3", usual.high)
+        spread = own("IQR", "iqr", usual.unit, high.term - low.term)
+        reach = product([self.factor, spread.term])
+        lower, upper = low.term - reach, high.term + reach
+        return [
+            low,
+            high,
+            spread,
+            own(Message("Lower fence"), "lower", lower.value, lower),
+            own(Message("Upper fence"), "upper", upper.value, upper),
+        ]
 
-    def formula(self, usual: UsualRange, value: float, spell: Callable[[float], str]) -> str:
-        larger, smaller = (value, usual.high) if value > usual.high else (usual.low, value)
-        return f"({spell(larger)} − {spell(smaller)}) / {spell(usual.unit)}"
+    def worked_score(self, found: list[Quantity], value: Expression) -> Expression:
+        low, high, spread = (each.term for each in found[:3])
+        return (value - high if value.value > high.value else low - value) / spread

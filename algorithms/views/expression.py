@@ -33,6 +33,7 @@ class Slip(Enum):
     NO_SMOOTHING = N_("You left out the smoothing.")
     NO_PRIOR = N_("You left out the priors.")
     NOT_SCALED = N_("You did not scale the products to sum to 1.")
+    BY_N = N_("You divided by n. A sample’s variance is divided by n − 1.")
     NO_ROOT = N_("You left out the square root.")
     SIMILARITY = N_("That is the similarity. The distance is 1 minus it.")
     NOT_AVERAGED = N_("You did not divide by the number of clusters.")

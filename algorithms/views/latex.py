@@ -1,6 +1,7 @@
-"""A formula of the working in LaTeX, with real fractions. It goes between dollar signs."""
+"""A formula or a step of the working in LaTeX, with real fractions."""
 
 import re
+from collections.abc import Iterable
 
 from algorithms.core.messages import Translatable
 from algorithms.views.expression import (
@@ -14,6 +15,8 @@ from algorithms.views.expression import (
     symbol,
 )
 from algorithms.views.figure import Equation
+from algorithms.views.step import Step
+from algorithms.views.table import Table
 
 _FUNCTIONS = {
     Operation.LOG2: r"\log_2",
@@ -29,6 +32,13 @@ _SYMBOLS = {
     "×": r"\times",
     "Σ": r"\Sigma",
     "π": r"\pi",
+    "λ": r"\lambda",
+    "α": r"\alpha",
+    "σ": r"\sigma",
+    "≥": r"\geq",
+    "≤": r"\leq",
+    "→": r"\rightarrow",
+    "₂": "_{2}",
     "⇒": r"\Rightarrow",
     "x̄": r"\bar{x}",
     "ȳ": r"\bar{y}",
@@ -44,9 +54,57 @@ _SYMBOLS = {
 _PIECES = re.compile(f"({'|'.join(map(re.escape, _SYMBOLS))})")
 _NUMBER = re.compile(r"(-?[\d.]+)(?:e([+-]\d+))?")
 
+_IN_TEXT = str.maketrans(
+    {
+        **{sign: f"${name}$" for sign, name in _SYMBOLS.items() if len(sign) == 1},
+        **{sign: f"\\{sign}" for sign in "{}$%#&_"},
+        "[": "{[}",
+        "*": "{*}",  # after a table's \\ these would be its options
+        "\n": " ",
+    }
+)
+
+
+def step_latex(step: Step) -> str:
+    """A step of the working for the body of a LaTeX document that uses amsmath.
+
+    Args:
+        step: Its picture is left out.
+    """
+    parts = [rf"\textbf{{{_escaped(step.title)}}}"]
+    for formula in step.formulas:
+        parts.append(
+            rf"\[ {latex(formula)} \]" if isinstance(formula, Equation) else _escaped(formula)
+        )
+    for table in (each for each in step.tables if each.columns):
+        parts += [_escaped(table.title), _tabular(table)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _tabular(table: Table) -> str:
+    def line(texts: Iterable[Translatable], bold: bool = False) -> str:
+        cells = map(_escaped, texts)
+        return " & ".join(rf"\textbf{{{each}}}" if bold else each for each in cells) + r" \\"
+
+    columns = range(len(table.columns))
+    rows = (
+        line((table.cell_text(row, column) for column in columns), row in table.marked)
+        for row in range(len(table))
+    )
+    start = rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}"
+    rule = r"\hline"
+    return "\n".join([start, rule, line(table.headers), rule, *rows, rule, r"\end{tabular}"])
+
+
+def _escaped(text: Translatable) -> str:
+    return str(text).translate(_IN_TEXT)
+
 
 def latex(formula: Translatable | Expression) -> str:
-    """An equation or an expression is typeset. Any other line, and any name, stays text."""
+    """An equation or an expression is typeset. Any other line, and any name, stays text.
+
+    It goes between dollar signs.
+    """
     if isinstance(formula, Equation):
         return " = ".join(map(latex, formula.written_sides()))
     return _typeset(formula) if isinstance(formula, Expression) else _words(str(formula))

@@ -55,6 +55,18 @@ def mark(figure: NamedValue, typed: str) -> Mark:
     return min(marks, key=lambda each: each.value, default=Mark.UNREADABLE)
 
 
+def same_label(label: str, typed: str, synonyms: Iterable[Sequence[str]]) -> bool:
+    """Whether it was typed in any language, or each member of a set was."""
+    groups = [set(map(_normalised, group)) for group in synonyms]
+    left = _label(typed)
+    for member in _label(label):
+        spellings = {member}.union(*(group for group in groups if member in group))
+        if (found := next((each for each in left if each in spellings), None)) is None:
+            return False
+        left.remove(found)
+    return not left
+
+
 def typed_number(figure: NamedValue, typed: str) -> float | None:
     """What a student typed for a numeric figure, if it is a number."""
     for parts in _parsings(typed):
@@ -73,7 +85,7 @@ def hint(step: Step, known: Collection[int] = ()) -> list[str]:
     lines: list[str] = []
     shown, hidden, waiting = 0, list[NamedValue](), dict(enumerate(step.figures))
     for formula in map(str, step.formulas):
-        place, start = _result_in(formula, waiting)
+        place, start = result_in(formula, waiting)
         figure = waiting.pop(place, None)
         is_hidden = figure is not None and place not in known
         line = formula[:start] + BLANK if is_hidden else formula
@@ -219,7 +231,7 @@ class Practice:
         return Message("Wrong. Try again, or take a hint.")
 
 
-def _result_in(formula: str, figures: Mapping[int, NamedValue]) -> tuple[int, int]:
+def result_in(formula: str, figures: Mapping[int, NamedValue]) -> tuple[int, int]:
     """The place of the figure that a formula arrives at, or -1, and where that result begins."""
     results = list(_RESULT.finditer(formula))
     for place, figure in figures.items():

@@ -23,6 +23,7 @@ def assert_resumed(student):
 def test_answers_outlast_another_result_another_language_and_the_window(launch, tmp_path):
     student = launch()
     student.open(next(path for path in shipped_lessons() if path.stem.endswith("id3")))
+    student.click(student.page.steps.controls_button)
     student.click(student.page.steps.practising)
     student.type((page := question(student)).answers[0], "0.94")
     student.click(page.check_button)

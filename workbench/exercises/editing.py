@@ -67,7 +67,8 @@ def draft_of_lesson(path: Path) -> ExerciseDraft:
         raise PukekoError(
             Message("{name} is the students’ file. Edit your own lesson.", name=path.name)
         )
-    for key, table in (("data", ready.table.source.data), ("test", ready.test)):
+    written = prepare_lesson(path, translated=False)
+    for key, table in (("data", written.table.source.data), ("test", written.test)):
         name = getattr(ready.lesson, key)
         if table is not None and "\n" not in name and (path.parent / name).is_file():
             settings[key] = as_arff(table)

@@ -29,7 +29,7 @@ from workbench.workspace.lessons import (
 def problem_of(ready: PreparedLesson) -> Problem:
     data = ready.table.data
     ignored = tuple(map(data.index_of, ready.lesson.ignore))
-    return Problem(ready.scheme, data, ready.test, ready.table.applied, ignored)
+    return Problem(ready.scheme, data, ready.test, ready.table.applied, ignored, ready.synonyms)
 
 
 def open_exercise(path: PathLike) -> tuple[Lesson, Versions]:
@@ -85,9 +85,10 @@ def save_assignment(lesson: PathLike, path: PathLike) -> None:
         for key in ("summary", "text") if exercise.question else ():
             words.pop(key, None)
     settings |= {"title": settings.get("title", source.stem), "assignment": True}
-    settings["data"] = as_arff(ready.table.source.data)
-    if ready.test is not None:
-        settings["test"] = as_arff(ready.test)
+    written = prepare_lesson(source, translated=False)
+    settings["data"] = as_arff(written.table.source.data)
+    if written.test is not None:
+        settings["test"] = as_arff(written.test)
     settings["exercise"] = asked | exercise_settings(Exercise(asks=versions.original.found.asks))
     save_settings(settings, target, versions)
 

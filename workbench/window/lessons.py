@@ -32,6 +32,7 @@ class _OpenLesson(NamedTuple):
 class LessonCommands(QObject):
     """A lesson lasts while its table is in use."""
 
+    ended = Signal()
     opened = Signal(object, object)  # the path and the Lesson
 
     def __init__(self, session: Session, tabs: Tabs, notice: Notice, window: QWidget) -> None:
@@ -72,7 +73,8 @@ class LessonCommands(QObject):
             preprocess = self._tabs.preprocess()
             preprocess.bar.set_scheme(scheme)
             self._session.apply(
-                scheme, lambda _step: _set_practice(lesson, preprocess.show_working())
+                scheme,
+                lambda _step: self._show_steps(lesson, preprocess.show_working(), preprocess),
             )
         elif tab := self._tabs.open_for(scheme):
             if tab.modes:
@@ -81,7 +83,15 @@ class LessonCommands(QObject):
                     TrainingSet() if ready.test is None else SuppliedSet(ready.test, False)
                 )
             tab.ignore(lesson.ignore)
-            tab.run_scheme(scheme, lambda _run: _set_practice(lesson, tab.pane.show_working()))
+            tab.run_scheme(
+                scheme, lambda _run: self._show_steps(lesson, tab.pane.show_working(), tab)
+            )
+
+    def _show_steps(self, lesson: Lesson, page: "WorkingPage | None", tab: QWidget) -> None:
+        if page:
+            page.steps.show_as_lesson(tab)
+            page.steps.practising.setChecked(lesson.practice)
+            self.ended.connect(page.steps.end_lesson_view)
 
     def _forget_modes(self) -> None:
         """A workspace that is opened brings its own."""
@@ -94,11 +104,7 @@ class LessonCommands(QObject):
             return
         self._current = None
         self.banner.hide()
+        self.ended.emit()
         tab = self._tabs.running(current.family)
         if tab and tab.modes and current.modes_before:
             tab.modes.restore(current.modes_before)
-
-
-def _set_practice(lesson: Lesson, page: "WorkingPage | None") -> None:
-    if page:
-        page.steps.practising.setChecked(lesson.practice)

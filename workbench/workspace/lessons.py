@@ -1,7 +1,7 @@
 """A lesson is a plain TOML file: some data, a scheme, and words to go with its working."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -25,6 +25,7 @@ from algorithms.schemes.command_line import parse_scheme, with_files
 from algorithms.schemes.scheme import Scheme
 from workbench.workspace.document import DataHistory, TableSource
 from workbench.workspace.exercise_table import parse_exercise, setting_values
+from workbench.workspace.lesson_names import renamed, synonyms, translated_names
 
 SUFFIX = ".toml"
 MAX_BYTES = 1_000_000
@@ -56,6 +57,7 @@ class PreparedLesson:
     table: DataHistory
     scheme: Scheme
     test: Dataset | None
+    synonyms: tuple[tuple[str, ...], ...] = ()  # a name or a label in each of its languages
 
 
 def shipped_lessons() -> dict[Path, Lesson]:
@@ -91,38 +93,45 @@ def _naming_faults(path: Path) -> Iterator[None]:
         ) from error
 
 
-def prepare_lesson(path: Path) -> PreparedLesson:
-    """Load a lesson's data and put it through its filters. This runs in a worker."""
-    lesson = read_lesson(path)
+def prepare_lesson(path: Path, *, translated: bool = True) -> PreparedLesson:
+    """Load a lesson's data and put it through its filters. This runs in a worker.
+
+    If `translated`, its tables take the names that it gives for the reader's language.
+    """
+    given = lesson_settings(path)
+    with _naming_faults(path):
+        names, lesson = translated_names(given), _parse_lesson(given, path.stem)
+    own = names.get(_language(), {}) if translated else {}
     with reading_only_in(path.parent, *{sample.path.parent for sample in samples()}):
-        ready = _prepared(lesson, path)
+        ready = _prepared(lesson, path, own)
         _try_scheme(ready)
-    return ready
+    return replace(ready, synonyms=synonyms(names))
 
 
-def _prepared(lesson: Lesson, path: Path) -> PreparedLesson:
+def _prepared(lesson: Lesson, path: Path, names: Mapping[str, str]) -> PreparedLesson:
     def placed(scheme: Scheme) -> Scheme:
         return with_files(scheme, lambda name: str(_file_beside(name, path)))
 
     scheme = placed(parse_scheme(lesson.scheme))
-    data = _load_table(lesson.data, path, lesson.title)
-    name = lesson.title if _is_typed(lesson.data) else lesson.data
-    source = TableSource(
-        data, name, "" if _is_typed(lesson.data) else str(_file_beside(lesson.data, path))
-    )
+    data = renamed(_load_table(lesson.data, path, lesson.title), names)
+    source = TableSource(data, lesson.title, "")
+    if not (names or _is_typed(lesson.data)):
+        source = TableSource(data, lesson.data, str(_file_beside(lesson.data, path)))
+    ignored = tuple(names.get(name, name) for name in lesson.ignore)
+    lesson = replace(lesson, target=names.get(lesson.target, lesson.target), ignore=ignored)
     filters = [placed(parse_scheme(line, "filter")) for line in lesson.filters]
     ready, steps = prepare(data, filters, lesson.target or None)
     table = DataHistory(source, steps, len(steps), class_name(ready) if lesson.target else None)
     for column in lesson.ignore:
         table.data.index_of(column)
-    test = _load_table(lesson.test, path, lesson.title) if lesson.test else None
+    test = renamed(_load_table(lesson.test, path, lesson.title), names) if lesson.test else None
     return PreparedLesson(lesson, table, scheme, test)
 
 
 def _parse_lesson(given: dict[str, Any], default_title: str) -> Lesson:
     asked = given.pop("exercise", None)
     languages = {key: given.pop(key) for key in list(given) if isinstance(given[key], dict)}
-    own = languages.get(current_language().partition("_")[0], {})
+    own = languages.get(_language(), {})
     given |= {key: own[key] for key in _TRANSLATED if key in own}
     keys = {"class" if field.name == "target" else field.name: field for field in fields(Lesson)}
     lesson = Lesson(**setting_values({"title": default_title} | given, keys))
@@ -133,6 +142,10 @@ def _parse_lesson(given: dict[str, Any], default_title: str) -> Lesson:
     if len(lesson.filters) > MAX_FILTERS:
         raise PukekoError(Message("It has more than {limit} filters.", limit=MAX_FILTERS))
     return lesson
+
+
+def _language() -> str:
+    return current_language().partition("_")[0]
 
 
 def _try_scheme(ready: PreparedLesson) -> None:

@@ -62,7 +62,7 @@ def fp_growth_steps(
         )
         compatible = different_columns(model.items)
         passes = AprioriPasses(model.names, bits, model.min_count, compatible, max_size)
-        yield from rule_steps(passes, model, criteria)
+        yield from rule_steps(passes, model, criteria, data)
     yield result_step(model)
 
 

@@ -28,7 +28,7 @@ from algorithms.views.base import Groups, View
 from algorithms.views.expression import highest_is_tied
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Guide, Line, Links, Plot, Points
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import NamedValue, Step, in_play
 from algorithms.views.table import Table
 
 _INVERSE_OFFSET = 0.001
@@ -322,6 +322,7 @@ class _QueryWorking:
             picture=self._picture(listed[:0]),
             given=(terms.blanked(3),),
             figures=(Figure(name, self._distances[nearest], "distance", found.worked),),
+            lit=in_play(self._rows, [nearest]),
             key="distances",
             task=Message(
                 "Measure how far the training rows are from the row to predict, number {row}.",
@@ -419,6 +420,7 @@ class _QueryWorking:
                     tied=highest_is_tied(totals[:-1]),
                 ),
             ),
+            lit=in_play(self._rows, self._voters),
             question=Message("Which class wins the neighbours' vote?"),
             task=Message("With k = {k}, which class wins the vote?", k=self._model.k),
         )
@@ -437,7 +439,9 @@ class _QueryWorking:
         table = replace(
             self._table(rows, Message("Neighbours")), marked=() if new is None else (new,)
         )
-        return Step(title, tables=(table,), picture=self._picture(rows))
+        return Step(
+            title, tables=(table,), picture=self._picture(rows), lit=in_play(self._rows, rows)
+        )
 
     def _described(self, row: int) -> Message:
         data, columns = self._rows, self._space.columns

@@ -33,7 +33,7 @@ from algorithms.views.expression import (
     summed,
 )
 from algorithms.views.figure import Figure
-from algorithms.views.step import Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Table
 
 _MAX_ROWS_SHOWN = 15
@@ -263,6 +263,7 @@ def _leaf_step(pair: ScoredPartition, row: int, cut: bool, picture: View | None)
         picture=picture,
         given=(pair.probabilities(),),
         figures=(utility,),
+        lit=in_play(pair.counter.data, [row]),
         key="leaf",
         cells=tuple(pair.sum_figures),
     )
@@ -351,6 +352,7 @@ def _choice_step(
         picture=picture,
         given=(table.blanked(2),),
         figures=tuple(figures),
+        lit=in_play(options[NEW][0].counter.data, [row]),
         key="choice",
         tied=highest_is_tied(utility for *_, utility in listed),
         question=Message("Row {row} reaches {rows}. Score each choice.", row=row + 1, rows=rows),

@@ -31,7 +31,7 @@ from algorithms.views.expression import (
     result,
 )
 from algorithms.views.figure import Figure
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import NamedValue, Step, in_play
 from algorithms.views.table import Table
 
 _MAX_SHOWN = 20  # clusters in a matrix, and steps unless one is chosen
@@ -98,6 +98,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
             picture=model.dendrogram(made + 1),
             given=(table.blanked(),),
             figures=(closest,),
+            lit=in_play(model.rows, [*state.members[low], *state.members[high]], is_answer=True),
             key="merge",
             cells=tuple(cells),
             tied=highest_is_tied(matrix[place] * (1 if alike else -1) for place in pairs),
@@ -123,6 +124,7 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
             formulas=(Message(link.label), *formulas),
             picture=model.dendrogram(made + 1),
             figures=tuple(figures),
+            lit=in_play(model.rows, state.members[low]),
             key="links",
         )
     yield from _cut_step(model, focus)

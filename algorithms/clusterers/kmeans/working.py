@@ -31,7 +31,7 @@ from algorithms.views.expression import (
 )
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Scatter
-from algorithms.views.step import Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Table
 
 MAX_ITERATIONS_SHOWN = 12
@@ -183,6 +183,7 @@ def _assignment_step(
         given=(listed_centres(points.data, centres),),
         figures=figures,
         question=joining,
+        lit=in_play(points.data, rows[:1]),
         key="assign",
         cells=tuple(every),
         tied=any(highest_is_tied(-each) for each in lengths),

@@ -25,14 +25,15 @@ from algorithms.filters.working import (
     MAX_COLUMNS_SHOWN,
     MAX_ROWS_SHOWN,
     listed_values,
-    mean_formula,
+    mean_expression,
 )
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
 from algorithms.views.base import View
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.quantity import quantity
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Table
 
 _BINS_ASKED = 4
@@ -124,22 +125,32 @@ class SmoothByBins(Filter):
                 ),
                 tables=(Table("", headers[:2], (numbers, before)),),
                 picture=change.picture(data),
+                lit=in_play(data, columns=[change.column]),
+                key="bins",
             )
-            means = [mean_formula(attribute, part) for part in parts if part.weight > 0]
-            asked = change.lower[: _BINS_ASKED * (self.method is not BinValue.BOUNDARIES)].tolist()
+            by_mean = self.method is BinValue.MEANS
+            found = [
+                quantity(
+                    attribute,
+                    Message("New value in bin {number}", number=number),
+                    f"bin {number}",
+                    value,
+                    mean_expression(attribute, part) if by_mean else None,
+                )
+                for number, part, value in zip(numbers, parts, change.lower, strict=False)
+                if part.weight > 0 and self.method is not BinValue.BOUNDARIES
+            ]
             table = Table("", headers, (numbers, before, after))
             yield Step(
                 Message(
                     "Smooth {name}. Method: {method}.", name=name, method=Message(self.method.label)
                 ),
-                formulas=tuple(means) if self.method is BinValue.MEANS else (),
+                formulas=tuple(each.equation() for each in found),
                 tables=(table,),
                 given=(table.blanked(2),),
-                figures=tuple(
-                    NamedValue(
-                        Message("New value in bin {number}", number=number), attribute.figure(value)
-                    )
-                    for number, value in enumerate(asked, 1)
-                    if not np.isnan(value)
-                ),
+                figures=tuple(each.figure for each in found[:_BINS_ASKED]),
+                lit=in_play(data, columns=[change.column]),
+                key="smooth",
+                cells=tuple(each.figure for each in found),
+                case=str([len(part.values) for part in parts]),
             )

@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import aligned, bracketed, readable
+from algorithms.core.formats import aligned, readable
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
@@ -23,9 +23,12 @@ from algorithms.filters.working import MAX_COLUMNS_SHOWN, MAX_ROWS_SHOWN, spaced
 from algorithms.schemes.accepts import Accepts, Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
+from algorithms.views import expression
 from algorithms.views.base import Groups, View
+from algorithms.views.expression import absolute, is_tie
+from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Bars, Line, Plot, Scatter
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 MAX_INPUTS = 4_000  # with a column for each label; the work grows with the cube
@@ -186,8 +189,8 @@ class PrincipalComponents(Filter):
         data = data.without_identifiers()
         if focus.row is None:
             yield _input_step(self, data, model)
-            yield _matrix_step(self, model)
-            yield _eigenvalue_step(model)
+            yield (matrix := _matrix_step(self, model))
+            yield _eigenvalue_step(model, matrix)
             yield _selection_step(self, model)
         for number, row in focus.rows(data):
             yield _score_step(model, number, row)
@@ -311,7 +314,7 @@ def _input_step(scheme: PrincipalComponents, data: Dataset, fitted: FittedCompon
 def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
     names = fitted.input_names[:MAX_COLUMNS_SHOWN]
     corner = np.ascontiguousarray(fitted.matrix[: len(names), : len(names)])
-    figures = [NamedValue(f"C({names[0]}, {names[1]})", float(corner[0, 1]))] if names[1:] else []
+    figures = [Figure(f"C({names[0]}, {names[1]})", corner[0, 1], "entry")] if names[1:] else []
     return Step(
         Message("Compute the covariance matrix.")
         if scheme.center_only
@@ -319,24 +322,33 @@ def _matrix_step(scheme: PrincipalComponents, fitted: FittedComponents) -> Step:
         formulas=("C = ZᵀZ/(n − 1)",),
         tables=(Table("", ("", *names), (names, *corner)),),
         figures=tuple(figures),
+        key="matrix",
     )
 
 
-def _eigenvalue_step(fitted: FittedComponents) -> Step:
-    values = fitted.eigenvalues.tolist()
-    total = readable(sum(values))
-    table = variance_table(fitted, MAX_ROWS_SHOWN)
+def _eigenvalue_step(fitted: FittedComponents, matrix: Step) -> Step:
+    values, table = fitted.eigenvalues.tolist(), variance_table(fitted, MAX_ROWS_SHOWN)
+    worked = {}
+    if len(values) == 2 and isinstance(entry := matrix.figures[0], Figure):
+        # Those of two attributes' correlations can be found by hand.
+        one, size = expression.number(1), absolute(entry.term)
+        worked = {0: one + size, 1: one - size}
+    found = [
+        Figure(f"λ{i + 1}", value, f"eigenvalue {i + 1}", worked.get(i), (0, i, 1))
+        for i, value in enumerate(values[:MAX_ROWS_SHOWN])
+    ]
+    whole = expression.summed([*(each.term for each in found), *values[len(found) :]], sum(values))
+    name = Message("Share of the first component")
+    share = Figure(name, fitted.shares[0], "share", found[0].term / whole)
     return Step(
         Message("Find its eigenvalues. Each is the variance along one component."),
-        formulas=(
-            "C·v = λ·v",
-            f"Σλ = {summed(map(readable, values), len(values))} = {total}",
-            f"λ₁/Σλ = {readable(values[0])}/{total} = {readable(fitted.shares[0])}",
-        ),
+        formulas=("C·v = λ·v", *(x.equation() for x in found if x.expression), share.equation()),
         tables=(table,),
         picture=scree_plot(fitted),
         given=(table.blanked(2, 3),),
-        figures=(NamedValue(Message("Share of the first component"), float(fitted.shares[0])),),
+        figures=(share,),
+        key="eigenvalues",
+        cells=tuple(found),
     )
 
 
@@ -355,7 +367,10 @@ def _selection_step(scheme: PrincipalComponents, fitted: FittedComponents) -> St
         tables=(loading_table(fitted, MAX_ROWS_SHOWN, MAX_COLUMNS_SHOWN),),
         picture=scree_plot(fitted),
         given=(variance_table(fitted, MAX_ROWS_SHOWN).blanked(3),),
-        figures=(NamedValue(Message("Components kept"), float(kept)),),
+        figures=(Figure(Message("Components kept"), float(kept), "kept"),),
+        key="kept",
+        tied=scheme.variance < 1
+        and any(is_tie(x, scheme.variance) for x in np.cumsum(fitted.shares)),
         question=Message(
             "How many components cover {wanted} of the variance?", wanted=scheme.variance
         ),
@@ -366,12 +381,14 @@ def _score_step(fitted: FittedComponents, number: int, row: Dataset) -> Step:
     inputs = fitted.encoder.transform(row).stacked(fitted.inputs)[:, 0].tolist()
     scores = [float(column[0]) for column in fitted.transform(row).columns]
     names = _short_names(min(len(fitted.names), MAX_COLUMNS_SHOWN))
-    formulas = []
+    figures, formulas = [], []
     for name, vector, score in zip(names, fitted.vectors, scores, strict=False):
-        terms = (f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(vector, inputs, strict=True))
-        formulas.append(f"{name} = {summed(terms, len(inputs))} = {readable(score)}")
+        worked = expression.summed(map(expression.product, zip(vector, inputs, strict=True)), score)
+        figures.append(Figure(name, score, name.lower(), worked))
+        formulas.append(figures[-1].equation())
     return Step(
         Message("Project row {number} on each component that is kept.", number=number + 1),
         formulas=tuple(formulas),
-        figures=tuple(map(NamedValue, names[:2], scores)),
+        figures=tuple(figures[:2]),
+        key="project",
     )

@@ -3,25 +3,33 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import bracketed, readable
+from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, as_number
 from algorithms.filters.options import AddedRange, ClassToo, chosen_columns
-from algorithms.filters.working import MAX_COLUMNS_SHOWN, MAX_ROWS_SHOWN, mean_formula, weighted_sum
+from algorithms.filters.working import (
+    MAX_COLUMNS_SHOWN,
+    MAX_ROWS_SHOWN,
+    deviation_expression,
+    mean_expression,
+)
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import Expression, number, product
+from algorithms.views.figure import Figure
+from algorithms.views.quantity import amount, quantity
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Table
 
 _ROWS_ASKED = 2
@@ -116,8 +124,9 @@ class Rescaler(Filter):
             if not len(known.values):
                 yield Step(Message("{name} has no known values.", name=attribute.name))
                 continue
-            yield _statistics_step(change, attribute, known)
-            yield _values_step(change, data, focus)
+            step, statistics = _statistics_step(change, attribute, known)
+            yield replace(step, lit=in_play(data, columns=[change.column]))
+            yield _values_step(change, statistics, data, focus)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -193,90 +202,89 @@ class DecimalScaling(Rescaler):
         return DecimalShift(column, largest, digits)
 
 
-def _statistics_step(change: Rescaling, attribute: Attribute, known: KnownValues) -> Step:
-    name, figure, spell = attribute.name, attribute.figure, attribute.figure_text
-    if isinstance(change, MinMaxScaling):
-        return Step(
-            Message("Find the smallest and the largest value of {name}.", name=name),
-            formulas=(f"min = {spell(change.low)}", f"max = {spell(change.high)}"),
-            figures=(
-                NamedValue(Message("Minimum"), figure(change.low)),
-                NamedValue(Message("Maximum"), figure(change.high)),
-            ),
-        )
+def _statistics_step(
+    change: Rescaling, attribute: Attribute, known: KnownValues
+) -> tuple[Step, list[Expression]]:
+    """Also what stands for its figures in `_rescaled`."""
+    name = attribute.name
     if isinstance(change, DecimalShift):
-        return Step(
+        step = Step(
             Message("Find the smallest power of ten above every size in {name}.", name=name),
             formulas=(f"max |x| = {readable(change.largest)} < 10^{change.places}",),
-            figures=(NamedValue(Message("Places moved"), float(change.places)),),
+            figures=(Figure(Message("Places moved"), float(change.places), "places"),),
+            key="statistics",
         )
-    assert isinstance(change, ZScoreScaling)
-    formulas, figures = (
-        [mean_formula(attribute, known)],
-        [NamedValue(Message("Mean"), figure(change.mean))],
-    )
-    if change.deviation is None:
-        title = Message("Find the mean of {name}.", name=name)
+        return step, []
+    if isinstance(change, MinMaxScaling):
+        title = Message("Find the smallest and the largest value of {name}.", name=name)
+        found = [
+            quantity(attribute, Message("Minimum"), "minimum", change.low),
+            quantity(attribute, Message("Maximum"), "maximum", change.high),
+        ]
     else:
-        title = Message("Find the mean and the standard deviation of {name}.", name=name)
-        weight = readable(known.weight)
-        squares = weighted_sum(known, lambda x: f"({spell(x)} − {spell(change.mean, bracketed)})²")
-        formulas.append(
-            Message(
-                "deviation = √(({squares})/{divisor}) = {deviation}",
-                squares=squares,
-                divisor=f"({weight} − 1)" if change.deviation == known.deviation else weight,
-                deviation=figure(change.deviation),
-            )
+        assert isinstance(change, ZScoreScaling)
+        title, worked = (
+            Message("Find the mean of {name}.", name=name),
+            mean_expression(attribute, known),
         )
-        figures.append(NamedValue(Message("Standard deviation"), figure(change.deviation)))
-    return Step(title, formulas=tuple(formulas), figures=tuple(figures))
+        found = [quantity(attribute, Message("Mean"), "mean", change.mean, worked)]
+        if (spread := change.deviation) is not None:
+            title = Message("Find the mean and the standard deviation of {name}.", name=name)
+            by_n = spread != known.deviation
+            worked = deviation_expression(attribute, known, found[0].term, population=by_n)
+            found.append(
+                quantity(attribute, Message("Standard deviation"), "deviation", spread, worked)
+            )
+    step = Step(
+        title,
+        formulas=tuple(each.equation() for each in found),
+        figures=tuple(each.figure for each in found),
+        key="statistics",
+    )
+    return step, [each.term for each in found]
 
 
-def _values_step(change: Rescaling, data: Dataset, focus: Focus) -> Step:
+def _values_step(
+    change: Rescaling, statistics: list[Expression], data: Dataset, focus: Focus
+) -> Step:
     source = data if focus.queries is None else focus.queries
     first = 0 if focus.row is None else max(focus.row, 0)
     shown = source.take(slice(first, first + (MAX_ROWS_SHOWN if focus.row is None else 1)))
     before, [(_, after)] = shown.columns[change.column], change.outputs(shown)
-    worked = np.flatnonzero(np.isfinite(before))[:_ROWS_ASKED].tolist()
     attribute = data.attributes[change.column]
     name, cells = attribute.name, tuple(map(attribute.figure, before))
+    figures, formulas = [], []
+    rows = np.flatnonzero(np.isfinite(before)).tolist()
+    for row in rows:
+        worked = _rescaled(change, statistics, amount(attribute, before[row]))
+        named = Message("New value of {value}", value=cells[row])
+        figures.append(Figure(named, after[row], f"row {first + row + 1}", worked, (0, row, 2)))
+        formulas.append(figures[-1].written(named, worked))
+    table = Table(
+        "",
+        (Message("Row"), name, Message("New value")),
+        (tuple(range(first + 1, first + len(shown) + 1)), cells, after),
+    )
     return Step(
         Message("Rescale each value of {name}.", name=name),
-        formulas=tuple(
-            Message(
-                "Row {number}: {sum} = {value}",
-                number=first + row + 1,
-                sum=_formula(change, attribute, float(before[row])),
-                value=float(after[row]),
-            )
-            for row in worked
-        ),
-        tables=(
-            Table(
-                "",
-                (Message("Row"), name, Message("New value")),
-                (tuple(range(first + 1, first + len(shown) + 1)), cells, after),
-            ),
-        ),
-        figures=tuple(
-            NamedValue(Message("New value of {value}", value=cells[row]), float(after[row]))
-            for row in worked
-        ),
+        formulas=tuple(formulas[:_ROWS_ASKED]),
+        tables=(table,),
+        figures=tuple(figures[:_ROWS_ASKED]),
+        lit=in_play(source, (first + row for row in rows[:_ROWS_ASKED]), [change.column]),
+        key="rescale",
+        cells=tuple(figures),
     )
 
 
-def _formula(change: Rescaling, attribute: Attribute, value: float) -> str:
-    spell = attribute.figure_text
+def _rescaled(change: Rescaling, statistics: list[Expression], value: Expression) -> Expression:
     if isinstance(change, DecimalShift):
-        return f"{readable(value)}/10^{change.places}"
+        return value / number(float(f"1e{change.places}"), f"10^{change.places}")
+    gap = value - statistics[0]
     if isinstance(change, ZScoreScaling):
-        gap = f"{spell(value)} − {spell(change.mean, bracketed)}"
-        return f"({gap})/{spell(change.deviation)}" if change.deviation else gap
+        return gap / statistics[1] if change.deviation else gap
     assert isinstance(change, MinMaxScaling)
-    low = spell(change.low, bracketed)
     if change.low == change.high:
-        return f"{spell(value)} − {low}"
-    share = f"({spell(value)} − {low})/({spell(change.high)} − {low})"
-    stretched = share if change.scale == 1 else f"{share} × {bracketed(change.scale)}"
-    return f"{stretched} + {bracketed(change.translation)}" if change.translation else stretched
+        return gap
+    share = gap / (statistics[1] - statistics[0])
+    stretched = share if change.scale == 1 else product([share, change.scale])
+    return stretched + change.translation if change.translation else stretched

@@ -12,6 +12,7 @@ from algorithms.views.table import Table
 from tests.widgets.pointer import click
 from tests.window.student import until
 from workbench.widgets.views import steps as steps_module
+from workbench.widgets.views.formulas import FormulasWidget
 from workbench.widgets.views.steps import StepsWidget
 
 WEATHER = load_sample("weather.nominal")
@@ -40,7 +41,8 @@ def working(show, monkeypatch):
 
 def on_screen(widget):
     QApplication.processEvents()
-    texts = [label.text() for label in widget.findChildren(QLabel) if label.isVisible()]
+    labels = [*widget.findChildren(QLabel), *widget.findChildren(FormulasWidget)]
+    texts = [label.text() for label in labels if label.isVisible()]
     for table in (table for table in widget.findChildren(QTableView) if table.isVisible()):
         texts += [table.model().index(0, column).data() for column in range(3)]
     return " ".join([*texts, *map(widget.choice.itemText, range(widget.choice.count()))])

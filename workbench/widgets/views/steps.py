@@ -3,17 +3,26 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from html import escape
 
 from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QPalette, QResizeEvent, QShortcut
+from PySide6.QtGui import (
+    QGuiApplication,
+    QHideEvent,
+    QImage,
+    QKeySequence,
+    QPalette,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
     QLineEdit,
     QListView,
+    QMenu,
     QScrollArea,
     QSplitter,
+    QToolButton,
     QWidget,
 )
 
@@ -21,6 +30,7 @@ from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
 from algorithms.views.hierarchy import Tree
+from algorithms.views.latex import step_latex
 from algorithms.views.practice import Mark, Practice
 from algorithms.views.printing import working_text
 from algorithms.views.step import Step
@@ -30,13 +40,27 @@ from workbench.drawing.documents.html import blocks_html, document_html
 from workbench.drawing.labels import one_line
 from workbench.drawing.palette import WRONG, colour
 from workbench.drawing.report.views import step_blocks
-from workbench.widgets.controls import STRETCH, column, combo, label, named, row, signals_blocked
+from workbench.widgets.controls import (
+    STRETCH,
+    as_widget,
+    column,
+    combo,
+    label,
+    named,
+    row,
+    signals_blocked,
+)
+from workbench.widgets.isolation import Isolation
 from workbench.widgets.views.background import RENDER_POOL
 from workbench.widgets.views.base import SavableWidget, ViewWidget, Writer
 from workbench.widgets.views.controls import paragraph, tool_button
 from workbench.widgets.views.dendrogram import DendrogramWidget
 from workbench.widgets.views.factory import view_widget
+from workbench.widgets.views.formulas import FormulasWidget
+from workbench.widgets.views.presentation import Presentation
+from workbench.widgets.views.slide import copied_picture, step_image
 from workbench.widgets.views.table import small_table
+from workbench.widgets.views.table_boxes import DataPane
 
 PLAY_MILLISECONDS = 1600
 _SIDE_BY_SIDE, _WITH_LIST = 640, 1100  # the widths from which these layouts fit
@@ -45,6 +69,7 @@ _MODE = "practice"  # kept among the answers, so that coming back does not show 
 _RIGHT = colour(2)
 _SIGNS = {Mark.RIGHT: ("✓ ", _RIGHT), Mark.WRONG: ("✗ ", WRONG)}
 _MAX_BOXES_ABOVE_TABLES = 5
+_DATA_SHARE = 0.34  # the most of the width that a lesson's table takes
 
 
 class StepsWidget(SavableWidget):
@@ -56,7 +81,15 @@ class StepsWidget(SavableWidget):
     def __init__(self, data: Dataset | None = None) -> None:
         """`data` is what the steps work on, shown under each question."""
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        super().__init__(Message("Working"), self._split)
+        self.data_pane, self._data_area = DataPane(data), QScrollArea(widgetResizable=True)
+        self._data_area.setWidget(self.data_pane)
+        self._data_area.setFrameShape(QScrollArea.Shape.NoFrame)
+        content = as_widget(row(self._data_area, self._split, grow=self._split))
+        super().__init__(Message("Working"), content)
+        self._data_area.hide()
+        self.data_pane.setAutoFillBackground(False)
+        self._isolation: Isolation | None = None
+        self.presentation: Presentation | None = None
         self.steps: list[Step] = []
         self._shown = self.steps
         self._data = data
@@ -74,7 +107,7 @@ class StepsWidget(SavableWidget):
         self._page_area.setBackgroundRole(QPalette.ColorRole.Base)
         self._split.addWidget(self.list)
         self._split.addWidget(self._page_area)
-        self.copy_button.setText(_("Copy step"))
+        self._offer_copies()
         self.save_button.setText(_("Save steps…"))
         self.show_steps(())
 
@@ -104,6 +137,37 @@ class StepsWidget(SavableWidget):
     def back(self) -> None:
         self.go_to(self.place - 1)
 
+    def present(self) -> None:
+        self.play_button.setChecked(False)
+        self.presentation = shown = Presentation(self.steps, self._data, self)
+        shown.go_to(self.place)
+        shown.moved.connect(self.go_to)
+        shown.copy_wanted.connect(self.copy_picture)
+        shown.setGeometry(self.screen().geometry())
+        shown.showFullScreen()
+        shown.activateWindow()
+
+    def show_as_lesson(self, tab: QWidget) -> None:
+        """Put the data beside the steps, and the rest of the tab away until it is asked for."""
+        self.end_lesson_view()
+        self._isolation = Isolation(self, tab)
+        self.controls_button.show()
+        self._data_area.setVisible(self._data is not None)
+        self._arrange()
+
+    def copy_picture(self) -> None:
+        step = self._printable_steps()[self.place]
+
+        def put(picture: QImage) -> None:
+            QGuiApplication.clipboard().setImage(step_image(step, picture, self.font()))
+            self.hint.setText(_("Copied"))
+
+        self.in_background(partial(copied_picture, step), put)
+
+    def copy_latex(self) -> None:
+        QGuiApplication.clipboard().setText(step_latex(self._printable_steps()[self.place]))
+        self.hint.setText(_("Copied"))
+
     def copy(self) -> None:
         steps, number = self._printable_steps()[self.place : self.place + 1], self.place + 1
         blocks = partial(step_blocks, steps, number)
@@ -125,15 +189,42 @@ class StepsWidget(SavableWidget):
         return lambda file: file.write(text().encode(errors="replace"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wide = self.width() >= max(_SIDE_BY_SIDE, 1.25 * self.height())
-        before = (self._split.orientation(), self.list.isHidden())
-        self._split.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
-        self.list.setVisible(self.width() >= _WITH_LIST)
-        if before != (self._split.orientation(), self.list.isHidden()):
-            self._share_room()
+        self._arrange()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.play_button.setChecked(False)
+        if not event.spontaneous():
+            self.end_lesson_view()
+
+    def end_lesson_view(self) -> None:
+        if self._isolation:
+            self._isolation.end()
+            self._isolation = None
+            self.controls_button.hide()
+            self._data_area.hide()
+            self._arrange()
+
+    def _arrange(self) -> None:
+        width = self.width()
+        if not self._data_area.isHidden():
+            table = self.data_pane.laid_out(round(_DATA_SHARE * width))
+            self._data_area.setFixedWidth(round(table.width) + 18)  # with room for a scroll bar
+            width -= self._data_area.width()
+        wide = width >= max(_SIDE_BY_SIDE, 1.25 * self.height())
+        before = (self._split.orientation(), self.list.isHidden())
+        self._split.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        self.list.setVisible(width >= _WITH_LIST)
+        if before != (self._split.orientation(), self.list.isHidden()):
+            self._share_room()
+
+    def _offer_copies(self) -> None:
+        menu = QMenu(self.copy_button)
+        menu.addAction(_("For Word, with its tables"), self.copy)
+        menu.addAction(_("As a picture"), self.copy_picture)
+        menu.addAction(_("As LaTeX"), self.copy_latex)
+        self.copy_button.setText(_("Copy step"))
+        self.copy_button.setMenu(menu)
+        self.copy_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
 
     def _make_controls(self) -> None:
         self.back_button = tool_button(_("Back"), _("The step before (Page Up)"), self.back)
@@ -156,11 +247,22 @@ class StepsWidget(SavableWidget):
         self.again_button = tool_button(
             _("Start again"), _("Forget your answers to this working"), self._start_again
         )
+        self.present_button = tool_button(
+            _("Present"), _("Fill the screen, and reveal one figure at a time"), self.present
+        )
+        self.controls_button = tool_button(
+            _("Show the controls"),
+            _("Show the options and the other pages, to try things yourself"),
+            self.end_lesson_view,
+        )
+        self.controls_button.hide()
         for button in (self.back_button, self.next_button, self.play_button):
             self.controls.addWidget(button)
         self.controls.addWidget(self.choice, 1)
         self.controls.addWidget(self.again_button)
         self.controls.addWidget(self.practising)
+        self.controls.addWidget(self.present_button)
+        self.controls.addWidget(self.controls_button)
         for key, act in ((Qt.Key.Key_PageUp, self.back), (Qt.Key.Key_PageDown, self.forward)):
             shortcut = QShortcut(QKeySequence(key), self, act)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -195,6 +297,7 @@ class StepsWidget(SavableWidget):
         answers = self.practice.answers()
         self.again_button.setVisible(self.practising.isChecked())
         self.again_button.setEnabled(bool(answers))
+        self.present_button.setEnabled(bool(self.steps) and not self.is_asking)
         self.asking_changed.emit()
         if self.practice.questions:
             mode = {_MODE: "on"} if self.practising.isChecked() else {}
@@ -222,6 +325,7 @@ class StepsWidget(SavableWidget):
         self.save_button.setEnabled(place >= 0)
         if place >= min(self._open_step, len(self.steps) - 1):
             self.play_button.setChecked(False)
+        self.data_pane.light(self._shown[place].lit if is_shown else None)
         self._show_page()
         self._show_picture(self._shown[place].picture if is_shown else None)
         self._show_progress()
@@ -234,7 +338,9 @@ class StepsWidget(SavableWidget):
         if self.place > open_step:
             self.page = LockedPage(open_step + 1, lambda: self.go_to(open_step), self._skip)
         elif self.place == open_step:
-            self.page = QuestionPage(self.practice, self._data)
+            self.page = QuestionPage(
+                self.practice, self._data if self._data_area.isHidden() else None
+            )
             self.page.marked.connect(self._after_marking)
             self.page.typed.connect(self._emit_answers)
         elif self.place >= 0:
@@ -300,19 +406,10 @@ class _StepPage(QWidget):
     def __init__(self, sentence: Translatable) -> None:
         super().__init__()
         self.sentence = paragraph(sentence, "heading")
-        self.formulas = paragraph()
-        self.formulas.setIndent(14)
-        self.formulas.hide()
+        self.formulas = FormulasWidget()
         self.lines = column(self.sentence, self.formulas)
         self.lines.setContentsMargins(10, 8, 10, 8)
         self.setLayout(self.lines)
-
-    def show_formulas(self, formulas: Iterable[Translatable]) -> None:
-        paragraph_html = '<p style="margin:3px 0;white-space:pre-wrap">{}</p>'
-        lines = (paragraph_html.format(escape(str(formula))) for formula in formulas)
-        self.formulas.setTextFormat(Qt.TextFormat.RichText)
-        self.formulas.setText("".join(lines))
-        self.formulas.setVisible(bool(self.formulas.text()))
 
     def end_with(self, tables: Iterable[Table | Rows]) -> None:
         for table in tables:
@@ -329,7 +426,7 @@ class WorkedPage(_StepPage):
             self.praise = label("✓ " + _("Right."), "heading")
             self.praise.setStyleSheet(f"color: {_RIGHT}")
             self.lines.insertWidget(0, self.praise)
-        self.show_formulas(step.formulas)
+        self.formulas.show_formulas(step.formulas)
         self.end_with(step.tables)
 
 
@@ -389,7 +486,7 @@ class QuestionPage(_StepPage):
         else:
             self.lines.addLayout(form)
             self.lines.addLayout(buttons)
-        self.show_formulas(asked.formulas)
+        self.formulas.show_formulas(asked.formulas)
         rows = [] if data is None else [Rows(Message("Data"), data)]
         self.end_with([*asked.tables, *rows])
         if place in practice.wrong:
@@ -418,7 +515,7 @@ class QuestionPage(_StepPage):
         self.marked.emit()
 
     def _hint(self) -> None:
-        self.show_formulas(self._practice.hint(self._place))
+        self.formulas.show_formulas(self._practice.hint(self._place))
 
     def _reveal(self) -> None:
         self._practice.reveal([self._place])

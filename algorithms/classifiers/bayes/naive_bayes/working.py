@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -31,7 +32,7 @@ from algorithms.views.expression import (
 )
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Table
 
 _MAX_ATTRIBUTES_SHOWN = 40
@@ -73,7 +74,10 @@ def prior_figures(model: BayesModel) -> tuple[Figure, ...]:
 
 def training_steps(model: BayesModel, data: Dataset, priors: Sequence[Figure]) -> Iterator[Step]:
     counted = model.inputs_of(data)
-    yield _prior_step(model, priors)
+    yield replace(
+        _prior_step(model, priors),
+        lit=in_play(data, columns=[data.index_of(data.class_attribute.name)]),
+    )
     for column, estimator in zip(
         counted.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
     ):
@@ -140,7 +144,11 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
         )
     tables = (Table.of_rows("", (attribute.name, *classes), rows),) if rows else ()
     return Step(
-        sentence, tables=tables, picture=likelihood_plot(data, column, estimator), key="counts"
+        sentence,
+        tables=tables,
+        picture=likelihood_plot(data, column, estimator),
+        lit=in_play(data, columns=[column]),
+        key="counts",
     )
 
 

@@ -55,7 +55,7 @@ from algorithms.views.expression import (
     summed,
 )
 from algorithms.views.figure import Figure
-from algorithms.views.step import Step
+from algorithms.views.step import Step, in_play
 from algorithms.views.table import Cell, Cells, Table
 
 _MAX_ATTRIBUTES_SHOWN = 30
@@ -161,8 +161,9 @@ def node_steps(
     search: NodeSearch, tree: TreeModel, node: int, before: View | None, after: View | None
 ) -> Iterator[Step]:
     """`before` and `after` are the pictures of the tree around this node's split."""
-    place = place_of(tree, node)
-    for step in _node_steps(search, tree, node, before, after):
+    place, lit = place_of(tree, node), in_play(search.table.data, search.rows)
+    for own in _node_steps(search, tree, node, before, after):
+        step = own if own.lit else replace(own, lit=lit)
         if node and step.key in ("threshold", "split", "choice"):
             task = step.task or step.question or step.title
             task = Message("At {place}: {task}", place=place, task=task)
@@ -191,7 +192,7 @@ def _node_steps(
         for column in columns:
             for step in _attribute_steps(search, column, impurity, before):
                 terms |= {(column, x.key): x.term for x in step.figures if isinstance(x, Figure)}
-                yield step
+                yield replace(step, lit=in_play(search.table.data, search.rows, [column]))
         yield _choice_step(search, measure, columns, float(impurity.value), terms, after)
     if search.outcome < 0:
         yield _leaf_step(search, measure, tree, node, before)

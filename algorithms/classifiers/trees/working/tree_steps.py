@@ -1,8 +1,8 @@
 """The working of a tree: growing it, pruning it, and following one row to its prediction."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TypeAlias
 
@@ -41,9 +41,20 @@ from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import Fold
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
-from algorithms.views.expression import MAX_TERMS_SHOWN
+from algorithms.views.expression import (
+    MAX_TERMS_SHOWN,
+    Expression,
+    fraction,
+    is_tie,
+    number,
+    product,
+    root,
+    square,
+    total,
+)
+from algorithms.views.figure import Figure
 from algorithms.views.hierarchy import Tree
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import NamedValue, Step, in_play
 from algorithms.views.table import Table
 
 # The step for the decision at a node of the unpruned tree, given its picture.
@@ -60,27 +71,6 @@ _SENTENCES = {
     RAISED: N_("At {place}, put the largest branch in the subtree’s place."),
     COLLAPSED: N_("At {place}, collapse the subtree: it errs as much as a leaf on its own rows."),
 }
-
-
-@dataclass(frozen=True)
-class Equation:
-    """A line of pruning, `name = terms = value`, whose value practice mode asks for."""
-
-    name: Translatable
-    terms: str
-    value: float
-
-    @property
-    def formula(self) -> Message:
-        if not self.terms:
-            return Message("{name} = {value}", name=self.name, value=float(self.value))
-        return Message(
-            "{name} = {terms} = {value}", name=self.name, terms=self.terms, value=float(self.value)
-        )
-
-    @property
-    def figure(self) -> NamedValue:
-        return NamedValue(self.name, float(self.value))
 
 
 class TreeWorking:
@@ -112,11 +102,11 @@ class TreeWorking:
             yield from self._growing_steps(_MAX_NODES_WORKED if small else 1)
             yield from opening
             for node in islice(self._decided(from_root), _MAX_NODES_WORKED if small else 0):
-                yield pruning_step(node, _highlighted(model.before, node))
+                yield self._decision(node, pruning_step)
             yield _final_step(model)
         if focus.row is not None or focus.queries is not None:
-            for number, row in focus.rows(data):
-                yield _row_step(model, number, row)
+            for place, row in focus.rows(data):
+                yield _row_step(model, place, row)
 
     def _growing_steps(self, most: int) -> Iterator[Step]:
         if len(self._held_out):
@@ -137,7 +127,12 @@ class TreeWorking:
         parent = model.arrays.origins[model.arrays.parents[node]] if node else -1
         for step in reversed(path):
             if step > parent and model.decisions[step, OUTCOME] != UNTRIED:
-                yield pruning_step(step, _highlighted(model.before, step))
+                yield self._decision(step, pruning_step)
+
+    def _decision(self, node: int, pruning_step: PruningStep) -> Step:
+        tree, data = self._model.before, self._table.data
+        rows = np.flatnonzero(row_fractions(tree.arrays, node, data))
+        return replace(pruning_step(node, _highlighted(tree, node)), lit=in_play(data, rows))
 
     def _node_steps(self, node: int, split: list[int]) -> Iterator[Step]:
         tree, data = self._model.before, self._table.data
@@ -232,22 +227,20 @@ def estimate_step(model: PrunedTreeModel, level: float, node: int, picture: View
     """C4.5's decision at a node of the unpruned tree."""
     decision = model.decisions[node]
     if decision[OUTCOME] == COLLAPSED:
-        equations = [
-            Equation(Message("Errors as a leaf"), "", decision[AS_LEAF]),
-            Equation(Message("Errors of the subtree"), "", decision[AS_SUBTREE]),
+        figures = [
+            Figure(Message("Errors as a leaf"), decision[AS_LEAF], "leaf"),
+            Figure(Message("Errors of the subtree"), decision[AS_SUBTREE], "subtree"),
         ]
-        return _decision_step(model, node, equations, picture)
+        return _decision_step(model, node, figures, picture)
     tables = _estimates(model, node, level)
-    equations = [
-        Equation(Message("Estimated errors as a leaf"), "", decision[AS_LEAF]),
-        _subtree_equation(model, node, level),
-    ]
+    branches, subtree = _subtree_figures(model, node, level, listed=bool(tables))
+    figures = [Figure(Message("Estimated errors as a leaf"), decision[AS_LEAF], "leaf")]
     if tables:
-        equations[:1] = _leaf_equations(model, node, level)
+        figures = _leaf_figures(model, node, level)
+    figures.append(subtree)
     if math.isfinite(decision[AS_BRANCH]):
-        equations.append(
-            Equation(Message("Estimated errors of its largest branch"), "", decision[AS_BRANCH])
-        )
+        name = Message("Estimated errors of its largest branch")
+        figures.append(Figure(name, decision[AS_BRANCH], "largest"))
     notes = (
         Message(
             "Estimate = rows × the upper limit of their error rate, at confidence {level}.",
@@ -257,47 +250,62 @@ def estimate_step(model: PrunedTreeModel, level: float, node: int, picture: View
             "The simpler choice wins unless it is worse by over {errors}.", errors=PRUNING_TOLERANCE
         ),
     )
-    return _decision_step(model, node, equations, picture, notes, tables)
+    step = _decision_step(model, node, figures, picture, notes, tables)
+    # A branch with no error has another formula.
+    usual = [each.expression is not None for each in branches]
+    tied = is_tie(decision[AS_LEAF], decision[AS_SUBTREE] + PRUNING_TOLERANCE)
+    return replace(step, cells=tuple(branches), case=f"{step.case} {usual}", tied=tied)
 
 
-def _leaf_equations(model: PrunedTreeModel, node: int, level: float) -> list[Equation]:
+def _error_rate(weight: float, errors: float, level: float) -> Expression | None:
+    """None where the upper limit does not come from the normal approximation."""
+    if level > 0.5 or not 1 <= errors < weight - 0.5:
+        return None
+    return fraction(_rows(errors) + 0.5, _rows(weight))
+
+
+def _upper_limit(rate: Expression, weight: float, level: float) -> Expression:
+    rows, z = _rows(weight), number(Confidence.at(level).z)
+    variance = fraction(product([rate, number(1) - rate]), rows)
+    spread = root(variance + fraction(square(z), product([4, square(rows)])))
+    above = total([rate, fraction(square(z), product([2, rows])), z * spread])
+    return above / (number(1) + fraction(square(z), rows))
+
+
+def _rows(weight: float) -> Expression:
+    return number(weight, readable(weight, 2))
+
+
+def _leaf_figures(model: PrunedTreeModel, node: int, level: float) -> list[Figure]:
     weight, errors = float(model.before.weights[node]), float(model.before.errors[node])
-    estimate, terms = float(model.decisions[node, AS_LEAF]), ""
-    rows, z = readable(weight, 2), readable(Confidence.at(level).z)
-    if level <= 0.5 and 1 <= errors < weight - 0.5:
-        rate = readable((errors + 0.5) / weight)
-        root = f"√({rate} × (1 − {rate})/{rows} + {z}²/(4 × {rows}²))"
-        terms = f"({rate} + {z}²/(2 × {rows}) + {z} × {root})/(1 + {z}²/{rows})"
-    equations = [
-        Equation(
-            Message("Error rate, with half an error added"),
-            f"({readable(errors, 2)} + 0.5)/{rows}",
-            (errors + 0.5) / weight,
-        ),
-        Equation(Message("Upper limit of the error rate"), terms, estimate / weight),
-        Equation(
-            Message("Estimated errors as a leaf"),
-            f"{rows} × {readable(estimate / weight)}",
-            estimate,
-        ),
-    ]
-    return equations if terms else equations[1:]
+    estimate, figures, worked = float(model.decisions[node, AS_LEAF]), [], None
+    if rate := _error_rate(weight, errors, level):
+        figures = [Figure.of(Message("Error rate, with half an error added"), "rate", rate)]
+        worked = _upper_limit(figures[0].term, weight, level)
+    limit = Figure(Message("Upper limit of the error rate"), estimate / weight, "limit", worked)
+    name = Message("Estimated errors as a leaf")
+    return [*figures, limit, Figure(name, estimate, "leaf", _rows(weight) * limit.term)]
 
 
-def _subtree_equation(model: PrunedTreeModel, node: int, level: float) -> Equation:
-    """The sum over the branches as they were pruned, unless raising has rearranged them."""
-    arrays, decisions, confidence = model.before.arrays, model.decisions, Confidence.at(level)
-    children = arrays.children(node)
-    sums = np.array(arrays.sums[children.start : children.stop])
-    parts = [
-        decisions[child, AS_SUBTREE]
-        if decisions[child, OUTCOME] == KEPT
-        else estimated_errors(sums, place, confidence)
-        for place, child in enumerate(children)
-    ]
-    total = float(decisions[node, AS_SUBTREE])
-    terms = joined(map(readable, parts), "+") * math.isclose(sum(parts), total)
-    return Equation(Message("Estimated errors of the subtree"), terms, total)
+def _subtree_figures(
+    model: PrunedTreeModel, node: int, level: float, *, listed: bool
+) -> tuple[list[Figure], Figure]:
+    """The branches as they were pruned, and their sum unless raising has rearranged them."""
+    tree, decisions, confidence = model.before, model.decisions, Confidence.at(level)
+    children = tree.arrays.children(node)
+    sums, branches = np.array(tree.arrays.sums[children.start : children.stop]), []
+    for place, child in enumerate(children):
+        estimate, worked, cell = decisions[child, AS_SUBTREE], None, None
+        if decisions[child, OUTCOME] != KEPT:
+            estimate, weight = estimated_errors(sums, place, confidence), float(tree.weights[child])
+            cell = (0, place + 1, 3) if listed and place < MAX_TERMS_SHOWN else None
+            if cell and (rate := _error_rate(weight, float(tree.errors[child]), level)):
+                worked = _rows(weight) * _upper_limit(rate, weight, level)
+        test = tree.branch_text.condition(child)
+        name = Message("{column} ({row})", column=Message("Estimated errors"), row=test)
+        branches.append(Figure(name, estimate, f"branch {place + 1}", worked, cell))
+    name, whole = Message("Estimated errors of the subtree"), total(x.term for x in branches)
+    return branches, Figure(name, decisions[node, AS_SUBTREE], "subtree", whole)
 
 
 def _estimates(model: PrunedTreeModel, node: int, level: float) -> tuple[Table, ...]:
@@ -319,11 +327,11 @@ def validation_step(
     model: PrunedTreeModel, table: SortedTable, power: int, node: int, picture: View | None
 ) -> Step:
     errors = table.in_class_units(model.decisions[node], power)
-    equations = [
-        Equation(Message("Validation errors as a leaf"), "", errors[AS_LEAF]),
-        Equation(Message("Validation errors with the test"), "", errors[AS_SUBTREE]),
+    figures = [
+        Figure(Message("Validation errors as a leaf"), errors[AS_LEAF], "leaf"),
+        Figure(Message("Validation errors with the test"), errors[AS_SUBTREE], "subtree"),
     ]
-    return _decision_step(model, node, equations, picture)
+    return _decision_step(model, node, figures, picture)
 
 
 def cost_complexity_step(
@@ -342,20 +350,19 @@ def cost_complexity_step(
     place = int(np.flatnonzero(arrays.origins == node)[0])
     leaves = arrays.leaf_totals(np.ones(len(arrays)))[place]
     as_subtree = arrays.leaf_totals(figures[arrays.origins, AS_LEAF])[place]
-    saved = f"({readable(as_leaf)} − {readable(as_subtree)})"
-    equations = [
-        Equation(
-            Message("Error saved per extra leaf"),
-            f"{saved}/({readable(leaves)} − 1)",
-            (as_leaf - as_subtree) / (leaves - 1),
-        )
-    ]
+    counts = (
+        Figure(Message("Errors as a leaf"), as_leaf, "leaf"),
+        Figure(Message("Errors of the subtree"), as_subtree, "subtree"),
+        Figure(Message("Leaves"), leaves, "leaves"),
+    )
+    worked = (counts[0].term - counts[1].term) / (counts[2].term - 1)
+    saved = Figure.of(Message("Error saved per extra leaf"), "saved", worked)
     note = Message(
         "With weaker links cut first, it goes at α = {price}. The chosen α is {alpha}.",
         price=node_alpha,
         alpha=alpha,
     )
-    return _decision_step(model, node, equations, picture, (note,))
+    return replace(_decision_step(model, node, [saved], picture, (note,)), cells=counts)
 
 
 def curve_step(curve: PruningCurve) -> Step:
@@ -376,7 +383,7 @@ def curve_step(curve: PruningCurve) -> Step:
 def _decision_step(
     model: PrunedTreeModel,
     node: int,
-    equations: list[Equation],
+    figures: list[Figure],
     picture: View | None,
     notes: tuple[Translatable, ...] = (),
     tables: tuple[Table, ...] = (),
@@ -384,17 +391,13 @@ def _decision_step(
     place = place_of(model.before, node)
     return Step(
         Message(_SENTENCES[int(model.decisions[node, OUTCOME])], place=place),
-        formulas=(*(equation.formula for equation in equations), *notes),
+        formulas=(*(figure.equation() for figure in figures), *notes),
         tables=tables,
         picture=picture,
         given=tuple(table.blanked(3) for table in tables),
-        figures=tuple(equation.figure for equation in equations if equation.terms),
+        figures=tuple(figure for figure in figures if figure.expression),
         question=Message("At {place}, is the subtree worth keeping?", place=place),
         key="prune",
         tells=CHOICES,
         case=str(int(model.decisions[node, OUTCOME])),
     )
-
-
-def joined(terms: Iterable[str], sign: str) -> str:
-    return abbreviated(terms, MAX_TERMS_SHOWN, f" {sign} ")
