@@ -31,23 +31,27 @@ _JITTER = 0.3
 
 
 def decision_regions(model: ClassifierModel, data: Dataset, x: int, y: int) -> Plot:
-    """`data` is in the training layout. Other attributes stay at their mean or commonest label."""
+    """`data` is in the training layout. Other attributes stay at their mean or commonest label.
+
+    A cell is strongest where its class is certain, and palest where all classes are as likely.
+    """
     _check(data, x, y)
     across, up = _extent(data, x), _extent(data, y)
     typical = [_typical(data, column) for column in range(len(data.attributes))]
     growth = [1 if data.attributes[column].is_nominal else 2 for column in (y, x)]
 
-    def predicted(wanted: np.ndarray) -> Indices:
+    def predicted(wanted: np.ndarray) -> tuple[Indices, Floats]:
         rows, columns = np.nonzero(wanted)
         values = {
             y: up[0] + (rows + 0.5) / wanted.shape[0] * (up[1] - up[0]),
             x: across[0] + (columns + 0.5) / wanted.shape[1] * (across[1] - across[0]),
         }
-        return _classes(model, data, typical, values)
+        return _answers(model, data, typical, values)
 
     started = time.perf_counter()
     shape = [len(data.attributes[column].labels) or _INITIAL_CELLS for column in (y, x)]
-    codes = predicted(np.ones(shape, dtype=bool)).reshape(shape)
+    answers = predicted(np.ones(shape, dtype=bool))
+    codes, chances = answers[0].reshape(shape), answers[1].reshape(shape)
     for level in range(_REFINEMENTS if max(growth) > 1 else 0):
         spent = time.perf_counter() - started
         # Where it is cheap, look everywhere again, so as to find regions narrower than a cell.
@@ -55,13 +59,16 @@ def decision_regions(model: ClassifierModel, data: Dataset, x: int, y: int) -> P
         if spent > _SECONDS / 2:
             break
         codes = codes.repeat(growth[0], axis=0).repeat(growth[1], axis=1)
+        chances = chances.repeat(growth[0], axis=0).repeat(growth[1], axis=1)
         wanted = np.ones(codes.shape, dtype=bool) if everywhere else _near_boundaries(codes)
-        codes[wanted] = predicted(wanted)
+        codes[wanted], chances[wanted] = predicted(wanted)
+    even = 1 / max(data.class_count, 2)
+    strengths = ((chances - even) / (1 - even)).clip(0, 1)
     return Plot(
         Message("Decision regions"),
         Axis.of(data.attributes[x]),
         Axis.of(data.attributes[y]),
-        (Regions(codes, (*across, *up)), _points(data, x, y)),
+        (Regions(codes, (*across, *up), strengths), _points(data, x, y)),
     )
 
 
@@ -77,7 +84,7 @@ def faithful_axes(model: ClassifierModel, data: Dataset) -> tuple[int, int]:
 
     def agreement(kept: Sequence[int]) -> int:
         values = {column: rows.columns[column] for column in kept}
-        return int((_classes(model, rows, typical, values) == predicted).sum())
+        return int((_answers(model, rows, typical, values)[0] == predicted).sum())
 
     def agreement_without(column: int) -> int:
         return agreement([other for other in usable if other != column])
@@ -126,19 +133,21 @@ def _typical(data: Dataset, column: int) -> float:
     return value if math.isfinite(value) else math.nan
 
 
-def _classes(
+def _answers(
     model: ClassifierModel, data: Dataset, typical: list[float], values: dict[int, Floats]
-) -> Indices:
+) -> tuple[Indices, Floats]:
+    """The likeliest class of each point, and its probability."""
     count, size = len(next(iter(values.values()))), max(1, _BATCH_CELLS // len(typical))
-    classes = np.empty(count, dtype=np.int32)
+    classes, chances = np.empty(count, dtype=np.int32), np.empty(count)
     for start in range(0, count, size):
         rows = slice(start, start + size)
         columns = [np.full(len(classes[rows]), value) for value in typical]
         for column, cells in values.items():
             columns[column] = cells[rows].round() if data.attributes[column].labels else cells[rows]
         grid = replace(data, columns=tuple(columns), weights=np.empty(0))
-        classes[rows] = likeliest(model.distributions(grid))
-    return classes
+        shares = model.distributions(grid)
+        classes[rows], chances[rows] = likeliest(shares), shares.max(axis=1)
+    return classes, chances
 
 
 def _near_boundaries(codes: Indices) -> np.ndarray:

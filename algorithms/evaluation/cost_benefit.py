@@ -92,7 +92,7 @@ class CostBenefit:
     @cached_property
     def population(self) -> Floats:
         """The percentage of all rows that is chosen."""
-        return 100 * np.add(*self._chosen) / self.tested
+        return np.asarray(100 * np.add(*self._chosen) / self.tested)
 
     @cached_property
     def target(self) -> Floats:
@@ -109,7 +109,7 @@ class CostBenefit:
         (hit, miss), (alarm, rejection) = self.costs
         hits, alarms = self._chosen
         sums = hit * hits + miss * (hits[-1] - hits) + alarm * alarms
-        return (sums + rejection * (alarms[-1] - alarms)) * self._scale
+        return np.asarray((sums + rejection * (alarms[-1] - alarms)) * self._scale)
 
     @cached_property
     def random(self) -> Floats:
@@ -135,7 +135,7 @@ class CostBenefit:
 
     def confusion(self, place: int) -> Floats:
         """Actual down and predicted across, with the target first."""
-        return np.array([[x[place], x[-1] - x[place]] for x in self._chosen]) * self._scale
+        return np.multiply([[x[place], x[-1] - x[place]] for x in self._chosen], self._scale)
 
     def accuracy(self, place: int) -> float:
         counts = self.confusion(place)

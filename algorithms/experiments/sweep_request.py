@@ -11,8 +11,7 @@ from algorithms.classifiers.evaluate import HeldOut
 from algorithms.classifiers.leakage import leaking_steps
 from algorithms.core import convergence
 from algorithms.core.arrays import Floats, divided
-from algorithms.core.messages import Message, PukekoError
-from algorithms.data.dataset import Dataset
+from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.evaluation.modes import CrossValidation, Mode
 from algorithms.experiments.outcome import Outcome, run_experiment
 from algorithms.experiments.plan import FIGURES, TRAINED, Experiment, ExperimentData, Measure
@@ -99,12 +98,13 @@ class SweepRequest(Request):
         training, rows = (_moments(outcome, at)[0] for at in (FIGURES + measure.place, TRAINED))
         losses = np.nan_to_num(test if measure.lower_is_better else -test, nan=math.inf)
         best = int(np.round(losses, 10).argmin())
+        is_option = self.sweep.vary not in (SIZE, NOISE)  # Only an option has a best value.
         titles = Message("Training"), Message("Test")
         table = Table(
             Message("{measure} at each value", measure=figure),
             (name, Message("Training rows"), *titles, Message("Deviation")),
             (tuple(values), rows.round(1), training, test, deviation),
-            marked=(best,),
+            marked=(best,) * is_option,
         )
         places, ticks = _places(values)
         order = np.argsort(places)
@@ -119,31 +119,32 @@ class SweepRequest(Request):
             *[f"Class noise:  {self.sweep.noise}% of the training rows"]
             * bool(self.sweep.noise and self.sweep.vary != NOISE),
         )
+        digits = 2 if measure in (Measure.CORRECT, Measure.RAE) else 4
+        tested, trained = test.round(digits).tolist(), training.round(digits).tolist()
+        if is_option:
+            words = N_("best at {value}: {measure} {figure}")
+            headline = Message(words, value=values[best], measure=figure, figure=tested[best])
+            numbers = [float(values[best])] if _is_number(values[best]) else []
+            figures = [
+                *(NamedValue(Message("Best {name}", name=name), each) for each in numbers),
+                NamedValue(Message("Test: {measure}", measure=figure), tested[best]),
+                NamedValue(Message("Training: {measure}", measure=figure), trained[best]),
+            ]
+        else:
+            words = N_("{measure} from {first} to {last}")
+            headline = Message(words, measure=figure, first=tested[0], last=tested[-1])
+            figures = [
+                NamedValue(Message("Test at {value}%", value=values[end]), tested[end])
+                for end in sorted({0, len(values) - 1})
+            ]
         return Result(
             request=self,
-            model=Model(_header(self.data)),
-            headline=Message(
-                "best at {value}: {measure} {figure}",
-                value=values[best],
-                measure=figure,
-                figure=float(test[best]),
-            ),
+            model=Model(self.data.with_default_class().without_identifiers().header),
+            headline=headline,
             text="\n".join([heading, table_text(table), "", *failures]),
             views=(Plot(self.title, Axis(name, ticks), Axis(figure), lines), table),
-            figures=(
-                *([] if ticks and not _is_number(values[best]) else [_best(name, values[best])]),
-                NamedValue(Message("Test: {measure}", measure=figure), float(test[best])),
-                NamedValue(Message("Training: {measure}", measure=figure), float(training[best])),
-            ),
+            figures=tuple(figures),
         )
-
-
-def _header(data: Dataset) -> Dataset:
-    return data.with_default_class().without_identifiers().header
-
-
-def _best(name: object, value: str) -> NamedValue:
-    return NamedValue(Message("Best {name}", name=name), float(value))
 
 
 def _moments(outcome: Outcome, column: int) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.core.formats import abbreviated, readable, rounded
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.core.short_names import ShortNames, conditions, short_name, short_names
-from algorithms.evaluation.modes import TrainingSet
+from algorithms.evaluation.modes import CrossValidation, TrainingSet
 from algorithms.runs.base import Result
 from algorithms.views.base import Text, View
 
@@ -79,10 +79,14 @@ def _of_classifier(result: Result) -> Overview:
         return _figures_alone(result)
     scores = result.evaluation
     made = _of_classes(result) if scores.predictions.is_nominal else _of_numbers(result)
-    cautions = []
+    cautions, is_folded = [], isinstance(result.request.test_mode, CrossValidation)
     if isinstance(result.request.test_mode, TrainingSet):
         cautions.append(
             Message("It was tested on the rows that it learnt from, which flatters it.")
+        )
+    elif result.request.scheme.name == "UserClassifier" and is_folded:
+        cautions.append(
+            Message("If its splits were chosen with the test rows in sight, that flatters it.")
         )
     elif result.headline != headline(scores) and not result.unconverged:
         cautions.append(

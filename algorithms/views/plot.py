@@ -113,6 +113,7 @@ class Regions(Layer, tag="view.regions/1"):
 
     codes: Indices
     extent: tuple[float, float, float, float]  # left, right, bottom, top
+    strengths: Floats | None = None  # from 0 to 1 for each cell: how surely it has its colour
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,6 +29,13 @@ def test_every_cell_has_the_models_answer_with_the_others_at_their_means():
     assert set(cells.codes.ravel()) == {0, 1, 2} and points.x.tolist() == iris.columns[2].tolist()
 
 
+def test_a_cell_is_shaded_by_the_probability_of_its_class():
+    weather = load_sample("weather.nominal").with_default_class()
+    stump = parse_scheme("UserClassifier -split outlook").fit(weather)
+    strengths = decision_regions(stump, weather, 0, 3).layers[0].strengths
+    assert (strengths[0] + 1) / 2 == pytest.approx([3 / 5, 4 / 4, 3 / 5])
+
+
 def test_a_nominal_axis_has_a_cell_for_each_label():
     weather = load_sample("weather.nominal").with_default_class()
     plot = decision_regions(parse_scheme("OneR").fit(weather), weather, 0, 3)

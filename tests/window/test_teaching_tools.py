@@ -71,11 +71,7 @@ def test_student_builds_the_weather_tree_and_undoes_a_poor_split(any_student):
 
 
 def test_student_draws_a_line_and_a_box_with_the_test_rows_hidden(student):
-    student.open("iris")
-    student.go("Classify")
-    student.press("Percentage split")
-    student.start("UserClassifier")
-    page = builder(student, 0)
+    page = start_tree(student, "iris")
     assert len(page.choices.rows) == 99
     student.pick(page.plot.content.axes[0], "petallength")
     student.pick(page.plot.content.axes[1], "petalwidth")
@@ -94,9 +90,18 @@ def test_student_draws_a_line_and_a_box_with_the_test_rows_hidden(student):
     assert "petalwidth <= 0.75: Iris-setosa (50)" in student.output
     assert "Iris-versicolor (47)" in student.output
 
+    student.click_item(student.tab.results, "1.")
+    student.click(builder(student, 0).split)
+    builder(student, 1)
+    assert [len(run.result.request.scheme.splits) for run in student.session.workspace.runs] == [
+        0,
+        3,
+        1,
+    ]
 
-def test_student_sweeps_k_under_noise_and_copies_the_command(any_student, capsys):
-    student = any_student
+
+def test_student_sweeps_k_under_noise_and_keeps_it(launch, capsys, tmp_path):
+    student = launch()
     student.open("iris")
     tab = student.go("Classify")
     student.command("IBk")
@@ -119,10 +124,21 @@ def test_student_sweeps_k_under_noise_and_copies_the_command(any_student, capsys
     student.settle()
     assert main(shlex.split(QApplication.clipboard().text())[1:]) == 0
     assert all(figure in capsys.readouterr().out for figure in wekas[-1:])
+    student.will_choose(tmp_path / "lab.pukeko")
+    student.menu(None, "Save workspace")
+    student.settle()
+
+    later = launch()
+    later.open(tmp_path / "lab.pukeko")
+    later.go("Classify")
+    assert until(lambda: later.tab.pane.runs)[0].result.views[1].marked == (2,)
+    later.press("Sweep…")
+    dialog = shown(SweepDialog)
+    assert (dialog.values.text(), dialog.noise.value()) == ("1:5:2", 20)
+    dialog.reject()
 
 
-def test_student_reads_the_cheapest_threshold(any_student):
-    student = any_student
+def test_student_reads_the_cheapest_threshold(student):
     student.open("iris")
     student.go("Classify")
     student.start("NaiveBayes")

@@ -130,7 +130,8 @@ def curves_plot(
     view: ThresholdCurves, kind: CurveKind = CurveKind.ROC, threshold: float | None = None
 ) -> Plot:
     across, up, chance = _FRAMES[kind]
-    layers: list[Layer] = [Line(*np.array(chance).T, dashed=True, colour=-1)] if chance else []
+    x, y = np.array(chance).reshape(-1, 2).T
+    layers: list[Layer] = [Line(x, y, dashed=True, colour=-1)] if chance else []
     for curve in view.curves:
         x, y, _thresholds = curve_points(curve, kind)
         if kind in (CurveKind.ROC, CurveKind.GAINS):

@@ -392,5 +392,5 @@ def _heat(layer: Heat, context: _Context) -> None:
 @_paint.register
 def _regions(layer: Regions, context: _Context) -> None:
     rgba = group_colours(layer.codes)
-    rgba[..., 3] = 0.22
+    rgba[..., 3] = 0.22 if layer.strengths is None else 0.42 * np.nan_to_num(layer.strengths)
     context.chart.image(rgba, layer.extent, origin="lower")

@@ -1,5 +1,6 @@
 """The Classify tab, and its More options dialog."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from algorithms.classifiers.base import Classifier
+from algorithms.classifiers.trees.user_classifier import UserClassifier
 from algorithms.core.formats import exact
 from algorithms.core.messages import N_, PukekoError, _
 from algorithms.data.dataset import Dataset
@@ -40,6 +42,7 @@ _MODES = {
     PercentageSplit: N_("Percentage split"),
 }
 _MAX_COST_CLASSES = 100
+_TEXTBOOK_ROWS = 30  # a table this small is for working out gains, on all its rows
 
 
 class ClassifyTab(RunTab):
@@ -73,6 +76,16 @@ class ClassifyTab(RunTab):
             show_predictions=settings.show_predictions,
         )
 
+    def start_run(self) -> None:
+        """Splits chosen with every row in sight cannot be cross-validated fairly."""
+        data = self.session.data
+        with suppress(PukekoError):
+            is_new_tree = self.bar.value() == UserClassifier()
+            has_spare_rows = data is not None and len(data) > _TEXTBOOK_ROWS
+            if is_new_tree and has_spare_rows and isinstance(self.modes.mode(), CrossValidation):
+                self.modes.choose(PercentageSplit)
+        super().start_run()
+
     def reapply(self, run: Run) -> None:
         super().reapply(run)
         if isinstance(request := run.result.request, ClassifyRequest):
@@ -81,6 +94,9 @@ class ClassifyTab(RunTab):
     def _run_edited(self, scheme: Classifier) -> None:
         """On the data and under the test of the result on show, whatever has changed since."""
         run = self.pane.runs[0]
+        for other in self.session.workspace.runs:
+            if other is not run and isinstance(other.result.request.scheme, UserClassifier):
+                self.session.keep_run(other.number)  # or this trial would replace another tree
         self.bar.set_scheme(scheme)
         self.run_request(replace(run.result.request, scheme=scheme), like=run, trial=True)
 

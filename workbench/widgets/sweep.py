@@ -65,11 +65,9 @@ class SweepDialog(Dialog):
         form.addRow("", label(_("A list such as 1, 3, 5, or from:to:step"), "muted"))
         for box in (self.noise, self.repeats, self.measure):
             form.addRow(box.accessibleName(), box)
-        about = label(
-            _("It uses the tab’s test options. The test rows are never changed."), "muted"
-        )
+        note = label(_("It uses the tab’s test options. The test rows are never changed."), "muted")
         self.buttons = self.ok_and_cancel(self._finish)
-        self.setLayout(column(form, about, self.notice, None, self.buttons, margin=12))
+        self.setLayout(column(form, note, self.notice, None, self.buttons, margin=12))
         self.vary.currentIndexChanged.connect(self._suggest)
         self._open_on(last)
         self.resize(520, 330)

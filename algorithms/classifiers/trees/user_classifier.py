@@ -100,6 +100,7 @@ class UserTree(TreeModel, tag="userclassifier/1"):
         return (
             f"Tree built by hand\n------------------\n{tree}\n\n"
             f"Number of Leaves  : \t{self.leaf_count}\n\nSize of the tree : \t{self.size}\n"
+            "\nA test is fair only on rows that were out of sight when the splits were chosen.\n"
         )
 
     def path_of(self, node: int) -> Path:
@@ -115,7 +116,8 @@ class UserClassifier(Classifier):
     summary = N_("Build a decision tree by hand, and compare it with J48’s.")
     help = N_(
         "Press Start, then pick each split or draw it on the plot. A leaf predicts the commonest "
-        "class of its training rows. Choose Percentage split to keep the test rows out of sight."
+        "class of its training rows. A new tree takes Percentage split in place of "
+        "Cross-validation, so that the test rows stay out of your sight."
     )
     accepts = Accepts(target=NOMINAL)
 
@@ -243,7 +245,7 @@ def _fault(text: str, cause: Message) -> PukekoError:
 
 
 def _class_weights(rows: Dataset) -> Floats:
-    return branch_counts(rows, np.zeros(len(rows)), 1)[0]
+    return branch_counts(rows, np.zeros(len(rows)), 1).ravel()
 
 
 def _gain_step(made: _Made, model: UserTree, node: int) -> Step:

@@ -37,7 +37,7 @@ from workbench.widgets.views.curves import MarkedCanvas
 from workbench.widgets.views.figure import FigureWidget
 
 _LARGEST = 1e12
-_LONGEST_LABEL = 12
+_LONGEST_LABEL = 15
 _CELLS = list(product(range(2), repeat=2))
 
 
@@ -60,6 +60,7 @@ class _Chart(FigureWidget):
     def __init__(self, make: Callable[[CostBenefit, int | None], Plot]) -> None:
         super().__init__("", MarkedCanvas())
         self._make = make
+        self.hint.setText(_("Drag to move the threshold"))
         self._marked: Callable[[], Plot] | None = None
 
     def show_analysis(self, analysis: CostBenefit) -> None:
@@ -229,7 +230,6 @@ class CostBenefitPage(QWidget):
             target=readable(shares[1], 2),
         )
         self.reading.setText(figures)
-        self.charts[0].hint.setText(reached)
         settings = _(
             "Score threshold: {score}. {kind}: {costs}.",
             score=readable(score) if place else "> 1",

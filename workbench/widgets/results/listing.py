@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QListWidget, QMenu, QPushButton
 from algorithms.core.files import replacing
 from algorithms.core.messages import Message, PukekoError, Translatable, _
 from algorithms.data.saving import save
+from algorithms.evaluation.cost_benefit import TITLE as COST_BENEFIT
 from algorithms.evaluation.modes import (
     ClassesToClusters,
     CrossValidation,
@@ -28,6 +29,7 @@ from workbench.widgets import dialogs
 from workbench.widgets.controls import VALUE, TwoLineList, menu_text, on_key, signals_blocked
 from workbench.widgets.mode_box import ModeBox
 from workbench.widgets.notice import Notice
+from workbench.widgets.results.pages import REGIONS
 from workbench.widgets.results.pane import ResultPane, makes_predictions
 from workbench.workspace.document import Run, run_name, with_step_count
 from workbench.workspace.session import Session
@@ -156,6 +158,9 @@ class ResultMenu(QMenu):
         for view in one.result.views if one else ():
             name = _("Visualize {name}", name=str(view.title).lower())
             self.addAction(menu_text(name), partial(self._pane.pages.open_titled, view.title))
+        for title in (COST_BENEFIT, REGIONS):
+            if one and title in self._pane.pages.titles:
+                self.addAction(str(title), partial(self._pane.pages.open_titled, title))
 
     def _add(self, text: str, action: Callable[..., object], subject: object) -> None:
         self.addAction(text, lambda: action(subject)).setEnabled(bool(subject))

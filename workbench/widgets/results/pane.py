@@ -14,6 +14,7 @@ from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.data.identifiers import left_out_notes
 from algorithms.evaluation.cost_benefit import TITLE as COST_BENEFIT
+from algorithms.experiments.sweep_request import SweepRequest
 from algorithms.runs.base import Result
 from algorithms.runs.classify import ClassifyResult
 from algorithms.runs.compare import comparison
@@ -205,7 +206,9 @@ class ResultPane(QWidget):
                 views[PICTURES].append((COST_BENEFIT, partial(CostBenefitPage, result.evaluation)))
             if isinstance(result.model, UserTree) and has_rows and self._tab:
                 building.append((BUILD, partial(self._builder_page, result)))
-        last: list[Page] = [(WORKING, partial(self._working_page, result, has_rows))]
+        last: list[Page] = []
+        if not isinstance(result.request, SweepRequest):
+            last.append((WORKING, partial(self._working_page, result, has_rows)))
         if makes_predictions(result):
             last.append((PREDICT, partial(self._predict_page, result)))
         first = alone((OVERVIEW, partial(self._overview_page, result)))
