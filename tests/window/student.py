@@ -139,6 +139,7 @@ class Student:
         """Answer the system's next file dialogs, which a test cannot click."""
         for dialog in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, dialog, lambda *_a, **_k: (str(path), ""))
+        self._monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_a: str(path))
 
     def open(self, source):
         """A file, or a sample by name."""

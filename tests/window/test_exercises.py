@@ -190,7 +190,7 @@ def test_an_assignment_runs_nothing_and_shows_no_answer(any_student, assignment)
     words = [each.text() + each.toolTip() for each in labels if each.isVisible()]
     assert not re.search(r"\d\.\d", " ".join([*words, page.given.toPlainText()]))
     answer(student, page, ["about one", "123"])
-    assert [each.isVisible() for each in page.form.remarks.values()][:2] == [True, False]
+    assert [x.text() for x in page.form.remarks.values()][:2] == [_("This is not a number."), ""]
     assert not clipped(student.window)
 
 
@@ -212,6 +212,7 @@ def test_answers_outlast_a_crash_and_a_change_of_language(launch, assignment):
     old = again.window
     again.menu(old.menus.languages, "简体中文")
     until(lambda: again.window is not old)
+    again.settle()
     page = again.window.exercises.assignment
     assert page.isVisible() and page.form.answers == typed | {"split 1/gain": "0.2"}
     assert page.given.toPlainText().startswith("求根结点。") and "李华 A07" in page.state.text()
@@ -228,6 +229,12 @@ def test_a_student_goes_on_from_a_handed_in_file(student, assignment):
     page = begin(student, "Li Hua", "7")
     answer(student, page, ["0.94"])
     student.will_choose(file)
+    student.press("Hand in…")
+    student.settle()
+    home = assignment.with_name("home") / "answers"
+    assert not any(b"0.94" in each.read_bytes() for each in home.iterdir())
+    student.press("Change name or number")
+    assert begin(student, "Li Hua", "7").form.answers == {"impurity 1/impurity": "0.94"}
     student.press("Hand in…")
     student.settle()
     answer(student, page, ["0.5"])

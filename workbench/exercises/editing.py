@@ -81,6 +81,8 @@ def version_of(problem: Problem, exercise: Exercise, number: str) -> Version:
 
 def save_draft(draft: ExerciseDraft, title: str, exercise: Exercise, path: Path) -> None:
     """Changed words replace those that were shown: the reader's language's, if it has its own."""
+    if not exercise.question and draft.settings.get("text"):  # which may quote the answers
+        raise PukekoError(Message("Write a question, or students get the lesson’s own text."))
     settings = copy.deepcopy(draft.settings)
     earlier = {key.lower(): value for key, value in settings.get("exercise", {}).items()}
     asked = exercise_settings(replace(exercise, question=earlier.get("question", "")))

@@ -1,7 +1,12 @@
-"""Answers kept on this computer as they are typed, by exercise and student number."""
+"""Answers kept on this computer as they are typed, by exercise and student number.
+
+The account may be shared, so once they are handed in only the place of that file is kept.
+"""
 
 import hashlib
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from algorithms.core.files import cause_of
@@ -9,30 +14,50 @@ from algorithms.core.messages import Message, PukekoError
 from algorithms.exercises.hand_in import SUFFIX, HandIn, load_hand_in
 from workbench.workspace.paths import home_folder
 
+_PLACE = ".place"
+
 
 def kept_answers(exercise: str, number: str) -> dict[str, str]:
     """`exercise` is `Versions.name`."""
-    with suppress(PukekoError):
-        return load_hand_in(_path(exercise, number)).answers
+    copy = _copy(exercise, number)
+    with suppress(PukekoError, OSError, ValueError):
+        path = copy if copy.exists() else os.fsdecode(copy.with_suffix(_PLACE).read_bytes())
+        hand_in = load_hand_in(path)
+        if (hand_in.exercise, hand_in.number) == (exercise, number):
+            return hand_in.answers
     return {}
 
 
 def keep_answers(hand_in: HandIn) -> None:
     """With no answers, nothing of the student is left."""
-    path = _path(hand_in.exercise, hand_in.number)
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _writing(hand_in) as copy:
         if hand_in.answers:
-            hand_in.save(path)
+            hand_in.save(copy)
         else:
-            path.unlink(missing_ok=True)
+            copy.unlink(missing_ok=True)
+        copy.with_suffix(_PLACE).unlink(missing_ok=True)
+
+
+def keep_only_in(hand_in: HandIn, path: Path) -> None:
+    """`path` is the file that holds these answers now."""
+    with _writing(hand_in) as copy:
+        copy.with_suffix(_PLACE).write_bytes(os.fsencode(path.absolute()))
+        copy.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(hand_in: HandIn) -> Iterator[Path]:
+    copy = _copy(hand_in.exercise, hand_in.number)
+    try:
+        copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield copy
     except OSError as error:
         raise PukekoError(
-            Message("Cannot save {path}: {cause}.", path=str(path), cause=cause_of(error))
+            Message("Cannot save {path}: {cause}.", path=str(copy), cause=cause_of(error))
         ) from error
 
 
-def _path(exercise: str, number: str) -> Path:
+def _copy(exercise: str, number: str) -> Path:
     """A number can hold any sign, and a file's name cannot."""
     name = hashlib.sha256(f"{exercise} {number}".encode(errors="replace")).hexdigest()[:32]
     return home_folder() / "answers" / f"{name}{SUFFIX}"

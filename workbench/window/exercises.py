@@ -1,6 +1,5 @@
 """Setting, answering, marking and printing an exercise. Each part loads when it is first used."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,17 +8,17 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 import resources
-from algorithms.core.messages import Message, PukekoError, _
+from algorithms.core.messages import Message, _
 from workbench.widgets.dialogs import file_to_open
 from workbench.widgets.notice import Notice
-from workbench.workspace.lessons import SUFFIX, Lesson, read_lesson
+from workbench.workspace.lessons import SUFFIX, Lesson
 from workbench.workspace.preferences import add_recent_file
 from workbench.workspace.session import Session
 
 if TYPE_CHECKING:
     from algorithms.exercises.versions import Versions
     from workbench.exercises.editing import ExerciseDraft
-    from workbench.widgets.exercises.answering import AssignmentPage
+    from workbench.widgets.exercises.answering import AssignmentPage, Typed
 
 
 class ExerciseCommands(QObject):
@@ -97,18 +96,28 @@ class ExerciseCommands(QObject):
             self.assignment_shown.emit()
 
     def restore_state(self, earlier: "ExerciseCommands") -> None:
-        from workbench.exercises.lesson_files import exercise_of
-
+        """An assignment is read again in the new language, if its file is still as it was."""
         self._lesson = earlier._lesson
         if not (old := earlier.assignment):
             return
-        title, question = old.title, old.question
-        with suppress(PukekoError):  # the file may have gone since
-            lesson = read_lesson(earlier._assignment_path)
-            title, question = lesson.title, exercise_of(lesson).question
-        self._add(earlier._assignment_path, title, question, old.versions).restore_state(old)
-        if earlier._pages.currentWidget() is old:
-            self.show_assignment()
+        from workbench.exercises.lesson_files import open_exercise
+
+        path, typed = earlier._assignment_path, old.typed
+        was_shown = earlier._pages.currentWidget() is old
+
+        def show(title: str, versions: "Versions", typed: "Typed") -> None:
+            self._add(path, title, versions).restore(typed)
+            if was_shown:
+                self.show_assignment()
+
+        def translate(opened: "tuple[Lesson, Versions]") -> None:
+            if self.assignment is page and page and page.versions.name == opened[1].name:
+                now = page.typed
+                show(opened[0].title, opened[1], typed if now.answers is None else now)
+
+        show(old.title, old.versions, typed)
+        page = self.assignment
+        self._session.jobs.submit(open_exercise, path, done=translate, failed=bool)
 
     def _show_draft(self, path: Path | None, draft: "ExerciseDraft") -> None:
         from workbench.widgets.exercises.setting import ExerciseDialog
@@ -122,18 +131,18 @@ class ExerciseCommands(QObject):
 
     def _begin(self, path: Path, opened: "tuple[Lesson, Versions]") -> None:
         lesson, versions = opened
-        self._add(path.absolute(), lesson.title, versions.exercise.question, versions)
+        self._add(path.absolute(), lesson.title, versions)
         add_recent_file(str(path.absolute()))
         # This also takes the last result's score off the status line.
         self._session.log(Message("Your answers are kept as you type."))
         self.show_assignment()
 
-    def _add(self, path: Path, title: str, question: str, versions: "Versions") -> "AssignmentPage":
+    def _add(self, path: Path, title: str, versions: "Versions") -> "AssignmentPage":
         from workbench.widgets.exercises.answering import AssignmentPage
 
         self._remove()
         self._assignment_path = path
-        self.assignment = AssignmentPage(self._session, title, question, versions)
+        self.assignment = AssignmentPage(self._session, title, versions)
         self.assignment.left.connect(self._remove)
         self.assignment.left.connect(self.assignment_closed)
         self._pages.addWidget(self.assignment)

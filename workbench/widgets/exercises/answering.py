@@ -1,19 +1,22 @@
 """The page on which a student answers an assignment and hands it in."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from shiboken6 import isValid
 
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.data.saving import save
 from algorithms.exercises.hand_in import MAX_TYPED, SUFFIX, HandIn, load_hand_in
 from algorithms.exercises.versions import Version, Versions, student_number
 from workbench.drawing.report.views import STEP
-from workbench.exercises.kept_answers import keep_answers, kept_answers
+from workbench.exercises.kept_answers import keep_answers, keep_only_in, kept_answers
 from workbench.exercises.marks_folder import file_stem
 from workbench.jobs.pool import LatestJob
 from workbench.widgets import dialogs
@@ -37,14 +40,20 @@ _KEEP_AFTER_MS = 300
 _SIGN_IN_LETTERS = 64
 
 
+class Typed(NamedTuple):
+    name: str
+    number: str
+    answers: Mapping[str, str] | None  # None before the student has begun
+
+
 class AssignmentPage(QWidget):
     """It asks who the student is, and then shows their version. Nothing is run or marked here."""
 
     left = Signal()
 
-    def __init__(self, session: Session, title: str, question: str, versions: Versions) -> None:
+    def __init__(self, session: Session, title: str, versions: Versions) -> None:
         super().__init__()
-        self.title, self.question, self.versions = title, question, versions
+        self.title, self.versions = title, versions
         self.version: Version | None = None
         self.form: AnswerForm | None = None
         self._session, self._job = session, LatestJob(session.jobs, self)
@@ -64,12 +73,16 @@ class AssignmentPage(QWidget):
         self.setLayout(layout)
         self._ask_who()
 
-    def restore_state(self, earlier: "AssignmentPage") -> None:
-        self.name.setText(earlier.name.text())
-        self.number.setText(earlier.number.text())
-        if earlier.version and earlier.form:
-            self._handed_in = earlier._handed_in
-            self._show(earlier.form.answers, earlier.version)
+    @property
+    def typed(self) -> Typed:
+        return Typed(self.name.text(), self.number.text(), self.form.answers if self.form else None)
+
+    def restore(self, typed: Typed) -> None:
+        self._ask_who()
+        self.name.setText(typed.name)
+        self.number.setText(typed.number)
+        if typed.answers is not None:
+            self._begin(typed.answers)
 
     def resume(self, path: Path) -> None:
         """Go on from a file that was handed in, as on another computer."""
@@ -82,16 +95,20 @@ class AssignmentPage(QWidget):
             self.notice.show_message(words, fault=True)
             return
         self._keep_if_typed()
-        take = partial(self._take, hand_in)
-        if kept_answers(hand_in.exercise, hand_in.number).items() <= hand_in.answers.items():
-            take(hand_in.answers)
+        kept = kept_answers(hand_in.exercise, hand_in.number)
+        from_here, from_file = (
+            partial(self.restore, Typed(hand_in.name, hand_in.number, answers))
+            for answers in (kept, hand_in.answers)
+        )
+        if kept.items() <= hand_in.answers.items():
+            from_file()
         else:
             dialogs.ask(
                 self,
                 Message("This computer has other answers for this number. Go on with which?"),
                 [
-                    (_("Those on this computer"), partial(take, None)),
-                    (_("Those in the file"), partial(take, hand_in.answers)),
+                    (_("Those on this computer"), from_here),
+                    (_("Those in the file"), from_file),
                 ],
             )
 
@@ -144,12 +161,6 @@ class AssignmentPage(QWidget):
         if path := dialogs.file_to_open(self, _("Open file"), _("Answers"), [SUFFIX]):
             self.resume(path)
 
-    def _take(self, hand_in: HandIn, answers: Mapping[str, str] | None) -> None:
-        self._ask_who()
-        self.name.setText(hand_in.name)
-        self.number.setText(hand_in.number)
-        self._begin(answers)
-
     def _begin(self, answers: Mapping[str, str] | None = None) -> None:
         """With the kept answers, unless others are given."""
         number = student_number(self.number.text())[:MAX_TYPED]
@@ -162,22 +173,23 @@ class AssignmentPage(QWidget):
             Versions.of,
             self.versions,
             number,
-            done=partial(self._show, answers or kept_answers(self.versions.name, number)),
+            done=partial(
+                self._show, kept_answers(self.versions.name, number) if answers is None else answers
+            ),
             failed=self.notice.show_error,
             title=Message("Opening {name}", name=self.title),
         )
 
     def _show(self, answers: Mapping[str, str], version: Version) -> None:
-        self._student = self.name.text().strip() or self._student
         self.version, self.form = version, AnswerForm(version, answers)
         self.form.typed.connect(self._keep_soon)
-        self.given = given_page(self.question, version)
+        self.given = given_page(self.versions.exercise.question, version)
         self._body.set_content(splitter("", [4500, 5500], self.given, self.form))
         self._save_data.setVisible(len(version.problem.data) > STEP.whole_rows)
         self._show_form(True)
         self.setFocusProxy(None)
         self.form.focus_on_empty()
-        if answers:
+        if answers != kept_answers(self.versions.name, version.number):
             self._keep()
         self._show_state()
 
@@ -233,6 +245,8 @@ class AssignmentPage(QWidget):
 
     def _hand_in(self) -> None:
         def done(_nothing: None) -> None:
+            if not isValid(self):  # the page was closed meanwhile
+                return
             self._handed_in = hand_in.answers
             words = [_("Saved {name}. Give this file to your teacher.", name=str(path))]
             if empty:
@@ -240,6 +254,10 @@ class AssignmentPage(QWidget):
             self.notice.show_message(" ".join(words))
             if self.form:
                 self._show_state()
+            self._keep_if_typed()
+            if kept_answers(hand_in.exercise, hand_in.number) == hand_in.answers:
+                with suppress(PukekoError):  # then the copy stays
+                    keep_only_in(hand_in, path)
 
         assert self.form
         hand_in = self._current()

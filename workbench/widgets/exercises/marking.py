@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from algorithms.core.formats import readable
 from algorithms.core.messages import Message, _
+from algorithms.views.base import View
 from workbench.drawing.documents.writing import FORMATS
 from workbench.exercises.marks_views import ShownMarks, mark_and_show
 from workbench.widgets import dialogs
@@ -14,6 +15,8 @@ from workbench.widgets.controls import button, column, combo, label, resize_with
 from workbench.widgets.exercises.job_dialog import JobDialog, show_folder
 from workbench.widgets.exercises.path_field import PathField, roster_field
 from workbench.widgets.pages import Pages, view_pages
+from workbench.widgets.views.base import SavableWidget
+from workbench.widgets.views.factory import view_widget
 from workbench.workspace.lessons import SUFFIX
 from workbench.workspace.session import Session
 
@@ -69,8 +72,18 @@ class MarkingDialog(JobDialog):
             facts.append(_("Files to look at: {count}", count=marks.listed))
         self.summary.setText(" · ".join(facts))
         self.summary.show()
-        self.pages.set_pages(view_pages(marks.views), None if marks.totals else _("To look at"))
+        self.pages.set_pages(
+            view_pages(marks.views, _page), None if marks.totals else _("To look at")
+        )
         self.notice.show_message(
             Message("The marks, the chart and the feedback are in {path}", path=str(marks.folder)),
             [(_("Open the folder"), partial(show_folder, marks.folder))],
         )
+
+
+def _page(view: View) -> QWidget:
+    """A class's marks have no place in a lab report."""
+    page = view_widget(view)
+    if isinstance(page, SavableWidget):
+        page.report_button.hide()
+    return page

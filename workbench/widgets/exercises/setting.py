@@ -52,6 +52,7 @@ class ExerciseDialog(JobDialog):
         self._draft, self.path = draft, path
         self.version: Version | None = None
         self.form: AnswerForm | None = None
+        self._given_for: tuple[str, str, int] | None = None
         self._trying = LatestJob(session.jobs, self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._try_version)
@@ -100,7 +101,7 @@ class ExerciseDialog(JobDialog):
 
     def _make_words(self) -> QFormLayout:
         self.title = named(QLineEdit(self._draft.title), _("Title"))
-        self.question = named(QPlainTextEdit(self._draft.exercise.question), _("Question"))
+        self.question = named(QPlainTextEdit(self._draft.exercise.question), _("The question"))
         self.question.setPlaceholderText(
             _("Each line is a paragraph. Lines that begin with - or 1. make a list.")
         )
@@ -121,9 +122,12 @@ class ExerciseDialog(JobDialog):
         self.rows.setValue(exercise.rows)
         self.seed = named(QSpinBox(minimum=-_LARGEST, maximum=_LARGEST), _("Seed"))
         self.seed.setToolTip(_("Another seed gives everyone another version"))
+        self.seed.setMaximumWidth(12 * self.fontMetrics().horizontalAdvance("0"))
         self.seed.setValue(max(-_LARGEST, min(exercise.seed, _LARGEST)))
         self.versions.toggled.connect(lambda: self._pause.start())
-        options = row(self.versions, None)
+        self.cells = check_box(_("List table cells"), False)
+        self.cells.toggled.connect(self.ticks.list_cells)
+        options = row(self.cells, None, self.versions)
         for box in (self.rows, self.seed):
             box.setEnabled(exercise.versions)
             box.valueChanged.connect(lambda: self._pause.start())
@@ -137,10 +141,11 @@ class ExerciseDialog(JobDialog):
         self.number.textEdited.connect(lambda: self._pause.start())
         self.with_answers = check_box(_("Show the answers"), True)
         self.with_answers.toggled.connect(self._try_version)
-        self.total, self._trial = label(role="heading"), Container()
+        self.total, self._given, self._boxes = label(role="heading"), Container(), Container()
+        halves = splitter("", [5000, 5000], self._given, self._boxes, upright=True)
         top = row(label(_("Try a student number")), self.number, self.with_answers, self.total)
         top.setContentsMargins(6, 0, 0, 0)
-        return as_widget(column(top, self._trial, grow=self._trial))
+        return as_widget(column(top, halves, grow=halves))
 
     def _try_version(self) -> None:
         self._pause.stop()
@@ -161,15 +166,20 @@ class ExerciseDialog(JobDialog):
     def _show_version(self, version: Version) -> None:
         answers = version.key() if self.with_answers.isChecked() else {}
         self.version, self.form = version, AnswerForm(version, answers)
-        self.given = given_page(self.exercise.question, version)
-        self._trial.set_content(splitter("", [5000, 5000], self.given, self.form, upright=True))
+        self._boxes.set_content(self.form)
+        question = self.exercise.question
+        # A long table is slow to lay out, and the teacher may have scrolled in it.
+        if (given := (question, version.problem.digest, len(version.stated))) != self._given_for:
+            self._given_for = given
+            self._given.set_content(given_page(question, version))
         self.total.setText(marks_text(version.marks))
 
     def _show_obstacle(self, words: Translatable) -> None:
-        self.version = self.form = None
+        self.version = self.form = self._given_for = None
+        self._boxes.set_content(None)
         self.total.clear()
         self.obstacle = paragraph(words, "caution")
-        self._trial.set_content(as_widget(column(None, self.obstacle, None, margin=30)))
+        self._given.set_content(as_widget(column(None, self.obstacle, None, margin=30)))
 
     def _save(self, then: Callable[[], object] = bool) -> None:
         if self.path is None:

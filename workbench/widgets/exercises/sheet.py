@@ -23,7 +23,8 @@ from workbench.widgets.views.table import small_table
 
 _BOX_LETTERS = 22
 _GIVEN_STYLE = (
-    f"th {{ color: {LIGHT.ink} }} table {{ margin: 6px 0 }} th, td {{ padding: 2px 8px }}"
+    f"th {{ color: {LIGHT.ink} }} table {{ margin: 6px 0 }}"
+    "th, td { padding: 2px 8px; white-space: pre }"
 )
 
 
@@ -33,7 +34,7 @@ def marks_text(marks: float) -> str:
 
 def given_page(question: str, version: Version) -> QTextBrowser:
     """The question and the tables, which can be selected and copied to a spreadsheet."""
-    page = named(QTextBrowser(openLinks=False), _("Question"))
+    page = named(QTextBrowser(openLinks=False), _("The question"))
     page.document().setDefaultStyleSheet(_GIVEN_STYLE)
     page.document().setDocumentMargin(10)
     page.setHtml(blocks_html([*prose(question), *given_blocks(version)]))
@@ -79,8 +80,12 @@ class AnswerForm(QWidget):
         grid = QGridLayout(verticalSpacing=3, horizontalSpacing=10)
         grid.setColumnStretch(0, 3)
         grid.setColumnStretch(2, 2)
+        are_alike = len({part.marks for part in question.parts}) == 1
         for place, part in enumerate(question.parts):
-            grid.addWidget(paragraph(part.figure.name), place, 0)
+            name = (
+                part.figure.name if are_alike else f"{part.figure.name} · {marks_text(part.marks)}"
+            )
+            grid.addWidget(paragraph(name), place, 0)
             grid.addWidget(self._box(part, answers.get(part.key, "")), place, 1)
             grid.addWidget(self.remarks[part.key], place, 2)
         lines.addLayout(grid)
@@ -89,13 +94,11 @@ class AnswerForm(QWidget):
     def _box(self, part: Part, text: str) -> QLineEdit:
         box = named(QLineEdit(text, maxLength=MAX_TYPED), part.figure.name)
         box.setFixedWidth(_BOX_LETTERS * box.fontMetrics().horizontalAdvance("0"))
-        box.setPlaceholderText(marks_text(part.marks))
         box.textEdited.connect(self.typed)
         box.editingFinished.connect(partial(self._remark_on, part))
         box.returnPressed.connect(partial(self.focus_on_empty, len(self.boxes)))
         self.boxes[part.key] = box
-        self.remarks[part.key] = label(_(Verdict.UNREADABLE.value), "caution", wrap=True)
-        self.remarks[part.key].setParent(self)
+        self.remarks[part.key] = paragraph(role="caution")
         self._remark_on(part)
         return box
 
@@ -103,4 +106,5 @@ class AnswerForm(QWidget):
         """Whether it can be read, and never whether it is right."""
         text = self.boxes[part.key].text().strip()
         wants_number = bool(text) and not isinstance(part.figure.value, str)
-        self.remarks[part.key].setVisible(wants_number and typed_number(part.figure, text) is None)
+        is_unreadable = wants_number and typed_number(part.figure, text) is None
+        self.remarks[part.key].setText(_(Verdict.UNREADABLE.value) if is_unreadable else "")

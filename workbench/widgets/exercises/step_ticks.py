@@ -38,7 +38,9 @@ class StepTicks(QTreeWidget):
         self._steps = steps
         given = {ask.step: dict(zip(ask.figures, ask.marks, strict=True)) for ask in asks}
         self._marks = {step: given.get(step.name, {}) for step in steps}  # of ticked figures
-        self.setHeaderLabels([_("Asked for"), _("In your table"), _("Marks")])
+        self._lists_cells = False
+        self.setHeaderLabels([_("Asked for"), _("In your table"), _("Worth")])
+        self.setStyleSheet("QTreeView::item { padding: 2px 0 }")
         self.setItemDelegate(_MarksDelegate(self))
         self.setEditTriggers(QTreeWidget.EditTrigger.AllEditTriggers)
         self.header().setStretchLastSection(False)
@@ -60,6 +62,11 @@ class StepTicks(QTreeWidget):
             for step in self._steps
             if step in asked
         )
+
+    def list_cells(self, wanted: bool) -> None:
+        """Whether to offer the cells of each step's tables, beside its main figures."""
+        self._lists_cells = wanted
+        self._refresh()
 
     def _asked(self) -> dict[AskableStep, dict[str, float]]:
         """The ticked figures, without those that a later question tells."""
@@ -125,6 +132,8 @@ class StepTicks(QTreeWidget):
                 answer = _("Step {number} tells it", number=told[key].number)
             child.setText(ANSWER, one_line(answer))
             child.setToolTip(ANSWER, short_tip(answer))
+            is_main = key in step.usual or not step.usual
+            child.setHidden(not (is_main or self._lists_cells or key in marks))
             child.setDisabled(key in told)
             child.setCheckState(NAME, _STATES[key in marks])
             shown = float(marks[key]) if key in marks else None
