@@ -43,7 +43,7 @@ def test_wekas_hierarchy_of_shapes():
     assert model.text().endswith(SHAPES)
     assert sorted(model.assign(data)) == [1, 2, 4, 5, 6]
     (tree,) = model.views(data)
-    assert tree.labels[3] == "node 3 {3, 4}" and tree.branches[3] == "P(Shape = Diamond) = 1"
+    assert str(tree.labels[3]) == "node 3 {3, 4}" and tree.branches[3] == "P(Shape = Diamond) = 1"
     assert "P(Color = Blue)" in tree.details[3].columns[0]
 
 

@@ -16,7 +16,8 @@ def main():
 
     application = QApplication([])
     IMAGES.mkdir(exist_ok=True)
-    for scene, language in ((tabs, "en"), (practice, "en"), (working, "zh_CN"), (report, "en")):
+    scenes = {tabs: "en", practice: "en", working: "zh_CN", project: "zh_CN", report: "en"}
+    for scene, language in scenes.items():
         with tempfile.TemporaryDirectory() as home:
             os.environ["PUKEKO_HOME"] = home
             play(scene, language)
@@ -89,6 +90,19 @@ def tabs(student):
     yield "cross-table"
 
 
+def project(student):
+    student.window.open_path(TAKEAWAY)
+    student.settle()
+    student.click_cell(student.tab.attributes, 9)
+    yield "questionnaire-zh"
+    for fix in ("Clean up", "Split into columns"):
+        student.press(fix)
+        student.settle()
+    student.go("Classify")
+    student.start()
+    yield "overview-zh"
+
+
 def practice(student):
     steps = lesson(student, "id3")
     student.click(steps.practising)
@@ -118,6 +132,7 @@ def report(student):
     student.type(dialog.outline.words, "Can the size of a flower tell its species?")
     until(lambda: dialog.preview.is_current)
     yield "report"
+    dialog.close()
 
 
 if __name__ == "__main__":

@@ -59,6 +59,8 @@ def shown_in(view, index):
     """The delegate's text, and then what Qt cuts from that."""
     option = QStyleOptionViewItem()
     option.rect, option.fontMetrics = view.visualRect(index), view.fontMetrics()
+    if isinstance(view, QListView) and not view.horizontalScrollBar().isVisible():
+        option.rect = option.rect.intersected(view.viewport().rect().adjusted(0, -9999, 0, 9999))
     view.itemDelegateForIndex(index).initStyleOption(option, index)
     room, mode = option.rect.width() - 6, Qt.TextElideMode(view.textElideMode())
     lines = option.text.split("\u2028")

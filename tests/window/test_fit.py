@@ -6,16 +6,18 @@ from itertools import cycle
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QListWidget, QWidget
 
-from algorithms.core.languages import CHINESE
+from algorithms.core.languages import CHINESE, current_language
 from algorithms.data.samples import samples
 from tests.questionnaires import TAKEAWAY, long_questions
 from tests.window.clipping import clipped
 from tests.window.shortening import confused, shown_in
 from tests.window.student import until
+from workbench.widgets.long_names import NameDelegate
 from workbench.widgets.views.figure import Canvas
 
+OTHER_TABS = ("Cluster", "Associate", "Select attributes", "Visualize")
 # What a maximised window gets, between the title bar and the task bar.
 LAPTOP, FULL_HD_AT_150 = (1366, 697), (1280, 641)
 
@@ -50,10 +52,12 @@ def test_no_table_clips_a_control_or_confuses_two_labels(any_student, no_plots):
     student = any_student
     student.window.resize(*LAPTOP)
     assert not clipped(student.window)
-    others = cycle(("Cluster", "Associate", "Select attributes", "Visualize"))  # in turn, for speed
+    # In turn, for speed. A table is classified in one language, and meets another tab in the other.
+    turns = [t for other in OTHER_TABS for t in (other, "Classify")]
+    others = cycle(turns[::-1] if current_language() == CHINESE else turns)
     for path in [*(sample.path for sample in samples()), TAKEAWAY]:
         open_table(student, path)
-        for title in ("Preprocess", next(others), "Classify"):
+        for title in ("Preprocess", next(others)):
             student.go(title)
             if title == "Classify":
                 student.tab.bar.set_line("DecisionStump")  # it takes any class
@@ -112,6 +116,17 @@ def test_the_check_finds_a_squeezed_button_and_one_out_of_reach(student):
     tab.bar.options.setFixedWidth(2000)
     found = " ".join(clipped(student.window))
     assert "'Start'" in found and "'Options…'" in found
+
+
+def test_the_check_finds_two_labels_that_are_cut_to_one_text(qtbot):
+    qtbot.addWidget(window := QWidget())
+    listing = QListWidget(window, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    listing.addItems([f"How satisfied were you with the {part}?" for part in ("seats", "staff")])
+    listing.setFixedWidth(120)
+    window.show()
+    assert confused(window)
+    listing.setItemDelegate(NameDelegate(listing))
+    assert not confused(window)
 
 
 def test_larger_text_reaches_labels_tables_output_and_plots(launch):

@@ -4,6 +4,7 @@ import docx
 
 from algorithms.core.languages import CHINESE
 from tests.questionnaires import TAKEAWAY
+from tests.window.student import until
 from tests.window.test_report import add, open_report, save, texts
 from workbench.drawing.documents.pages import pages_of
 
@@ -14,15 +15,22 @@ def test_a_questionnaire_becomes_a_word_report_in_thirty_clicks(launch, tmp_path
     for offer in ("Clean up", "Split into columns", "Cross-table"):
         student.press(offer)
         student.settle()
+    data = student.session.data
+    assert "来自IP" not in data.names
+    assert not any("┋" in label for attribute in data.attributes for label in attribute.labels)
     add(student, student.page.table)
     add(student, student.page.picture)
-    for tab in ("Classify", "Cluster"):
-        student.go(tab)
-        student.start()
+    student.go("Classify")
+    student.start()
+    assert len(until(lambda: student.page.surface.item).diagram.nodes) > 1
+    student.go("Cluster")
+    student.start()
+    assert len(student.page.view.colours.labels) == 2
     student.click(student.go("Associate").start)
     student.press("Discretize them")
     student.settle()
     student.start()
+    assert student.page.model.rowCount() == 10
     dialog = open_report(student)
     path = save(student, dialog, dialog.word_button, tmp_path / "报告.docx")
 

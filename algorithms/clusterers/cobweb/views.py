@@ -49,7 +49,9 @@ def concept_tree(
         shares[node] = np.zeros(len(concept))
         fill_probabilities(layout, concept, acuity, shares[node])
         if 0 < len(rows) <= _MEMBERS_IN_NODE:
-            labels[node] = f"{labels[node]} {members_text(rows)}"
+            labels[node] = Message(
+                "{node} {members}", node=labels[node], members=members_text(rows)
+            )
         if node:
             branches[node] = values.best_gain(concept, shares[node], shares[concepts.parents[node]])
         members = members_text(rows, _MEMBERS_IN_DETAILS)

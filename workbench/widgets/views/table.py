@@ -56,7 +56,7 @@ _ROWS_MEASURED = 30
 _COLUMNS_MEASURED = 60
 _MAX_COLUMN_WIDTH, _WIDTH_STEP = 300, 20
 _MAX_ROWS_INLINE = 16
-_MAX_LINES, _CELL_MARGINS = 4, 22
+_MAX_LINES, _ROWS_FITTED, _CELL_MARGINS = 4, 100, 22
 
 
 class GridModel(QAbstractTableModel):
@@ -141,32 +141,42 @@ class GridView(QTableView):
         self._is_automatic = True
         self._share_width(0)
         across.sectionResized.connect(self._keep_widths)
+        model.modelReset.connect(self._fit_long_texts)
 
     def _share_width(self, room: int) -> None:
         """Long texts are cut short, but no shorter than the room makes them."""
         widest = round(_MAX_COLUMN_WIDTH * text_zoom())
         while widest < max(self.wanted, default=0) and self._total(widest + _WIDTH_STEP) <= room:
             widest += _WIDTH_STEP
+        self._is_sharing = True
         for place, wanted in enumerate(self.wanted):
             self.setColumnWidth(place, min(wanted, widest))
-        self._is_automatic = True
+        self._is_sharing, self._is_automatic = False, True
         self._fit_long_texts()
 
     def _fit_long_texts(self) -> None:
         """A rule that is too long for its cell gets a line for each of its items."""
-        grid, metrics, lines = self._grid, self.fontMetrics(), 1
+        grid, metrics, down = self._grid, self.fontMetrics(), self.verticalHeader()
         headers, short = ShortNames(map(one_line, grid.headers)), {}
+        rows = self._model.rows[:_ROWS_FITTED]
+        lines = [1] * len(rows)
         for place, wanted in enumerate(self.wanted):
-            if (width := self.columnWidth(place)) >= wanted:
+            if (room := self.columnWidth(place) - _CELL_MARGINS) >= wanted - _CELL_MARGINS:
                 continue
             header = one_line(grid.headers[place])
-            short[place] = headers.fitted(header, width - _CELL_MARGINS, metrics.horizontalAdvance)
+            short[place] = headers.fitted(header, room, metrics.horizontalAdvance)
             if not (column := grid.columns[place]).is_numeric:
                 self.setItemDelegateForColumn(place, self._long_texts)
-                texts = map(column.text, range(min(grid.length, _ROWS_MEASURED)))
-                lines = max([lines, *(len(conditions(text)) for text in texts)])
+                for at, text in enumerate(map(column.text, rows)):
+                    items = min(len(conditions(text)), _MAX_LINES)
+                    if items > lines[at] and metrics.horizontalAdvance(one_line(text)) > room:
+                        lines[at] = items
         self._model.short_headers = short
-        self.verticalHeader().setDefaultSectionSize(min(lines, _MAX_LINES) * metrics.height() + 7)
+        # A long table's rows are all as tall as the tallest of its first ones.
+        usual = max(lines) if len(rows) < len(self._model.rows) else 1
+        down.setDefaultSectionSize(usual * metrics.height() + 7)
+        for at, count in enumerate(lines):
+            down.resizeSection(at, max(count, usual) * metrics.height() + 7)
         if self._most_rows is not None:
             self._fit_height()
 
@@ -190,8 +200,9 @@ class GridView(QTableView):
                 painter.drawText(area, Qt.AlignmentFlag.AlignCenter, _("Nothing to show"))
 
     def _keep_widths(self) -> None:
-        self._is_automatic = False
-        self._fit_long_texts()
+        if not self._is_sharing:
+            self._is_automatic = False
+            self._fit_long_texts()
 
     def _total(self, widest: int) -> int:
         return sum(min(wanted, widest) for wanted in self.wanted)
@@ -213,7 +224,7 @@ class GridView(QTableView):
         self._fit_height()
 
     def _fit_height(self) -> None:
-        rows = (self._most_rows or 0) * self.verticalHeader().defaultSectionSize()
+        rows = sum(map(self.rowHeight, range(self._most_rows or 0)))
         frame = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
         bar = self.horizontalScrollBar()
         self.setFixedHeight(rows + frame + bar.sizeHint().height() * (bar.maximum() > 0))
