@@ -187,7 +187,7 @@ class AssignmentPage(QWidget):
         self._body.set_content(splitter("", [4500, 5500], self.given, self.form))
         self._save_data.setVisible(len(version.problem.data) > STEP.whole_rows)
         self._show_form(True)
-        self.setFocusProxy(None)
+        self.setFocusProxy(next(iter(self.form.boxes.values())))
         self.form.focus_on_empty()
         if answers != kept_answers(self.versions.name, version.number):
             self._keep()
@@ -245,6 +245,7 @@ class AssignmentPage(QWidget):
 
     def _hand_in(self) -> None:
         def done(_nothing: None) -> None:
+            assert path
             if not isValid(self):  # the page was closed meanwhile
                 return
             self._handed_in = hand_in.answers

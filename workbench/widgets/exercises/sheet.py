@@ -21,7 +21,7 @@ from workbench.widgets.controls import as_widget, column, label, named, panel, r
 from workbench.widgets.views.controls import paragraph
 from workbench.widgets.views.table import small_table
 
-_BOX_LETTERS = 22
+_BOX_LETTERS = 10
 _GIVEN_STYLE = (
     f"th {{ color: {LIGHT.ink} }} table {{ margin: 6px 0 }}"
     "th, td { padding: 2px 8px; white-space: pre }"
@@ -77,8 +77,10 @@ class AnswerForm(QWidget):
             if str(table.title):
                 lines.addWidget(paragraph(table.title))
             lines.addWidget(small_table(table))
-        grid = QGridLayout(verticalSpacing=3, horizontalSpacing=10)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
         grid.setColumnStretch(0, 3)
+        grid.setColumnStretch(1, 2)
         grid.setColumnStretch(2, 2)
         are_alike = len({part.marks for part in question.parts}) == 1
         for place, part in enumerate(question.parts):
@@ -93,7 +95,7 @@ class AnswerForm(QWidget):
 
     def _box(self, part: Part, text: str) -> QLineEdit:
         box = named(QLineEdit(text, maxLength=MAX_TYPED), part.figure.name)
-        box.setFixedWidth(_BOX_LETTERS * box.fontMetrics().horizontalAdvance("0"))
+        box.setMinimumWidth(_BOX_LETTERS * box.fontMetrics().horizontalAdvance("0"))
         box.textEdited.connect(self.typed)
         box.editingFinished.connect(partial(self._remark_on, part))
         box.returnPressed.connect(partial(self.focus_on_empty, len(self.boxes)))

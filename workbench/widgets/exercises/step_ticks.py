@@ -33,7 +33,8 @@ class StepTicks(QTreeWidget):
     changed = Signal()
 
     def __init__(self, steps: Sequence[AskableStep], asks: Sequence[Ask]) -> None:
-        super().__init__(uniformRowHeights=True, alternatingRowColors=True)
+        super().__init__()
+        self.setAlternatingRowColors(True)
         named(self, _("Steps"))
         self._steps = steps
         given = {ask.step: dict(zip(ask.figures, ask.marks, strict=True)) for ask in asks}
