@@ -51,7 +51,9 @@ class Sweep(Stored):
     def listed(self) -> list[str]:
         """Each value, with the ranges written out."""
         text = re.sub(r"\s*:\s*", ":", unicodedata.normalize("NFKC", str(self.values)))
-        words = filter(None, re.split(r"[\s,;、%]+", text))
+        # Commas come first, since a choice may have a space in it.
+        parts = [part.strip() for part in re.split(r"[,;、%]", text)]
+        words = [w for part in parts for w in ([part] if part[:1].isalpha() else part.split())]
         values = list(dict.fromkeys(value for word in words for value in _expanded(word)))
         if not 0 < len(values) <= MAX_VALUES:
             raise _wrong_count()

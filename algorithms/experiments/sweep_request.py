@@ -29,6 +29,8 @@ _UNEVEN = 8  # values whose gaps differ by more than this factor are spaced even
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SweepRequest(Request):
+    """A classifier, its data, a sweep and a test mode. `run` gives the plot and the table."""
+
     scheme: Classifier
     sweep: Sweep
     mode: Mode = field(default_factory=CrossValidation)
@@ -112,6 +114,7 @@ class SweepRequest(Request):
             Line(places[order], y[order], dots=True, dashed=not code, name=title, colour=1 - code)
             for code, (title, y) in enumerate(zip(titles, (training, test), strict=True))
         )
+        title = Message("{measure} by {name}", measure=figure, name=name)
         failures = [f"{name} = {values[each.scheme]}: {each.cause}" for each in outcome.failures]
         heading = self.run_information(
             f"Test mode:    {mode_words(self.mode)[0]}",
@@ -142,7 +145,7 @@ class SweepRequest(Request):
             model=Model(self.data.with_default_class().without_identifiers().header),
             headline=headline,
             text="\n".join([heading, table_text(table), "", *failures]),
-            views=(Plot(self.title, Axis(name, ticks), Axis(figure), lines), table),
+            views=(Plot(title, Axis(name, ticks), Axis(figure), lines), table),
             figures=tuple(figures),
         )
 

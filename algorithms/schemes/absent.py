@@ -32,7 +32,7 @@ SCHEMES = {
     "IsolationForest": "OneClassClassifier",
     "Apriori": "PredictiveApriori Tertius HotSpot GeneralizedSequentialPatterns",
     "BestFirst": "GeneticSearch ExhaustiveSearch RandomSearch RaceSearch PSOSearch "
-    "ScatterSearchV1 TabuSearch EvolutionarySearch",
+    "ScatterSearchV1 EvolutionarySearch",
     "ForwardSelection": "LinearForwardSelection SubsetSizeForwardSelection",
     "Ranker": "RankSearch",
     "CfsSubsetEval": "ConsistencySubsetEval FilteredSubsetEval",

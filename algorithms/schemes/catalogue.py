@@ -89,12 +89,14 @@ def named(family: Families = None) -> tuple["Names", ...]:
 
 
 def _not_found(name: str, family: Families) -> Message:
-    from algorithms.schemes.name_search import absence, matching, misspelt
+    from algorithms.schemes.name_search import absence, matching, misspelt, tool_note
 
     if family and any(name.lower().removeprefix(".") == each.name.lower() for each in entries()):
         return Message("{name} is another kind of scheme, and cannot go here.", name=name)
     if lacking := absence(name):
         return lacking[0]
+    if place := tool_note(name):
+        return place
     if close := matching(name, named(family)) or misspelt(name, named(family)):
         template = N_("There is no scheme {name} here. Did you mean {other}?")
         return Message(template, name=name, other=close[0].name)

@@ -9,7 +9,7 @@ from algorithms.core.languages import CHINESE, current_language, translations
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.schemes import catalogue, names
 from algorithms.schemes.command_line import parse_scheme
-from algorithms.schemes.name_search import Names, absence, is_called, matching, misspelt
+from algorithms.schemes.name_search import Names, absence, is_called, matching, misspelt, tool_note
 from algorithms.schemes.options import settings_of
 
 _FEW = 12  # So short a list needs no section for its common schemes.
@@ -60,8 +60,8 @@ def summary(scheme: Names) -> str:
 def search(family: catalogue.Families, query: str) -> Found:
     """Matches in a name come first, then schemes whose help holds every word of the query."""
     listed = catalogue.named(family)
-    found, note = matching(query, listed), None
-    if not (found and is_called(query, found[0])):
+    found, note = matching(query, listed), tool_note(query)
+    if not note and not (found and is_called(query, found[0])):
         if lacking := absence(query):
             return Found([each for each in listed if each.name == lacking[1]], lacking[0])
         others = matching(query, catalogue.named(None))

@@ -65,13 +65,19 @@ def misspelt(query: str, candidates: Sequence[Names]) -> list[Names]:
     return list(dict.fromkeys(by_spelling[each] for each in close))
 
 
-def absence(query: str) -> tuple[Message, str | None] | None:
-    """If the query names what Choose does not list: where it is, or else the nearest scheme."""
+def tool_note(query: str) -> Message | None:
+    """Where to find it, if the query names a tool that is no scheme."""
     wanted = {_plain(query), _plain(_last_part(query))}
     for place, tools in absent.ELSEWHERE.items():
         for name in tools.split(", "):
             if {_plain(name), _plain(name + "s")} & wanted:
-                return Message(place, name=name), None
+                return Message(place, name=name)
+    return None
+
+
+def absence(query: str) -> tuple[Message, str | None] | None:
+    """If the query names something of Weka's that Pukeko lacks: so much, and the nearest scheme."""
+    wanted = {_plain(query), _plain(_last_part(query))}
     if "datagenerators" in _as_path(query).split("."):
         wanted = {"datagenerator"}
     for instead, lacking in (absent.SCHEMES | absent.TOOLS).items():

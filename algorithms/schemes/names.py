@@ -205,7 +205,7 @@ TASKS = (
         N_("Association rules"),
         {
             "Apriori": "Apriori 关联规则, 关联规则, 关联分析, 频繁项集, 购物篮分析, 先验算法, "
-            "association rules, frequent itemsets, market basket",
+            "association rules, frequent itemsets, market basket, lift, 提升度",
             "TextbookApriori": "教材版 Apriori",
             "FPGrowth": "频繁模式增长, 频繁模式树, FP 树, FP 增长, FP-tree",
             "TextbookFPGrowth": "教材版 FP-growth",

@@ -67,3 +67,7 @@ def test_an_unknown_label_and_a_wrong_matrix_are_named():
 )
 def test_choose_says_where_each_tool_is(query, place):
     assert place in str(search("classifier", query).note)
+
+
+def test_a_search_for_lift_still_finds_the_rule_miners():
+    assert "Apriori" in [each.name for each in search("associator", "lift").schemes]

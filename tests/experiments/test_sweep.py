@@ -82,6 +82,10 @@ def test_values_as_people_type_them(text, values):
     assert Sweep("K", text).listed == values.split()
 
 
+def test_a_choice_may_have_a_space_in_it():
+    assert Sweep("metric", "TP rate, kappa").listed == ["TP rate", "kappa"]
+
+
 @pytest.mark.parametrize(
     ("sweep", "more", "cause"),
     [

@@ -42,7 +42,8 @@ class SweepDialog(Dialog):
             plain = PLAIN_NAMES.get(setting.option.name) if current_language() != ENGLISH else None
             title = f"{_(plain)} {name}" if plain else name
             values = suggested_values(setting, value)
-            self._varied[name] = (
+            key = setting.option.flag if name in (SIZE, NOISE) else name
+            self._varied[key] = (
                 f"{title} ({setting.option.flag})",
                 values,
                 _(setting.option.help),
