@@ -101,11 +101,11 @@ class AttributePanel(QWidget):
         self.statistics.set_content(table := TableWidget(figures.table))
         if len(figures.table) < _SEARCHED_FROM:
             table.filter.hide()
+        self.statistics.setMinimumWidth(table.footer.sizeHint().width())
         room = self._split.width()
         if self._split.orientation() is Qt.Orientation.Horizontal:
             # Long labels get the room that keeps their counts in view.
-            wanted = max(sum(table.table.wanted), table.footer.sizeHint().width()) + _SCROLL_BAR
-            width = min(max(wanted, room // 4), room * 3 // 5)
+            width = min(max(sum(table.table.wanted) + _SCROLL_BAR, room // 4), room * 3 // 5)
             room -= width
             self._split.setSizes([width, room])
         picture = summary.picture

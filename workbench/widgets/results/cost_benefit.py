@@ -9,8 +9,9 @@ from itertools import product
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
-from algorithms.core.formats import exact, readable, shortened
+from algorithms.core.formats import exact, readable
 from algorithms.core.messages import _
+from algorithms.core.short_names import short_names
 from algorithms.evaluation.cost_benefit import CostBenefit
 from algorithms.evaluation.costs import format_costs
 from algorithms.evaluation.scores import Evaluation
@@ -30,6 +31,7 @@ from workbench.widgets.controls import (
     named,
     row,
     signals_blocked,
+    tooltip,
 )
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.controls import add_choice, add_labelled
@@ -37,7 +39,7 @@ from workbench.widgets.views.curves import MarkedCanvas
 from workbench.widgets.views.figure import FigureWidget
 
 _LARGEST = 1e12
-_LONGEST_LABEL = 15
+_LONGEST_LABEL = 11
 _CELLS = list(product(range(2), repeat=2))
 
 
@@ -156,9 +158,12 @@ class CostBenefitPage(QWidget):
             analysis.curve.colour,
         )
         names = labels[code], labels[1 - code] if len(labels) == 2 else _("Others")
+        measure = self.fontMetrics().horizontalAdvance
+        short = short_names(names, measure("0" * _LONGEST_LABEL), measure)
         for side, heading in product(range(2), self._names):
-            name = shortened(names[side], _LONGEST_LABEL)
-            heading[side].setText(_("Actual ({letter}): {name}", letter="ab"[side], name=name))
+            text = _("Actual ({letter}): {name}", letter="ab"[side], name=short[side])
+            heading[side].setText(text)
+            heading[side].setToolTip(tooltip(names[side]))
         with signals_blocked(*self.costs, self.total, self.kind, self.slider):
             for (i, j), box in zip(_CELLS, self.costs, strict=True):
                 box.setValue(analysis.costs[i][j])
