@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import struct
+import sys
 from datetime import date, datetime, time
 
 import numpy as np
@@ -312,7 +313,10 @@ def test_an_old_stata_file_in_gbk(tmp_path, version):
     assert "gb18030" in said(reading.notes)
 
 
-def test_an_spss_file_that_crashes_the_library_is_refused(tmp_path):
+def test_an_spss_file_that_crashes_the_library_is_refused(tmp_path, monkeypatch):
+    if sys.platform != "linux":  # Other builds may survive this file, so a stand-in dies instead.
+        (stand_in := tmp_path / "dying.py").write_text("import os; os.read(0, 1); os._exit(3)")
+        monkeypatch.setattr("algorithms.data.formats.readstat.__file__", str(stand_in))
     path = tmp_path / "a.sav"
     pyreadstat.write_sav(SURVEY, path, variable_value_labels={"sex": LABELS["sex"]})
     # The record that ties the value labels to variable 1 now names one that is not there.
