@@ -8,7 +8,7 @@ told which of its outputs are `unused` by what follows it, and answers which of 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, TypeAlias
 
@@ -25,6 +25,7 @@ from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import with_identifiers_from
 from algorithms.data.matching import conform
 from algorithms.data.sparse import ColumnSource
+from algorithms.filters.new_labels import NewLabels
 from algorithms.schemes.accepts import ANYTHING, Accepts, Offer
 from algorithms.schemes.command_line import format_scheme
 from algorithms.schemes.fixes import trained
@@ -78,6 +79,16 @@ class FittedFilter(Model, ABC):
     def reads(self) -> Iterable[int]:
         """The columns from which `transform` computes other cells. By default, all of them."""
         return range(len(self.header.names))
+
+    @property
+    def read_as_text(self) -> Names:
+        """The columns in which it understands a label that it has not seen."""
+        return frozenset()
+
+    @property
+    def single_filters(self) -> tuple["FittedFilter", ...]:
+        """Itself, or all that a chain holds, however deep."""
+        return (self,)
 
     def unread(self, unused: Names) -> Names:
         """The input columns whose cells cannot affect any output that is used.
@@ -200,9 +211,25 @@ class FilterChain(FittedFilter, tag="multifilter/1"):
             data = fitted.transform_training(data.with_class(fitted.header.class_index))
         return data
 
+    @property
+    def single_filters(self) -> tuple[FittedFilter, ...]:
+        return tuple(part for fitted in self.filters for part in fitted.single_filters) or (self,)
+
+    def apply(self, rows: Tabular) -> Dataset:
+        if not any(part.read_as_text for part in self.single_filters):
+            return super().apply(rows)
+        return self._in_turn(as_dataset(rows), lambda part, data: part.apply(data))
+
     def second_batch(self, rows: Dataset) -> Dataset:
-        for fitted in self.filters:
-            rows = fitted.second_batch(rows)
+        if not self.filters:
+            return rows
+        return self._in_turn(rows, lambda part, data: part.second_batch(data))
+
+    def _in_turn(self, rows: Dataset, use: Callable[[FittedFilter, Dataset], Dataset]) -> Dataset:
+        new = NewLabels(self.single_filters, rows)
+        rows = new.rest
+        for step, part in enumerate(self.single_filters):
+            rows = use(part, new.put_back(rows, step))
         return rows
 
     def unread(self, unused: Names) -> Names:

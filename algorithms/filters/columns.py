@@ -95,6 +95,7 @@ class ColumnChange(Stored, ABC):
     """What was learnt about one attribute."""
 
     picture_title: ClassVar[Message] = Message("Cut points")
+    reads_text: ClassVar[bool] = False  # true if it goes by a label's text, and not by its place
 
     column: int
 
@@ -189,6 +190,10 @@ class ChangedColumns(FittedFilter, tag="filter.changed-columns/1"):
                 class_index = len(columns)
             columns += new
         return with_columns(data, columns, class_index)
+
+    @property
+    def read_as_text(self) -> Names:
+        return frozenset(self.header.names[x.column] for x in self.changes if x.reads_text)
 
     def _check_size(self, data: Dataset) -> None:
         """Of sparse data, a sample of the changes tells how many of their outputs are dense."""

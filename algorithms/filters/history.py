@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,7 +14,8 @@ from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.matching import conform, mismatches
-from algorithms.filters.base import Applied, Filter, FittedFilter, applied
+from algorithms.filters.base import Applied, Filter, FittedFilter, applied, blanked
+from algorithms.filters.new_labels import NewLabels, text_readings
 from algorithms.schemes.command_line import parse_scheme
 from algorithms.schemes.scheme import Scheme
 
@@ -122,7 +123,7 @@ class Preparation(Stored, tag="preparation/1"):
         """The columns that new rows need, for a model trained on `header`."""
         if not self.filters:
             return header
-        raw = self.filters[0].header
+        raw = self._single_filters[0].header
         for attribute in chain.from_iterable(self.brought):
             place = (*raw.names, attribute.name).index(attribute.name)
             raw = raw.with_column(place, attribute, ())
@@ -139,17 +140,29 @@ class Preparation(Stored, tag="preparation/1"):
         for attribute in raw.attributes:
             if attribute.name in may_lack and attribute.name not in rows.names:
                 rows = rows.with_column(len(rows.columns), attribute, np.full(len(rows), np.nan))
+        new, steps = NewLabels(self._single_filters, rows), count()
+        rows = new.rest
         for fitted, attributes in zip(self.filters, self.brought, strict=True):
-            rows = fitted.apply(rows)
+            for part in fitted.single_filters:
+                rows = part.apply(new.put_back(rows, next(steps)))
             for attribute in attributes:
                 rows = _with_own_cells(rows, attribute, given, attribute.name == class_name)
         return rows
+
+    @property
+    def _single_filters(self) -> list[FittedFilter]:
+        return [part for fitted in self.filters for part in fitted.single_filters]
+
+    def _raw_layout(self, header: Dataset) -> Dataset:
+        """`raw_header`, taking any text in the columns where a later filter will read it."""
+        texts = frozenset(each.raw.name for each in text_readings(self._single_filters))
+        return blanked(self.raw_header(header), texts)
 
     def stage_of(self, rows: Dataset, header: Dataset) -> FilterStage:
         """Whether rows for a model trained on `header` have been filtered already."""
         if not self.filters or not _has_layout(rows, header):
             return FilterStage.RAW
-        if not _has_layout(rows, self.raw_header(header)):
+        if not _has_layout(rows, self._raw_layout(header)):
             return FilterStage.FILTERED
         if not self.changes_values or any(name in rows.names for name in self.optional):
             return FilterStage.RAW
@@ -167,7 +180,7 @@ class Preparation(Stored, tag="preparation/1"):
         """The labels in `rows` that the training data lacks, which `ready` takes as missing."""
         if filtered is None:
             filtered = self.stage_of(rows, header) is FilterStage.FILTERED
-        return mismatches(rows, header if filtered else self.raw_header(header))
+        return mismatches(rows, header if filtered else self._raw_layout(header))
 
 
 def replay(history: Sequence[Applied], rows: Dataset) -> Dataset:

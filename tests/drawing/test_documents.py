@@ -8,6 +8,7 @@ import zipfile
 import docx
 import pytest
 from docx.enum.text import WD_BREAK
+from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -180,3 +181,23 @@ def test_another_suffix_is_refused(tmp_path):
     with pytest.raises(PukekoError, match=r"\.docx, \.html or \.pdf"):
         write_document(Document("Lab", []), tmp_path / "lab.doc")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_date_is_not_written_where_the_teacher_signs():
+    teacher = docx.Document()
+    for line in ("教师签名：____  日期：____", "实验日期：    年   月   日", "日期：____"):
+        teacher.add_paragraph(line)
+    word = in_word(Document("", [], [Field("Date", "2027-01-04", "date")]), saved(teacher))
+    texts = [each.text.strip() for each in word.paragraphs]
+    assert texts == ["教师签名：____  日期：____", "实验日期： 2027-01-04", "日期：____"]
+
+
+def test_a_cover_page_in_a_content_control_with_fractional_margins_serves():
+    teacher = docx.Document()
+    teacher.add_paragraph("Write here")
+    cover = '<w:p><w:r><w:t>Name: ___</w:t></w:r></w:p><w:p><w:r><w:br w:type="page"/></w:r></w:p>'
+    teacher.element.body.insert(0, element(f"<w:sdt><w:sdtContent>{cover}</w:sdtContent></w:sdt>"))
+    teacher.sections[0]._sectPr.pgMar.set(qn("w:left"), "1440.0000000000002")
+    word = in_word(Document("", [Heading("Aim")], FIELDS[:1]), saved(teacher))
+    assert word.element.body.xpath(".//w:t/text()") == ["Name: 张三 ", "Aim"]
+    assert word.sections[0].left_margin == Pt(72)

@@ -55,6 +55,7 @@ def test_the_steps_tell_a_shared_filter_once_and_a_return_to_it():
     starts = [line.split()[0] for line in steps.items]
     assert starts == ["Open", "Apply", "Apply", "Run", "Go", "Run"]
     assert steps.items[1].endswith("Removed: sepallength.") and "step 2" in steps.items[4]
+    assert steps.items[2].endswith("Changed: sepalwidth, petallength, petalwidth.")
 
 
 def test_a_column_that_was_removed_shows_none_of_its_values():

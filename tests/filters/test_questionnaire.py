@@ -8,9 +8,11 @@ import pytest
 from algorithms import (
     J48,
     Apriori,
+    MultiFilter,
     NaiveBayes,
     Predictor,
     PukekoError,
+    ReadAmounts,
     RecodeLabels,
     SplitAnswers,
     check_data,
@@ -27,6 +29,7 @@ from algorithms.filters.history import replay
 from algorithms.filters.questionnaire.amounts import typed_amount
 from algorithms.filters.questionnaire.multiple_choice import separator_of
 from algorithms.filters.questionnaire.scales import natural_order
+from algorithms.schemes.command_line import parse_scheme
 from tests.filters.making import cells, table
 from tests.questionnaires import EXPORTS, SCALES, TAKEAWAY, USES, export, people
 
@@ -147,6 +150,7 @@ def test_other_labels_have_no_natural_order(labels):
         "两千零五": 2005,
         "一万二": 12000,
         "十五": 15,
+        "20岁左右": 20,
         "1.5k": 1500,
         "两三千": math.nan,
         "1-2万": math.nan,
@@ -186,3 +190,55 @@ def test_new_rows_may_combine_the_options_in_a_new_way():
         "q: b": 1,
         "q: c": 1,
     }
+
+
+_READERS = ["ReadAmounts -R 2", "MakeYesNo -R 3", "SplitAnswers -R 1"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        _READERS,
+        ["RemoveRange -R 1", "MergeFillIns -R 1", *_READERS],
+        ["ReplaceMissingValues -R 1,2", "RenameAttribute -R 1 -find .* -replace new", *_READERS],
+        ["MultiFilter" + "".join(f' -F "{line}"' for line in _READERS[:2]), _READERS[2]],
+    ],
+)
+def test_new_answers_are_read_whatever_steps_come_first(steps, tmp_path):
+    old = table(
+        q=["a┋b", "a┋c", "b", "c┋a", "a┋b"],
+        spent=["约10", "20", "30", "40", "20"],
+        other=["Other: x", None, None, "Other: x", None],
+        y=list("pqpqp"),
+    )
+    save_model(Predictor.fit(NaiveBayes(), old, steps), tmp_path / "q.pukeko-model")
+    saved = load_model(tmp_path / "q.pukeko-model")
+    chain = MultiFilter(filters=tuple(parse_scheme(line) for line in steps)).fit(old)
+    for spent in (["25左右", "20"], [25.0, 20.0]):
+        new = table(q=["c┋b", "b"], spent=spent, other=["Other: y", None], y=["p", "q"])
+        assert not saved.mismatches(new)
+        for after in (saved.ready(new), chain.apply(new), chain.second_batch(new)):
+            read = {x[-1]: y.tolist() for x, y in zip(after.names, after.columns, strict=True)}
+            assert [read[end] for end in "abctr"] == [[0, 0], [1, 1], [1, 0], [25, 20], [1, 0]]
+
+
+def test_the_clean_up_mends_typed_numbers_and_spares_real_answers():
+    answers = {
+        "1、您的身高": ["160", "165", "170", "175", "180"] * 7 + ["170左右"],
+        "2、您有几个兄弟姐妹": ["0", "1", "2"] * 11 + ["0", "1", "3个或更多"],
+        "3、您对收费的看法": ["该收", "不该收", "看用途", None] * 9,
+        "4、您所在的城市": [f"{word}州" for word in "广苏杭郑福兰温常徐扬泉柳赣惠台湖潮漳"] * 2,
+        "5、请为食堂打分": [1, 3, 4, 5, 6, 7, 8, 9, 10] * 4,
+        "6、是否愿意再来": ["是", "否"] * 18,
+    }
+    before = table(**answers)
+    after = prepare(before, ["CleanUp"]).data
+    assert after.columns[0].tolist() == [160, 165, 170, 175, 180] * 7 + [170]
+    assert after.attributes[1:] == before.attributes[1:]
+
+
+def test_an_amount_in_another_unit_is_not_taken_at_its_face():
+    weights = table(weight=["110斤", "100斤左右", "50", "55左右", "60kg", "62公斤"])
+    fitted = ReadAmounts().fit(weights)
+    np.testing.assert_equal(fitted.apply(weights).columns[0], [np.nan, np.nan, 50, 55, 60, 62])
+    np.testing.assert_equal(fitted.apply(table(weight=["90斤", "48kg"])).columns[0], [np.nan, 48])

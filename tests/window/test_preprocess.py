@@ -157,3 +157,11 @@ def test_the_check_can_be_closed_and_leaves_a_chosen_class_alone(student, tmp_pa
     student.press("Clean up")
     student.settle()
     assert student.session.data.class_attribute.labels[:2] == ("Freshman", "Sophomore")
+
+
+def test_the_rows_go_into_the_report(student):
+    student.open("weather.nominal")
+    student.press("Add rows to report")
+    [added] = until(lambda: student.session.workspace.report.added)
+    assert len(added.blocks[0].rows) == 14
+    assert added.blocks[0].rows[0][-5:] == ("sunny", "hot", "high", "FALSE", "no")

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from algorithms.core.messages import Message, _
+from algorithms.data.dataset import Dataset
 from algorithms.views.base import Text
+from algorithms.views.table import Rows
 from workbench.drawing.documents.blocks import Block, Paragraph
 from workbench.drawing.labels import one_line
 from workbench.drawing.report.pictures import PAGE, figure_block
@@ -25,21 +27,32 @@ _LEAST_HEIGHT = 360
 
 def add_to_report(session: Session, widget: SavableWidget) -> None:
     title = one_line(widget.title) or _("Untitled")
-    remark = [Paragraph(widget.remark)] if widget.remark else []
+    task = _adding(session, title, widget.remark)
+    task.done.connect(widget.show_added)
+    task.failed.connect(widget.show_error)
+    task.start(_printer(widget, title))
 
+
+def add_rows_to_report(session: Session, data: Dataset) -> None:
+    title = one_line(data.relation) or _("Untitled")
+    task = _adding(session, title)
+    task.failed.connect(session.report)
+    task.start(partial(view_blocks, Rows(title, data), ADDED))
+
+
+def _adding(session: Session, title: str, remark: str = "") -> BackgroundTask:
     def keep(blocks: list[Block]) -> None:
         if blocks:
-            session.set_draft(with_added(session.workspace, title, [*blocks, *remark]))
+            under = [Paragraph(remark)] if remark else []
+            session.set_draft(with_added(session.workspace, title, [*blocks, *under]))
             session.log(Message("Added to the report: {title}", title=title))
 
     # The session owns the task, so that it ends even if the student turns to another page.
     task = BackgroundTask(session, RENDER_POOL)
     task.done.connect(keep)
-    task.done.connect(widget.show_added)
-    task.failed.connect(widget.show_error)
     for ended in (task.done, task.failed):
         ended.connect(task.deleteLater)
-    task.start(_printer(widget, title))
+    return task
 
 
 def _printer(widget: SavableWidget, title: str) -> Callable[[], list[Block]]:

@@ -43,6 +43,7 @@ class Outline(QWidget):
         self._session = session
         self.list = named(QListWidget(), _("Parts of the report"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.up = tool_button(_("Up"), _("Move the part up"), partial(self._move, -1))
         self.down = tool_button(_("Down"), _("Move the part down"), partial(self._move, 1))
         self.remove = tool_button(_("Remove"), _("Delete the added part"), self._remove)

@@ -1,6 +1,5 @@
 """The check of the data: what deserves a look, each with its fix. It changes nothing itself."""
 
-import math
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,10 +20,10 @@ from algorithms.filters.base import Applied, Filter, FilterChain, FittedFilter, 
 from algorithms.filters.cells import block_text
 from algorithms.filters.columns import map_labels
 from algorithms.filters.questionnaire import headings
-from algorithms.filters.questionnaire.amounts import is_loosely_typed, typed_amount
+from algorithms.filters.questionnaire.amounts import is_loosely_typed, is_rough, typed_amounts
 from algorithms.filters.questionnaire.answers import without_fill_in
 from algorithms.filters.questionnaire.multiple_choice import separator_of
-from algorithms.filters.questionnaire.scales import is_out_of_order
+from algorithms.filters.questionnaire.scales import is_out_of_order, natural_order
 from algorithms.schemes.accepts import Offer
 from algorithms.schemes.command_line import join_line, parse_scheme
 from algorithms.stats.contingency import CrossCounts
@@ -192,13 +191,15 @@ class _Check:
     def _comments(self) -> Iterator[Finding]:
         def is_comment(column: int) -> bool:
             attribute = self.data.attributes[column]
-            if not attribute.is_nominal:
+            if not attribute.is_nominal or natural_order(attribute.labels):
                 return False
             if not headings.asks_for_comment(attribute.name):
                 answered = len(self.data) - self.data.missing_counts[column]
                 labels = attribute.labels[:_MAX_LABELS]
                 is_varied = len(set(map(without_fill_in, labels))) > max(_MAX_CODES, answered / 3)
-                return is_varied and 2 * sum(map(is_loosely_typed, labels)) > len(labels)
+                # Towns and majors are many too, but people repeat them.
+                once = np.count_nonzero(np.bincount(self.data.codes(column) + 1)[1:] == 1)
+                return is_varied and 2 * min(once, sum(map(is_loosely_typed, labels))) > len(labels)
             nothing = {"无", "没有", "暂无", "none", "no", "n/a", "nothing", *NO_ANSWER}
             words = set(map(str.lower, attribute.labels))
             is_optional = self.data.missing_counts[column] > len(self.data) / 10
@@ -246,21 +247,19 @@ class _Check:
         return self._finding(columns, text, N_("Merge"), "MergeFillIns")
 
     def _numbers_as_labels(self) -> Iterator[Finding]:
-        def rows_with(column: int, test: Callable[[str], bool]) -> int:
-            passes = list(map(test, self.data.attributes[column].labels))
-            return int(np.nansum(map_labels(self.data, column, passes)))
-
-        for column in self._labelled(lambda labels: len(labels) > _MAX_CODES):
+        for column in self._labelled(bool):
             attribute = self.data.attributes[column]
             words = list(filter(is_loosely_typed, attribute.labels))
             if not 0 < 2 * len(words) < len(attribute.labels):
                 continue
-            lost = rows_with(column, lambda text: math.isnan(typed_amount(text)))
-            if lost > len(self.data) / 10:
+            amounts = map_labels(self.data, column, typed_amounts(attribute.labels))
+            lost = int(np.isnan(amounts).sum()) - self.data.missing_counts[column]
+            # A few labels may be options, as 1, 2, 3 and "4 or more" are.
+            may_be_options = len(attribute.labels) <= _MAX_CODES
+            if lost > len(self.data) / 10 or (may_be_options and not any(map(is_rough, words))):
                 continue
             self._open.remove(column)
-            amounts = list(map(typed_amount, attribute.labels))
-            self._amounts[column] = map_labels(self.data, column, amounts)
+            self._amounts[column] = amounts
             text = Message(
                 N_(
                     "{name} holds numbers, some typed like “{text}”. "
@@ -303,6 +302,12 @@ class _Check:
         text = N_("Numbers that look like codes for categories: {names}")
         return self._finding(columns, text, N_("Make nominal"), "NumericToNominal")
 
+    @cached_property
+    def _has_worded_answers(self) -> bool:
+        """A site exports all options as words or all as codes. Beside words, 3 is a rating."""
+        worded = self._labelled(lambda x: len(x) > 1 and all(map(is_loosely_typed, x)))
+        return sum(not self.data.attributes[i].multiple_response for i in worded) > 1
+
     def _is_coded(self, column: int) -> bool:
         name = self.data.names[column]
         if self.data.kinds[column] is not Kind.NUMERIC or not self._has_enough_rows:
@@ -314,6 +319,8 @@ class _Check:
             return len(codes) <= _MAX_CLASS_CODES
         if codes.tolist() == [0, 1]:  # Every scheme reads these as no and yes.
             return bool(headings.outcome_rank(name)) and self.is_questionnaire
+        if self.is_questionnaire and self._has_worded_answers:
+            return headings.names_a_category(name) or bool(headings.outcome_rank(name))
         if self.is_questionnaire:
             # The options of "how many" are numbered from 1, whereas a count has 0 or goes higher.
             return not headings.asks_for_quantity(name) or (codes[0] == 1 and codes[-1] <= 6)

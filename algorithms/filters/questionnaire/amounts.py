@@ -3,12 +3,16 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from algorithms.core.arrays import Floats, frozen
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.data.tables.cells import parse_number
 from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import typed_number
 from algorithms.filters.columns import (
@@ -30,6 +34,8 @@ _ROUGHLY = (
     r"^(大?约|大概|差不多|about|around|approx\.?|approximately|roughly|~)|(左右|上下|吧|or so|ish)$"
 )
 _RANGE = r"(?<=\S)\s*(?:[-~—–到至]+|\bto\b)\s*"
+_SAME_UNITS = {"公斤": "kg", "千克": "kg", "厘米": "cm", "米": "m", "小时": "h"}
+_SAME_UNITS |= {"分钟": "min", "分": "min"}
 _LONGEST = 40
 
 
@@ -37,11 +43,35 @@ def typed_amount(text: str) -> float:
     """A range counts as its middle. NaN if the text names no amount."""
     if (number := typed_number(text, Attribute(""))) is not None:
         return number
-    plain = re.sub(_ROUGHLY, "", unicodedata.normalize("NFKC", text[:_LONGEST]).strip().lower())
+    plain = re.sub(_ROUGHLY, "", _plain(text))
     ends = [_number(end.strip()) for end in re.split(_RANGE, plain)]
     # In 1-2万 or 三到五千 the first end lacks the unit, and the middle would be far off.
     is_range = len(ends) == 2 and ends[0] <= ends[1] <= 100 * max(ends[0], 1)
     return sum(ends) / len(ends) if len(ends) == 1 or is_range else math.nan
+
+
+def typed_amounts(texts: Sequence[str]) -> list[float]:
+    """Of one column. An amount in another unit than the rest, as 100斤 among kg, is NaN."""
+    pairs = [(typed_amount(text), _unit(text)) for text in texts]
+    by_unit = defaultdict[str, list[float]](list)
+    for amount, unit in pairs:
+        if math.isfinite(amount):
+            by_unit[unit].append(amount)
+    if bare := by_unit.pop("", None):
+        usual = min(by_unit, key=lambda x: abs(median(by_unit[x]) - median(bare)), default="")
+    else:
+        usual = max(by_unit, key=lambda x: len(by_unit[x]), default="")
+    return [amount if unit in ("", usual) else math.nan for amount, unit in pairs]
+
+
+def _unit(text: str) -> str:
+    last = re.search(r"\d\D*$", re.sub(_ROUGHLY, "", _plain(text)).strip())
+    unit = parse_number(last[0])[1] if last else ""
+    return _SAME_UNITS.get(unit, unit)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:_LONGEST]).strip().lower()
 
 
 def _number(text: str) -> float:
@@ -73,6 +103,7 @@ def _chinese_number(text: str) -> float:
 @dataclass(frozen=True, eq=False)
 class TypedAmounts(ColumnChange, tag="readamounts/1"):
     picture_title = Message("Amounts read")
+    reads_text = True
 
     # The labels that it has read, since a saved model may hold only a hash of one.
     texts: tuple[str, ...]
@@ -82,22 +113,33 @@ class TypedAmounts(ColumnChange, tag="readamounts/1"):
     def of(cls, data: Dataset, column: int) -> "TypedAmounts":
         attribute = data.attributes[column]
         texts = attribute.labels if attribute.is_nominal else ()
-        return cls(column, texts, frozen(list(map(typed_amount, texts))))
+        return cls(column, texts, frozen(typed_amounts(texts)))
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = data.attributes[self.column]
+        return [(as_number(attribute), map_labels(data, self.column, self._read(attribute)))]
+
+    def _read(self, attribute: Attribute) -> list[float]:
         known = dict(zip(self.texts, self.amounts.tolist(), strict=False))
-        amounts = [known[x] if x in known else typed_amount(x) for x in attribute.labels]
-        return [(as_number(attribute), map_labels(data, self.column, amounts))]
+        if new := [text for text in attribute.labels if text not in known]:
+            # The texts that it has read tell the column's unit.
+            known |= zip(new, typed_amounts([*new, *self.texts]), strict=False)
+        return [known[text] for text in attribute.labels]
 
     def picture(self, data: Dataset) -> View:
         attribute = data.attributes[self.column]
-        rows = [(x, typed_amount(x)) for x in attribute.labels if is_loosely_typed(x)]
+        read = zip(attribute.labels, self._read(attribute), strict=True)
+        rows = [(text, x) for text, x in read if is_loosely_typed(text) or math.isnan(x)]
         return Table.of_rows(attribute.name, (Message("Before"), Message("After")), rows)
 
 
 def is_loosely_typed(text: str) -> bool:
     return typed_number(text, Attribute("")) is None
+
+
+def is_rough(text: str) -> bool:
+    """Whether it is an amount such as 170左右, which no questionnaire has as an option."""
+    return bool(re.search(_ROUGHLY, _plain(text))) and not math.isnan(typed_amount(text))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +149,7 @@ class ReadAmounts(Filter):
     summary = N_("Make numbers of typed answers such as “about 2000” and “1500-2000”.")
     help = N_(
         "A range counts as its middle, and Chinese numerals are read. An answer that names no "
-        "amount becomes missing."
+        "amount, or is in another unit than the rest, becomes missing."
     )
 
     attributes: AttributeRange = "last"

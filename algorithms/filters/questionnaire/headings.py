@@ -20,9 +20,10 @@ _COMMON_RECORDS = (
 )
 _DURATION = r"所用时间|答题时长|填写时长|duration \(in seconds\)"
 _QUESTION = r"^q?\d+(、|[._]\s*\D)|\?"
+# 您对…的看法 and "Which best describes you?" usually have options.
 _COMMENT = (
-    r"意见|建议|想法|看法|备注|留言|想说|补充|填空|请注明|comment|suggestion|feedback|anything else"
-    r"|specify|explain|describe"
+    r"(其[他它]|什么|有何|宝贵)的?(意见|想法|看法)|建议|备注|留言|想说|补充|填空|请注明"
+    r"|comment|suggestion|feedback|anything else|specify|explain|\bdescribe\b"
 )
 _QUANTITY = r"填写数字|多少|几[个次天年岁]|年龄|次数|人数|how (many|much|old)|\bage\b|number of"
 _CODED = (

@@ -81,6 +81,7 @@ def _option_attribute(name: str, labels: tuple[str, ...]) -> Attribute:
 @dataclass(frozen=True, eq=False)
 class OptionColumns(ColumnChange, tag="splitanswers/1"):
     picture_title = Message("Options chosen")
+    reads_text = True
 
     separator: str
     names: tuple[str, ...]
@@ -171,6 +172,8 @@ class SplitAnswers(Filter):
 
 @dataclass(frozen=True, eq=False)
 class FilledOrNot(ColumnChange, tag="makeyesno/1"):
+    reads_text = True
+
     labels: tuple[str, ...]
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
@@ -191,11 +194,13 @@ class MakeYesNo(Filter):
     attributes: AttributeRange = "last"
 
     def train(self, data: Dataset) -> ChangedColumns:
-        return ChangedColumns.learnt(
-            data,
-            lambda i: FilledOrNot(i, _NO_AND_YES[bool(_CHINESE.search(data.names[i]))]),
-            chosen_columns(data, self.attributes, class_too=True),
+        columns = chosen_columns(data, self.attributes, class_too=True)
+        changes = (
+            FilledOrNot(i, _NO_AND_YES[bool(_CHINESE.search(data.names[i]))]) for i in columns
         )
+        # What a new row typed after Other is a yes too.
+        texts = frozenset(data.names[i] for i in columns if data.attributes[i].is_nominal)
+        return ChangedColumns(blanked(data.header, texts), tuple(changes))
 
 
 def _option_columns(data: Dataset, column: int, separator: str, taken: set[str]) -> OptionColumns:

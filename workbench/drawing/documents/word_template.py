@@ -37,6 +37,8 @@ _NAMES = {
     "date": ("实验日期", "完成日期", "提交日期", "日期", "Date"),
 }
 _BLANK = r"[_＿\s]"
+_BLANK_DATE = rf"{_BLANK}*(?:20{_BLANK}*)?年{_BLANK}*月{_BLANK}*日"
+_SIGNATURE = re.compile(r"签\s*[名字章]|批[阅改]|评阅|sign(ed|ature)", re.I)
 
 
 def read_template(path: PathLike) -> bytes:
@@ -62,6 +64,7 @@ def open_template(content: bytes) -> Any:
     try:
         word = docx.Document(_as_document(content))
         _keep_cover(word.element.body)
+        _round_page_sizes(word.element.body)
         _check_passive(word)
         style_ids(word)
         word.save(io.BytesIO())
@@ -80,9 +83,25 @@ def fill_cover(word: Any, document: Document) -> tuple[bool, set[Field]]:
     placed = set()
     for field in (Field("", document.title, "title"), *document.fields):
         names = _NAMES.get(field.key, (field.label,))
-        if any([_fill(paragraph, names, field) for paragraph in paragraphs]):  # noqa: C419
-            placed.add(field)
+        for paragraph in paragraphs:
+            # A second date, or one beside a signature, is the teacher's to write.
+            is_others = field.key == "date" and (field in placed or _is_signed(paragraph))
+            if _fill(paragraph, names, field, braces_only=is_others):
+                placed.add(field)
     return bool(paragraphs), placed
+
+
+def _is_signed(paragraph: Paragraph) -> bool:
+    texts = paragraph._p.xpath("(.|ancestor::w:tr[1])//w:t/text()")
+    return bool(_SIGNATURE.search("".join(texts)))
+
+
+def _round_page_sizes(body: Any) -> None:
+    """Some programs write fractions of a twip, which Word reads and python-docx does not."""
+    for sizes in body.iter(qn("w:pgSz"), qn("w:pgMar")):
+        for name, value in sizes.items():
+            if re.fullmatch(r"-?\d+\.\d*", value):
+                sizes.set(name, str(round(float(value))))
 
 
 def _as_document(content: bytes) -> io.BytesIO:
@@ -108,16 +127,19 @@ def _keep_cover(body: Any) -> None:
     parts = [part for part in body if part is not end]
     kept = len(parts)
     for place, part in enumerate(parts):
-        if part.tag != qn("w:p"):
+        # Word's own Insert > Cover Page puts the cover, with its break, in a content control.
+        inside = list(part.iter(qn("w:p"))) if part.tag == qn("w:sdt") else []
+        last = inside[-1] if inside else part
+        if last.tag != qn("w:p"):
             continue
-        if place and part.xpath("w:pPr/w:pageBreakBefore[not(@w:val='0' or @w:val='false')]"):
+        if place and last.xpath("w:pPr/w:pageBreakBefore[not(@w:val='0' or @w:val='false')]"):
             kept = place
             break
-        if breaks := part.xpath("w:r/w:br[@w:type='page']"):
+        if breaks := last.xpath("w:r/w:br[@w:type='page']"):
             for later in [*breaks[0].itersiblings(), *breaks[0].getparent().itersiblings()]:
                 later.getparent().remove(later)
             breaks[0].getparent().remove(breaks[0])
-        if breaks or part.xpath("w:pPr/w:sectPr"):
+        if breaks or last.xpath("w:pPr/w:sectPr"):
             kept = place + 1
             break
     shown = (qn("w:drawing"), qn("w:pict"), qn("w:tbl"))
@@ -165,7 +187,7 @@ def _active_error() -> PukekoError:
     )
 
 
-def _fill(paragraph: Paragraph, names: Sequence[str], field: Field) -> bool:
+def _fill(paragraph: Paragraph, names: Sequence[str], field: Field, *, braces_only: bool) -> bool:
     """Write in place of `{name}`, in the blank of "Name: ____", or in the cell after "Name"."""
     text = "".join(run.text for run in paragraph.runs)
     # Chinese covers space out a short label: 姓　　名.
@@ -174,12 +196,14 @@ def _fill(paragraph: Paragraph, names: Sequence[str], field: Field) -> bool:
     if found := re.search(rf"\{{\{{?\s*(?:{key}|{label})\s*\}}\}}?", text, re.I):
         _replace(paragraph, *found.span(), field.value)
         return True
+    if braces_only:
+        return False
     if re.fullmatch(rf"\s*(?:{label})\s*[:：]?\s*", text, re.I) and (cell := _next_cell(paragraph)):
         _replace(cell, 0, len(cell.text), field.value or cell.text)
         return True
     # The label stands alone, so "Course name:" and "教师姓名：" are not the student's.
     start = r"(?:^\s*|(?<=[_＿\t\u3000])|(?<=\s\s))"
-    blank = rf"(?:\s*[:：]({_BLANK}{{2,}}|{_BLANK}*$)|\s*([_＿]{{2,}}))"
+    blank = rf"(?:\s*[:：]({_BLANK_DATE}|{_BLANK}{{2,}}|{_BLANK}*$)|\s*([_＿]{{2,}}))"
     if found := re.search(rf"{start}(?:{label}){blank}", text, re.I):
         begin, end = found.span(found.lastindex or 0)
         if field.value:
@@ -197,7 +221,9 @@ def _next_cell(paragraph: Paragraph) -> Paragraph | None:
         and (cell := next(holder.itersiblings(qn("w:tc")), None)) is not None
     ):
         paragraphs = [Paragraph(each, paragraph._parent) for each in cell.iter(qn("w:p"))]
-        if paragraphs and re.fullmatch(f"{_BLANK}*", "".join(each.text for each in paragraphs)):
+        if paragraphs and re.fullmatch(
+            f"(?:{_BLANK_DATE})?{_BLANK}*", "".join(each.text for each in paragraphs)
+        ):
             return paragraphs[0]
     return None
 

@@ -1,6 +1,6 @@
 """What a report says of the data, and of the steps that were taken with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -138,13 +138,24 @@ def _applied(step: Applied) -> str:
     sentences = [_("Apply {filter}. Rows: {rows}. Attributes: {count}.", filter=command, **size)]
     if (len(before), len(before.attributes)) == (len(after), len(after.attributes)):
         sentences = [_("Apply {filter}.", filter=command)]
+    # The command counts columns, in a table that the reader does not see.
     if (kept := set(after.names)) < set(before.names):
-        gone = map(
-            one_line,
-            short_names((name for name in before.names if name not in kept), _LONGEST_NAME),
+        sentences.append(
+            _("Removed: {names}.", names=_names(x for x in before.names if x not in kept))
         )
-        sentences.append(_("Removed: {names}.", names=abbreviated(gone, _MAX_LABELS, _(", "))))
+    elif changed := _changed_names(before, after):
+        sentences.append(_("Changed: {names}.", names=_names(changed)))
     return _joined(sentences)
+
+
+def _changed_names(before: Dataset, after: Dataset) -> list[str]:
+    """Of the attributes that were replaced, or got another type, role or labels."""
+    now = set(after.header.attributes)
+    return [each.name for each in before.header.attributes if each not in now]
+
+
+def _names(names: Iterable[str]) -> str:
+    return abbreviated(map(one_line, short_names(names, _LONGEST_NAME)), _MAX_LABELS, _(", "))
 
 
 def _run(request: Request) -> str:

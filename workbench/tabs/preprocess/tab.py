@@ -76,6 +76,7 @@ class PreprocessTab(QWidget):
         self.history = HistoryList(session)
         self.class_box = ClassBox(session, allow_none=True)
         self.visualize_all = button(_("Visualize All"), self._visualize_all)
+        self.add_rows = button(_("Add rows to report"), self._add_rows)
         self.rows, self.check = RowsView(session.jobs), CheckPanel(session, self)
         self._page_buttons = row()
         self.pages = _Pages(buttons_in=self._page_buttons)
@@ -157,6 +158,12 @@ class PreprocessTab(QWidget):
         if (data := self._session.data) is not None:
             content = AllHistograms(self._session.jobs, data)
             show_in_window(self, Message("All attributes"), content, (1240, 680))
+
+    def _add_rows(self) -> None:
+        from workbench.widgets.report_adding import add_rows_to_report
+
+        if (data := self._session.data) is not None:
+            add_rows_to_report(self._session, data)
 
     def _refresh(self) -> None:
         table, before = self._session.table, self._shown
@@ -283,6 +290,6 @@ class PreprocessTab(QWidget):
         middle = row(data, self.check, grow=data)
         right = column(top, middle, grow=middle)
         split = splitter("columns", [2700, 7300], left, as_widget(right))
-        files = row(self.commands, self.relation, grow=self.relation)
+        files = row(self.commands, self.relation, self.add_rows, grow=self.relation)
         line = row(label(_("Filter")), self.bar, self.apply, self.stop)
         self.setLayout(column(files, line, self.notice, split, margin=8, grow=split))
