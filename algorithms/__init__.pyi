@@ -408,6 +408,7 @@ from algorithms.views.base import Text as Text
 from algorithms.views.base import View as View
 from algorithms.views.hierarchy import Tree as Tree
 from algorithms.views.histogram import histogram as histogram
+from algorithms.views.latex import step_latex as step_latex
 from algorithms.views.plot import Axis as Axis
 from algorithms.views.plot import Bars as Bars
 from algorithms.views.plot import Line as Line

@@ -497,6 +497,7 @@ class _DBSCANSteps:
             picture=self._scatter(cluster_groups(model.clusters, model.cluster_count), self._kinds),
             lit=in_play(self._data, noise, is_answer=True),
             key="noise",
+            task=Message("How many clusters are there, and how many rows are noise?"),
             figures=(
                 Figure(Message("Clusters"), float(model.cluster_count), "clusters"),
                 Figure(Message("Noise"), float(len(noise)), "noise"),

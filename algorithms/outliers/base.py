@@ -140,6 +140,7 @@ class OutlierDetector(Scheme, ABC):
             figures=(Figure(Message("Outliers"), float(model.count), "count"),),
             lit=in_play(data, model.ranking[: model.count], is_answer=True),
             key="outliers",
+            task=Message("How many rows are outliers?"),
             tied=not self.top and any(is_tie(x, model.threshold) for x in model.scores[listed]),
             case="some" * bool(model.count),
         )

@@ -122,6 +122,7 @@ class AttributeDetector(NumericDetector):
             figures=(figure,),
             lit=in_play(data, [row], [cause] * (cause >= 0)),
             key="score",
+            task=Message("Find the score of row {row}.", row=row + 1),
             tied=highest_is_tied(model.scores[model.ranking[:2]]),
         )
 

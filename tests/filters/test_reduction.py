@@ -48,7 +48,12 @@ def test_the_scree_plot_parts_the_kept_from_the_dropped():
 
 def test_the_working_goes_from_correlations_to_a_rows_scores():
     text = worked("TextbookPCA", _iris())
-    for figure in ("0.9628", "2.9108/4 = 0.7277", "0.7277 + 0.2303 = 0.958", "= -2.257"):
+    for figure in (
+        "0.9628",
+        "2.9108 / (2.9108 + 0.9212 + 0.1474 + 0.0206) = 0.7277",
+        "0.7277 + 0.2303 = 0.958",
+        "= -2.257",
+    ):
         assert figure in text
 
 

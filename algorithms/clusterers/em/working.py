@@ -1,7 +1,9 @@
 """The working of EM: memberships, new parameters and the likelihood at each iteration."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -16,13 +18,15 @@ from algorithms.clusterers.em.views import (
     most_separating,
     parameter_table,
 )
-from algorithms.clusterers.text import equation
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import abbreviated, readable
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import Message, Translatable, counted
 from algorithms.schemes.scheme import Focus
+from algorithms.views import expression
 from algorithms.views.base import View
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.expression import Expression, Operand, exp, product, root, square, symbol
+from algorithms.views.figure import Equation, Figure
+from algorithms.views.step import Step
 from algorithms.views.table import Table
 
 _MAX_ITERATIONS_SHOWN = 10
@@ -75,8 +79,13 @@ def _choice_step(cv_likelihoods: Floats, chosen: int) -> Step:
     )
 
 
-def _sum_of(terms: Sequence[str], count: int) -> str:
-    return abbreviated(terms, _MAX_TERMS, " + ", total=count)
+def _sum_of(terms: Iterable[Operand], count: int) -> Expression:
+    """Only to be read: the terms after the first few are left out."""
+    return expression.total([*islice(terms, _MAX_TERMS), *[symbol("…")] * (count > _MAX_TERMS)])
+
+
+def _small(value: float) -> Expression:
+    return expression.number(value, f"{value:.4g}")
 
 
 class _IterationSteps:
@@ -98,7 +107,7 @@ class _IterationSteps:
         with np.errstate(all="ignore"):
             joints = np.exp(next(log_joints(mixture, model.features(rows)))[1][:, 0])
         formulas: list[Translatable] = []
-        figures = []
+        figures: list[Figure] = []
         if len(rows.columns) == 1 and self._place is not None:
             formulas += (self._density(mixture, c, joints[c]) for c in self._clusters_shown)
         products = [f"{joint:.4g}" for joint in joints[self._clusters_shown]]
@@ -108,14 +117,12 @@ class _IterationSteps:
         for c in self._clusters_shown:
             name = Message("P(cluster {number} | row 1)", number=c)
             prior, share = float(mixture.priors[c]), float(shares[0, c])
-            product = f"{readable(prior)} × {joints[c] / prior:.4g} / {joints.sum():.4g}"
-            worked = f"{product} = {readable(share)}" if joints.sum() > 0 else readable(share)
-            formulas.append(equation(name, worked))
-            figures.append(NamedValue(name, share))
-        count, logs = len(self._features.data), [readable(x) for x in densities]
-        total = readable(self._features.total)
-        mean = f"({_sum_of(logs, count)}) / {total} = {readable(likelihood)}"
-        formulas.append(equation(Message("Log likelihood"), mean))
+            worked = product([prior, _small(joints[c] / prior)]) / _small(joints.sum())
+            figures.append(Figure(name, share, str(c + 1)))
+            formulas.append(figures[-1].written(name, *[worked] * bool(joints.sum() > 0)))
+        mean = _sum_of(densities, len(self._features.data)) / self._features.total
+        figures.append(Figure(Message("Log likelihood"), likelihood, str(len(figures) + 1)))
+        formulas.append(figures[-1].written(figures[-1].name, mean))
         table = membership_table(shares)
         headers, columns = (*table.headers, Message("Log density")), (*table.columns, densities)
         return Step(
@@ -128,7 +135,7 @@ class _IterationSteps:
             tables=(Table(table.title, headers, columns),),
             picture=self._curves(mixture),
             given=(parameter_table(mixture, rows, _MAX_PARAMETERS_LISTED),),
-            figures=(*figures, NamedValue(Message("Log likelihood"), likelihood)),
+            figures=tuple(figures),
         )
 
     def maximisation(self, number: int, before: Mixture, after: Mixture) -> Step:
@@ -136,11 +143,11 @@ class _IterationSteps:
             totals = expectation(before, self._features)[1].weights
         shares = self._as_model(before).memberships(self._rows) * self._rows.weights[:, None]
         formulas: list[Translatable] = []
-        figures = []
+        figures: list[Figure] = []
         for c in self._clusters_shown:
             for name, worked, value in self._updates(after, c, shares[:, c], float(totals[c])):
-                formulas.append(equation(name, f"{worked} {readable(value)}"))
-                figures.append(NamedValue(name, value))
+                figures.append(Figure(name, value, str(len(figures) + 1)))
+                formulas.append(figures[-1].written(name, *worked))
         title = Message(
             "Iteration {number}, M step: refit each cluster, weighting the rows by their "
             "memberships.",
@@ -155,11 +162,10 @@ class _IterationSteps:
 
     def _updates(
         self, after: Mixture, c: int, shares: Floats, total: float
-    ) -> Iterator[tuple[Message, str, float]]:
+    ) -> Iterator[tuple[Message, list[Expression], float]]:
         count = len(self._features.data)
-        whole, part = readable(self._features.total), readable(total)
-        weights = [readable(share) for share in shares[:_MAX_TERMS]]
-        prior = f"({_sum_of(weights, count)}) / {whole} = {part} / {whole} ="
+        whole, weights = self._features.total, shares[:_MAX_TERMS].tolist()
+        prior = [_sum_of(weights, count) / whole, expression.number(total) / whole]
         yield Message("Prior of cluster {number}", number=c), prior, float(after.priors[c])
         if self._place is None:
             return
@@ -167,21 +173,22 @@ class _IterationSteps:
         name = self._rows.names[column]
         pairs = list(zip(weights, self._rows.columns[column], strict=False))
         mean, deviation = (float(x[c, self._place]) for x in (after.means, after.deviations))
-        products = _sum_of([f"{w} × {readable(x)}" for w, x in pairs], count)
-        squares = _sum_of([f"{w} × ({readable(x)} − {readable(mean)})²" for w, x in pairs], count)
+        squares = (product([w, square(expression.number(x) - mean)]) for w, x in pairs)
         title = Message("Mean of {name} in cluster {number}", name=name, number=c)
-        yield title, f"({products}) / {part} =", mean
+        yield title, [_sum_of(map(product, pairs), count) / total], mean
         # Where a cluster has collapsed, the deviation is replaced and no longer equals its sum.
-        sign = "=" if deviation != self._features.deviations[self._place] or count < 2 else "≈ 0 →"
+        is_own = deviation != self._features.deviations[self._place] or count < 2
         title = Message("Deviation of {name} in cluster {number}", name=name, number=c)
-        yield title, f"√(({squares}) / {part}) {sign}", deviation
+        yield title, [root(_sum_of(squares, count) / total)] if is_own else [], deviation
 
-    def _density(self, mixture: Mixture, c: int, joint: float) -> str:
+    def _density(self, mixture: Mixture, c: int, joint: float) -> Equation:
         x, mean, deviation = map(
-            readable, (self._rows.columns[0][0], *mixture.means[c], *mixture.deviations[c])
+            expression.number, (self._rows.columns[0][0], *mixture.means[c], *mixture.deviations[c])
         )
-        normal = f"exp(−({x} − {mean})² / (2 × {deviation}²)) / ({deviation} × √(2π))"
-        return f"f{c}({x}) = {normal} = {joint / mixture.priors[c]:.4g}"
+        height = exp(-(square(x - mean) / product([2, square(deviation)])))
+        normal = height / (deviation * root(expression.number(math.tau, "2π")))
+        density = Figure(f"f{c}({x})", joint / mixture.priors[c], "density")
+        return Equation(density, density.name, normal, _small(float(density.value)))
 
     def _as_model(self, mixture: Mixture) -> MixtureModel:
         return MixtureModel(self._model.header, self._model.fills, mixture)

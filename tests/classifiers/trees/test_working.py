@@ -88,7 +88,7 @@ def test_a_pruning_step_puts_its_numbers_into_the_formula():
 def test_carts_verdict_weighs_the_subtree_that_weaker_links_have_left():
     # Five errors as a leaf, and two in the four leaves that remain, out of 14 rows.
     verdict = steps_of("SimpleCart", sample("split-choice"), node=0)[-1]
-    assert str(verdict.formulas[0]).endswith("(0.3571 − 0.1429)/(4 − 1) = 0.0714")
+    assert str(verdict.formulas[0]).endswith("(0.3571 − 0.1429) / (4 − 1) = 0.0714")
     assert "α = 0.0714" in str(verdict.formulas[1])
 
 

@@ -31,6 +31,12 @@ def test_each_figure_of_a_lesson_is_asked_before_it_is_told_and_fits_the_screen(
     assert content.width <= 1024 and content.below <= 768
 
 
+def test_aprioris_counts_fill_their_table_one_at_a_time():
+    first = next(step for step in lesson_problem("apriori").steps() if step.key == "count")
+    [table] = stages(first)[2].tables
+    assert [table.cell_text(row, 1) for row in range(5)] == ["6", "7", "…", "…", "…"]
+
+
 def any_expression(chance, depth):
     if not depth:
         return number(chance.choice([-3.5, 0, 1e-9, 14, 123456.789]))

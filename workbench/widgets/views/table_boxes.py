@@ -36,7 +36,9 @@ class DataPane(BoxWidget):
         self.refresh()
 
     def box(self, lettering: Lettering, width: float) -> Box:
-        return data_box(self.data, self.lit, lettering, width, _MAX_ROWS_IN_PANE).fitted(width)
+        return data_box(
+            self.data, self.lit, lettering.times(1.12), width, _MAX_ROWS_IN_PANE
+        ).fitted(width)
 
 
 def table_box(table: Table, lettering: Lettering, width: float, most_rows: int) -> Box:
