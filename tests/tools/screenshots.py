@@ -16,7 +16,14 @@ def main():
 
     application = QApplication([])
     IMAGES.mkdir(exist_ok=True)
-    scenes = {tabs: "en", practice: "en", working: "zh_CN", project: "zh_CN", report: "en"}
+    scenes = {
+        tabs: "en",
+        practice: "en",
+        working: "zh_CN",
+        project: "zh_CN",
+        report: "en",
+        exercise: "en",
+    }
     for scene, language in scenes.items():
         with tempfile.TemporaryDirectory() as home:
             os.environ["PUKEKO_HOME"] = home
@@ -133,6 +140,26 @@ def report(student):
     until(lambda: dialog.preview.is_current)
     yield "report"
     dialog.close()
+
+
+def exercise(student):
+    from tests.window.student import shown, until
+    from workbench.widgets.exercises.setting import ExerciseDialog
+
+    load(student, "weather.nominal")
+    student.go("Classify")
+    student.start("Id3")
+    student.press("Working")
+    student.press("Make an exercise…")
+    dialog = shown(ExerciseDialog)
+    dialog.resize(1240, 700)
+    student.type(dialog.title, "The root of an ID3 tree")
+    dialog.question.setPlainText(
+        "Find the root.\n- Use logarithms to base 2.\n- Give three decimals."
+    )
+    until(lambda: dialog.is_current)
+    yield "exercise"
+    dialog.accept()
 
 
 if __name__ == "__main__":
