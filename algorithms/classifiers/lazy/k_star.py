@@ -10,14 +10,23 @@ import numpy as np
 from algorithms.classifiers.base import Classifier, ClassifierModel
 from algorithms.classifiers.ensembles import normalised
 from algorithms.classifiers.rules.zero_r import fit_baseline
-from algorithms.core.arrays import Flags, Floats, Indices, Matrix, divided, frozen, frozen_indices
+from algorithms.core.arrays import (
+    Flags,
+    Floats,
+    Indices,
+    Matrix,
+    distinct,
+    divided,
+    frozen,
+    frozen_indices,
+)
 from algorithms.core.java_random import JavaRandom
 from algorithms.core.kernels import kernel
 from algorithms.core.messages import N_, Message
 from algorithms.core.parallel import parallel_map
 from algorithms.core.stored import Choice
 from algorithms.data.dataset import Dataset
-from algorithms.distances.base import measurable
+from algorithms.distances.base import known_ranges, measurable
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Accepts
 from algorithms.schemes.options import Option
 
@@ -26,7 +35,10 @@ _CLOSE_ENOUGH = 0.01  # rows, of the effective count
 _SAME_DISTANCE = 1e-5
 _PROBES = 40
 _NEGLIGIBLE = 37.0  # e to minus this is lost in a sum that holds 1
+# At the least scale, a factor underflows beyond this distance, and its square beyond half of it.
+_WIDEST = 70_000
 _BLOCK_PAIRS = 2_000_000
+_TINY = -700.0  # the logarithm of a number near the smallest
 _BLENDS = (20, 5, 10, 35, 50, 75)
 _MAX_ROWS_TRIED = 600
 
@@ -55,7 +67,7 @@ class KStarModel(ClassifierModel, tag="kstar/1"):
 
     def distributions(self, data: Dataset) -> Floats:
         rows, nominal = self.rows, self.header.class_attribute.is_nominal
-        queries, known = frozen(measurable(data, rows.inputs)), self._values
+        queries, known = frozen(measurable(data, rows.inputs) / self._units), self._values
         factors = np.zeros((len(data), len(queries), 3))
         places = range(len(queries))
         for place, some in enumerate(parallel_map(lambda i: self._factors(i, queries[i]), places)):
@@ -75,12 +87,15 @@ class KStarModel(ClassifierModel, tag="kstar/1"):
             for row, line in enumerate(logs, start):
                 _add_logs(known, labels, frozen(queries[:, row]), factors[row], line)
             with np.errstate(all="ignore"):
+                # Products of many small factors would all underflow to 0.
+                likeliest = logs.max(axis=1, keepdims=True)
+                logs -= np.where(np.isfinite(likeliest) & (likeliest < _TINY), likeliest, 0)
                 return np.asarray(np.exp(logs, out=logs) / len(rows) @ votes)
 
         blocks = parallel_map(vote, range(0, len(data), step), Message("Finding neighbours"))
         sums = np.concatenate([votes[:0], *blocks])
         if not nominal:
-            return divided(sums[:, :1], sums[:, 1:])
+            return divided(sums[:, :1], sums[:, 1:], np.nan)
         return normalised(np.where(sums.any(axis=1, keepdims=True), sums, 1.0))
 
     def text(self) -> str:
@@ -88,7 +103,17 @@ class KStarModel(ClassifierModel, tag="kstar/1"):
 
     @cached_property
     def _values(self) -> Floats:
-        return frozen(measurable(self.rows, self.rows.inputs))
+        return frozen(measurable(self.rows, self.rows.inputs) / self._units)
+
+    @cached_property
+    def _units(self) -> Floats:
+        """A column of values far apart, such as dates, is measured in its range; any other in 1."""
+        units = np.ones((len(self.rows.inputs), 1))
+        for unit, values in zip(units, measurable(self.rows, self.rows.inputs), strict=True):
+            known = distinct(values[~np.isnan(values)])
+            if len(known) > 1 and np.diff(known).mean() > _WIDEST / 2:
+                unit[:] = np.ptp(known)
+        return units
 
     def _factors(self, place: int, queries: Floats) -> Floats:
         """Queries by PEAK, SLOPE and MISSING, for one attribute."""
@@ -143,6 +168,11 @@ class KStar(Classifier):
     @property
     def may_differ_from_weka(self) -> bool:
         return self.entropic
+
+    def may_differ_on(self, data: Dataset) -> bool:
+        lows, highs = known_ranges(data.stacked(data.numeric_inputs))
+        spans = np.fmax(highs - lows, 0)
+        return self.entropic or bool(spans.max(initial=0) > _WIDEST)
 
     def train(self, data: Dataset) -> ClassifierModel:
         rows = data.labelled()

@@ -161,7 +161,8 @@ class M5Options(Classifier, ABC):
         return self.ridge_splits
 
     def may_differ_on(self, data: Dataset) -> bool:
-        return super().may_differ_on(data) or leaves_weka_order(data)
+        # With fractions in the class, rounding can settle a tie between tests otherwise.
+        return self.ridge_splits or leaves_weka_order(data) or bool((data.target % 1 > 0).any())
 
     def check(self, data: Dataset) -> None:
         super().check(data)

@@ -12,6 +12,8 @@ from tests.tables import random_table
         ("RandomForest", {"rows": 10_001}, None),
         ("RandomForest", {"rows": 10_001, "missing": 0.1}, "RandomForest"),
         ("Bagging", {"rows": 10_001, "classes": 0}, "REPTree"),
+        ("M5Rules", {"classes": 0}, "M5Rules"),
+        ("KStar", {}, None),
         ("JRip", {}, None),
         ("JRip", {"weighted": True}, "JRip"),
     ],
