@@ -118,6 +118,8 @@ def test_a_mark_inside_single_answers_is_no_separator(labels):
         "1000元以下,1000-2000元,2001-5000元,5000-1万元,1万元以上",
         "18岁以下,18~25,26~30,31~40,60以上",
         "30分钟以内,30分钟-1小时,1-2小时,2小时以上",
+        "500以下,500-1千,1千-2千",
+        "十八岁以下,十八到二十五岁,二十六到三十岁,三十岁以上",
         "0次,1-2次,3-5次,6次及以上",
         "不及格,及格,中等,良好,优秀",
         "F,D,C,B,A",
@@ -242,3 +244,12 @@ def test_an_amount_in_another_unit_is_not_taken_at_its_face():
     fitted = ReadAmounts().fit(weights)
     np.testing.assert_equal(fitted.apply(weights).columns[0], [np.nan, np.nan, 50, 55, 60, 62])
     np.testing.assert_equal(fitted.apply(table(weight=["90斤", "48kg"])).columns[0], [np.nan, 48])
+
+
+def test_rates_and_intervals_are_not_ordered_as_one_scale():
+    assert natural_order(["每周一次", "每天一次", "3天一次"]) is None
+
+
+def test_a_listed_option_keeps_its_column_though_only_one_chose_it():
+    after = SplitAnswers().apply(table(q=["a┋b", "a", "b"] * 10 + ["a┋c", "d"]))
+    assert after.names == ("q: a", "q: b", "q: c", "q: d")

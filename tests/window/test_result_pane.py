@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.window.student import until
+from tests.window.test_report import open_report, save
 from workbench.widgets.views.tree_painting import SMALLEST_TEXT
 
 
@@ -67,7 +68,7 @@ def test_a_trial_with_a_note_is_kept(student):
     assert [run.note for run in student.session.workspace.runs] == ["Worth keeping", ""]
 
 
-def test_a_trial_chosen_for_the_report_is_kept(student):
+def test_a_trial_chosen_for_the_report_or_saved_in_it_is_kept(student, tmp_path):
     student.open("iris")
     tab = student.go("Classify")
     step(student, "minNumObj")
@@ -75,6 +76,11 @@ def test_a_trial_chosen_for_the_report_is_kept(student):
     until(QApplication.activeModalWidget).reject()
     step(student, "minNumObj")
     assert len(listed(student)) == 2
+    dialog = open_report(student)
+    save(student, dialog, dialog.html_button, tmp_path / "lab.html")
+    student.press("Close", dialog)
+    step(student, "minNumObj")
+    assert len(listed(student)) == 3
 
 
 def test_the_options_follow_the_line_and_a_bad_one_stops_the_run(student):

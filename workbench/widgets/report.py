@@ -32,7 +32,7 @@ from workbench.widgets.notice import Notice
 from workbench.widgets.report_file import MAX_PREVIEW_PAGES, checked_template, write_report
 from workbench.widgets.report_outline import Outline
 from workbench.widgets.report_preview import Preview
-from workbench.workspace.report import key_of, report_of
+from workbench.workspace.report import is_ticked, report_of
 from workbench.workspace.session import Session
 
 _OPTIONS = {
@@ -52,7 +52,7 @@ class ReportDialog(Dialog):
         super().__init__(parent, _("Lab report"))
         self._session = session
         self._writing, self._reading = LatestJob(session.jobs, self), LatestJob(session.jobs, self)
-        if ticks := {key_of(run): True for run in session.workspace.runs if run.number in chosen}:
+        if ticks := {run.key: True for run in session.workspace.runs if run.number in chosen}:
             self._change(ticks={**session.workspace.report.ticks, **ticks})
         self.outline, self.preview = Outline(session), Preview(session.jobs, self.report)
         self.notice, self.pages = Notice(), ShortLabel("muted")
@@ -140,6 +140,10 @@ class ReportDialog(Dialog):
         name = " ".join(filter(None, (report.number, report.author, str(report.title))))
         if path := file_to_save(self, _("Save the report"), name, {suffix: _(FORMATS[suffix])}):
             self.notice.hide()
+            workspace = self._session.workspace
+            for run in workspace.runs:
+                if is_ticked(workspace, run):  # a trial that was handed in must not be replaced
+                    self._session.keep_run(run.number)
             self._writing.submit(
                 write_report,
                 report,

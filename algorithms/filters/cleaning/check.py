@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from algorithms.core.formats import abbreviated, exact, readable, shortened
+from algorithms.core.formats import abbreviated, exact, readable
 from algorithms.core.messages import N_, Message, counted
+from algorithms.core.short_names import short_name, short_names
 from algorithms.data.attribute import Kind
 from algorithms.data.dataset import Dataset
 from algorithms.data.frames import Tabular, as_dataset
@@ -141,7 +142,7 @@ class _Check:
         self, columns: Sequence[int], text: str, label: str, *command: str, routine: bool = True
     ) -> Iterator[Finding]:
         if columns:
-            names = (shortened(self.data.names[i], _LONGEST_NAME) for i in columns)
+            names = short_names((self.data.names[i] for i in columns), _LONGEST_NAME)
             shown = _REMOVALS_SHOWN if command[0] == _REMOVE else _NAMES_SHOWN
             said = Message(text, names=abbreviated(names, shown))
             fix = _fix(Message(label), command[0], columns, *command[1:])
@@ -267,8 +268,8 @@ class _Check:
                 )
                 if lost
                 else N_("{name} holds numbers, some typed like “{text}”."),
-                name=shortened(attribute.name, _LONGEST_NAME),
-                text=shortened(words[0], _LONGEST_NAME),
+                name=short_name(attribute.name, _LONGEST_NAME),
+                text=short_name(words[0], _LONGEST_NAME),
                 count=lost,
             )
             yield Finding(text, _fix(Message("Make numeric"), "ReadAmounts", [column]), (column,))
@@ -288,7 +289,7 @@ class _Check:
             nines = [text for text in texts if re.fullmatch("-?99+", text)]
             text = Message(
                 "{name} is usually near {median}, but has {values}",
-                name=shortened(self.data.names[column], _LONGEST_NAME),
+                name=short_name(self.data.names[column], _LONGEST_NAME),
                 median=readable(median),
                 values=abbreviated(nines or texts, _NAMES_SHOWN),
             )
@@ -359,8 +360,8 @@ class _Check:
         if best != current:
             text = Message(
                 "The class is {current}, only because it comes last. A likelier one is {name}",
-                current=shortened(data.names[current], _LONGEST_NAME),
-                name=shortened(data.names[best], 2 * _LONGEST_NAME),
+                current=short_name(data.names[current], _LONGEST_NAME),
+                name=short_name(data.names[best], 2 * _LONGEST_NAME),
             )
             yield Finding(text, Offer(Message("Make it the class"), class_index=best), (best,))
 
@@ -454,7 +455,7 @@ def _rare_classes(data: Dataset) -> Iterator[Finding]:
     if not 2 <= len(present := np.flatnonzero(counts)) <= _MAX_CODES:
         return
     rarest = int(present[counts[present].argmin()])
-    count, name = int(counts[rarest]), shortened(labels[rarest], _LONGEST_NAME)
+    count, name = int(counts[rarest]), short_name(labels[rarest], _LONGEST_NAME)
     if count < 5 and 20 * count < len(data) and len(present) > 2:
         fix = Offer(
             Message("Remove these rows"),

@@ -216,7 +216,8 @@ def _option_columns(data: Dataset, column: int, separator: str, taken: set[str])
     owners = {part: place for place, group in enumerate(groups) for part in group}
     once, other = sum(counts[group[0]] == 1 for group in groups), None
     # Google Forms and Microsoft Forms put a typed answer among the options, unmarked.
-    if 1 < once < len(groups) and sum(rows) >= _MIN_ROWS_FOR_OTHER:
+    may_be_typed = separator != _SURE_SEPARATOR and sum(rows) >= _MIN_ROWS_FOR_OTHER
+    if may_be_typed and 1 < once < len(groups):
         options, word = options[:-once], "其他" if is_chinese else "Other"
         owners = {part: place for part, place in owners.items() if place < len(options)}
         options += [word] * (word not in options)

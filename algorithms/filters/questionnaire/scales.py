@@ -13,7 +13,7 @@ from algorithms.filters.attributes.labels import Relabelling
 from algorithms.filters.base import Filter
 from algorithms.filters.columns import ChangedColumns
 from algorithms.filters.options import AttributeRange, chosen_columns
-from algorithms.filters.questionnaire.amounts import DIGITS
+from algorithms.filters.questionnaire.amounts import DIGITS, typed_amount
 from algorithms.schemes.accepts import NOMINAL
 
 _MAX_STEPS = 30
@@ -69,6 +69,7 @@ _NEGATION = r"不|没有?|\bnot\b|^(dis|un)(?=[a-z]{4})"
 _NEGATIVE = r"差|坏|反对|低|少|小|弱|慢|否|困难|难|no|bad|poor|low|small|oppose|difficult|hard"
 
 _DIGITS: dict[str, float] = {**DIGITS, "十": 10, "半": 0.5}
+_TENS = "[一二两三四五六七八九]?[十百][一二三四五六七八九十]*"
 _NONE = r"从不.*|从未.*|没有.*|无|不.{1,4}|几乎不.*|never|none"
 _BELOW = r"以下|以内|不到|不足|少于|低于|小于|<|≤|under|less|fewer|below|up to"
 _ABOVE = r"以上|超过|多于|高于|大于|>|≥|\+|over|more|above"
@@ -143,7 +144,14 @@ def _amounts(texts: list[str]) -> list[float | None]:
         for text in texts
         if not re.fullmatch(_NONE, text)
     }
-    return amounts if len(rests - {""}) <= 2 else [None]
+    # 每天一次 is a rate and 3天一次 an interval, and the two run in opposite ways.
+    are_rates = {_is_rate(text) for text in texts if re.search("|".join(_MINUTES), text)}
+    return amounts if len(rests - {""}) <= 2 and len(are_rates) < 2 else [None]
+
+
+def _is_rate(text: str) -> bool:
+    unit = re.search("|".join(_MINUTES), text)
+    return bool(unit and re.search(r"(每个?|\b(per|a) |/)$", text[: unit.start()]))
 
 
 def _amount(text: str) -> float | None:
@@ -151,16 +159,17 @@ def _amount(text: str) -> float | None:
         return -1.0
     text = re.sub(r"^每[天日周月年]$", r"\g<0>1", text)
     text = re.sub(r"(?<=\d),(?=\d{3})", "", text)
+    text = re.sub(_TENS, lambda words: f"{typed_amount(words[0]):.0f}", text)
     if not (found := re.search(rf"((?:^-)?\d+(?:\.\d+)?)|[{''.join(_DIGITS)}]", text)):
         return None
     amount, rest = float(found[1] or _DIGITS[found[0]]), text[found.end() :]
     # In 1-2万 both ends are in ten thousands, but in 5000-1万 only the second is.
-    if amount < 1000 and (power := re.match(r"(?:\s*[-~到至]\s*[\d.]+)?\s*(万|千|k\b)", rest)):
-        amount *= 10_000 if power[1] == "万" else 1000
+    power = re.match(r"(?:\s*[-~到至]\s*(\d+\.?\d*))?\s*(万|千|k\b)", rest)
+    if power and amount <= float(power[1] or amount):
+        amount *= 10_000 if power[2] == "万" else 1000
     if unit := re.search("|".join(_MINUTES), text):
         minutes = next(size for words, size in _MINUTES.items() if re.fullmatch(words, unit[0]))
-        is_rate = re.search(r"(每个?|\b(per|a) |/)$", text[: unit.start()])
-        amount = amount / minutes if is_rate else amount * minutes
+        amount = amount / minutes if _is_rate(text) else amount * minutes
     side = -1 if re.search(_BELOW, text) else 1 if re.search(_ABOVE, text) else 0
     return amount + side * 1e-6 * (abs(amount) or 1)
 
