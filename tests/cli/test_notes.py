@@ -15,6 +15,7 @@ LEFT_OUT = "The rows above the table, from “Spring term”, are left out."
 GBK = "The text is read in the encoding gb18030."
 # These show a reading's notes themselves, or only compare it with data that is already open.
 MAY_READ_QUIETLY = {
+    "algorithms/exercises/roster.py",  # for the names of the columns, before it loads them
     "algorithms/filters/integration/column_matches.py",
     "workbench/cli/info.py",
     "workbench/widgets/opening.py",

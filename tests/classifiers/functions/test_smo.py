@@ -148,7 +148,8 @@ def test_sequential_optimisation_meets_the_conditions_of_the_optimum(seed, line)
     found = []
     for way in ("plain", "compiled"):
         with forced(way):
-            found.append(sequential_minimal_optimisation(kernel, points, signs, costs, 1e-4, 10**5))
+            problem = kernel, points, signs, signs, costs
+            found.append(sequential_minimal_optimisation(*problem, 1e-4, 10**5))
     alphas, bias, converged, _ = found[0]
     margins = signs * (kernel.table(points, points) @ (alphas * signs) + bias)
     assert converged and alphas.tolist() == found[1].multipliers.tolist()
