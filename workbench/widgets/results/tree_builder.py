@@ -1,6 +1,7 @@
 """The page on which a tree is built by hand. Each change runs the scheme again, as a trial."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -67,7 +68,8 @@ class TreeBuilder(QWidget):
         self._sign = label("≤")
         self.split = button(_("Split here"), self._split, "primary")
         self.remove = button(_("Make it a leaf"), self._remove)
-        self.undo = button(_("Undo"), lambda: self.changed.emit(edits.undone(self._scheme)))
+        earlier = cache(partial(edits.undone, self._scheme))  # A double click undoes once.
+        self.undo = button(_("Undo"), lambda: self.changed.emit(earlier()))
         self.undo.setEnabled(bool(self._scheme.splits or edits.steps))
         self.attribute.activated.connect(self._offer_best)
         self.label.activated.connect(self._read_controls)
