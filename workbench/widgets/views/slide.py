@@ -1,8 +1,10 @@
 """One step laid out for a projector, or as a picture to paste. Both are dark on white."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
@@ -167,11 +169,13 @@ def _largest(
     unit: Lettering, sizes: Sequence[int], make: Callable[[Lettering], Box], room: QSizeF
 ) -> tuple[Lettering, Box]:
     """The first size at which it fits, or else the last."""
-    for size in sizes:
-        box = make(lettering := unit.times(size))
-        if box.width <= room.width() + 1 and box.height <= room.height():
-            break
-    return lettering, box
+    made = cache(lambda size: make(unit.times(size)))
+
+    def fits(size: int) -> bool:
+        return made(size).width <= room.width() + 1 and made(size).height <= room.height()
+
+    size = sizes[bisect_left(sizes[:-1], True, key=fits)]
+    return unit.times(size), made(size)
 
 
 def _tallest(boxes: Iterable[Box]) -> Box:
