@@ -97,7 +97,8 @@ def test_each_picture_of_the_working_has_the_utility_of_the_rows_that_it_names()
     for tree in filter(
         None, (step.picture for step in scheme.working(data, scheme.fit(data), Focus()))
     ):
-        members = [[int(row) - 1 for row in re.findall(r"\d+", name)[1:]] for name in tree.labels]
+        names = map(str, tree.labels)
+        members = [[int(row) - 1 for row in re.findall(r"\d+", name)[1:]] for name in names]
         assert [len(rows) for rows in members] == tree.counts[:, 0].tolist()
         for node in np.flatnonzero(tree.notes):
             groups = [members[child] for child in np.flatnonzero(tree.parents == node)]

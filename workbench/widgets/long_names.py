@@ -81,7 +81,8 @@ class NameBox(QComboBox):
         option = self._option()
         if self.currentIndex() >= 0:
             option.currentText = self.short_text(self.currentIndex())
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
