@@ -199,7 +199,7 @@ class _Check:
                 labels = attribute.labels[:_MAX_LABELS]
                 is_varied = len(set(map(without_fill_in, labels))) > max(_MAX_CODES, answered / 3)
                 # Towns and majors are many too, but people repeat them.
-                once = np.count_nonzero(np.bincount(self.data.codes(column) + 1)[1:] == 1)
+                once = int((np.bincount(self.data.codes(column) + 1)[1:] == 1).sum())
                 return is_varied and 2 * min(once, sum(map(is_loosely_typed, labels))) > len(labels)
             nothing = {"无", "没有", "暂无", "none", "no", "n/a", "nothing", *NO_ANSWER}
             words = set(map(str.lower, attribute.labels))
