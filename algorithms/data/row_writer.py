@@ -159,6 +159,7 @@ class _ColumnFormatter:
         finite = numeric & np.isfinite(values)
         # Arrow would give a long whole number an exponent.
         whole = (np.rint(values) == values) & (np.abs(values) < _WHOLE_BELOW)
+        whole &= (values != 0) | ~np.signbit(values)  # -0 stays: a row's text seeds a forest
         pools = [self._pool]
         for flags, kind in ((finite & whole, np.int64), (finite & ~whole, np.float64)):
             at = np.flatnonzero(flags)

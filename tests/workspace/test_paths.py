@@ -254,8 +254,8 @@ def test_a_lesson_does_not_follow_a_link_out_of_its_folder(folder, tmp_path):
 
 def test_schemes_open_files_only_through_permitted_path():
     root, direct = Path(algorithms.__file__).parent, []
-    # These read Pukeko's own files, or a path that `loading.read` has passed.
-    trusted = {"__init__.py", "core", "data", "storage", "experiments"}
+    # These read Pukeko's own files, a path that `loading.read` has passed, or what a teacher marks.
+    trusted = {"__init__.py", "core", "data", "storage", "experiments", "exercises"}
     for path in root.rglob("*.py"):
         nodes = ast.walk(ast.parse(path.read_bytes()))
         for call in (node for node in nodes if isinstance(node, ast.Call)):
