@@ -38,9 +38,7 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
         _replace_when_free(draft, target)
     except OSError as error:
-        raise PukekoError(
-            Message("Cannot save {path}: {cause}.", path=str(path), cause=cause_of(error))
-        ) from error
+        raise cannot_save(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -82,6 +80,12 @@ def cannot_open(path: PathLike, error: OSError | ValueError) -> PukekoError:
         held = _("another program has it open, or you may not read it")
         cause = os.strerror(errno.EISDIR) if Path(path).is_dir() else held
     return PukekoError(Message("Cannot open {path}: {cause}.", path=str(path), cause=cause))
+
+
+def cannot_save(path: PathLike, error: OSError) -> PukekoError:
+    return PukekoError(
+        Message("Cannot save {path}: {cause}.", path=str(path), cause=cause_of(error))
+    )
 
 
 def cause_of(error: OSError) -> str:

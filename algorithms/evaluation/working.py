@@ -23,6 +23,7 @@ from algorithms.views.table import Table
 
 _MOST_CLASSES = 20
 _MOST_ROWS = 30
+STEP_KEYS = ("accuracy", "class", "kappa", "errors")
 
 
 def evaluation_steps(evaluation: Evaluation) -> Iterator[Step]:

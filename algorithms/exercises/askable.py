@@ -44,7 +44,7 @@ class AskableStep:
         """All that can be asked, in the order in which they are worked out."""
         lesser = [each for each in self.step.cells if isinstance(each, Figure)]
         known = {each.cell for each in (*lesser, *self.usual.values())}
-        others = [each for each in _table_figures(self.step.tables) if each.cell not in known]
+        others = [each for each in _table_figures(self.step) if each.cell not in known]
         listed = {each.key: each for each in (*others, *lesser) if _has_value(each.value)}
         return listed | self.usual
 
@@ -95,9 +95,11 @@ def _has_value(value: float | str) -> bool:
     return value not in _NO_VALUE if isinstance(value, str) else math.isfinite(value)
 
 
-def _table_figures(tables: Sequence[Table]) -> Iterator[Figure]:
+def _table_figures(step: Step) -> Iterator[Figure]:
     """Any working's cells. The first column names the rows, and words or sums are no answers."""
-    for place, table in enumerate(tables):
+    for place, table in enumerate(step.tables):
+        if table in (step.stated or ()):
+            continue
         for row in range(min(len(table), _MAX_ROWS_ASKED)):
             heading = table.cell_text(row, 0)
             for column, header in enumerate(table.headers[1:], 1):

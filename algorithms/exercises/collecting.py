@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from algorithms.core.files import cannot_open
+from algorithms.core.files import cannot_open, cause_of
 from algorithms.core.messages import Message, PukekoError, Translatable
 from algorithms.exercises.hand_in import MAX_BYTES, SUFFIX, HandIn, parse_hand_in
 
@@ -51,13 +51,17 @@ def collect(source: Path, skipped: Collection[Path] = ()) -> list[Collected]:
 
 def _in_folder(folder: Path, skipped: Collection[Path]) -> Iterator[Collected]:
     top = folder.resolve()
-    for root, folders, files in os.walk(top):
+    unread: list[OSError] = []
+    for root, folders, files in os.walk(top, onerror=unread.append):
         kept = (x for x in folders if not _is_clutter(x) and Path(root, x) not in skipped)
         folders[:] = sorted(kept)
         for path in (Path(root, name) for name in sorted(files) if not _is_clutter(name)):
             if path not in skipped and path.is_file():
                 name = _decoded(os.fsencode(path.relative_to(top).as_posix()))
                 yield from _in_file(name, partial(_opened, path), 0)
+    for error in unread:
+        name = _decoded(os.fsencode(Path(error.filename).relative_to(top).as_posix()))
+        yield Collected(name, None, cause_of(error))
 
 
 def _opened(path: Path) -> IO[bytes]:

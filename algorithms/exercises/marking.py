@@ -2,11 +2,13 @@
 
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from algorithms.core.messages import N_, Message
+from algorithms.exercises.problem import Problem
 from algorithms.exercises.questions import Part
 from algorithms.exercises.versions import Version
 from algorithms.views.expression import Expression, Slip, Value
@@ -27,6 +29,8 @@ class Verdict(Enum):
 
 
 _SHARES = {Verdict.RIGHT: 1.0, Verdict.CARRIED: 1.0, Verdict.ROUGH: 0.5}
+_PAPER_DECIMALS = (4, 3, 2)
+_FEWEST_GUESSES = 3
 
 
 @dataclass(frozen=True)
@@ -68,19 +72,49 @@ def mark_answers(version: Version, answers: Mapping[str, str]) -> Marked:
         version: From `Versions.of`.
         answers: As typed, under the keys that `version.key()` has.
     """
-    marker = _Marker(version.problem.synonyms)
+    typed = {part: answers.get(part.key, "").strip() for part in version.found.parts}
+    marker = _Marker(version.problem.synonyms, _guess(typed))
     questions = tuple(
-        tuple(marker.marked(part, answers.get(part.key, "").strip()) for part in question.parts)
+        tuple(marker.marked(part, typed[part]) for part in question.parts)
         for question in version.questions
     )
     return Marked(version, questions)
 
 
+def typing_advice(problem: Problem, figure: Figure, typed: str) -> Message | None:
+    """Why it cannot be read as an answer. It never depends on whether the answer is right."""
+
+    def is_in_table(text: str) -> bool:
+        words = (x for each in problem.data.attributes for x in (each.name, *each.labels))
+        return any(same_label(each, text, problem.synonyms) for each in words)
+
+    if not typed.strip():
+        return None
+    if isinstance(figure.value, str):
+        if is_in_table(figure.value):
+            advice = Message("Type a name or a label as the table has it.")
+            return None if is_in_table(typed) else advice
+        if not figure.value.isdecimal():  # as a cluster's number is
+            return None
+    return Message(Verdict.UNREADABLE.value) if typed_number(figure, typed) is None else None
+
+
+def _guess(typed: Mapping[Part, str]) -> float | None:
+    """A number that is wrong in several boxes and fills most of those answered."""
+    numbers, wrong = Counter[float](), Counter[float]()
+    for part, text in typed.items():
+        if isinstance(own := _own_value(part.figure, text), float):
+            numbers[own] += 1
+            wrong[own] += mark(part.figure, text) is not Mark.RIGHT
+    often = (own for own, count in wrong.items() if count >= _FEWEST_GUESSES)
+    return next((own for own in often if 2 * numbers[own] > numbers.total()), None)
+
+
 class _Marker:
     """Takes the parts in order. A student may go on from a figure as typed, or unrounded."""
 
-    def __init__(self, synonyms: Sequence[Sequence[str]]) -> None:
-        self._synonyms = synonyms
+    def __init__(self, synonyms: Sequence[Sequence[str]], guess: float | None) -> None:
+        self._synonyms, self._guess = synonyms, guess
         self._typed: dict[Expression, Value] = {}
         self._unrounded: dict[Expression, Value] = {}
         self._wrong: set[Expression] = set()
@@ -110,8 +144,7 @@ class _Marker:
         if fits(figure.value):
             return Verdict.RIGHT, None, figure.value
         for value, wrong in self._followed(figure):
-            # Zeros follow from zeros, and show no method.
-            if fits(value) and (not wrong or own or any(self._typed[each] for each in wrong)):
+            if fits(value) and self._shows_method(figure, own, wrong):
                 return (Verdict.CARRIED if wrong else Verdict.RIGHT), None, value
         # Any share above a half rounds to 1.
         if _closeness(figure, figure.value, typed) is Mark.ROUGH and own != 1:
@@ -131,10 +164,28 @@ class _Marker:
         self, figure: Figure, slip: Slip | None = None
     ) -> Iterator[tuple[Value, list[Expression]]]:
         """What the student's own figures lead to, and the wrong ones among those."""
-        for own in (self._unrounded, self._typed) if figure.expression else ():
-            value, used = figure.expression.recomputed(own, slip)  # type: ignore[union-attr]
-            if isinstance(value, str) or math.isfinite(value):
+        if figure.expression is None:
+            return
+        ways = [(self._unrounded, 0), (self._typed, 0)]
+        if slip is None and _is_fractional(figure.value):
+            ways += [(self._typed, decimals) for decimals in _PAPER_DECIMALS]
+        for own, decimals in ways:
+            value, used = figure.expression.recomputed(own, slip, decimals)
+            if isinstance(value, str) or (math.isfinite(value) and (value or not decimals)):
                 yield value, [each for each in used if each in self._wrong]
+
+    def _shows_method(self, figure: Figure, own: Value, wrong: Sequence[Expression]) -> bool:
+        """Not if it follows from a guess, or is only 0 − 0 = 0 or 1 − 1 = 0."""
+        if not wrong:
+            return True
+        typed = {self._typed[each] for each in wrong}
+        are_fractional = all(_is_fractional(each.value) for each in (figure.term, *wrong))
+        trivial = {0, 1} if are_fractional else {0}
+        return self._guess not in typed and not typed | {own} <= trivial
+
+
+def _is_fractional(value: Value) -> bool:
+    return not isinstance(value, str) and not math.isclose(value, round(value))
 
 
 def _own_value(figure: Figure, typed: str) -> Value | None:
@@ -146,6 +197,6 @@ def _own_value(figure: Figure, typed: str) -> Value | None:
 def _closeness(figure: Figure, value: Value, typed: str) -> Mark:
     """With no second try, two decimals are enough even where they leave one digit: 0.05."""
     found = mark(NamedValue(figure.name, value), typed)
-    if found is Mark.ROUGH and isinstance(value, float) and abs(value) < 0.095:
+    if found is Mark.ROUGH and abs(typed_number(figure, typed) or 0) < 0.1:
         return Mark.RIGHT
     return found

@@ -10,6 +10,8 @@ from functools import cached_property
 
 from algorithms.core.files import file_name
 from algorithms.core.messages import Message, PukekoError
+from algorithms.data.dataset import Dataset
+from algorithms.evaluation.working import STEP_KEYS
 from algorithms.exercises.exercise import Exercise
 from algorithms.exercises.problem import Problem
 from algorithms.exercises.questions import Question, Questions, questions_of
@@ -43,11 +45,20 @@ class Version:
     def stated(self) -> list[Step]:
         """What the data does not give, such as the first centres. It precedes the questions."""
         asked = {question.asked for question in self.questions}
-        return [
-            Step(each.task, tables=each.step.stated)
+        stated = {
+            (str(each.task), each.step.stated): each.task  # once, for all the rows to predict
             for each in self.found.steps
             if each.step.stated is not None and each not in asked
-        ]
+        }
+        return [Step(task, tables=tables) for (_words, tables), task in stated.items()]
+
+    @property
+    def rows_to_predict(self) -> Dataset | None:
+        """Their class would hint at each prediction, so only a question on the scores shows it."""
+        test, data = self.problem.test, self.problem.data
+        if test is None or any(question.asked.kind in STEP_KEYS for question in self.questions):
+            return test
+        return test.without([name for name in test.names if name == data.class_attribute.name])
 
     def key(self) -> dict[str, str]:
         """The answers, under the keys of a handed-in file."""

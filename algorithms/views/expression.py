@@ -107,15 +107,20 @@ class Expression:
         return same
 
     def recomputed(
-        self, own: Mapping["Expression", Value], slip: Slip | None = None
+        self, own: Mapping["Expression", Value], slip: Slip | None = None, decimals: int = 0
     ) -> tuple[Value, list["Expression"]]:
-        """Its value with `own` in place of those results, and the ones of them that it uses."""
+        """Its value with `own` in place of those results, and the ones of them that it uses.
+
+        With `decimals`, each other result on the way is rounded, as on paper.
+        """
         known: dict[Expression, Value] = {}
         used: list[Expression] = []
 
         def value_of(node: Expression) -> Value:
             if node not in known:
                 known[node] = computed(node)
+                if decimals and node.operation is Operation.RESULT and node not in own:
+                    known[node] = _rounded(known[node], decimals)
             return known[node]
 
         def computed(node: Expression) -> Value:
@@ -236,6 +241,13 @@ def is_tie(one: float, other: float) -> bool:
 def highest_is_tied(scores: Iterable[float]) -> bool:
     ranked = sorted(score for score in scores if not math.isnan(score))
     return len(ranked) > 1 and is_tie(ranked[-1], ranked[-2])
+
+
+def _rounded(value: Value, decimals: int) -> Value:
+    """Never to fewer than two digits."""
+    if isinstance(value, str):
+        return value
+    return round(value, decimals) if abs(value) >= 10 ** (1 - decimals) else float(f"{value:.2g}")
 
 
 def _best(*values: Any) -> Value:

@@ -20,6 +20,7 @@ from algorithms.views.table import BLANK
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?(%?)")
+_QUOTED = re.compile("['\"‘“「](.+)['\"’”」]")
 _UNSIGNED = r"(?<![\w.])\d+(?::\d\d)*\.?\d*(?:e[+-]?\d+)?"
 # What stands alone after an equals sign.
 _RESULT = re.compile(r"[=≈→]\s*([^\s=≈→;；，。]+?)(?=\s*(?:$|[=≈→;；，。]|[.,]\s))")
@@ -268,8 +269,11 @@ def _normalised(typed: str) -> str:
 
 
 def _label(text: str) -> list[str]:
-    """A set's members may come in any order, with or without braces."""
-    return sorted(_normalised(text).strip("{}").split(","))
+    """A set's members may come in any order. Braces, quotes and a full stop do not count."""
+    bare = _normalised(text).rstrip(".")
+    if quoted := _QUOTED.fullmatch(bare):
+        bare = quoted[1]
+    return sorted(bare.strip("{}").split(","))
 
 
 def _parsings(typed: str) -> Iterator[re.Match[str]]:

@@ -13,7 +13,7 @@ from algorithms.core.languages import CHINESE, ENGLISH, use_language
 from algorithms.exercises.hand_in import load_hand_in
 from tests.exercises.setting import ID3, as_printed, lesson_problem, written
 from workbench.cli.main import main
-from workbench.exercises.feedback import given_blocks
+from workbench.exercises.given import given_blocks
 from workbench.exercises.lesson_files import lesson_of, open_exercise, save_assignment, save_lesson
 from workbench.workspace.lessons import read_lesson, shipped_lessons
 

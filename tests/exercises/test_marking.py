@@ -5,7 +5,7 @@ import math
 import pytest
 
 from algorithms import Ask, mark_answers, parse_scheme
-from algorithms.exercises.marking import Verdict
+from algorithms.exercises.marking import Verdict, typing_advice
 from algorithms.views.expression import Slip
 from tests.exercises.setting import as_printed
 
@@ -135,3 +135,42 @@ def test_a_wrong_mean_is_carried_into_the_line():
     version = as_printed("regression", Ask("means 1"), Ask("line 1"))
     typed = "6.0", "71.5", f"{slope:.3f}", f"{71.5 - 6 * slope:.2f}"
     assert outcomes(version, *typed)[0] == [WRONG, RIGHT, CARRIED, CARRIED]
+
+
+def test_two_decimals_are_enough_for_a_small_figure_and_one_is_not():
+    version = as_printed("bayes", Ask("likelihoods 1", ("likelihood 2",)))  # 9/128 = 0.0703
+    assert [outcomes(version, x)[1] for x in ("0.07", "7%", "0.1")] == [1, 1, 0.5]
+
+
+def test_figures_that_are_not_asked_may_be_rounded_on_the_way():
+    version = as_printed("c45", Ask("split 3", ("ratio",)))  # 0.0481 / 0.9852 = 0.0488
+    assert outcomes(version, f"{(0.94 - 0.89) / 0.99:.4f}")[0] == [RIGHT]
+    assert outcomes(version, "0.0520")[0] == [WRONG]
+
+
+@pytest.mark.parametrize("stem", ["c45", "bayes", "agglomerative", "multilevel", "jaccard"])
+def test_nothing_is_carried_from_one_number_typed_in_every_box(stem):
+    version = as_printed(stem)
+    for guess in ("0.1", "0.5", "1", "2"):
+        assert CARRIED not in outcomes(version, *[guess] * len(version.key()))[0]
+
+
+def test_one_less_one_shows_no_method():
+    assert outcomes(as_printed("id3", *ROOT), "1", "1", "0", "0", "1", "")[1] == 0
+
+
+@pytest.mark.parametrize("typed", ["T1。", "“T1”", "'t1'."])
+def test_a_label_may_be_quoted_or_end_a_sentence(typed):
+    assert outcomes(as_printed("id3", Ask("choice 1")), typed)[0] == [RIGHT]
+
+
+def test_a_student_is_told_what_cannot_be_read_and_never_what_is_wrong():
+    def advice(stem, ask, *texts):
+        version = as_printed(stem, ask)
+        figure = version.found.parts[0].figure
+        return [bool(typing_advice(version.problem, figure, text)) for text in texts]
+
+    expected = [False, False, False, True]
+    assert advice("id3", Ask("choice 1"), "T1", "t3", "", "attribute T1") == expected
+    assert advice("id3", Ask("impurity 1"), "0.94", "7", " ", "0.94 bits") == expected
+    assert advice("k-means", Ask("assign 1", ("cluster 4",)), "0", "1", "", "簇1") == expected

@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 import docx
 import pytest
 
+from algorithms import Ask, Exercise, Problem, Versions, load, parse_scheme
 from tests.exercises.setting import ID3, written
 from workbench.cli.main import main
-from workbench.exercises.lesson_files import open_exercise
+from workbench.exercises.given import given_blocks
+from workbench.exercises.lesson_files import open_exercise, save_assignment
 from workbench.workspace.lessons import shipped_lessons
 
 # From Moodle's manual, "Embedded Answers (Cloze) question type".
@@ -96,3 +98,32 @@ def test_the_moodle_file_has_a_cloze_question_for_each_version_in_the_documented
             else:
                 assert "~" not in answer and not re.search(r"(?<!\\)\*", answer)
                 assert html.unescape(answer).replace(r"\*", "*") == f"={part.answer}"
+
+
+def test_the_students_file_gives_no_key_and_no_marks(tmp_path, capsys):
+    save_assignment(written(tmp_path), path := tmp_path / "week3.toml")
+    assert worksheet(path, "--out", tmp_path / "out") == 1
+    assert main(["mark", str(path), str(tmp_path), "--out", str(tmp_path / "out")]) == 1
+    assert capsys.readouterr().err.count("students’ file") == 2
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_class_of_a_row_to_predict_is_shown_only_with_a_question_on_the_scores():
+    data = load("weather.nominal").with_class("windy")
+    problem = Problem(parse_scheme("NaiveBayes"), data, data.take([0, 1]))
+    for step, is_shown in (("posteriors 1", False), ("accuracy 1", True)):
+        version = Versions(problem, Exercise(asks=(Ask(step),), versions=False)).of(1)
+        words, *_others, rows = given_blocks(version)
+        assert "windy" in words.text and ("windy" in rows.headers) == is_shown
+
+
+@pytest.mark.parametrize(
+    ("scheme", "table"),
+    [("Prism", "contact-lenses"), ("Discretize", "iris"), ("SupervisedDiscretize", "iris")],
+)
+def test_no_task_tells_an_earlier_answer(scheme, table):
+    data = load(table)
+    problem = Problem(parse_scheme(scheme), data.with_class(data.names[-1]))
+    version = Versions(problem, Exercise(versions=False)).of(1)
+    tasks = " ".join(str(question.task) for question in version.questions)
+    assert not [answer for answer in version.key().values() if len(answer) > 3 and answer in tasks]

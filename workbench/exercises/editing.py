@@ -21,6 +21,7 @@ from algorithms.runs.cluster import ClusterRequest
 from algorithms.runs.reuse import ReuseRequest
 from workbench.exercises.lesson_files import (
     as_arff,
+    check_is_own,
     exercise_of,
     lesson_of,
     opened_alone,
@@ -63,10 +64,7 @@ def draft_of_working(subject: Result | Applied, queries: Dataset | None = None) 
 def draft_of_lesson(path: Path) -> ExerciseDraft:
     """A table from a file beside the lesson moves into it, so that it can be saved anywhere."""
     ready, settings = prepare_lesson(path), lesson_settings(path)
-    if ready.lesson.assignment:
-        raise PukekoError(
-            Message("{name} is the students’ file. Edit your own lesson.", name=path.name)
-        )
+    check_is_own(ready.lesson, path)
     written = prepare_lesson(path, translated=False)
     for key, table in (("data", written.table.source.data), ("test", written.test)):
         name = getattr(ready.lesson, key)
@@ -114,7 +112,8 @@ def _problem(subject: Result | Applied, queries: Dataset | None) -> Problem:
 def _draft(ready: PreparedLesson, settings: dict[str, Any]) -> ExerciseDraft:
     lesson, problem = ready.lesson, problem_of(ready)
     exercise, working = exercise_of(lesson), list(islice(problem.steps(), MAX_STEPS))
-    asks = questions_of(working, exercise.asks).asks
     steps = tuple(each for each in askable_steps(working) if each.usual or each.figures)
-    exercise = replace(exercise, asks=asks)
+    # Where the working has only the cells of its tables, the teacher begins with nothing ticked.
+    if exercise.asks or not steps or any(each.usual for each in steps):
+        exercise = replace(exercise, asks=questions_of(working, exercise.asks).asks)
     return ExerciseDraft(lesson.title, exercise, problem, steps, settings)

@@ -1,18 +1,12 @@
 """One student's page of feedback: their table, each answer with its marks, and the working."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from algorithms.core.formats import readable
-from algorithms.core.messages import Message, Translatable, _
-from algorithms.data.dataset import Dataset
+from algorithms.core.messages import _
 from algorithms.exercises.class_marks import Student
 from algorithms.exercises.marking import MarkedPart, Verdict
 from algorithms.exercises.questions import Question
-from algorithms.exercises.versions import Version
-from algorithms.views.table import Cells, Table
 from workbench.drawing.documents.blocks import (
     Block,
     Document,
@@ -23,7 +17,7 @@ from workbench.drawing.documents.blocks import (
     Tabular,
     prose,
 )
-from workbench.drawing.report.views import STEP, view_blocks
+from workbench.exercises.given import given_blocks, table_blocks
 
 
 def feedback_page(title: str, question: str, student: Student) -> Document:
@@ -37,17 +31,6 @@ def feedback_page(title: str, question: str, student: Student) -> Document:
     for number, pair in enumerate(zip(version.questions, marked.questions, strict=True), 1):
         blocks += _question_blocks(number, *pair)
     return Document(title, blocks, fields)
-
-
-def given_blocks(version: Version) -> Iterator[Block]:
-    """All that a student works from."""
-    problem = version.problem
-    yield from table_blocks([_data_table("", problem.data.without(problem.ignored))])
-    if problem.test is not None:
-        yield from table_blocks([_data_table(Message("Rows to predict"), problem.test)])
-    for step in version.stated:
-        yield Paragraph(str(step.title))
-        yield from table_blocks(step.tables)
 
 
 def _question_blocks(
@@ -77,23 +60,3 @@ def _question_blocks(
 
 def _out_of(earned: float, most: float) -> str:
     return f"{readable(earned, 2)} / {readable(most, 2)}"
-
-
-def _data_table(title: Translatable, data: Dataset) -> Table:
-    """The attributes that are only present or absent become one column of baskets."""
-    items = [i for i, each in enumerate(data.attributes) if each.labels == ("t",)]
-    rest = data.without(items)
-    headers: list[Translatable] = [Message("Row"), *rest.names]
-    columns: list[Cells] = [np.arange(1, len(data) + 1, dtype=np.int32)]
-    for attribute, column in zip(rest.attributes, rest.columns, strict=True):
-        columns.append(tuple(map(attribute.text, column.tolist())))
-    if items:
-        names = [data.names[i] for i in items]
-        headers.append(Message("Items"))
-        columns.append(tuple(", ".join(compress(names, row == 0)) for row in data.matrix(items)))
-    return Table(title, tuple(headers), tuple(columns))
-
-
-def table_blocks(tables: Iterable[Table]) -> Iterator[Block]:
-    for table in tables:
-        yield from view_blocks(table, STEP, numbered=False)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from algorithms.core.files import cause_of
-from algorithms.core.messages import Message, PukekoError
+from algorithms.core.files import cannot_save
+from algorithms.core.messages import PukekoError
 from algorithms.exercises.hand_in import SUFFIX, HandIn, load_hand_in
 from workbench.workspace.paths import home_folder
 
@@ -52,9 +52,7 @@ def _writing(hand_in: HandIn) -> Iterator[Path]:
         copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield copy
     except OSError as error:
-        raise PukekoError(
-            Message("Cannot save {path}: {cause}.", path=str(copy), cause=cause_of(error))
-        ) from error
+        raise cannot_save(copy, error) from error
 
 
 def _copy(exercise: str, number: str) -> Path:

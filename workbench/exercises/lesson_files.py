@@ -38,6 +38,20 @@ def open_exercise(path: PathLike) -> tuple[Lesson, Versions]:
     return ready.lesson, Versions(problem_of(ready), exercise_of(ready.lesson))
 
 
+def open_own_exercise(path: PathLike) -> tuple[Lesson, Versions]:
+    """For what shows the answers."""
+    lesson, versions = open_exercise(path)
+    check_is_own(lesson, Path(path))
+    return lesson, versions
+
+
+def check_is_own(lesson: Lesson, path: Path) -> None:
+    if lesson.assignment:
+        raise PukekoError(
+            Message("{name} is the students’ file. Use your own lesson.", name=path.name)
+        )
+
+
 def exercise_of(lesson: Lesson) -> Exercise:
     exercise = lesson.exercise or Exercise()
     # A lesson's text is one paragraph, however its lines are broken.
@@ -82,7 +96,7 @@ def save_assignment(lesson: PathLike, path: PathLike) -> None:
     versions = Versions(problem_of(ready), exercise)
     asked = {key.lower(): value for key, value in settings.pop("exercise", {}).items()}
     for words in (settings, *(each for each in settings.values() if isinstance(each, dict))):
-        for key in ("summary", "text") if exercise.question else ():
+        for key in ("summary", "text") if exercise.question else ("summary",):
             words.pop(key, None)
     settings |= {"title": settings.get("title", source.stem), "assignment": True}
     written = prepare_lesson(source, translated=False)

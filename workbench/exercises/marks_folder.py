@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from algorithms.core import progress
-from algorithms.core.files import PathLike, cause_of, replacing
+from algorithms.core.files import PathLike, cannot_save, replacing
 from algorithms.core.messages import Message, PukekoError
 from algorithms.exercises.class_marks import ClassMarks, mark_class
 from algorithms.exercises.hand_in import HandIn
@@ -14,7 +14,7 @@ from algorithms.exercises.roster import load_roster
 from workbench.drawing.documents.writing import document_suffix, write_document
 from workbench.drawing.report.pictures import save_picture
 from workbench.exercises.feedback import feedback_page
-from workbench.exercises.lesson_files import open_exercise
+from workbench.exercises.lesson_files import open_own_exercise
 from workbench.exercises.marks_sheet import marks_workbook
 
 SHEET, CHART, FEEDBACK = "marks.xlsx", "mistakes.png", "feedback"
@@ -49,7 +49,7 @@ def mark_lesson(
         raise PukekoError(
             Message("{path} already holds marks. Name another folder.", path=str(folder))
         )
-    words, versions = open_exercise(lesson)
+    words, versions = open_own_exercise(lesson)
     own = [Path(each) for each in (lesson, roster) if each is not None]
     marks = mark_class(versions, source, None if roster is None else load_roster(roster), own)
     if not (marks.students or marks.listed):
@@ -57,9 +57,7 @@ def mark_lesson(
     try:
         (folder / FEEDBACK).mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise PukekoError(
-            Message("Cannot save {path}: {cause}.", path=str(folder), cause=cause_of(error))
-        ) from error
+        raise cannot_save(folder, error) from error
     taken: set[str] = set()
     for done, student in enumerate(marks.students):
         progress.report(Message("Writing the feedback"), done / len(marks.students))

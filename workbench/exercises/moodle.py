@@ -10,7 +10,7 @@ from algorithms.core.messages import _
 from algorithms.exercises.questions import Part
 from workbench.drawing.documents.blocks import Block, Document, Paragraph, Style, prose
 from workbench.drawing.documents.html import blocks_html
-from workbench.exercises.feedback import given_blocks, table_blocks
+from workbench.exercises.given import given_blocks, table_blocks
 from workbench.exercises.sheets import SetExercise, stem_blocks, worked_blocks
 
 _TOLERANCE = 0.005  # of two decimals, and as a share of a number above 1
@@ -49,7 +49,10 @@ def _add_text(parent: ElementTree.Element, tag: str, text: str, **attributes: st
 
 def _question_html(exercise: SetExercise) -> Iterator[str]:
     version = exercise.version
-    how = Paragraph(_("Give each number as a decimal, to three significant digits."), Style.ASIDE)
+    how = Paragraph(
+        _("Give whole numbers exactly, and others as decimals to three significant digits."),
+        Style.ASIDE,
+    )
     yield _html([*prose(exercise.question), *given_blocks(version), how])
     # Moodle's weights are whole numbers.
     marks = {part: Fraction(part.marks).limit_denominator(100) for part in version.found.parts}

@@ -19,7 +19,7 @@ from workbench.drawing.documents.blocks import (
     Tabular,
     prose,
 )
-from workbench.exercises.feedback import given_blocks, table_blocks
+from workbench.exercises.given import DIGITS, given_blocks, table_blocks
 
 _ROOM_TO_WRITE = "\u00a0" * 36  # a column is as wide as its text
 
@@ -67,6 +67,8 @@ def _total(paper: Sequence[SetExercise]) -> Field:
 
 def _blocks(paper: Sequence[SetExercise], worked: bool) -> Iterator[Block]:
     number = 0
+    if not worked:
+        yield Paragraph(str(DIGITS), Style.ASIDE)
     for title, text, version in paper:
         if len(paper) > 1:
             yield Heading(title)

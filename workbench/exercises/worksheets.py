@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from algorithms.core import progress
-from algorithms.core.files import PathLike, cause_of, replacing
+from algorithms.core.files import PathLike, cannot_save, replacing
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.exercises.roster import load_roster
 from workbench.drawing.documents.blocks import Block, Document, Heading, PageBreak, Paragraph
 from workbench.drawing.documents.writing import document_suffix, write_document
-from workbench.exercises.lesson_files import open_exercise
+from workbench.exercises.lesson_files import open_own_exercise
 from workbench.exercises.moodle import moodle_xml
 from workbench.exercises.sheets import SetExercise, key, sheet
 
@@ -51,7 +51,7 @@ def write_worksheets(
         raise PukekoError(Message("Ask for 1 to {limit} versions.", limit=MAX_VERSIONS))
     if not 0 < len(lessons) <= MAX_EXERCISES:
         raise PukekoError(Message("A paper has 1 to {limit} exercises.", limit=MAX_EXERCISES))
-    opened = [open_exercise(lesson) for lesson in lessons]
+    opened = [open_own_exercise(lesson) for lesson in lessons]
     files = _files(Path(out), list(names), format, together, replace)
     papers = []
     for done, number in enumerate(names):
@@ -88,9 +88,7 @@ def _files(
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise PukekoError(
-            Message("Cannot save {path}: {cause}.", path=str(folder), cause=cause_of(error))
-        ) from error
+        raise cannot_save(folder, error) from error
     return files
 
 

@@ -320,10 +320,12 @@ def _steps(scheme: Logistic, data: Dataset, model: LogisticModel, focus: Focus) 
                 (Line(steps.astype(np.float64), -losses, dots=True, colour=0),),
             ),
         )
+        coefficients = (_coefficient_table(model, ""),)
         yield Step(
             Message("Each sum is the log-odds of a class against {name}.", name=labels[-1]),
             formulas=(f"z = ln(P / P({labels[-1]})) = a + Σ b x", Message("Odds ratio = e^b")),
-            tables=(_coefficient_table(model, ""),),
+            tables=coefficients,
+            stated=coefficients,
         )
     for number, row in focus.rows(data):
         yield from _prediction_steps(model, number, row)

@@ -158,6 +158,11 @@ def _test_step(tests: _Tests, counts: Indices, before: list[int], best: int, lab
             NamedValue(Message("Condition"), tests.names[best]),
             NamedValue("p/t", float(accuracy)),
         ),
+        task=Message(
+            "Which is the best test {number} for this rule of {label}?",
+            number=len(before) + 1,
+            label=label,
+        ),
     )
 
 

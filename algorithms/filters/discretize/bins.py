@@ -305,4 +305,5 @@ def bins_step(data: Dataset, binning: Binning) -> Step:
             NamedValue(Message("Rows in bin {number}", number=number), line[1])
             for number, line in enumerate(lines[:_CUTS_ASKED], 1)
         ),
+        task=Message("Put each value of {name} in its bin.", name=name),
     )

@@ -289,4 +289,5 @@ def _mdl_step(cut: float | str, split: IntervalSplit) -> Step:
         ),
         figures=(NamedValue(Message("Gain needed"), split.threshold),),
         question=question,
+        task=Message("What gain does the best cut need, to pay for its description?"),
     )

@@ -9,14 +9,13 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QTextBrows
 from algorithms.core.formats import readable
 from algorithms.core.messages import _
 from algorithms.exercises.hand_in import MAX_TYPED
-from algorithms.exercises.marking import Verdict
+from algorithms.exercises.marking import typing_advice
 from algorithms.exercises.questions import Part, Question
 from algorithms.exercises.versions import Version
-from algorithms.views.practice import typed_number
 from workbench.drawing.documents.blocks import prose
 from workbench.drawing.documents.html import blocks_html
 from workbench.drawing.palette import LIGHT
-from workbench.exercises.feedback import given_blocks
+from workbench.exercises.given import DIGITS, given_blocks
 from workbench.widgets.controls import as_widget, column, label, named, panel, row, scroll_area
 from workbench.widgets.views.controls import paragraph
 from workbench.widgets.views.table import small_table
@@ -48,11 +47,12 @@ class AnswerForm(QWidget):
 
     def __init__(self, version: Version, answers: Mapping[str, str]) -> None:
         super().__init__()
+        self._problem = version.problem
         self.boxes: dict[str, QLineEdit] = {}
         self.remarks: dict[str, QLabel] = {}
         cards = [self._card(i, each, answers) for i, each in enumerate(version.questions, 1)]
         self._area = scroll_area()
-        self._area.setWidget(as_widget(column(*cards, None)))
+        self._area.setWidget(as_widget(column(paragraph(DIGITS, "muted"), *cards, None)))
         self.setLayout(column(self._area))
 
     @property
@@ -106,7 +106,5 @@ class AnswerForm(QWidget):
 
     def _remark_on(self, part: Part) -> None:
         """Whether it can be read, and never whether it is right."""
-        text = self.boxes[part.key].text().strip()
-        wants_number = bool(text) and not isinstance(part.figure.value, str)
-        is_unreadable = wants_number and typed_number(part.figure, text) is None
-        self.remarks[part.key].setText(_(Verdict.UNREADABLE.value) if is_unreadable else "")
+        advice = typing_advice(self._problem, part.figure, self.boxes[part.key].text())
+        self.remarks[part.key].setText(str(advice or ""))
