@@ -13,6 +13,10 @@ SCHEMES = {
     "NaiveBayes": "NaiveBayesSimple HyperPipes VFI",
     "NaiveBayesMultinomial": "ComplementNaiveBayes DMNBtext",
     "BayesNet": "A1DE A2DE AODE AODEsr HNB WAODE",
+    "HillClimber": "LAGDHillClimber ICSSearchAlgorithm CISearchAlgorithm local.GeneticSearch "
+    "global.GeneticSearch global.K2 global.TAN global.HillClimber global.TabuSearch "
+    "global.RepeatedHillClimber global.SimulatedAnnealing",
+    "SimpleEstimator": "BMAEstimator MultiNomialBMAEstimator",
     "IBk": "LBR LVQ",
     "Logistic": "BayesianLogisticRegression KernelLogisticRegression LDA FLDA QDA",
     "SMO": "LibSVM LibLINEAR SPegasos",

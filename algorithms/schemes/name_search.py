@@ -77,8 +77,9 @@ def tool_note(query: str) -> Message | None:
 
 def absence(query: str) -> tuple[Message, str | None] | None:
     """If the query names something of Weka's that Pukeko lacks: so much, and the nearest scheme."""
-    wanted = {_plain(query), _plain(_last_part(query))}
-    if "datagenerators" in _as_path(query).split("."):
+    parts = _as_path(query).split(".")
+    wanted = {_plain(query), _plain(parts[-1]), _plain("".join(parts[-2:]))}
+    if "datagenerators" in parts:
         wanted = {"datagenerator"}
     for instead, lacking in (absent.SCHEMES | absent.TOOLS).items():
         for name in lacking.split():

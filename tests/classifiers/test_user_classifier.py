@@ -5,8 +5,10 @@ import pytest
 from scipy.stats import entropy
 
 from algorithms import Attribute, PukekoError, UserClassifier, load_sample
+from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST
 from algorithms.classifiers.trees.split_choices import SplitChoices
-from algorithms.classifiers.trees.user_classifier import Split
+from algorithms.classifiers.trees.user_classifier import Split, parse_split
+from algorithms.data.attribute import Kind
 from algorithms.schemes.command_line import format_scheme, parse_scheme
 from tests.tables import random_table
 
@@ -81,3 +83,13 @@ def test_splitting_a_node_again_replaces_what_was_under_it():
 def test_a_split_that_cannot_be_made_is_named(splits, cause):
     with pytest.raises(PukekoError, match=cause):
         UserClassifier(splits=splits).fit(load_sample("weather.numeric"))
+
+
+@pytest.mark.parametrize(
+    ("cut", "text"), [(86_400_000.0, "1970-01-02"), (1_719_230_400_000.0, "2024-06-24 12:00:00")]
+)
+def test_the_threshold_of_a_date_is_written_and_read_as_a_date(cut, text):
+    data = random_table()
+    data = data.with_column(0, Attribute("day", Kind.DATE), data.columns[0])
+    assert Split(0, AT_MOST, cut).text(data) == f"day <= {text}"
+    assert parse_split(f"day <= {text}", data)[1].cut == cut

@@ -87,6 +87,8 @@ def test_a_distance_is_offered_inside_the_scheme_that_takes_it():
     [
         ("weka.classifiers.functions.LibSVM", "no LibSVM. The nearest is SMO"),
         ("KnowledgeFlow", "no KnowledgeFlow. .* Experiment tab"),
+        ("weka.classifiers.bayes.net.search.local.GeneticSearch", "nearest is HillClimber"),
+        ("weka.attributeSelection.GeneticSearch", "nearest is BestFirst"),
         ("weka.datagenerators.classifiers.classification.LED24", "Open a sample"),
     ],
 )

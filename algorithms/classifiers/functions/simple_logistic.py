@@ -111,6 +111,10 @@ class SimpleLogistic(Classifier, LineBoosting):
         ),
     ] = 50
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return self.trimming > 0
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_numbers(self.name, data)

@@ -128,6 +128,10 @@ class AdaBoostM1(Booster):
     rounds: Rounds = 10
     classifier: BaseLearner = field(default_factory=DecisionStump)
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return self.classifier.name == "REPTree"
+
     def start(self, data: Dataset) -> ClassifierModel:
         heading = (
             "AdaBoostM1\n==========\n\nWarning: No model could be built, hence ZeroR model is used:"

@@ -89,7 +89,7 @@ class AdditiveRegression(Booster):
 
     @property
     def may_differ_from_weka(self) -> bool:
-        return self.absolute
+        return self.absolute or super().may_differ_from_weka
 
     def check(self, data: Dataset) -> None:
         super().check(data)

@@ -17,6 +17,7 @@ from algorithms.classifiers.ensembles import (
     numbered,
     scored_rows,
 )
+from algorithms.classifiers.trees.decision_stump import DecisionStump
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.learner import TreeLearner
 from algorithms.core.arrays import Floats, ordered_sum
@@ -68,6 +69,11 @@ class Booster(Wrapper, ABC):
     ignored_flags = {"-resume": 0}
     if TYPE_CHECKING:
         rounds: int = 10
+
+    @property
+    def may_differ_from_weka(self) -> bool:
+        """In a tree's small nodes, rounding chooses among tests that are equally good."""
+        return not isinstance(self.classifier, DecisionStump)
 
     @abstractmethod
     def start(self, data: Dataset) -> ClassifierModel:

@@ -151,6 +151,10 @@ class MultiClassClassifier(Wrapper):
     seed: Seed = 1
     classifier: BaseLearner = field(default_factory=Logistic)
 
+    @property
+    def may_differ_from_weka(self) -> bool:
+        return self.coupling and self.method is Method.ONE_AGAINST_ONE
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self._member_count(data.class_count) > MAX_MODELS:

@@ -20,7 +20,9 @@ from algorithms.classifiers.trees.model import TreeModel, frequencies, outline
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import exact, readable, rounded, shortened
 from algorithms.core.messages import N_, Message, PukekoError
+from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.data.tables.cells import sure_value
 from algorithms.schemes.accepts import NOMINAL, Accepts
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -46,7 +48,7 @@ class Split(NamedTuple):
         attribute = data.attributes[self.column]
         test = attribute.name
         if self.kind == AT_MOST:
-            test += f" <= {exact(self.cut)}"
+            test += f" <= {cut_text(attribute, self.cut)}"
         elif self.kind == ONE_LABEL:
             test += f" = {attribute.labels[int(self.cut)]}"
         return f"{'.'.join(map(str, path)) or 0}: {test}" if path or _PATH.match(test) else test
@@ -64,6 +66,19 @@ class Split(NamedTuple):
 
     def counts(self, rows: Dataset) -> Floats:
         return branch_counts(rows, self.branches(rows), self.branch_count(rows))
+
+
+def cut_text(attribute: Attribute, cut: float) -> str:
+    """A date or a time as one, where that reads back as the same threshold."""
+    text = attribute.text(cut)
+    return text if _cut_value(attribute, text) == cut else exact(cut)
+
+
+def _cut_value(attribute: Attribute, text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return sure_value(text, attribute)
 
 
 def branch_counts(rows: Dataset, branches: Floats, count: int) -> Floats:
@@ -227,10 +242,7 @@ def _split_on(text: str, data: Dataset, column: int, sign: str, value: str) -> S
         if sign == "=" and value in labels:
             return Split(column, ONE_LABEL, labels.index(value))
         raise _fault(text, Message("write the name alone, or = and one of its labels"))
-    try:
-        cut = float(value) if sign != "=" else math.nan
-    except ValueError:
-        cut = math.nan
+    cut = _cut_value(attribute, value) if sign != "=" else math.nan
     if not math.isfinite(cut):
         raise _fault(text, Message("write <= and a number after the name"))
     return Split(column, AT_MOST, cut)

@@ -8,8 +8,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.classifiers.trees.engine.tree_arrays import AT_MOST, EACH_LABEL
 from algorithms.classifiers.trees.split_choices import Side, SplitChoices
-from algorithms.classifiers.trees.user_classifier import UserClassifier, UserTree, parse_split
-from algorithms.core.formats import exact, readable, rounded, shortened
+from algorithms.classifiers.trees.user_classifier import (
+    UserClassifier,
+    UserTree,
+    cut_text,
+    parse_split,
+)
+from algorithms.core.formats import readable, rounded, shortened
 from algorithms.core.messages import Message, PukekoError, _
 from algorithms.evaluation.modes import CrossValidation, TrainingSet
 from algorithms.runs.classify import ClassifyResult
@@ -64,7 +69,7 @@ class TreeBuilder(QWidget):
         self.attribute = combo(_("Attribute"))
         self.label = combo(_("Branches"))
         self.cut = named(QLineEdit(), _("Threshold"))
-        self.cut.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 14))
+        self.cut.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 21))
         self._sign = label("≤")
         self.split = button(_("Split here"), self._split, "primary")
         self.remove = button(_("Make it a leaf"), self._remove)
@@ -77,12 +82,15 @@ class TreeBuilder(QWidget):
         self.cut.returnPressed.connect(self.split.click)
         test = row(label(_("Split on")), self.attribute, self._sign, self.cut, self.label)
         test.setStretchFactor(self.attribute, 2)
-        test.addWidget(self.gain, 3)
+        test.setStretchFactor(self.cut, 2)
+        test.addStretch(1)
         for each in (self.split, self.remove, self.undo):
             test.addWidget(each)
         both = splitter("tree-builder", [500, 500], self.tree, self.plot)
         self.setLayout(
-            column(self.notice, self.score, self.caution, both, self.node, test, grow=both)
+            column(
+                self.notice, self.score, self.caution, both, self.node, test, self.gain, grow=both
+            )
         )
         self._show_score(None)
         self._scoring.submit(
@@ -161,15 +169,16 @@ class TreeBuilder(QWidget):
         """Set the controls to the first side, and show the gain of all."""
         assert self.choices
         split = sides[0][0]
+        attribute = self.choices.rows.attributes[split.column]
         columns = [each.column for each, _gain in self.choices.ranked]
         with signals_blocked(self.attribute, self.label):
             self.attribute.setCurrentIndex(columns.index(split.column))
             self.label.clear()
-            labels = self.choices.rows.attributes[split.column].labels
+            labels = attribute.labels
             self.label.addItems([_("Each label"), *(f"= {each}" for each in labels)])
             if labels and split.kind != EACH_LABEL:
                 self.label.setCurrentIndex(int(split.cut) + 1)
-        self.cut.setText(exact(split.cut))
+        self.cut.setText(cut_text(attribute, split.cut) if attribute.is_numeric else "")
         self.label.setVisible(split.kind != AT_MOST)
         for each in (self._sign, self.cut):
             each.setVisible(split.kind == AT_MOST and len(sides) == 1)
