@@ -6,6 +6,7 @@ from itertools import islice
 
 from algorithms.core.formats import abbreviated, readable
 from algorithms.core.messages import Message, PukekoError, Translatable
+from algorithms.evaluation.working import STEP_KEYS
 from algorithms.exercises.askable import AskableStep, askable_steps
 from algorithms.exercises.exercise import Ask
 from algorithms.views.figure import Figure
@@ -133,6 +134,8 @@ def usual_asks(steps: Iterable[AskableStep]) -> tuple[Ask, ...]:
             break
         if taken and (len(taken) == _USUAL_STEPS or count > _USUAL_FIGURES):
             break
+        if each.kind in STEP_KEYS and any("prediction" in old.usual for old in taken):
+            break  # a score needs the rows' own classes, which hint at the predictions
         if each.is_tied and len(taken) >= _FEWEST_STEPS:
             break
         taken.append(each)

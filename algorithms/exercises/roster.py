@@ -35,6 +35,8 @@ def load_roster(path: PathLike) -> dict[str, str]:
                 return ["" if math.isnan(x) else text(x) for x in data.columns[column].tolist()]
         return []
 
+    if not len(data):
+        raise PukekoError(Message("The class list has no students."))
     if not (numbers := cells(_NUMBER)):
         raise PukekoError(Message("The class list needs a column headed Number or 学号."))
     pairs = zip(numbers, cells(_NAME) or [""] * len(numbers), strict=True)

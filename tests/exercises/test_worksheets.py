@@ -12,6 +12,7 @@ from tests.exercises.setting import ID3, written
 from workbench.cli.main import main
 from workbench.exercises.given import given_blocks
 from workbench.exercises.lesson_files import open_exercise, save_assignment
+from workbench.exercises.sheets import SetExercise, sheet
 from workbench.workspace.lessons import shipped_lessons
 
 # From Moodle's manual, "Embedded Answers (Cloze) question type".
@@ -115,6 +116,28 @@ def test_the_class_of_a_row_to_predict_is_shown_only_with_a_question_on_the_scor
         version = Versions(problem, Exercise(asks=(Ask(step),), versions=False)).of(1)
         words, *_others, rows = given_blocks(version)
         assert "windy" in words.text and ("windy" in rows.headers) == is_shown
+
+
+@pytest.mark.parametrize(
+    ("scheme", "said", "unsaid"),
+    [
+        ("NaiveBayes", ["are the priors. Add 1 to every count"], ["Accuracy"]),
+        ("TextbookBayes", [], ["to every count"]),
+        ("HierarchicalClusterer -L COMPLETE", ["EuclideanDistance", "scaled", "Complete"], []),
+        ("ManhattanDistance -D", ["ManhattanDistance"], ["scaled"]),
+    ],
+)
+def test_a_sheet_states_the_conventions_that_its_answers_depend_on(scheme, said, unsaid):
+    data = load("weather.numeric").with_class("play")
+    problem = Problem(parse_scheme(scheme), data, data.take([0]) if "Bayes" in scheme else None)
+    version = Versions(problem, Exercise(versions=False)).of(1)
+    text = str(sheet("", [SetExercise("", "", version)]).blocks)
+    assert [words for words in (*said, *unsaid) if words in text] == said
+
+
+def test_a_lesson_of_the_course_is_handed_out_by_its_name(tmp_path):
+    assert main(["exercise", "id3", "--hand-out", str(tmp_path / "out.toml")]) == 0
+    assert open_exercise(tmp_path / "out.toml")[0].assignment
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,18 @@ from statistics import fmean
 from algorithms.core.formats import readable
 from algorithms.core.messages import _
 from workbench.commands.reading_flags import CommandParser
+from workbench.workspace.lessons import lesson_named
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = CommandParser("mark", _("Mark the answers that a class handed in."))
     add = parser.add_argument
-    add("lesson", metavar="LESSON", help=_("your own lesson file"))
+    add(
+        "lesson",
+        metavar="LESSON",
+        type=lesson_named,
+        help=_("a lesson file, or a name such as id3"),
+    )
     add("source", metavar="FOLDER_OR_ZIP", help=_("the handed-in files"))
     add("--out", metavar="FOLDER", help=_("where to write; if not given, beside the files"))
     add("--roster", metavar="FILE", help=_("a class list, to find who handed nothing in"))

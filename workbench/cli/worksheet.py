@@ -1,12 +1,11 @@
 """`pukeko worksheet LESSON...`"""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from algorithms.core.messages import _
 from workbench.commands.reading_flags import CommandParser
 from workbench.exercises.worksheets import FORMATS, write_worksheets
-from workbench.workspace.lessons import shipped_lessons
+from workbench.workspace.lessons import lesson_named
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -21,15 +20,6 @@ def main(arguments: Sequence[str]) -> int:
     add("--together", action="store_true", help=_("one file of sheets, and one of keys"))
     add("--replace", action="store_true", help=_("write over earlier files"))
     given = vars(parser.parse_intermixed_args(arguments))
-    files = write_worksheets(list(map(_located, given.pop("lessons"))), **given)
+    files = write_worksheets(list(map(lesson_named, given.pop("lessons"))), **given)
     print(_("Files written to {folder}: {count}", folder=given["out"], count=len(files)))
     return 0
-
-
-def _located(name: str) -> Path:
-    """A name that no file has is a lesson of the course, with or without its number."""
-    if Path(name).is_file():
-        return Path(name)
-    wanted = name.lower().removesuffix(".toml")
-    shipped = (x for x in shipped_lessons() if wanted in (x.stem, x.stem.partition("-")[2]))
-    return next(shipped, Path(name))

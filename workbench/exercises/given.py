@@ -7,6 +7,9 @@ import numpy as np
 
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
+from algorithms.distances.base import Distance
+from algorithms.distances.minkowski import NormalizableDistance
+from algorithms.exercises.problem import Problem
 from algorithms.exercises.versions import Version
 from algorithms.views.table import Cells, Table
 from workbench.drawing.documents.blocks import Block, Paragraph
@@ -17,14 +20,27 @@ DIGITS = Message("Give each number exactly, as a fraction, or to three significa
 
 def given_blocks(version: Version) -> Iterator[Block]:
     problem, data = version.problem, version.problem.data
-    if problem.scheme.family in ("classifier", "evaluator") and data.class_index is not None:
-        yield Paragraph(_("The attribute to predict is {name}.", name=data.class_attribute.name))
+    stated = version.stated
+    said = {str(step.title) for step in stated}
+    yield from (Paragraph(each) for each in _conventions(problem) if each not in said)
     yield from table_blocks([_data_table("", data.without(problem.ignored))])
     if (rows := version.rows_to_predict) is not None:
         yield from table_blocks([_data_table(Message("Rows to predict"), rows)])
-    for step in version.stated:
+    for step in stated:
         yield Paragraph(str(step.title))
         yield from table_blocks(step.tables)
+
+
+def _conventions(problem: Problem) -> Iterator[str]:
+    """What the teacher chose in the window, and the student cannot see."""
+    scheme, data = problem.scheme, problem.data
+    if scheme.family in ("classifier", "evaluator") and data.class_index is not None:
+        yield _("The attribute to predict is {name}.", name=data.class_attribute.name)
+    if isinstance(distance := getattr(scheme, "distance", scheme), Distance):
+        yield _("Rows are compared by {name}.", name=distance.name)
+        is_scaled = isinstance(distance, NormalizableDistance) and not distance.dont_normalize
+        if is_scaled and any(each.is_numeric for each in data.attributes):
+            yield _("Distances use each number scaled from 0 to 1.")
 
 
 def _data_table(title: Translatable, data: Dataset) -> Table:

@@ -66,6 +66,15 @@ def shipped_lessons() -> dict[Path, Lesson]:
     return {path: read_lesson(path, "utf-8") for path in paths}
 
 
+def lesson_named(name: str) -> Path:
+    """A name that no file has is a lesson of the course, with or without its number."""
+    if Path(name).is_file():
+        return Path(name)
+    wanted = name.lower().removesuffix(SUFFIX)
+    shipped = (x for x in shipped_lessons() if wanted in (x.stem, x.stem.partition("-")[2]))
+    return next(shipped, Path(name))
+
+
 def read_lesson(path: Path, encoding: str | None = None) -> Lesson:
     given = lesson_settings(path, encoding)
     with _naming_faults(path):

@@ -119,13 +119,15 @@ def merge_steps(model: Hierarchy, link: Link, focus: Focus) -> Iterator[Step]:
             of_clusters[frozenset((low, other))] = figure.term
             exactly = _as_fraction(value) if alike else None
             formulas.append(figure.written(named, *filter(None, (worked, exactly))))
+        title = Message("Compare the new cluster {name} with the others.", name=name(low))
         yield Step(
-            Message("Compare the new cluster {name} with the others.", name=name(low)),
+            title,
             formulas=(Message(link.label), *formulas),
             picture=model.dendrogram(made + 1),
             figures=tuple(figures),
             lit=in_play(model.rows, state.members[low]),
             key="links",
+            task=Message("{task} {rule}", task=title, rule=Message(link.label)),
         )
     yield from _cut_step(model, focus)
 

@@ -106,19 +106,36 @@ def _ratio(estimator: DiscreteEstimator, label: int, column: int) -> Expression:
     return smoothed.unless(Slip.NO_SMOOTHING, plain)
 
 
+def _with_smoothing(
+    title: Message, estimators: Sequence[Estimator], k: float | None = None
+) -> Message:
+    """A student who sees no formula must be told what is added."""
+    added = next((x.pseudocount for x in estimators if isinstance(x, DiscreteEstimator)), 0)
+    if not added:
+        return title
+    rule = Message("Add {added} to every count.", added=added) if k is None else _smoothing_rule(k)
+    return Message("{task} {rule}", task=title, rule=rule)
+
+
+def _smoothing_rule(k: float) -> Message:
+    return Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=k)
+
+
 def _prior_step(model: BayesModel, priors: Sequence[Figure]) -> Step:
     classes = _classes(model)
     table = Table(
         "", (Message("Class"), Message("Rows")), (classes, model.prior.counts[: len(classes), 0])
     )
+    title = Message("Count the rows of each class. Their shares are the priors.")
     return Step(
-        Message("Count the rows of each class. Their shares are the priors."),
+        title,
         formulas=tuple(prior.equation() for prior in priors),
         tables=(table,),
         picture=_class_bars(Message("Prior"), classes, model.priors),
         given=(table,),
         figures=tuple(priors),
         key="priors",
+        task=_with_smoothing(title, [model.prior]),
     )
 
 
@@ -188,7 +205,7 @@ def _factor_step(
             cells.append(cell)
         table.append([evidence, *cells])
     if k is not None:
-        notes.insert(0, Message("Each ratio n/d becomes (n + kp)/(d + k), with k = {k}.", k=k))
+        notes.insert(0, _smoothing_rule(k))
     likelihoods = _likelihoods(model, row)
     more = [symbol("…")] * (len(row.inputs) > _MAX_ATTRIBUTES_SHOWN)
     figures, products = [], []
@@ -198,16 +215,18 @@ def _factor_step(
         written = expression.product([*(each.expression or each.term for each in terms[i]), *more])
         products.append(figures[i].written(figures[i].name, written, *_as_fraction(likelihoods[i])))
     listed = Table.of_rows("", (Message("Value"), *classes), table)
+    title = Message(
+        "Row {number}: multiply the factors of its values, for each class.", number=number + 1
+    )
     step = Step(
-        Message(
-            "Row {number}: multiply the factors of its values, for each class.", number=number + 1
-        ),
+        title,
         formulas=(*notes, *products),
         tables=(listed,),
         picture=_class_bars(Message("Likelihood"), classes, likelihoods),
         given=(listed,),
         figures=tuple(figures),
         key="likelihoods",
+        task=_with_smoothing(title, model.estimators, k),
         cells=tuple(factor for of_class in terms for factor in of_class),
         case="zero count" * has_zero,
     )
