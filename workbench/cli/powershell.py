@@ -26,6 +26,6 @@ def _program(process: int) -> str:
     import psutil
 
     try:
-        return psutil.Process(process).name().lower()
+        return str(psutil.Process(process).name()).lower()
     except psutil.Error:
         return ""

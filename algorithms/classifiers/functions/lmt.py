@@ -296,7 +296,8 @@ def _residual_test(data: Dataset, rows: Indices, lines: Lines) -> _Test:
             continue
         if data.attributes[column].is_nominal:
             codes, test = values.astype(np.intp), (EACH_LABEL, column, 0.0)
-            parts = (np.array([np.bincount(codes, x) for x in each]) for each in (pulls, weights))
+            sums = [[np.bincount(codes, x) for x in each] for each in (pulls, weights)]
+            parts = np.array(sums, dtype=np.float64)
             gain = explained(*parts).sum() * ((np.bincount(codes) >= 2).sum() >= 2)
         else:
             values = values[order := np.argsort(values, kind="stable")]

@@ -107,7 +107,8 @@ class RegressionByDiscretization(Wrapper):
             cuts, labels = cuts[used[:-1]], tuple(labels[place] for place in used)
         codes = bins_of(rows.target, cuts)
         bins = codes.astype(np.intp)
-        sums, sizes = (np.bincount(bins, each, len(labels)) for each in (rows.target, rows.weights))
+        totals = [np.bincount(bins, each, len(labels)) for each in (rows.target, rows.weights)]
+        sums, sizes = np.array(totals, dtype=np.float64)
         # A learner that smooths gives an empty bin a share, so its mean is the middle of the bin.
         ends = np.concatenate([cuts[:1], cuts, cuts[-1:]]) if len(cuts) else np.zeros(2)
         means = np.where(sizes > 0, divided(sums, sizes), ends[:-1] / 2 + ends[1:] / 2)
