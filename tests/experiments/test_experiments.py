@@ -1,6 +1,8 @@
 """Means, deviations and marks are those of Weka 3.9.7's Experimenter and its corrected tester."""
 
+import ctypes
 import os
+import sys
 from dataclasses import dataclass, replace
 from multiprocessing.context import SpawnProcess
 
@@ -70,6 +72,10 @@ def test_one_process_and_two_give_the_same_table(small):
     assert len({table(run_experiment(small, processes=count)) for count in (0, 1, 2)}) == 1
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"),
+    reason="dask waits for ever for the coarse ticks of Windows' clock, which Wine lacks",
+)
 def test_dask_gives_the_same_table(small):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
