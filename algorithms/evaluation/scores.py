@@ -327,7 +327,8 @@ def _class_cells(predictions: Predictions, place: int, distribution: bool) -> st
     if math.isnan(predicted):
         certainty = "?"
     elif distribution:
-        certainty = ",".join("*" * (i == predicted) + rounded(p, 3) for i, p in enumerate(shares))
+        best = int(predicted)
+        certainty = ",".join("*" * (i == best) + rounded(p, 3) for i, p in enumerate(shares))
     else:
         certainty = rounded(shares[int(predicted)], 3)
     mark = "+" if abs(actual - predicted) > 0 else " "

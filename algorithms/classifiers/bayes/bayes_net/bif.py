@@ -40,7 +40,7 @@ class SavedNetwork(NamedTuple):
         limits.check_bytes(len(content), _MAX_BYTES)
         parents, tables = dict[int, tuple[int, ...]](), dict[int, Floats]()
         try:
-            for part in ElementTree.fromstring(text_of(content, name)).iter("DEFINITION"):
+            for part in ElementTree.fromstring(text_of(content, name).lstrip()).iter("DEFINITION"):
                 node = data.index_of(part.findtext("FOR", "").strip())
                 given = (data.index_of((each.text or "").strip()) for each in part.iter("GIVEN"))
                 parents[node] = tuple(dict.fromkeys(given))
