@@ -195,8 +195,10 @@ def _own_value(figure: Figure, typed: str) -> Value | None:
 
 
 def _closeness(figure: Figure, value: Value, typed: str) -> Mark:
-    """With no second try, two decimals are enough even where they leave one digit: 0.05."""
+    """With no second try, two decimals are enough, as in 0.05, and three digits, as in 1230."""
     found = mark(NamedValue(figure.name, value), typed)
-    if found is Mark.ROUGH and abs(typed_number(figure, typed) or 0) < 0.1:
+    if found is Mark.RIGHT or isinstance(value, str) or not (own := typed_number(figure, typed)):
+        return found
+    if (found is Mark.ROUGH and abs(own) < 0.1) or own == float(f"{value:.3g}"):
         return Mark.RIGHT
     return found

@@ -1,13 +1,14 @@
 """Marks for the course's worked examples. The wrong figures are worked out here by hand."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
 from algorithms import Ask, mark_answers, parse_scheme
 from algorithms.exercises.marking import Verdict, typing_advice
 from algorithms.views.expression import Slip
-from tests.exercises.setting import as_printed
+from tests.exercises.setting import as_printed, lesson_problem
 
 RIGHT, CARRIED, ROUGH, WRONG, UNREADABLE, BLANK = Verdict
 ROOT = Ask("impurity 1"), Ask("split 1"), Ask("split 2"), Ask("choice 1")
@@ -140,6 +141,15 @@ def test_a_wrong_mean_is_carried_into_the_line():
 def test_two_decimals_are_enough_for_a_small_figure_and_one_is_not():
     version = as_printed("bayes", Ask("likelihoods 1", ("likelihood 2",)))  # 9/128 = 0.0703
     assert [outcomes(version, x)[1] for x in ("0.07", "7%", "0.1")] == [1, 1, 0.5]
+
+
+def test_three_digits_are_enough_for_a_large_figure():
+    data = lesson_problem("z-score").data
+    columns = zip(data.attributes, data.columns, strict=True)
+    scaled = replace(data, columns=tuple(x * 100 if each.is_numeric else x for each, x in columns))
+    version = as_printed("z-score", Ask("statistics 1", ("deviation",)), data=scaled)
+    # The prices deviate by √1000, so these by 3162.3.
+    assert [outcomes(version, x)[1] for x in ("3160", "3162", "3170", "3000")] == [1, 1, 0, 0]
 
 
 def test_figures_that_are_not_asked_may_be_rounded_on_the_way():

@@ -112,8 +112,6 @@ def _problem(subject: Result | Applied, queries: Dataset | None) -> Problem:
 def _draft(ready: PreparedLesson, settings: dict[str, Any]) -> ExerciseDraft:
     lesson, problem = ready.lesson, problem_of(ready)
     exercise, working = exercise_of(lesson), list(islice(problem.steps(), MAX_STEPS))
+    exercise = replace(exercise, asks=questions_of(working, exercise.asks).asks)
     steps = tuple(each for each in askable_steps(working) if each.usual or each.figures)
-    # Where the working has only the cells of its tables, the teacher begins with nothing ticked.
-    if exercise.asks or not steps or any(each.usual for each in steps):
-        exercise = replace(exercise, asks=questions_of(working, exercise.asks).asks)
     return ExerciseDraft(lesson.title, exercise, problem, steps, settings)
