@@ -55,7 +55,7 @@ class Version:
     @property
     def rows_to_predict(self) -> Dataset | None:
         """Their class would hint at each prediction, so only a question on the scores shows it."""
-        test, data = self.problem.test, self.problem.data
+        test, data = self.problem.test, self.problem.data.with_default_class()
         if test is None or any(question.asked.kind in STEP_KEYS for question in self.questions):
             return test
         return test.without([name for name in test.names if name == data.class_attribute.name])

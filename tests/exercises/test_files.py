@@ -1,6 +1,7 @@
 """The lesson's file, the assignment, and marking what a class hands in."""
 
 import json
+import os
 import re
 import zipfile
 from dataclasses import replace
@@ -224,3 +225,14 @@ def test_a_class_list_keeps_long_numbers_and_leading_zeros(tmp_path):
 def test_a_page_shows_baskets_as_lists_of_items():
     (table,) = given_blocks(as_printed("support"))
     assert [list(row) for row in table.rows][:2] == [["1", "A, B, C"], ["2", "A, C"]]
+
+
+def test_a_folder_that_cannot_be_read_is_listed(versions, folder, monkeypatch):
+    def scandir(path, listing=os.scandir):
+        if str(path).endswith("late"):
+            raise PermissionError(13, "Permission denied", path)
+        return listing(path)
+
+    (folder / "late").mkdir()
+    monkeypatch.setattr(os, "scandir", scandir)
+    assert mark_class(versions, folder).listed == (("late", "Permission denied"),)

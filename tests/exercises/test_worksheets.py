@@ -128,7 +128,7 @@ def test_the_class_of_a_row_to_predict_is_shown_only_with_a_question_on_the_scor
     ],
 )
 def test_a_sheet_states_the_conventions_that_its_answers_depend_on(scheme, said, unsaid):
-    data = load("weather.numeric").with_class("play")
+    data = load("weather.numeric")
     problem = Problem(parse_scheme(scheme), data, data.take([0]) if "Bayes" in scheme else None)
     version = Versions(problem, Exercise(versions=False)).of(1)
     text = str(sheet("", [SetExercise("", "", version)]).blocks)

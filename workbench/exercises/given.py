@@ -34,8 +34,11 @@ def given_blocks(version: Version) -> Iterator[Block]:
 def _conventions(problem: Problem) -> Iterator[str]:
     """What the teacher chose in the window, and the student cannot see."""
     scheme, data = problem.scheme, problem.data
-    if scheme.family in ("classifier", "evaluator") and data.class_index is not None:
-        yield _("The attribute to predict is {name}.", name=data.class_attribute.name)
+    if scheme.family == "classifier" or (
+        scheme.family == "evaluator" and data.class_index is not None
+    ):
+        name = data.with_default_class().class_attribute.name
+        yield _("The attribute to predict is {name}.", name=name)
     if isinstance(distance := getattr(scheme, "distance", scheme), Distance):
         yield _("Rows are compared by {name}.", name=distance.name)
         is_scaled = isinstance(distance, NormalizableDistance) and not distance.dont_normalize
