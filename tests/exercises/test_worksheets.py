@@ -150,3 +150,9 @@ def test_no_task_tells_an_earlier_answer(scheme, table):
     version = Versions(problem, Exercise(versions=False)).of(1)
     tasks = " ".join(str(question.task) for question in version.questions)
     assert not [answer for answer in version.key().values() if len(answer) > 3 and answer in tasks]
+
+
+def test_a_long_table_is_on_the_sheet_whole(tmp_path):
+    lesson = written(tmp_path, 'data = "vote"\nscheme = "OneR"\n[exercise]\nversions = false')
+    assert worksheet(lesson, "--format", "html", "--out", tmp_path / "out") == 0
+    assert ">435</td>" in (tmp_path / "out" / "sheet-1.html").read_text("utf-8")

@@ -1,6 +1,7 @@
 """What a student works from, on screen, on a sheet and in Moodle."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -63,4 +64,5 @@ def _data_table(title: Translatable, data: Dataset) -> Table:
 
 def table_blocks(tables: Iterable[Table]) -> Iterator[Block]:
     for table in tables:
-        yield from view_blocks(table, STEP, numbered=False)
+        # Whole, since the answers rest on every row.
+        yield from view_blocks(table, replace(STEP, whole_rows=len(table)), numbered=False)
