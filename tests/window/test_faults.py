@@ -6,6 +6,7 @@ import tempfile
 
 import psutil
 import pytest
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox
 
 from algorithms.data.samples import sample_path
@@ -138,7 +139,8 @@ def test_a_save_is_finished_before_closing_and_a_stopped_one_leaves_nothing(stud
     assert len((folder / "whole.csv").read_bytes().splitlines()) == 1 + 4627
 
 
-def test_a_home_folder_that_cannot_be_written(launch, tmp_path):
+def test_a_home_folder_that_cannot_be_written(launch, tmp_path, monkeypatch):
+    monkeypatch.setattr(QLocale, "system", QLocale.c)  # The choice of English cannot be stored.
     (tmp_path / "home").write_text("a file, so no folder can be made here")
     student = launch()
     student.open("iris")

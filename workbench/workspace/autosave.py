@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from algorithms.core.files import remove_abandoned_drafts
+from algorithms.core.files import cause_of, remove_abandoned_drafts
 from algorithms.core.messages import Message, PukekoError
 from workbench.workspace.document import Workspace
 from workbench.workspace.paths import home_folder
@@ -90,7 +90,7 @@ class Autosave(QObject):
         try:
             self._mark_open(workspace)
         except OSError as error:
-            self._failed(PukekoError(Message("{cause}.", cause=error.strerror)))
+            self._failed(PukekoError(Message("{cause}.", cause=cause_of(error))))
             return
 
         def done(seconds: float) -> None:
