@@ -160,10 +160,14 @@ class CostBenefitPage(QWidget):
         names = labels[code], labels[1 - code] if len(labels) == 2 else _("Others")
         measure = self.fontMetrics().horizontalAdvance
         short = short_names(names, measure("0" * _LONGEST_LABEL), measure)
-        for side, heading in product(range(2), self._names):
-            text = _("Actual ({letter}): {name}", letter="ab"[side], name=short[side])
-            heading[side].setText(text)
-            heading[side].setToolTip(tooltip(names[side]))
+        for letter, name, shown, of_counts, of_costs in zip(
+            "ab", names, short, *self._names, strict=True
+        ):
+            # A laptop's screen has room for the names only once.
+            of_counts.setText(_("Actual ({letter}): {name}", letter=letter, name=shown))
+            of_costs.setText(_("Actual ({letter})", letter=letter))
+            for heading in (of_counts, of_costs):
+                heading.setToolTip(tooltip(name))
         with signals_blocked(*self.costs, self.total, self.kind, self.slider):
             for (i, j), box in zip(_CELLS, self.costs, strict=True):
                 box.setValue(analysis.costs[i][j])
