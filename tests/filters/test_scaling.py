@@ -15,7 +15,7 @@ def test_min_max_gives_han_and_kambers_income():
     data = table(income=[12_000, 73_600, 98_000, None])
     assert cells(run("Normalize", data), 0) == pytest.approx([0, 0.716, 1, None], abs=5e-4)
     assert cells(run("Normalize -S 2 -T -1", data), 0)[::2] == [-1, 1]
-    assert "(73600 − 12000)/(98000 − 12000) = 0.7163" in worked("Normalize", data)
+    assert "(73600 − 12000) / (98000 − 12000) = 0.7163" in worked("Normalize", data)
 
 
 def test_new_rows_use_the_training_range_unclipped():
@@ -35,8 +35,8 @@ def test_z_scores_by_either_divisor():
     assert cells(run("Standardize -population", data), 0)[-1] == 2
     assert cells(run("Standardize", data), 0)[-1] == pytest.approx(4 / (32 / 7) ** 0.5)
     assert cells(run("Center", data), 0)[-1] == 4
-    assert "/(8 − 1)) = 2.1381" in worked("Standardize", data)
-    assert "/8) = 2\n" in worked("Standardize -population", data)
+    assert "/ (8 − 1)) = 2.1381" in worked("Standardize", data)
+    assert "/ 8) = 2\n" in worked("Standardize -population", data)
 
 
 def test_decimal_scaling_gives_han_and_kambers_example():
