@@ -47,7 +47,7 @@ save_workspace(Workspace((DataHistory(source, steps, 2),), (run,)), Path("lab.pu
 def python_with(module, block, folder):
     """Install a block of the guide in a folder, and return a way to run Python there."""
     guide = ROOT / "docs/contributing.md"
-    (folder / f"{module}.py").write_text(blocks(guide, "python")[block])
+    (folder / f"{module}.py").write_text(blocks(guide, "python")[block], "utf-8")
     ((group, points),) = tomllib.loads(blocks(guide, "toml")[0])["project"]["entry-points"].items()
     point = f"nearest_mean = {points['nearest_mean']}".replace("nearest_mean", module)
     (record := folder / f"{module}-1.dist-info").mkdir()
@@ -57,7 +57,9 @@ def python_with(module, block, folder):
 
     def python(*words):
         command = [sys.executable, *words]
-        run = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True)
+        run = subprocess.run(
+            command, env=environment, cwd=folder, capture_output=True, encoding="utf-8"
+        )
         assert run.returncode == 0, run.stderr
         return " ".join(run.stdout.split())
 
