@@ -44,7 +44,8 @@ def column_sketches(data: Dataset, columns: Sequence[int]) -> dict[int, ColumnSk
     def sketch(place: int) -> ColumnSketch:
         plot = histogram(sample, place, sample.class_index)
         layers = [layer for layer in plot.layers if isinstance(layer, Bars)]
-        bars = np.array([layer.lengths[:_BINS_SKETCHED] for layer in layers], ndmin=2)
+        lengths = [layer.lengths[:_BINS_SKETCHED] for layer in layers]
+        bars = np.array(lengths) if lengths else np.empty((0, 0))
         colours = tuple(layer.colour or 0 for layer in layers)
         missing = shown.missing_counts[place] / max(len(data), 1)
         return ColumnSketch(missing, bars / (bars.sum(axis=0).max(initial=0) or 1), colours)

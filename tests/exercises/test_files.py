@@ -42,7 +42,10 @@ def handed_in(versions, number, name="张三", answers=None):
 
 def sheets(path):
     book = CalamineWorkbook.from_path(path)
-    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    return [
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    ]
 
 
 def test_an_exercise_is_read_from_the_lesson(lesson, versions):

@@ -186,6 +186,8 @@ def test_an_assignment_runs_nothing_and_shows_no_answer(any_student, assignment)
     assert page.notice.message.text() == _("Give your name and your student number.")
     begin(student, "Li Hua", "7")
     assert student.session.workspace.runs == runs and not student.window.tabs.isVisible()
+    # Until then the status bar may still give the seconds that the last run took.
+    until(lambda: _("Your answers are kept as you type.") in student.window.status.text.toolTip())
     labels = (*student.window.findChildren(QLabel), *student.window.findChildren(QLineEdit))
     words = [each.text() + each.toolTip() for each in labels if each.isVisible()]
     assert not re.search(r"\d\.\d", " ".join([*words, page.given.toPlainText()]))

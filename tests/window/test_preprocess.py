@@ -92,6 +92,16 @@ def test_headings_show_the_missing_share_and_the_classes(student):
     until(lambda: 16 in rows.headings.sketches)
 
 
+def test_the_headings_of_a_table_without_rows_are_drawn(student, tmp_path):
+    path = tmp_path / "empty.arff"
+    path.write_text("@relation r\n@attribute x numeric\n@attribute c {}\n@data\n")
+    student.open(path)
+    headings = student.tab.rows.headings
+    until(lambda: len(headings.sketches) == 2)
+    headings.grab()
+    assert not any(sketch.bars.any() for sketch in headings.sketches.values())
+
+
 def test_each_column_action_is_a_step_in_the_history(student):
     student.open("labor")
     right_click(student, "duration", "Rename…", typed="years")
