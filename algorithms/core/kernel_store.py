@@ -115,6 +115,10 @@ def _engine() -> Any:
     llvm.initialize_native_asmprinter()
     for kind in (np.ndarray, TypeError, IndexError):
         llvm.add_symbol(symbol_of(kind), id(kind))
+    if sys.platform == "win32":
+        # Python's own. LLVM would find those of the old msvcrt.dll, which round differently.
+        for name in ("exp", "log", "pow"):
+            llvm.add_symbol(name, ctypes.cast(ctypes.cdll.ucrtbase[name], ctypes.c_void_p).value)
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
 
