@@ -125,7 +125,7 @@ class ChooseK(Clusterer):
             else:
                 model = first if count == 1 else self._with_count(count).train(data)
             clusters = model.training_clusters(data)
-            return model, _squared_error(model, data, clusters), silhouettes.mean(clusters)
+            return model, _squared_error(model, data, clusters), silhouettes.score(clusters)
 
         counts = range(1, min(self.most, len(data)) + 1)
         tried = parallel_map(attempt, counts, Message("Trying each number of clusters"))

@@ -106,7 +106,7 @@ class CompareClusterers(Clusterer):
                 name,
                 len(np.unique(clusters[clusters >= 0])),
                 int((clusters < 0).sum()),
-                silhouettes.mean(clusters),
+                silhouettes.score(clusters),
                 adjusted_rand(found[0], clusters),
             )
             for name, clusters in zip(names, found, strict=True)

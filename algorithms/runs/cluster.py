@@ -249,9 +249,10 @@ def _silhouette(
         silhouettes = Silhouettes(rows, distance_of(request.scheme), scaled_by=data)
     except Refusal:  # A test row can hold what no distance measures.
         return [], []
-    if math.isnan(mean := silhouettes.mean(clusters)):
+    widths = silhouettes.widths(clusters)
+    if math.isnan(mean := silhouettes.mean(widths)):
         return [], []
-    plot = silhouettes.plot(clusters, evaluation.cluster_count)
+    plot = silhouettes.plot(widths, clusters, evaluation.cluster_count)
     return [plot], [NamedValue(Message("Silhouette"), mean)]
 
 

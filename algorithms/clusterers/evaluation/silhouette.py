@@ -60,14 +60,16 @@ class Silhouettes:
             widths = np.nan_to_num((outside - inside) / np.maximum(inside, outside))
         return np.where(own.any(axis=1), widths, np.nan)
 
-    def mean(self, clusters: Indices) -> float:
-        widths = self.widths(clusters)
+    def mean(self, widths: Floats) -> float:
         known = ~np.isnan(widths)
         weights = self._weights[known]
         return float(np.average(widths[known], weights=weights)) if known.any() else math.nan
 
-    def plot(self, clusters: Indices, count: int) -> Plot:
-        widths, codes, mean = self.widths(clusters), clusters[self.rows], self.mean(clusters)
+    def score(self, clusters: Indices) -> float:
+        return self.mean(self.widths(clusters))
+
+    def plot(self, widths: Floats, clusters: Indices, count: int) -> Plot:
+        codes, mean = clusters[self.rows], self.mean(widths)
         order = np.lexsort((-widths, codes))
         order = order[~np.isnan(widths[order])]
         gaps = np.cumsum(np.diff(codes[order], prepend=codes[order[:1]]) > 0)
