@@ -31,6 +31,19 @@ def test_iris_has_wekas_four_clusters():
     assert plot.strengths.min() < 0.7 < plot.strengths.max()
 
 
+@pytest.mark.parametrize(
+    ("mean", "deviation", "rule"), [(5, 0.03, 19), (0.5, 1.2, 19), (0.5, 0.9, 20), (50, 1, 20)]
+)
+def test_the_rule_under_the_heading_is_as_long_as_wekas(mean, deviation, rule):
+    model = EM(clusters=1).fit(numbers([mean - deviation, mean + deviation] * 20))
+    assert f"\n{'=' * rule}\n" in model.text()
+
+
+def test_counts_that_print_as_whole_numbers_do_not_widen_the_table():
+    data = load_sample("iris").select([2, 3, 4]).with_class(None)
+    assert f"\n{'=' * 36}\n" in EM(clusters=2).fit(data).text()
+
+
 def test_a_nearly_collapsed_deviation_is_kept_as_weka_keeps_it():
     model = EM(clusters=4).fit(load_sample("diabetes").with_default_class())
     assert model.iterations == 1

@@ -135,8 +135,8 @@ class EMModel(MixtureModel, tag="em/1"):
                 [f"  {name}", *(attribute.figure_text(x, rounded) for x in row)]
                 for name, row in zip(names, figures.T, strict=False)
             )
-            if not attribute.is_nominal and (figures[:, 1] ** 2 < 0.1).any():
-                widths.append(len("0.00000"))  # Weka leaves one more place for a small deviation
+            if not attribute.is_nominal and (np.abs(figures) < 1).all(axis=1).any():
+                widths.append(len("0.00000"))  # Weka leaves one more place if both are below 1
             totals = ["  [total]", *map(rounded, figures.sum(axis=1))]
             body.append(totals if attribute.is_nominal else [""])
         first, width = name_width(self.header, 4), 1 + max(widths)
@@ -144,7 +144,5 @@ class EMModel(MixtureModel, tag="em/1"):
 
 
 def _count_width(counts: Floats) -> int:
-    """Weka leaves room for decimals only after the counts and totals that have some."""
-    shown = np.column_stack([counts, counts.sum(axis=1)])
-    fractions = shown[np.abs(shown - shown.round()) > 1e-6]
-    return max(number_width(shown) - len(".0000"), *map(number_width, fractions), 0)
+    """The longest of the counts and totals, as they are printed."""
+    return max(len(rounded(each)) for each in (*counts.flat, *counts.sum(axis=1)))
