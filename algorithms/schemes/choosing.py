@@ -1,5 +1,6 @@
 """What Choose lists: the schemes by task or by Weka's path, and a search in English or Chinese."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -8,11 +9,12 @@ from typing import NamedTuple
 from algorithms.core.languages import CHINESE, current_language, translations
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.schemes import catalogue, names
-from algorithms.schemes.command_line import parse_scheme
+from algorithms.schemes.command_line import full_name, parse_pasted, parse_scheme, short_line
 from algorithms.schemes.name_search import Names, absence, is_called, matching, misspelt, tool_note
 from algorithms.schemes.options import settings_of
 
 _FEW = 12  # So short a list needs no section for its common schemes.
+_FLAG = re.compile(r"\s[-–]\w")  # Word turns a handout's hyphen into a dash
 _TABS = {  # under their names in Weka, in every language
     "filter": "Preprocess",
     "classifier": "Classify",
@@ -59,6 +61,8 @@ def summary(scheme: Names) -> str:
 
 def search(family: catalogue.Families, query: str) -> Found:
     """Matches in a name come first, then schemes whose help holds every word of the query."""
+    if _FLAG.search(query):
+        return _pasted(family, query)
     listed = catalogue.named(family)
     found, note = matching(query, listed), tool_note(query)
     if not note and not (found and is_called(query, found[0])):
@@ -70,6 +74,15 @@ def search(family: catalogue.Families, query: str) -> Found:
     terms = query.lower().split()
     found += [each for each in listed if all(term in _words(each) for term in terms)]
     return Found(list(dict.fromkeys(found)) or ([] if note else misspelt(query, listed)), note)
+
+
+def _pasted(family: catalogue.Families, line: str) -> Found:
+    """A command line is offered whole, since its name alone would run with the defaults."""
+    try:
+        scheme = parse_pasted(line, *((family,) if isinstance(family, str) else family or ()))
+    except PukekoError as error:
+        return Found([], error.message)
+    return Found([Names(short_line(scheme), full_name(scheme), scheme.family)])
 
 
 def _whereabouts(scheme: Names) -> Message:

@@ -178,6 +178,11 @@ def short_name(scheme: Scheme) -> str:
     return entry.name if entry and catalogue.find(entry.name)[0] is entry else scheme.name
 
 
+def short_line(scheme: Scheme) -> str:
+    """The short name, and every option."""
+    return join_line([short_name(scheme), *scheme_tokens(scheme)[1:]])
+
+
 def preset_name(scheme: Scheme) -> str | None:
     """The preset that has just these options, if one does."""
     entry = catalogue.entry_of(type(scheme))

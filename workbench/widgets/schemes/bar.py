@@ -9,13 +9,7 @@ from PySide6.QtGui import QFocusEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit
 
 from algorithms.core.messages import PukekoError, _
-from algorithms.schemes.command_line import (
-    join_line,
-    parse_pasted,
-    preset_name,
-    scheme_tokens,
-    short_name,
-)
+from algorithms.schemes.command_line import parse_pasted, preset_name, short_line
 from algorithms.schemes.options import Setting
 from algorithms.schemes.scheme import Scheme
 from workbench.widgets.controls import button, named, row, tooltip
@@ -67,9 +61,7 @@ class SchemeBar(OptionEditor):
 
     def set_scheme(self, scheme: Scheme) -> None:
         self.command.setToolTip(tooltip(_(scheme.summary)))
-        self.set_line(
-            preset_name(scheme) or join_line([short_name(scheme), *scheme_tokens(scheme)[1:]])
-        )
+        self.set_line(preset_name(scheme) or short_line(scheme))
 
     def set_line(self, line: str) -> None:
         self.command.setText(line)
