@@ -56,7 +56,7 @@ def python_with(module, block, folder):
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(folder), str(ROOT)])}
 
     def python(*words):
-        command = [sys.executable, *words]
+        command = [sys.executable, "-X", "utf8", *words]
         run = subprocess.run(
             command, env=environment, cwd=folder, capture_output=True, encoding="utf-8"
         )

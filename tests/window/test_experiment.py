@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms.data.loading import load
 from algorithms.data.samples import sample_path
-from tests.window.student import until
+from tests.window.student import has_ended, until
 from workbench.cli.main import main
 
 
@@ -51,7 +51,7 @@ def test_stop_leaves_no_process_and_start_carries_on(student, capsys):
         each for each in psutil.Process(job.process_id).children() if "spawn" in str(each.cmdline())
     ]
     student.click(tab.stop)
-    until(lambda: not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in lanes))
+    until(lambda: all(map(has_ended, lanes)))
 
     text = student.start()
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 
 from algorithms.data.samples import sample_path
 from tests.storage.files import replace_text
-from tests.window.student import shown, until
+from tests.window.student import has_ended, shown, until
 from workbench.widgets.notes import NotesEditor
 from workbench.workspace.autosave import autosave_copies
 from workbench.workspace.saving import load_workspace
@@ -189,12 +189,6 @@ def test_work_is_recovered_after_the_process_is_killed(launch, tmp_path):
             workers = psutil.Process(run.pid).children(recursive=True)
         finally:
             run.kill()
-
-    def has_ended(worker):
-        try:
-            return worker.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
 
     until(lambda: all(map(has_ended, workers)), 10)
     student = launch()
