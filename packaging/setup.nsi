@@ -17,6 +17,7 @@
 !define PROGRAM "$INSTDIR\Pukeko.exe"
 Var Scope ; user or machine
 Var Switches
+Var Chosen ; the folder to install in
 ; Stands for "no /D was given". Browse adds its last part to the folder that is picked.
 !define UNCHOSEN "$WINDIR\Unchosen\Pukeko"
 InstallDir "${UNCHOSEN}"
@@ -35,6 +36,7 @@ BrandingText "Pukeko ${VERSION}"
 !define MUI_LANGDLL_INFO "请选择安装语言。$\nChoose the installer's language."
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_COMPONENTS
+!define MUI_PAGE_CUSTOMFUNCTION_LEAVE RequireWriting
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
@@ -126,30 +128,47 @@ ReserveFile /plugin UserInfo.dll
   DeleteRegKey /ifempty SHCTX "${CLASSES}\${suffix}"
 !macroend
 
-Section Pukeko
-  SectionIn RO
+; On the directory page, Abort stays on the page.
+Function RequireWriting
   ClearErrors
   CreateDirectory $INSTDIR
   GetTempFileName $0 $INSTDIR
   ${If} ${Errors}
-    !insertmacro Refuse "$(NoWriting)"
+    MessageBox MB_ICONSTOP "$(NoWriting)" /SD IDOK
+    ${IfThen} ${Silent} ${|} SetErrorLevel 2 ${|}
+    Abort
   ${EndIf}
   Delete $0
+FunctionEnd
+
+; Of an earlier version in $INSTDIR. The registry keeps the user's choices.
+Function RemoveFiles
   ${If} ${FileExists} "${PROGRAM}"
   ${AndIf} ${FileExists} "$INSTDIR\Uninstall.exe"
     !insertmacro WaitUntilClosed
+    ${If} $INSTDIR != $Chosen
+      !insertmacro EditPath remove
+    ${EndIf}
     ExecWait '"$INSTDIR\Uninstall.exe" /S /FilesOnly _?=$INSTDIR'
+    Delete "$INSTDIR\Uninstall.exe"
+    RMDir $INSTDIR
   ${EndIf}
-  SetOutPath $INSTDIR
-  File /r "${FOLDER}\*"
-  WriteUninstaller "$INSTDIR\Uninstall.exe"
+FunctionEnd
 
-  CreateShortcut /NoWorkingDir "$SMPROGRAMS\Pukeko.lnk" "${PROGRAM}"
-  !insertmacro AddFileType .arff Pukeko.Data "$(DataFile)"
-  !insertmacro AddFileType .pukeko Pukeko.Workspace "$(WorkspaceFile)"
-  !insertmacro AddFileType .pukeko-model Pukeko.Model "$(ModelFile)"
-  WriteRegStr SHCTX "${CLASSES}\.pukeko" "" Pukeko.Workspace
-  WriteRegStr SHCTX "${CLASSES}\.pukeko-model" "" Pukeko.Model
+Section Pukeko
+  SectionIn RO
+  Call RequireWriting
+  StrCpy $Chosen $INSTDIR
+  ReadRegStr $0 SHCTX "${KEY}" InstallLocation
+  ${If} $0 != ""
+    StrCpy $INSTDIR $0
+    Call RemoveFiles
+    StrCpy $INSTDIR $Chosen
+  ${EndIf}
+  Call RemoveFiles
+  SetOutPath $INSTDIR
+  ; Before the files, so that an installation that is cut short can be removed.
+  WriteUninstaller "$INSTDIR\Uninstall.exe"
   WriteRegStr SHCTX "${KEY}" DisplayName Pukeko
   WriteRegStr SHCTX "${KEY}" DisplayVersion "${VERSION}"
   WriteRegStr SHCTX "${KEY}" DisplayIcon "${PROGRAM}"
@@ -159,6 +178,14 @@ Section Pukeko
   WriteRegDWORD SHCTX "${KEY}" EstimatedSize ${SIZE}
   WriteRegDWORD SHCTX "${KEY}" NoModify 1
   WriteRegDWORD SHCTX "${KEY}" NoRepair 1
+  File /r "${FOLDER}\*"
+
+  CreateShortcut /NoWorkingDir "$SMPROGRAMS\Pukeko.lnk" "${PROGRAM}"
+  !insertmacro AddFileType .arff Pukeko.Data "$(DataFile)"
+  !insertmacro AddFileType .pukeko Pukeko.Workspace "$(WorkspaceFile)"
+  !insertmacro AddFileType .pukeko-model Pukeko.Model "$(ModelFile)"
+  WriteRegStr SHCTX "${CLASSES}\.pukeko" "" Pukeko.Workspace
+  WriteRegStr SHCTX "${CLASSES}\.pukeko-model" "" Pukeko.Model
 SectionEnd
 
 Section "$(OnPath)" PATH
@@ -180,6 +207,9 @@ Section
     ReadRegStr $0 SHCTX "${CLASSES}\.arff" ""
     WriteRegStr SHCTX "${KEY}" Before.arff $0
     WriteRegStr SHCTX "${CLASSES}\.arff" "" Pukeko.Data
+    WriteRegStr SHCTX "${KEY}" ForArff yes
+  ${Else}
+    WriteRegStr SHCTX "${KEY}" ForArff no
   ${EndIf}
   ${RefreshShellIcons}
   SetOutPath $DOCUMENTS ; for the last page's Run
@@ -207,7 +237,16 @@ Function .onInit
     StrCpy $Scope machine
     StrCpy $1 "$PROGRAMFILES64\Pukeko"
   ${EndIf}
-  ${IfThen} $INSTDIR == "${UNCHOSEN}" ${|} ReadRegStr $INSTDIR SHCTX "${KEY}" InstallLocation ${|}
+  ${If} $INSTDIR == "${UNCHOSEN}"
+    ; NSIS drops a /D that is no possible folder, and takes it out of $CMDLINE.
+    System::Call "kernel32::GetCommandLineW() w .r0"
+    ClearErrors
+    ${GetOptions} $0 /D= $INSTDIR
+    ${IfNot} ${Errors}
+      !insertmacro Refuse "$(NoWriting)"
+    ${EndIf}
+    ReadRegStr $INSTDIR SHCTX "${KEY}" InstallLocation
+  ${EndIf}
   ${IfThen} $INSTDIR == "" ${|} StrCpy $INSTDIR $1 ${|}
 
   ReadRegStr $0 SHCTX "${KEY}" OnPath
@@ -217,7 +256,8 @@ Function .onInit
   ${EndIf}
   ReadRegStr $0 SHCTX "${CLASSES}\.arff" ""
   ${IfThen} $0 == "" ${|} ReadRegStr $0 HKLM "${CLASSES}\.arff" "" ${|}
-  ${If} $0 == ""
+  ReadRegStr $1 SHCTX "${KEY}" ForArff
+  ${If} "$0$1" == "" ; nobody has ARFF, and the user has not been asked before
   ${OrIf} $0 == Pukeko.Data
   ${OrIf} "" Given /Arff
     !insertmacro SelectSection ${ARFF}

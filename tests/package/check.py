@@ -20,6 +20,7 @@ HERE = Path(__file__).absolute().parent
 PORTABLE = Path(sys.prefix).parent
 SCRATCH = PORTABLE.parent / "实验 课"
 INSTALLED = SCRATCH / "Pukeko"
+EARLIER = SCRATCH / "Earlier"
 CACHE = SCRATCH / "cache"
 SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Pukeko.lnk")
 ENTRY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Pukeko"
@@ -68,9 +69,17 @@ def main(setup, output):
 
 def install(setup, owner):
     with step("It installs silently in a Chinese folder, and leaves ARFF to its owner"):
-        run(f'"{setup}" /S /D={INSTALLED}')  # NSIS takes no quotes after /D
+        run(f'"{setup}" /S /D={EARLIER}')  # NSIS takes no quotes after /D
         assert SHORTCUT.exists() and registry(ARFF) == owner
-        assert "LESSER GENERAL PUBLIC" in (INSTALLED / "Licences.txt").read_text("utf-8")
+        assert "LESSER GENERAL PUBLIC" in (EARLIER / "Licences.txt").read_text("utf-8")
+    with step("A folder that cannot be written is refused, and the installed copy stays"):
+        refused = subprocess.run(f'"{setup}" /S /D={EARLIER / "Licences.txt/inside"}')
+        assert refused.returncode == 2 and (EARLIER / "Pukeko.exe").exists()
+    with step("Installing in another folder removes the earlier copy, but not the work in it"):
+        (work := EARLIER / "作业.arff").write_text("mine")
+        run(f'"{setup}" /S /D={INSTALLED}')
+        assert set(files_in(EARLIER)) == {work} and registry(ARFF) == owner
+        assert str(EARLIER) not in registry("Environment", "Path")
     with step("The pukeko on PATH gives Weka's 705"):
         classify_credit(shutil.which("pukeko.exe", path=registry("Environment", "Path")))
 
@@ -109,9 +118,9 @@ def upgrade(setup):
 def uninstall():
     for each in running():  # only after a failure
         each.kill()
-    if (program := INSTALLED / "Uninstall.exe").exists():
+    for program in SCRATCH.glob("*/Uninstall.exe"):
         run(program, "/S")  # It goes on from a copy of itself.
-        until(lambda: not program.exists())
+        until(lambda program=program: not program.exists())
 
 
 def double_click(file):
