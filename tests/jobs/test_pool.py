@@ -1,5 +1,6 @@
 """The pool, with real workers: answers, faults, stopping, and a scratch folder that fails."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -167,3 +168,23 @@ def test_a_full_disk_sends_the_arrays_beside_the_message_and_keeps_no_file(tmp_p
     received = Payload(payload.pickled, [array.tobytes() for array in payload.arrays])
     assert same_cells(ScratchStore(tmp_path).unpack(received)[0], large_table())
     assert not list(tmp_path.iterdir())
+
+
+def test_a_worker_that_dies_while_it_is_sent_a_job_leaves_no_buffer_to_the_collector(pool):
+    """On Windows, collecting the buffer of a broken write would crash Python."""
+    jobs, heard = pool(), []
+    (worker := psutil.Process(outcome(jobs, os.getpid))).suspend()
+    job = jobs.submit(len, bytes(20_000_000), done=heard.append, failed=heard.append)
+    until(lambda: job.process_id == worker.pid)
+    time.sleep(0.3)  # for the write to begin
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        worker.kill()
+        assert "ended unexpectedly" in str(until(lambda: heard and heard.pop()))
+        time.sleep(0.1)  # for the job's thread to end
+        gc.collect()
+        assert not [each for each in gc.garbage if isinstance(each, memoryview)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()

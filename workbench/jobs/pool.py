@@ -6,6 +6,7 @@ import secrets
 import shutil
 import tempfile
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -195,8 +196,11 @@ class JobPool(QObject):
         except MemoryError:
             assigned.kill()  # half a message is left in its pipe
             raise
-        except (EOFError, OSError):
+        except (EOFError, OSError) as broken:
             assigned.kill()
+            # On Windows its frames hold a buffer in use. Python before 3.12.7 crashes if the
+            # collector frees that (CPython issue 77894).
+            traceback.clear_frames(broken.__traceback__)
             raise PukekoError(
                 Message(
                     "The computation ended unexpectedly, perhaps for lack of memory. "
