@@ -47,9 +47,8 @@ def test_stop_leaves_no_process_and_start_carries_on(student, capsys):
     student.menu(tab.tables.samples, "weather.nominal")
     student.click(tab.start)
     job = until(lambda: next((job for job in student.session.jobs.active if job.share), None))
-    lanes = [
-        each for each in psutil.Process(job.process_id).children() if "spawn" in str(each.cmdline())
-    ]
+    children = psutil.Process(job.process_id).children
+    lanes = until(lambda: [each for each in children() if "spawn" in str(each.cmdline())])
     student.click(tab.stop)
     until(lambda: all(map(has_ended, lanes)))
 
