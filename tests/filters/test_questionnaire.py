@@ -1,4 +1,5 @@
 import math
+import os
 import random
 
 import numpy as np
@@ -8,6 +9,8 @@ import pytest
 from algorithms import (
     J48,
     Apriori,
+    Attribute,
+    Dataset,
     MultiFilter,
     NaiveBayes,
     Predictor,
@@ -15,6 +18,7 @@ from algorithms import (
     ReadAmounts,
     RecodeLabels,
     SplitAnswers,
+    applied,
     check_data,
     from_frame,
     load,
@@ -24,6 +28,7 @@ from algorithms import (
     save,
     save_model,
 )
+from algorithms.data.attribute import Kind
 from algorithms.data.matching import conform
 from algorithms.filters.history import replay
 from algorithms.filters.questionnaire.amounts import typed_amount
@@ -253,3 +258,27 @@ def test_rates_and_intervals_are_not_ordered_as_one_scale():
 def test_a_listed_option_keeps_its_column_though_only_one_chose_it():
     after = SplitAnswers().apply(table(q=["a┋b", "a", "b"] * 10 + ["a┋c", "d"]))
     assert after.names == ("q: a", "q: b", "q: c", "q: d")
+
+
+def test_a_cell_that_is_only_a_separator_chooses_nothing():
+    answers = ["tea/milk", "milk/tea", "milk/juice", "juice", "/", ""]
+    assert separator_of(Attribute("drinks", Kind.NOMINAL, tuple(answers))) == "/"
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PUKEKO_SEEDS", "25"))))
+def test_odd_answers_are_checked_and_each_fix_keeps_some_rows(seed):
+    chance = random.Random(seed)
+    pieces = [*"/|,，、;┋+-.%()（）〖〗 \n无是否AB万", "", "1", "2.5", "以上", "(空)", "【多选题】"]
+    rows, attributes, columns = chance.choice([3, 40]), [], []
+    for place in range(4):
+        few = chance.sample(pieces, chance.choice([3, 8]))
+        texts = ("".join(chance.choices(few, k=chance.randrange(4))) for _ in range(rows))
+        labels, codes = np.unique(list(texts), return_inverse=True)
+        name = f"{place + 1}、问题{chance.choice(pieces[-3:])}"
+        kind = chance.choice([Kind.NOMINAL, Kind.NOMINAL, Kind.STRING])
+        attributes.append(Attribute(name, kind, tuple(labels.tolist())))
+        columns.append(codes.astype(float))
+    data = Dataset(tuple(attributes), tuple(columns)).with_default_class()
+    for finding in check_data(data):
+        if finding.fix.command:
+            assert 0 < len(applied(parse_scheme(finding.fix.command), data).after) <= rows

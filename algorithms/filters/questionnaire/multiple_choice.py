@@ -44,7 +44,7 @@ def separator_of(attribute: Attribute) -> str | None:
     # Chinese options have no spaces of their own.
     spaces = " " * (is_declared and bool(_CHINESE.search(text)))
     for separator in (each for each in (*_SEPARATORS, *spaces) if each in text):
-        answers = [_parts(label, separator) for label in labels]
+        answers = [parts for label in labels if (parts := _parts(label, separator))]
         combined = [parts for parts in answers if len(parts) > 1]
         if combined and (is_declared or separator == _SURE_SEPARATOR):
             return separator
