@@ -73,6 +73,15 @@ def abandoned(folder: Path, prefix: str, suffix: str = "") -> Iterator[Path]:
             yield path
 
 
+def read_at_most(path: PathLike, size: int) -> bytes:
+    """The start of a file that a user names. A byte beyond a limit tells that it is too large."""
+    try:
+        with permitted_path(path).open("rb") as file:
+            return file.read(size)
+    except (OSError, ValueError) as error:
+        raise cannot_open(path, error) from error
+
+
 def cannot_open(path: PathLike, error: OSError | ValueError) -> PukekoError:
     cause = cause_of(error) if isinstance(error, OSError) else str(error)
     # Python on Windows gives this one error for a folder, a held file and a forbidden one.

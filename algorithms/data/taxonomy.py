@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from algorithms.core.files import cannot_open, permitted_path
+from algorithms.core.files import read_at_most
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data import notes
 from algorithms.data.decoding import text_of
@@ -51,11 +51,7 @@ def typed_paths(text: str) -> list[list[str]]:
 
 def file_paths(name: str) -> list[list[str]]:
     """Typed lines, or a CSV file with a column for each level, the most general first."""
-    try:
-        with permitted_path(name).open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise cannot_open(name, error) from error
+    content = read_at_most(name, MAX_FILE_BYTES + 1)
     unreadable = PukekoError(
         Message("{path} is not a taxonomy: give a text or CSV file of up to 20 MB.", path=name)
     )

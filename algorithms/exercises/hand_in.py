@@ -4,10 +4,9 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
-from pathlib import Path
 from typing import Any
 
-from algorithms.core.files import PathLike, cannot_open, replacing
+from algorithms.core.files import PathLike, read_at_most, replacing
 from algorithms.core.messages import Message, PukekoError
 from algorithms.exercises.versions import Version, Versions, student_number
 
@@ -51,11 +50,7 @@ class HandIn:
 
 
 def load_hand_in(path: PathLike) -> HandIn:
-    try:
-        with Path(path).open("rb") as file:
-            return parse_hand_in(file.read(MAX_BYTES + 1))
-    except OSError as error:
-        raise cannot_open(path, error) from error
+    return parse_hand_in(read_at_most(path, MAX_BYTES + 1))
 
 
 def parse_hand_in(content: bytes) -> HandIn:

@@ -222,11 +222,7 @@ def _read_stop_list(line: str, depth: int = 1) -> Iterator[tuple[str, bool]]:
 
 def list_lines(path: str) -> list[str]:
     """The lines of a file of words, in whatever encoding it was saved."""
-    try:
-        with files.permitted_path(path).open("rb") as file:
-            content = file.read(_MAX_LIST_BYTES + 1)
-    except OSError as error:
-        raise files.cannot_open(path, error) from error
+    content = files.read_at_most(path, _MAX_LIST_BYTES + 1)
     limits.check_bytes(len(content), _MAX_LIST_BYTES)
     return re.split("\r\n?|\n", text_of(content, Path(path).name))
 

@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import docx
@@ -12,7 +11,7 @@ from docx.opc.constants import CONTENT_TYPE
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 
-from algorithms.core.files import PathLike, cannot_open
+from algorithms.core.files import PathLike, read_at_most
 from algorithms.core.messages import Message, PukekoError
 from workbench.drawing.documents.blocks import Document, Field
 from workbench.drawing.documents.word_styles import element, style_ids
@@ -43,11 +42,7 @@ _SIGNATURE = re.compile(r"签\s*[名字章]|批[阅改]|评阅|sign(ed|ature)", 
 
 def read_template(path: PathLike) -> bytes:
     """The content of a file that is known to serve."""
-    try:
-        with Path(path).open("rb") as file:
-            content = file.read((MAX_MEGABYTES << 20) + 1)
-    except (OSError, ValueError) as error:
-        raise cannot_open(path, error) from error
+    content = read_at_most(path, (MAX_MEGABYTES << 20) + 1)
     open_template(content)
     return content
 

@@ -32,11 +32,7 @@ class SavedNetwork(NamedTuple):
     @classmethod
     def read(cls, path: str, data: Dataset) -> "SavedNetwork":
         name = Path(path).name
-        try:
-            with files.permitted_path(path).open("rb") as file:
-                content = file.read(_MAX_BYTES + 1)
-        except OSError as error:
-            raise files.cannot_open(path, error) from error
+        content = files.read_at_most(path, _MAX_BYTES + 1)
         limits.check_bytes(len(content), _MAX_BYTES)
         parents, tables = dict[int, tuple[int, ...]](), dict[int, Floats]()
         try:
