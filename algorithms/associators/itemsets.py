@@ -270,6 +270,10 @@ def bitsets(items: Sequence[Item], data: Dataset, limits: MiningLimits) -> Bitse
     return packed.view(np.uint64)
 
 
+def rows_in(bitset: NDArray[np.uint64]) -> NDArray[np.intp]:
+    return np.flatnonzero(np.unpackbits(bitset.view(np.uint8)))
+
+
 def item_counts(bits: Bitsets) -> Indices:
     return np.asarray(np.bitwise_count(bits).sum(axis=1, dtype=np.int32))
 

@@ -22,6 +22,7 @@ from algorithms.associators.itemsets import (
     itemset_names,
     itemsets_of,
     join,
+    rows_in,
     support_counts,
 )
 from algorithms.associators.model import RuleModel
@@ -274,7 +275,7 @@ def rule_steps(
             criteria,
             passes.counted,
         )
-        yield replace(step, lit=in_play(data, np.flatnonzero(np.unpackbits(held.view(np.uint8)))))
+        yield replace(step, lit=in_play(data, rows_in(held)))
     if levels and len(levels[0]) <= MAX_FIGURES_ASKED:
         yield from _rare_pairs(passes, rows)
 

@@ -11,7 +11,7 @@ from algorithms.data.attribute import Attribute
 from algorithms.stats.describe import KnownValues
 from algorithms.views import expression
 from algorithms.views.expression import Expression, Slip, number, root, square
-from algorithms.views.quantity import amount, quantity
+from algorithms.views.quantity import Quantity, amount, quantity
 
 MAX_COLUMNS_SHOWN = 12
 MAX_ROWS_SHOWN = 30
@@ -28,21 +28,27 @@ def mean_expression(attribute: Attribute, known: KnownValues) -> Expression:
     return expression.summed(terms, known.mean * known.weight) / known.weight
 
 
-def deviation_expression(
-    attribute: Attribute, known: KnownValues, mean: Expression, *, population: bool = False
-) -> Expression:
-    gaps = (square(amount(attribute, value) - mean) for value in known.values)
+def worked_mean(attribute: Attribute, known: KnownValues, mean: float) -> Quantity:
+    return quantity(attribute, Message("Mean"), "mean", mean, mean_expression(attribute, known))
+
+
+def worked_deviation(
+    attribute: Attribute,
+    known: KnownValues,
+    mean: Quantity,
+    deviation: float,
+    *,
+    population: bool = False,
+) -> Quantity:
+    gaps = (square(amount(attribute, value) - mean.term) for value in known.values)
     spread = known.population_deviation
     squares = expression.summed(_weighted(known, gaps), spread * spread * known.weight)
     by_n, by_fewer = squares / known.weight, squares / (number(known.weight) - 1)
     if population:
-        return root(by_n).unless(Slip.NO_ROOT, by_n)
-    return root(by_fewer).unless(Slip.NO_ROOT, by_fewer).unless(Slip.BY_N, root(by_n))
-
-
-def mean_formula(attribute: Attribute, known: KnownValues) -> Message:
-    worked = mean_expression(attribute, known)
-    return quantity(attribute, Message("Mean"), "mean", known.mean, worked).equation()
+        worked = root(by_n).unless(Slip.NO_ROOT, by_n)
+    else:
+        worked = root(by_fewer).unless(Slip.NO_ROOT, by_fewer).unless(Slip.BY_N, root(by_n))
+    return quantity(attribute, Message("Standard deviation"), "deviation", deviation, worked)
 
 
 def _weighted(known: KnownValues, terms: Iterable[Expression]) -> Iterable[Expression]:

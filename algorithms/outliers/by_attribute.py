@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.working import deviation_expression, mean_expression
+from algorithms.filters.working import worked_deviation, worked_mean
 from algorithms.outliers.base import NumericDetector, OutlierScores
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import KnownValues, quartiles
@@ -150,13 +150,8 @@ class ZScore(AttributeDetector):
 
     def worked_range(self, data: Dataset, column: int, usual: UsualRange) -> list[Quantity]:
         attribute, known = data.attributes[column], KnownValues.of(data, column)
-        worked = mean_expression(attribute, known)
-        mean = quantity(attribute, Message("Mean"), "mean", usual.low, worked)
-        worked = deviation_expression(attribute, known, mean.term)
-        return [
-            mean,
-            quantity(attribute, Message("Standard deviation"), "deviation", usual.unit, worked),
-        ]
+        mean = worked_mean(attribute, known, usual.low)
+        return [mean, worked_deviation(attribute, known, mean, usual.unit)]
 
     def worked_score(self, found: list[Quantity], value: Expression) -> Expression:
         return absolute(value - found[0].term) / found[1].term

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from algorithms.core.messages import Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.views.expression import Expression, number
-from algorithms.views.figure import Equation, Figure, Side
+from algorithms.views.figure import Equation, Figure
 
 
 class Quantity(NamedTuple):
@@ -15,8 +15,8 @@ class Quantity(NamedTuple):
     term: Expression
     worked: Expression | None
 
-    def equation(self, name: Side = "") -> Equation:
-        return self.figure.written(name or self.figure.name, *filter(None, [self.worked]))
+    def equation(self) -> Equation:
+        return self.figure.written(self.figure.name, *filter(None, [self.worked]))
 
 
 def quantity(
@@ -25,9 +25,8 @@ def quantity(
     key: str,
     value: float,
     worked: Expression | None = None,
-    cell: tuple[int, int, int] | None = None,
 ) -> Quantity:
-    figure = Figure(name, attribute.figure(value), key, worked, cell)
+    figure = Figure(name, attribute.figure(value), key, worked)
     return Quantity(figure, amount(attribute, value) if attribute.is_time else figure.term, worked)
 
 

@@ -68,6 +68,16 @@ def lesson(student, name):
     return student.page.steps
 
 
+def questionnaire(student, picture):
+    student.window.open_path(TAKEAWAY)
+    student.settle()
+    student.click_cell(student.tab.attributes, 9)
+    yield picture
+    for fix in ("Clean up", "Split into columns"):
+        student.press(fix)
+        student.settle()
+
+
 def tabs(student):
     yield "welcome"
     load(student, "iris")
@@ -85,26 +95,14 @@ def tabs(student):
     student.start()
     yield "associate"
     student.go("Preprocess")
-    student.window.open_path(TAKEAWAY)
-    student.settle()
-    student.click_cell(student.tab.attributes, 9)
-    yield "questionnaire"
-    for fix in ("Clean up", "Split into columns"):
-        student.press(fix)
-        student.settle()
+    yield from questionnaire(student, "questionnaire")
     student.click_cell(student.tab.attributes, 11)
     student.press("Cross-table")
     yield "cross-table"
 
 
 def project(student):
-    student.window.open_path(TAKEAWAY)
-    student.settle()
-    student.click_cell(student.tab.attributes, 9)
-    yield "questionnaire-zh"
-    for fix in ("Clean up", "Split into columns"):
-        student.press(fix)
-        student.settle()
+    yield from questionnaire(student, "questionnaire-zh")
     student.go("Classify")
     student.start()
     yield "overview-zh"

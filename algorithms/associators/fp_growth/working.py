@@ -14,6 +14,7 @@ from algorithms.associators.itemsets import (
     different_columns,
     item_counts,
     itemset_names,
+    rows_in,
 )
 from algorithms.associators.model import RuleModel
 from algorithms.associators.rules import RuleCriteria
@@ -201,7 +202,7 @@ def _insertion_steps(model: RuleModel, bits: Bitsets, rows: int) -> Iterator[Ste
 def _conditional_tree_steps(model: RuleModel, bits: Bitsets, max_size: int) -> Iterator[Step]:
     """From the rarest item up. A conditional tree that branches is mined in its turn."""
     for last in reversed(range(1, len(bits))):
-        rows = np.flatnonzero(np.unpackbits(bits[last].view(np.uint8)))
+        rows = rows_in(bits[last])
         if len(rows) * last > _MAX_BASE_CELLS:
             continue
         pending: list[tuple[ItemPath, PatternBase]]

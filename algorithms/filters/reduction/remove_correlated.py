@@ -18,9 +18,9 @@ from algorithms.filters.options import AttributeRange, chosen_columns
 from algorithms.filters.working import (
     MAX_COLUMNS_SHOWN,
     MAX_ROWS_SHOWN,
-    mean_formula,
     spaced_rows,
     summed,
+    worked_mean,
 )
 from algorithms.schemes.accepts import NOMINAL, NUMERIC, Refusal
 from algorithms.schemes.options import Option
@@ -253,8 +253,8 @@ def _correlation_step(data: Dataset, pair: NumericPair) -> Step:
         Message("Correlate {first} (x) with {second} (y).", first=first, second=second),
         formulas=(
             # As plain numbers, since times too are multiplied below.
-            mean_formula(Attribute(first), x),
-            mean_formula(Attribute(second), y),
+            worked_mean(Attribute(first), x, x.mean).equation(),
+            worked_mean(Attribute(second), y, y.mean).equation(),
             "r = Σ(dx·dy)/√(Σdx²·Σdy²)",
             f"r = {product}/√({squares[0]} × {squares[1]}) = {readable(pair.r)}",
         ),

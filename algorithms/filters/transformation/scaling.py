@@ -19,8 +19,8 @@ from algorithms.filters.options import AddedRange, ClassToo, chosen_columns
 from algorithms.filters.working import (
     MAX_COLUMNS_SHOWN,
     MAX_ROWS_SHOWN,
-    deviation_expression,
-    mean_expression,
+    worked_deviation,
+    worked_mean,
 )
 from algorithms.schemes.accepts import NUMERIC
 from algorithms.schemes.options import Option
@@ -223,18 +223,12 @@ def _statistics_step(
         ]
     else:
         assert isinstance(change, ZScoreScaling)
-        title, worked = (
-            Message("Find the mean of {name}.", name=name),
-            mean_expression(attribute, known),
-        )
-        found = [quantity(attribute, Message("Mean"), "mean", change.mean, worked)]
+        title = Message("Find the mean of {name}.", name=name)
+        found = [worked_mean(attribute, known, change.mean)]
         if (spread := change.deviation) is not None:
             title = Message("Find the mean and the standard deviation of {name}.", name=name)
             by_n = spread != known.deviation
-            worked = deviation_expression(attribute, known, found[0].term, population=by_n)
-            found.append(
-                quantity(attribute, Message("Standard deviation"), "deviation", spread, worked)
-            )
+            found.append(worked_deviation(attribute, known, found[0], spread, population=by_n))
     step = Step(
         title,
         formulas=tuple(each.equation() for each in found),

@@ -498,11 +498,11 @@ def _ratio_figures(
     figures, fall = [left], own.term - left.term
     if unknown:
         before = measure.figure(split.known, Message("Entropy of the rows with a value"), "known")
-        share = fraction(_weight(known), _weight(known + unknown))
+        share = fraction(weight_term(known), weight_term(known + unknown))
         figures, fall = [before, left], share * (before.term - left.term)
     figures.append(gain := Figure(measure.gain_name, score[PLAIN_GAIN], "gain", fall))
     if split.thresholds and settings.corrected:
-        penalty = fraction(log2(score[CANDIDATES]), _weight(known + unknown))
+        penalty = fraction(log2(score[CANDIDATES]), weight_term(known + unknown))
         gain = Figure.of(Message("Corrected gain"), "corrected", gain.term - penalty)
         figures.append(gain)
     if not math.isnan(score[GAIN]):
@@ -583,14 +583,14 @@ def _threshold_plot(
     return plot.Plot(heading, plot.Axis.of(split.attribute), plot.Axis(heading), tuple(layers))
 
 
-def _weight(weight: float) -> Expression:
+def weight_term(weight: float) -> Expression:
     return number(weight, readable(weight, 2))
 
 
 def _fractions(parts: Floats) -> Iterator[Expression]:
     """Each part that is not zero, over the whole."""
-    whole = _weight(float(parts.sum()))
-    return (fraction(_weight(part), whole) for part in parts[parts > 0].tolist())
+    whole = weight_term(float(parts.sum()))
+    return (fraction(weight_term(part), whole) for part in parts[parts > 0].tolist())
 
 
 def _entropy(parts: Floats, value: float) -> Expression:

@@ -33,9 +33,10 @@ from algorithms.classifiers.trees.working.node_steps import (
     CHOICES,
     node_steps,
     place_of,
+    weight_term,
 )
 from algorithms.core.arrays import Indices
-from algorithms.core.formats import abbreviated, readable
+from algorithms.core.formats import abbreviated
 from algorithms.core.messages import N_, Message, Translatable
 from algorithms.data.dataset import Dataset
 from algorithms.evaluation.modes import Fold
@@ -261,19 +262,15 @@ def _error_rate(weight: float, errors: float, level: float) -> Expression | None
     """None where the upper limit does not come from the normal approximation."""
     if level > 0.5 or not 1 <= errors < weight - 0.5:
         return None
-    return fraction(_rows(errors) + 0.5, _rows(weight))
+    return fraction(weight_term(errors) + 0.5, weight_term(weight))
 
 
 def _upper_limit(rate: Expression, weight: float, level: float) -> Expression:
-    rows, z = _rows(weight), number(Confidence.at(level).z)
+    rows, z = weight_term(weight), number(Confidence.at(level).z)
     variance = fraction(product([rate, number(1) - rate]), rows)
     spread = root(variance + fraction(square(z), product([4, square(rows)])))
     above = total([rate, fraction(square(z), product([2, rows])), z * spread])
     return above / (number(1) + fraction(square(z), rows))
-
-
-def _rows(weight: float) -> Expression:
-    return number(weight, readable(weight, 2))
 
 
 def _leaf_figures(model: PrunedTreeModel, node: int, level: float) -> list[Figure]:
@@ -284,7 +281,7 @@ def _leaf_figures(model: PrunedTreeModel, node: int, level: float) -> list[Figur
         worked = _upper_limit(figures[0].term, weight, level)
     limit = Figure(Message("Upper limit of the error rate"), estimate / weight, "limit", worked)
     name = Message("Estimated errors as a leaf")
-    return [*figures, limit, Figure(name, estimate, "leaf", _rows(weight) * limit.term)]
+    return [*figures, limit, Figure(name, estimate, "leaf", weight_term(weight) * limit.term)]
 
 
 def _subtree_figures(
@@ -300,7 +297,7 @@ def _subtree_figures(
             estimate, weight = estimated_errors(sums, place, confidence), float(tree.weights[child])
             cell = (0, place + 1, 3) if listed and place < MAX_TERMS_SHOWN else None
             if cell and (rate := _error_rate(weight, float(tree.errors[child]), level)):
-                worked = _rows(weight) * _upper_limit(rate, weight, level)
+                worked = weight_term(weight) * _upper_limit(rate, weight, level)
         test = tree.branch_text.condition(child)
         name = Message("{column} ({row})", column=Message("Estimated errors"), row=test)
         branches.append(Figure(name, estimate, f"branch {place + 1}", worked, cell))
