@@ -30,7 +30,12 @@ from workbench.exercises.lesson_files import (
     settings_of,
 )
 from workbench.workspace.exercise_table import exercise_settings
-from workbench.workspace.lessons import PreparedLesson, lesson_settings, prepare_lesson
+from workbench.workspace.lessons import (
+    PreparedLesson,
+    lesson_settings,
+    prepare_lesson,
+    written_tables,
+)
 
 MAX_CELLS = 50_000  # a lesson's file holds the table, and is at most 1 MB
 _WHOLE_ROWS, _SOME_ROWS = 30, 12  # a version of a longer table begins with only some of its rows
@@ -65,10 +70,9 @@ def draft_of_lesson(path: Path) -> ExerciseDraft:
     """A table from a file beside the lesson moves into it, so that it can be saved anywhere."""
     ready, settings = prepare_lesson(path), lesson_settings(path)
     check_is_own(ready.lesson, path)
-    written = prepare_lesson(path, translated=False)
-    for key, table in (("data", written.table.source.data), ("test", written.test)):
+    for key, table in written_tables(ready.lesson, path).items():
         name = getattr(ready.lesson, key)
-        if table is not None and "\n" not in name and (path.parent / name).is_file():
+        if "\n" not in name and (path.parent / name).is_file():
             settings[key] = as_arff(table)
     return _draft(ready, settings)
 

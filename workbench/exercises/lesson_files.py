@@ -23,6 +23,7 @@ from workbench.workspace.lessons import (
     PreparedLesson,
     lesson_settings,
     prepare_lesson,
+    written_tables,
 )
 
 
@@ -99,10 +100,7 @@ def save_assignment(lesson: PathLike, path: PathLike) -> None:
         for key in ("summary", "text") if exercise.question else ("summary",):
             words.pop(key, None)
     settings |= {"title": settings.get("title", source.stem), "assignment": True}
-    written = prepare_lesson(source, translated=False)
-    settings["data"] = as_arff(written.table.source.data)
-    if written.test is not None:
-        settings["test"] = as_arff(written.test)
+    settings |= {key: as_arff(table) for key, table in written_tables(ready.lesson, source).items()}
     settings["exercise"] = asked | exercise_settings(Exercise(asks=versions.original.found.asks))
     save_settings(settings, target, versions)
 

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -102,19 +102,29 @@ def _naming_faults(path: Path) -> Iterator[None]:
         ) from error
 
 
-def prepare_lesson(path: Path, *, translated: bool = True) -> PreparedLesson:
+def prepare_lesson(path: Path) -> PreparedLesson:
     """Load a lesson's data and put it through its filters. This runs in a worker.
 
-    If `translated`, its tables take the names that it gives for the reader's language.
+    Its tables take the names that it gives for the reader's language.
     """
     given = lesson_settings(path)
     with _naming_faults(path):
         names, lesson = translated_names(given), _parse_lesson(given, path.stem)
-    own = names.get(_language(), {}) if translated else {}
-    with reading_only_in(path.parent, *{sample.path.parent for sample in samples()}):
-        ready = _prepared(lesson, path, own)
+    with _reading_beside(path):
+        ready = _prepared(lesson, path, names.get(_language(), {}))
         _try_scheme(ready)
     return replace(ready, synonyms=synonyms(names))
+
+
+def written_tables(lesson: Lesson, path: Path) -> dict[str, Dataset]:
+    """Its `data`, and its `test` if it has one, neither translated nor filtered."""
+    texts = {"data": lesson.data, "test": lesson.test}
+    with _reading_beside(path):
+        return {key: _load_table(text, path, lesson.title) for key, text in texts.items() if text}
+
+
+def _reading_beside(path: Path) -> AbstractContextManager[None]:
+    return reading_only_in(path.parent, *{sample.path.parent for sample in samples()})
 
 
 def _prepared(lesson: Lesson, path: Path, names: Mapping[str, str]) -> PreparedLesson:
