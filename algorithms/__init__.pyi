@@ -259,9 +259,9 @@ from algorithms.filters.base import Filter as Filter
 from algorithms.filters.base import FittedFilter as FittedFilter
 from algorithms.filters.base import MultiFilter as MultiFilter
 from algorithms.filters.base import applied as applied
-from algorithms.filters.cleaning.check import CleanUp as CleanUp
 from algorithms.filters.cleaning.check import Finding as Finding
 from algorithms.filters.cleaning.check import check_data as check_data
+from algorithms.filters.cleaning.clean_up import CleanUp as CleanUp
 from algorithms.filters.cleaning.estimates import (
     ReplaceMissingByNeighbours as ReplaceMissingByNeighbours,
 )

@@ -295,7 +295,7 @@ SCHEMES: list[tuple[str, str, list[str]]] = [
             "algorithms.filters.reduction.remove_correlated:RemoveCorrelated",
             "algorithms.filters.integration.join_append:Join",
             "algorithms.filters.edits:ChangeType",
-            "algorithms.filters.cleaning.check:CleanUp",
+            "algorithms.filters.cleaning.clean_up:CleanUp",
             "algorithms.filters.questionnaire.multiple_choice:SplitAnswers",
             "algorithms.filters.questionnaire.multiple_choice:MakeYesNo",
             "algorithms.filters.questionnaire.scales:OrderScales",

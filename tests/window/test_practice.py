@@ -2,7 +2,7 @@
 
 from tests.window.student import until
 from tests.window.test_workspaces import save_as
-from workbench.widgets.views.steps import QuestionPage
+from workbench.widgets.views.step_pages import QuestionPage
 from workbench.workspace.lessons import shipped_lessons
 from workbench.workspace.saving import load_workspace
 

@@ -1,10 +1,10 @@
-"""The main window, with its menu bar and its status bar."""
+"""The main window, with its menu bar."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -18,11 +18,9 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QMenuBar,
-    QProgressBar,
     QPushButton,
     QSplitter,
     QStackedWidget,
-    QStatusBar,
     QWidget,
 )
 
@@ -33,30 +31,26 @@ from algorithms.data.samples import samples
 from algorithms.runs.base import Result
 from algorithms.schemes.scheme import Scheme
 from algorithms.storage import models
-from algorithms.views.base import Text
 from workbench.jobs import tasks
 from workbench.jobs.errors import UnexpectedError
 from workbench.widgets import dialogs, notes
 from workbench.widgets.controls import (
-    ShortLabel,
     as_widget,
     button,
     column,
     combo,
     label,
     menu_text,
-    named,
     resize_within_screen,
     row,
     signals_blocked,
     small_button,
 )
-from workbench.widgets.dialogs import show_in_window
 from workbench.widgets.notice import Notice
-from workbench.widgets.views.factory import view_widget
 from workbench.window import help_pages
 from workbench.window.exercises import ExerciseCommands
 from workbench.window.lessons import LessonCommands
+from workbench.window.status_bar import StatusBar
 from workbench.window.tables import TableCommands
 from workbench.window.tabs import PREPROCESS, Tabs
 from workbench.window.theme import THEMES, USUAL_ZOOM, ZOOMS, chosen_zoom, use_theme
@@ -77,7 +71,6 @@ from workbench.workspace.session import Session
 
 _SIZE = (1340, 700)
 _Key = QKeySequence.StandardKey
-_SHOWN_AFTER_MS = 120  # a job that ends sooner would only flicker
 
 
 class MainWindow(QMainWindow):
@@ -431,59 +424,6 @@ def menu_button(menu: QMenu) -> QPushButton:
     made = QPushButton(menu.title(), autoDefault=False)
     made.setMenu(menu)
     return made
-
-
-class StatusBar(QStatusBar):
-    """What is under way, a Stop for it, and the log."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.text = ShortLabel("muted")
-        self.progress = named(QProgressBar(textVisible=False), _("Progress"))
-        self.progress.setFixedSize(180, 10)
-        self.stop = small_button(_("Stop"), flat=True)
-        self.log = small_button(_("Log"), flat=True)
-        self.setContentsMargins(8, 0, 0, 0)
-        self.addWidget(self.text, 1)
-        for widget in (self.progress, self.stop, self.log):
-            self.addPermanentWidget(widget)
-        self.stop.clicked.connect(self.stop_all)
-        self.log.clicked.connect(self.show_log)
-        self._soon = QTimer(self, singleShot=True, interval=_SHOWN_AFTER_MS)
-        self._soon.timeout.connect(self._refresh)
-        session.jobs.changed.connect(self._refresh_soon)
-        session.logged.connect(self._refresh_soon)
-        self._refresh()
-
-    def stop_all(self) -> None:
-        for job in self._session.jobs.active:
-            if job.title:
-                job.stop()
-                self._session.log(Message("Stopped."))
-
-    def show_log(self) -> None:
-        text = Text(Message("Log"), "\n".join(self._session.log_lines))
-        show_in_window(self, text.title, view_widget(text), (820, 440))
-
-    def _refresh_soon(self) -> None:
-        if not self._soon.isActive():
-            self._soon.start()
-
-    def _refresh(self) -> None:
-        jobs = [job for job in self._session.jobs.active if job.title]
-        lines = self._session.log_lines
-        self.progress.setVisible(bool(jobs))
-        self.stop.setVisible(bool(jobs))
-        if not jobs:
-            self.text.setText(lines[-1].partition("\n")[0] if lines else "")
-            return
-        self.text.setText(
-            "; ".join(" · ".join(map(str, filter(None, (j.title, j.doing)))) for j in jobs)
-        )
-        share = jobs[0].share
-        self.progress.setMaximum(0 if share is None else 1000)
-        self.progress.setValue(round(1000 * (share or 0)))
 
 
 def _add(menu: QMenu, text: str, action: Callable[[], object], keys: str | _Key = "") -> QAction:

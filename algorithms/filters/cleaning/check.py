@@ -17,7 +17,7 @@ from algorithms.data.frames import Tabular, as_dataset
 from algorithms.data.identifiers import likely_identifiers
 from algorithms.data.ranges import format_range
 from algorithms.data.tables.cells import NO_ANSWER
-from algorithms.filters.base import Applied, Filter, FilterChain, FittedFilter, chained
+from algorithms.filters.base import Applied
 from algorithms.filters.cells import block_text
 from algorithms.filters.columns import map_labels
 from algorithms.filters.questionnaire import headings
@@ -26,10 +26,9 @@ from algorithms.filters.questionnaire.answers import without_fill_in
 from algorithms.filters.questionnaire.multiple_choice import separator_of
 from algorithms.filters.questionnaire.scales import is_out_of_order, natural_order
 from algorithms.schemes.accepts import Offer
-from algorithms.schemes.command_line import join_line, parse_scheme
+from algorithms.schemes.command_line import join_line
 from algorithms.stats.contingency import CrossCounts
 from algorithms.stats.describe import quartiles
-from algorithms.views.base import View
 from algorithms.views.table import Table
 
 _MAX_COLUMNS = 1_000
@@ -472,36 +471,6 @@ def _rare_classes(data: Dataset) -> Iterator[Finding]:
         rows=len(data),
     )
     yield Finding(text, fix, (data.class_index,), routine=False)
-
-
-@dataclass(frozen=True, eq=False)
-class CleanUpSteps(FilterChain, tag="cleanup/1"):
-    report: tuple[View, ...] = ()
-
-    def views(self, data: Dataset) -> list[View]:
-        return list(self.report)
-
-
-@dataclass(frozen=True, kw_only=True)
-class CleanUp(Filter):
-    """The routine fixes of `check_data`, as one filter."""
-
-    summary = N_("Make the routine fixes that the check of the data offers.")
-    help = N_(
-        "It is the Clean up button of Preprocess, for a command line or a script. "
-        "pukeko info lists what it would do to a file."
-    )
-
-    def train(self, data: Dataset) -> FittedFilter:
-        findings = check_data(data)
-        if not (offer := clean_up_offer(data, findings)):
-            return FilterChain(data.header, ())
-        start = data if offer.class_index is None else data.with_class(offer.class_index)
-        lines = [step.command for step in (offer, *offer.then) if step.command] or ["AllFilter"]
-        schemes = [parse_scheme(line, "filter") for line in lines]
-        chain = chained((each for each in schemes if isinstance(each, Filter)), start)[0]
-        done = findings_table(data, [finding for finding in findings if finding.routine])
-        return CleanUpSteps(data.header, chain.filters, (done,))
 
 
 def fix_text(data: Dataset, finding: Finding) -> str:
