@@ -39,6 +39,18 @@ _SYMBOLS = {
     "≤": r"\leq",
     "→": r"\rightarrow",
     "₂": "_{2}",
+    "Δ": r"\Delta",
+    "δ": r"\delta",
+    "ε": r"\varepsilon",
+    "χ": r"\chi",
+    "±": r"\pm",
+    "√": r"\surd",
+    "∞": r"\infty",
+    "∅": r"\emptyset",
+    "∧": r"\wedge",
+    "′": "'",
+    **{sign: f"{{}}^{{{plain}}}" for sign, plain in zip("¹³⁴⁵⁶⁻ᵀᵏ", "13456-Tk", strict=True)},
+    **{sign: f"{{}}_{{{plain}}}" for sign, plain in zip("₀₁ᵢₖ", "01ik", strict=True)},
     "⇒": r"\Rightarrow",
     "x̄": r"\bar{x}",
     "ȳ": r"\bar{y}",
@@ -54,15 +66,14 @@ _SYMBOLS = {
 _PIECES = re.compile(f"({'|'.join(map(re.escape, _SYMBOLS))})")
 _NUMBER = re.compile(r"(-?[\d.]+)(?:e([+-]\d+))?")
 
-_IN_TEXT = str.maketrans(
-    {
-        **{sign: f"${name}$" for sign, name in _SYMBOLS.items() if len(sign) == 1},
-        **{sign: f"\\{sign}" for sign in "{}$%#&_"},
-        "[": "{[}",
-        "*": "{*}",  # after a table's \\ these would be its options
-        "\n": " ",
-    }
-)
+_IN_TEXT = {
+    **{sign: f"${name}$" for sign, name in _SYMBOLS.items()},
+    **{sign: f"\\{sign}" for sign in "{}$%#&_"},
+    "[": "{[}",
+    "*": "{*}",  # after a table's \\ these would be its options
+    "\n": " ",
+}
+_TEXT_SIGNS = re.compile("|".join(map(re.escape, _IN_TEXT)))
 
 
 def step_latex(step: Step) -> str:
@@ -97,7 +108,7 @@ def _tabular(table: Table) -> str:
 
 
 def _escaped(text: Translatable) -> str:
-    return str(text).translate(_IN_TEXT)
+    return _TEXT_SIGNS.sub(lambda sign: _IN_TEXT[sign[0]], str(text))
 
 
 def latex(formula: Translatable | Expression) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from algorithms.core.messages import PukekoError
@@ -15,6 +16,7 @@ from algorithms.schemes import catalogue
 from algorithms.schemes.command_line import join_line, parse_scheme
 from algorithms.schemes.scheme import Focus
 from tests.tables import random_table
+from workbench.jobs.tasks import has_working
 
 _WORDS = Path(__file__).with_name("words.txt")
 # Those that do nothing, or take long, until they are told more.
@@ -114,3 +116,25 @@ def outcome(scheme, data: Dataset):
         except PukekoError as error:
             pytest.fail(f"it offers {offer.command}: {error}")
     return result, result.views, list(request.working(result, Focus()))
+
+
+def workings(name):
+    scheme = scheme_named(name)
+    if scheme.family == "filter" and not has_working(scheme):
+        return
+    table = suitable_table(scheme)
+    for seed in range(3):
+        data = table.take(np.random.default_rng(seed).permutation(len(table))[3 * seed :])
+        try:
+            if scheme.family == "filter":
+                step = applied(scheme, data)
+                yield list(scheme.working(step.before, step.fitted, Focus()))[:30]
+                continue
+            mode = {"mode": TrainingSet()} if scheme.family == "classifier" else {}
+            request = request_for(scheme, data, **mode)
+            result = request.run()
+            for focus in (Focus(), Focus(row=seed + 1))[: 1 + ("row" in request.focuses)]:
+                steps = list(request.working(result, focus))
+                yield steps[:12] + steps[12:][-10:]
+        except PukekoError:
+            continue

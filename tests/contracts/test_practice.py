@@ -5,22 +5,16 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
 import pytest
 
-from algorithms import applied
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
-from algorithms.core.messages import Message, PukekoError
-from algorithms.evaluation.modes import TrainingSet
-from algorithms.runs.requests import request_for
-from algorithms.schemes.scheme import Focus
+from algorithms.core.messages import Message
 from algorithms.views.base import Groups
 from algorithms.views.practice import Mark, Practice, mark
 from algorithms.views.step import NamedValue
 from algorithms.views.table import BLANK, Table
-from tests.contracts.running import RUNNABLE, every_name, scheme_named, suitable_table
+from tests.contracts.running import RUNNABLE, every_name, workings
 from tests.lessons import lesson_steps
-from workbench.jobs.tasks import has_working
 from workbench.workspace.lessons import read_lesson, shipped_lessons
 
 # Ways of working that the default options do not reach.
@@ -93,28 +87,6 @@ def questions(steps):
         before = done[-1].title if done else ""  # it stays in sight, in the list of steps
         yield steps[place], replace(page, formulas=tuple(practice.hint(place)), question=before)
         practice.reveal([place])
-
-
-def workings(name):
-    scheme = scheme_named(name)
-    if scheme.family == "filter" and not has_working(scheme):
-        return
-    table = suitable_table(scheme)
-    for seed in range(3):
-        data = table.take(np.random.default_rng(seed).permutation(len(table))[3 * seed :])
-        try:
-            if scheme.family == "filter":
-                step = applied(scheme, data)
-                yield list(scheme.working(step.before, step.fitted, Focus()))[:30]
-                continue
-            mode = {"mode": TrainingSet()} if scheme.family == "classifier" else {}
-            request = request_for(scheme, data, **mode)
-            result = request.run()
-            for focus in (Focus(), Focus(row=seed + 1))[: 1 + ("row" in request.focuses)]:
-                steps = list(request.working(result, focus))
-                yield steps[:12] + steps[12:][-10:]
-        except PukekoError:
-            continue
 
 
 def faults_of(all_steps):
