@@ -71,3 +71,6 @@ def test_a_filter_that_saw_the_class_is_refused(student):
     student.click(tab.start)
 
     assert "FilteredClassifier" in tab.notice.message.text() and not tab.is_running
+    student.menu(None, "Undo")
+    student.settle()
+    assert not tab.notice.isVisible()

@@ -292,6 +292,7 @@ class ExperimentTab(RunTab):
         self._offer_listed_bases()
         self.test.perform.setEnabled(False)
         session.replaced.connect(self._load_test)
+        session.data_changed.connect(self.notice.hide)  # it may speak of the open data
         self._load_test()
 
     def start_run(self) -> None:
