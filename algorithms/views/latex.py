@@ -25,32 +25,32 @@ _FUNCTIONS = {
     Operation.GREATEST: r"\max",
     Operation.BEST: r"\arg\max",
 }
+_GREEK_NAMES = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_GREEK = zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", _GREEK_NAMES.split(), strict=True)
+_RAISED = zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀᵏ", "0123456789+-Tk", strict=True)
+_LOWERED = zip("₀₁₂₃₄₅₆₇₈₉ᵢₖ", "0123456789ik", strict=True)
 _SYMBOLS = {
     "…": r"\ldots",
-    "²": "^{2}",
     "−": "-",
     "×": r"\times",
-    "Σ": r"\Sigma",
-    "π": r"\pi",
-    "λ": r"\lambda",
-    "α": r"\alpha",
-    "σ": r"\sigma",
+    **{sign: f"\\{name}" for sign, name in _GREEK},
+    "≠": r"\neq",
+    "≈": r"\approx",
     "≥": r"\geq",
     "≤": r"\leq",
     "→": r"\rightarrow",
-    "₂": "_{2}",
-    "Δ": r"\Delta",
-    "δ": r"\delta",
-    "ε": r"\varepsilon",
-    "χ": r"\chi",
     "±": r"\pm",
     "√": r"\surd",
     "∞": r"\infty",
     "∅": r"\emptyset",
     "∧": r"\wedge",
-    "′": "'",
-    **{sign: f"{{}}^{{{plain}}}" for sign, plain in zip("¹³⁴⁵⁶⁻ᵀᵏ", "13456-Tk", strict=True)},
-    **{sign: f"{{}}_{{{plain}}}" for sign, plain in zip("₀₁ᵢₖ", "01ik", strict=True)},
+    "′": "{}'",
+    # Each on an empty base, since LaTeX refuses two in a row, as in s⁻².
+    **{sign: f"{{}}^{{{plain}}}" for sign, plain in _RAISED},
+    **{sign: f"{{}}_{{{plain}}}" for sign, plain in _LOWERED},
     "⇒": r"\Rightarrow",
     "x̄": r"\bar{x}",
     "ȳ": r"\bar{y}",

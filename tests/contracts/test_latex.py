@@ -2,7 +2,7 @@
 
 import pytest
 
-from algorithms.views.latex import step_latex
+from algorithms.views.latex import latex, step_latex
 from tests.contracts.running import RUNNABLE, every_name, workings
 from tests.lessons import lesson_steps
 from workbench.workspace.lessons import shipped_lessons
@@ -23,3 +23,15 @@ def test_a_scheme(name):
 @pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
 def test_a_lesson(path):
     assert not unknown_signs(lesson_steps(path))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("m s⁻²", r"\text{m s} {}^{-} {}^{2}"),
+        ("NO₃ μg", r"\text{NO} {}_{3} \text{ } \mu \text{g}"),
+        ("β≠Ω", r"\beta \neq \Omega"),
+    ],
+)
+def test_a_name_with_units(name, expected):
+    assert latex(name) == expected
