@@ -17,6 +17,7 @@
 !define PROGRAM "$INSTDIR\Pukeko.exe"
 Var Scope ; user or machine
 Var Switches
+Var Shared ; the folder of a copy for all users, which an installation for one user leaves alone
 Var Chosen ; the folder to install in
 ; Stands for "no /D was given". Browse adds its last part to the folder that is picked.
 !define UNCHOSEN "$WINDIR\Unchosen\Pukeko"
@@ -63,6 +64,12 @@ ReserveFile /plugin UserInfo.dll
 !insertmacro Text ForArff "Open ARFF files with Pukeko" "用 Pukeko 打开 ARFF 文件"
 !insertmacro Text IsOpen "Pukeko is open. Close it, then try again." "Pukeko 正在运行。请先关闭它，然后重试。"
 !insertmacro Text NoWriting "You cannot write in $INSTDIR. Choose another folder." "无法写入 $INSTDIR。请选择其他文件夹。"
+!insertmacro Text NoRemoving \
+  "You cannot change the Pukeko in $INSTDIR. Run this program as an administrator." \
+  "你无权更改 $INSTDIR 中的 Pukeko。请以管理员身份运行本程序。"
+!insertmacro Text ForAllUsers \
+  "$INSTDIR holds Pukeko for all users. Choose another folder, or upgrade it as an administrator with /AllUsers." \
+  "$INSTDIR 中是为所有用户安装的 Pukeko。请选择其他文件夹，或以管理员身份加上 /AllUsers 来升级它。"
 !insertmacro Text NotAdmin "Only an administrator can install for all users." "只有管理员才能为所有用户安装。"
 !insertmacro Text OldWindows "Pukeko needs 64-bit Windows 10 or later." "Pukeko 需要 64 位的 Windows 10 或更高版本。"
 !insertmacro Text DataFile "ARFF data" "ARFF 数据"
@@ -81,8 +88,20 @@ ReserveFile /plugin UserInfo.dll
   IfErrors `${_f}` `${_t}`
 !macroend
 
-; Windows lets nobody write to a DLL that is in use.
+!macro _CanWriteIn _a folder _t _f
+  ClearErrors
+  GetTempFileName $R0 `${folder}`
+  IfErrors 0 +2
+  StrCpy $R0 ""
+  Delete $R0
+  StrCmp $R0 "" `${_f}` `${_t}`
+!macroend
+
+; Windows lets nobody write to a DLL that is in use, so first rule out a lack of rights.
 !macro WaitUntilClosed
+  ${IfNot} "" CanWriteIn $INSTDIR
+    !insertmacro Refuse "$(NoRemoving)"
+  ${EndIf}
   FindFirst $0 $1 "$INSTDIR\runtime\python3??.dll"
   ${DoWhile} $1 != ""
     ClearErrors
@@ -130,15 +149,16 @@ ReserveFile /plugin UserInfo.dll
 
 ; On the directory page, Abort stays on the page.
 Function RequireWriting
-  ClearErrors
   CreateDirectory $INSTDIR
-  GetTempFileName $0 $INSTDIR
-  ${If} ${Errors}
+  ${If} $INSTDIR == $Shared
+    MessageBox MB_ICONSTOP "$(ForAllUsers)" /SD IDOK
+  ${ElseIfNot} "" CanWriteIn $INSTDIR
     MessageBox MB_ICONSTOP "$(NoWriting)" /SD IDOK
-    ${IfThen} ${Silent} ${|} SetErrorLevel 2 ${|}
-    Abort
+  ${Else}
+    Return
   ${EndIf}
-  Delete $0
+  ${IfThen} ${Silent} ${|} SetErrorLevel 2 ${|}
+  Abort
 FunctionEnd
 
 ; Of an earlier version in $INSTDIR. The registry keeps the user's choices.
@@ -161,6 +181,7 @@ Section Pukeko
   StrCpy $Chosen $INSTDIR
   ReadRegStr $0 SHCTX "${KEY}" InstallLocation
   ${If} $0 != ""
+  ${AndIf} $0 != $Shared
     StrCpy $INSTDIR $0
     Call RemoveFiles
     StrCpy $INSTDIR $Chosen
@@ -236,6 +257,8 @@ Function .onInit
     SetShellVarContext all
     StrCpy $Scope machine
     StrCpy $1 "$PROGRAMFILES64\Pukeko"
+  ${Else}
+    ReadRegStr $Shared HKLM "${KEY}" InstallLocation
   ${EndIf}
   ${If} $INSTDIR == "${UNCHOSEN}"
     ; NSIS drops a /D that is no possible folder, and takes it out of $CMDLINE.

@@ -54,9 +54,10 @@ def main(setup, output):
     with arff_taken() as owner:
         path = registry("Environment", "Path")
         try:
+            cut_short(setup)
             install(setup, owner)
             use(setup, output)
-            work = upgrade(setup)
+            work = upgrade(setup, owner)
         finally:
             uninstall()
         with step("The uninstaller leaves only the user's work"):
@@ -65,6 +66,18 @@ def main(setup, output):
             assert not registry(r"Software\Classes\.pukeko") and not SHORTCUT.exists()
             assert not registry(ENTRY, "InstallLocation")
     print("The package passes, with no compiling. Its pictures and report are in", output)
+
+
+def cut_short(setup):
+    with step("An installation that was cut short can be removed"):
+        installer = subprocess.Popen(f'"{setup}" /S /D={EARLIER}')
+        until((EARLIER / "runtime/Lib").exists)
+        installer.kill()
+        installer.wait()
+        assert not SHORTCUT.exists()
+        uninstall()
+        until(lambda: not EARLIER.exists(), 30)
+        assert not registry(ENTRY, "InstallLocation")
 
 
 def install(setup, owner):
@@ -101,8 +114,15 @@ def use(setup, output):
         assert files_in(INSTALLED) == before
 
 
-def upgrade(setup):
+def upgrade(setup, owner):
     """Returns the files that a student keeps among the program's."""
+    with step("ARFF that was not asked for is not taken later, when nobody has it"):
+        winreg.SetValue(winreg.HKEY_CURRENT_USER, ARFF, winreg.REG_SZ, "")
+        try:
+            run(setup, "/S")
+            assert not registry(ARFF)
+        finally:
+            winreg.SetValue(winreg.HKEY_CURRENT_USER, ARFF, winreg.REG_SZ, owner)
     with step("It upgrades in place, and takes ARFF when asked"):
         work = {INSTALLED / "作业.arff", INSTALLED / "runtime/Lib/mine.pukeko"}
         for file in work:
