@@ -53,7 +53,7 @@ class Sweep(Stored):
         text = re.sub(r"\s*:\s*", ":", unicodedata.normalize("NFKC", str(self.values)))
         # Commas come first, since a choice may have a space in it.
         parts = [part.strip() for part in re.split(r"[,;、%]", text)]
-        words = [w for part in parts for w in ([part] if part[:1].isalpha() else part.split())]
+        words = [word for part in parts for word in _words(part)]
         values = list(dict.fromkeys(value for word in words for value in _expanded(word)))
         if not 0 < len(values) <= MAX_VALUES:
             raise _wrong_count()
@@ -70,6 +70,11 @@ class Sweep(Stored):
             return [_with_value(start, [self.vary], value) for value in self.listed]
         path = _option(scheme, self.vary).split(".")
         return [_with_value(start, ["classifier", *path], value) for value in self.listed]
+
+
+def _words(part: str) -> list[str]:
+    is_choice = part[:1].isalpha() and not set(part.lower().split()) <= set(_SWITCHES)
+    return [part] if is_choice else part.split()
 
 
 def sweepable(scheme: Scheme, prefix: str = "") -> Iterator[tuple[str, Setting, object]]:

@@ -30,7 +30,7 @@ class SweepPoint(Classifier):
             data = data.take(slice(max(math.floor(len(data) * self.size / 100 + 0.5), 1)))
         if not self.noise:
             return data
-        target = data.number_of(data.index_of(data.class_attribute.name))
+        target = data.index_of(data.class_attribute.name) + 1
         noise = AddNoise(attribute=str(target), percent=self.noise)
         # Seeded as inside FilteredClassifier, which is how handouts add noise.
         return reseeded(noise, RowSeeds(data).random(1)).changed(data)

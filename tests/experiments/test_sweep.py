@@ -38,6 +38,20 @@ def test_noise_gives_wekas_figures_for_add_noise_in_filtered_classifier():
     assert test == pytest.approx(np.array([107, 130, 139]) / 1.5)
 
 
+@pytest.mark.parametrize("order", ["5,1-4", "first-last"])
+def test_noise_finds_the_class_behind_an_identifier(order):
+    plain = prepare(IRIS, [f"Reorder -R {order}"]).data.with_class("class")
+    numbered = prepare(plain, ["AddID"]).data.with_identifiers("ID")
+    sweep = Sweep("noise", (0, 30))
+    assert figures(swept("IBk", sweep, numbered)) == pytest.approx(
+        figures(swept("IBk", sweep, plain))
+    )
+
+
+def test_switches_may_be_listed_with_spaces():
+    assert Sweep("unpruned", "false true").listed == ["false", "true"]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_learning_curve_agrees_with_a_plain_loop(seed):
     data, scheme = random_table(seed, rows=60, missing=0.1), parse_scheme("NaiveBayes")
