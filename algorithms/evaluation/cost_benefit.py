@@ -1,12 +1,13 @@
 """Cost/benefit analysis: what it costs to call the rows above each score threshold the target."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.core.arrays import Floats, divided
-from algorithms.core.formats import abbreviated
+from algorithms.core.formats import abbreviated, exact
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.evaluation.costs import Costs
 from algorithms.evaluation.metrics import threshold_curve
@@ -17,6 +18,7 @@ from algorithms.views.table import Table
 TITLE = Message("Cost/Benefit analysis")
 EQUAL_COSTS: Costs = ((0.0, 1.0), (1.0, 0.0))
 _ROUNDING = 1e-12
+MAX_DECIMALS = 15
 _COLUMNS = (
     N_("% of population"),
     N_("% of target"),
@@ -125,6 +127,18 @@ class CostBenefit:
     def at_threshold(self, score: float) -> int:
         return int(np.count_nonzero(self.curve.thresholds >= score))
 
+    def stated_threshold(self, place: int) -> float:
+        """With four decimals, or as many more as it takes to choose the same rows."""
+        score = float(self.thresholds[place])
+        for decimals in range(4, MAX_DECIMALS + 1) if place else ():
+            for stated in (round(score, decimals), math.floor(score * 10**decimals) / 10**decimals):
+                if self.at_threshold(stated) == place:
+                    return stated
+        return score
+
+    def threshold_text(self, place: int) -> str:
+        return exact(self.stated_threshold(place)) if place else "> 1"
+
     def at_population(self, percent: float) -> int:
         """The nearest place: rows with the same score are chosen together."""
         return int(np.abs(self.population - percent).argmin())
@@ -149,11 +163,13 @@ class CostBenefit:
     def table(self) -> Table:
         """Each tenth of the population, and the best threshold, which is marked."""
         places = sorted({self.best, *map(self.at_population, range(0, 101, 10))})
-        columns = (self.population, self.target, self.thresholds, self.lift, self.cost, self.random)
+        shares = self.population[places], self.target[places]
+        sums = (each[places] for each in (self.lift, self.cost, self.random))
+        accuracies = np.array(list(map(self.accuracy, places)))
         return Table(
             Message("{title}: {name}", title=TITLE, name=self.curve.name),
             tuple(map(Message, _COLUMNS)),
-            (*(each[places] for each in columns), np.array(list(map(self.accuracy, places)))),
+            (*shares, tuple(map(self.threshold_text, places)), *sums, accuracies),
             marked=(places.index(self.best),),
         )
 

@@ -14,7 +14,7 @@ def test_the_command_marks_the_cheapest_line_of_wekas_threshold_file(capsys):
     flags = ["--cost-benefit", "Iris-versicolor", "--target-costs", "[0 5; 1 0]"]
     assert main(["run", "NaiveBayes", "-t", "iris.arff", *flags]) == 0
     [line] = [each for each in capsys.readouterr().out.splitlines() if each.endswith("*")]
-    assert line.split()[:5] == ["38.6667", "100", "0.0468", "2.5862", "8"]
+    assert line.split()[:5] == ["38.6667", "100", "0.0467", "2.5862", "8"]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -28,6 +28,9 @@ def test_every_threshold_agrees_with_counting_the_rows(seed):
     expected = np.array([costs[actual, called] @ weights for called in calls])
 
     assert analysis.cost == pytest.approx(expected)
+    for place, called in list(enumerate(calls))[1:]:
+        stated = float(analysis.threshold_text(place))
+        assert np.array_equal(given.distributions[:, 1] >= stated, called)
     assert expected[analysis.best] == pytest.approx(expected.min())
     benefit = replace(analysis, is_benefit=True, total=2 * weights.sum())
     assert benefit.cost[benefit.best] == pytest.approx(2 * expected.max())

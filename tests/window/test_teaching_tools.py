@@ -138,6 +138,24 @@ def test_student_sweeps_k_under_noise_and_keeps_it(launch, capsys, tmp_path):
     dialog.reject()
 
 
+def test_typed_costs_serve_the_next_result(student):
+    student.open("iris")
+    student.go("Classify")
+    student.start("NaiveBayes")
+    student.press("Cost/Benefit analysis")
+    until(lambda: student.page.analysis)
+    enter(student, student.page.costs[1], "5")
+    student.press("Minimize Cost/Benefit")
+    shown = student.page.score.text()
+    for typed in ("0.5", shown):
+        enter(student, student.page.score, typed)
+    assert [each.text() for each in student.page.counts] == ["50", "0", "0", "100"]
+
+    student.start("J48")
+    student.press("Cost/Benefit analysis")
+    assert until(lambda: student.page.analysis).costs == ((0, 5), (1, 0))
+
+
 def test_student_reads_the_cheapest_threshold(student):
     student.open("iris")
     student.go("Classify")
@@ -150,8 +168,8 @@ def test_student_reads_the_cheapest_threshold(student):
     enter(student, page.costs[1], "5")
     student.press("Minimize Cost/Benefit")
 
-    # The cheapest line of Weka's -threshold-file.
-    assert (page.score.value(), page.population.value()) == (0.0468, 38.67)
+    # The cheapest line of Weka's -threshold-file has 0.046762, which 0.0468 would leave out.
+    assert (page.score.value(), page.population.value()) == (0.0467, 38.67)
     assert [each.text() for each in page.counts] == ["50", "0", "8", "92"]
     enter(student, page.recall, "76")
     assert [each.text() for each in page.counts] == ["38", "12", "2", "98"]

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
-from algorithms.core.formats import exact, readable
+from algorithms.core.formats import readable
 from algorithms.core.messages import _
 from algorithms.core.short_names import short_names
-from algorithms.evaluation.cost_benefit import CostBenefit
-from algorithms.evaluation.costs import format_costs
+from algorithms.evaluation.cost_benefit import MAX_DECIMALS, CostBenefit
+from algorithms.evaluation.costs import Costs, format_costs
 from algorithms.evaluation.scores import Evaluation
 from algorithms.views.plot import Plot
 from workbench.drawing.cost_benefit import cost_plot, gains_plot
@@ -43,6 +44,15 @@ _LONGEST_LABEL = 11
 _CELLS = list(product(range(2), repeat=2))
 
 
+@dataclass
+class TypedCosts:
+    """What was last typed, so that other results on the same class open with it."""
+
+    target: str = ""
+    # By the labels, the target and the result's own costs: the matrix, its kind and the population.
+    matrices: dict[object, tuple[Costs, bool, float | None]] = field(default_factory=dict)
+
+
 class _NumberBox(QDoubleSpinBox):
     """Shows no more decimals than it needs, and waits until a number has been typed in full."""
 
@@ -53,7 +63,9 @@ class _NumberBox(QDoubleSpinBox):
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 13))
 
     def textFromValue(self, value: float) -> str:
-        return exact(value).replace(".", self.locale().decimalPoint())
+        return np.format_float_positional(value, trim="-").replace(
+            ".", self.locale().decimalPoint()
+        )
 
 
 class _Chart(FigureWidget):
@@ -82,9 +94,9 @@ class _Chart(FigureWidget):
 
 
 class CostBenefitPage(QWidget):
-    def __init__(self, evaluation: Evaluation) -> None:
+    def __init__(self, evaluation: Evaluation, typed: TypedCosts) -> None:
         super().__init__()
-        self._evaluation = evaluation
+        self._evaluation, self._typed = evaluation, typed
         self.analysis: CostBenefit | None = None
         self.place = 0
         self._making = BackgroundTask(self)
@@ -92,6 +104,8 @@ class CostBenefitPage(QWidget):
         self.charts = _Chart(gains_plot), _Chart(cost_plot)
         top, labels = row(), evaluation.predictions.data.class_attribute.labels
         self.target = add_choice(top, _("Class"), labels)
+        if typed.target in labels:
+            self.target.setCurrentIndex(labels.index(typed.target))
         self.slider = named(QSlider(Qt.Orientation.Horizontal), _("Threshold"))
         top.addWidget(self.slider, 6)
         self.total = _NumberBox("", 0.0001, _LARGEST)
@@ -115,6 +129,7 @@ class CostBenefitPage(QWidget):
         self.population = _NumberBox(_("% of population"), 0, 100, 5)
         self.recall = _NumberBox(_("% of target"), 0, 100, 5)
         self.score = _NumberBox(_("Score threshold"), 0, 1, 0.05)
+        self.score.setDecimals(MAX_DECIMALS)
         finders = CostBenefit.at_population, CostBenefit.at_target, CostBenefit.at_threshold
         grid = QGridLayout()
         for line, box in enumerate((self.population, self.recall, self.score)):
@@ -168,21 +183,30 @@ class CostBenefitPage(QWidget):
             of_costs.setText(_("Actual ({letter})", letter=letter))
             for heading in (of_counts, of_costs):
                 heading.setToolTip(tooltip(name))
+        self._typed.target = labels[code]
+        if typed := self._typed.matrices.get(self._key(analysis)):
+            analysis = replace(analysis, costs=typed[0], is_benefit=typed[1], total=typed[2])
         with signals_blocked(*self.costs, self.total, self.kind, self.slider):
             for (i, j), box in zip(_CELLS, self.costs, strict=True):
                 box.setValue(analysis.costs[i][j])
-            self.total.setValue(analysis.tested)
-            self.kind.setCurrentIndex(0)
+            self.total.setValue(analysis.total or analysis.tested)
+            self.kind.setCurrentIndex(int(analysis.is_benefit))
             self.slider.setMaximum(len(analysis.thresholds) - 1)
         self.place = analysis.at_threshold(0.5)
         self.charts[0].show_analysis(analysis)
         self._show_costs(analysis)
 
+    def _key(self, analysis: CostBenefit) -> object:
+        labels = self._evaluation.predictions.data.class_attribute.labels
+        return labels, analysis.curve.colour, self._evaluation.costs
+
     def _read_costs(self) -> None:
         if self.analysis:
             hit, miss, alarm, rejection = (box.value() for box in self.costs)
             costs, is_benefit = ((hit, miss), (alarm, rejection)), self.kind.currentIndex() == 1
-            total = self.total.value()
+            is_scaled = self.total.value() != round(self.analysis.tested, self.total.decimals())
+            total = self.total.value() if is_scaled else None
+            self._typed.matrices[self._key(self.analysis)] = costs, is_benefit, total
             self._show_costs(
                 replace(self.analysis, costs=costs, is_benefit=is_benefit, total=total)
             )
@@ -215,7 +239,7 @@ class CostBenefitPage(QWidget):
             return
         self.place = place
         shares = analysis.population[place], analysis.target[place]
-        score = float(analysis.thresholds[place])
+        score = analysis.stated_threshold(place)
         values = (*(round(float(share), 2) for share in shares), min(score, 1.0))
         with signals_blocked(self.slider, self.population, self.recall, self.score):
             self.slider.setValue(place)
@@ -241,7 +265,7 @@ class CostBenefitPage(QWidget):
         self.reading.setText(figures)
         settings = _(
             "Score threshold: {score}. {kind}: {costs}.",
-            score=readable(score) if place else "> 1",
+            score=analysis.threshold_text(place),
             kind=self.kind.currentText(),
             costs=format_costs(analysis.costs),
         )

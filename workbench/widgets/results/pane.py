@@ -37,7 +37,7 @@ from workbench.widgets.controls import (
 )
 from workbench.widgets.notice import Action
 from workbench.widgets.pages import Page, show_rows, view_pages
-from workbench.widgets.results.cost_benefit import CostBenefitPage
+from workbench.widgets.results.cost_benefit import CostBenefitPage, TypedCosts
 from workbench.widgets.results.groups import PICTURES, TABLES, Group, GroupedPages, alone, group_of
 from workbench.widgets.results.overview import OVERVIEW, OverviewPage
 from workbench.widgets.results.pages import (
@@ -78,7 +78,7 @@ class ResultPane(QWidget):
         super().__init__()
         self._session, self._tab = session, tab
         self.runs: Sequence[Run] = ()
-        self._tree_edits = TreeEdits()
+        self._tree_edits, self._typed_costs = TreeEdits(), TypedCosts()
         self.chosen_page: Translatable | None = OUTPUT if preference(f"output/{tab}", "") else None
         tabs = row()
         self.pages = GroupedPages(tabs)
@@ -203,7 +203,8 @@ class ResultPane(QWidget):
         building: list[Page] = []
         if classifies and isinstance(result, ClassifyResult):
             if result.evaluation.total:
-                views[PICTURES].append((COST_BENEFIT, partial(CostBenefitPage, result.evaluation)))
+                analysis = partial(CostBenefitPage, result.evaluation, self._typed_costs)
+                views[PICTURES].append((COST_BENEFIT, analysis))
             if isinstance(result.model, UserTree) and has_rows and self._tab:
                 building.append((BUILD, partial(self._builder_page, result)))
         last: list[Page] = []
