@@ -324,3 +324,8 @@ def test_an_spss_file_that_crashes_the_library_is_refused(tmp_path, monkeypatch)
     path.write_bytes(path.read_bytes().replace(tie, struct.pack("3i", 4, 1, 156), 1))
     with pytest.raises(PukekoError, match="SPSS file is damaged"):
         load(path)
+
+
+def test_libsvm_may_be_typed_with_a_chinese_input_method(tmp_path):
+    (tmp_path / "f.libsvm").write_text("+1 1：0.5\u30003:1\n-1 2:1 3：2\n", encoding="utf-8")
+    assert load(tmp_path / "f.libsvm").matrix()[:, :3].tolist() == [[0.5, 0, 1], [0, 1, 2]]

@@ -27,7 +27,7 @@ _MOST_CLASSES = 10
 
 def looks_like_libsvm(text: str) -> bool:
     """Most rows have pairs, and not only such as a column of times would have."""
-    matches = islice(_ROW.finditer(text, 0, _SAMPLE_SIZE), _SAMPLE_ROWS)
+    matches = islice(_ROW.finditer(_half_width(text[:_SAMPLE_SIZE])), _SAMPLE_ROWS)
     rows = [row[2].split(maxsplit=_SAMPLE_PAIRS)[:_SAMPLE_PAIRS] for row in matches]
     if rows and rows[0] and not _PAIR.fullmatch(rows[0][0]):
         return False
@@ -38,7 +38,7 @@ def looks_like_libsvm(text: str) -> bool:
 
 def read_libsvm(text: str, choices: ReadChoices, remarks: Remarks) -> Dataset:
     """The attributes have Weka's names."""
-    labels, lines = [], []
+    text, labels, lines = _half_width(text), [], []
     for row in _ROW.finditer(text):
         labels.append(row[1])
         # The library takes only numbers for classes, so it is given none.
@@ -58,6 +58,11 @@ def read_libsvm(text: str, choices: ReadChoices, remarks: Remarks) -> Dataset:
     )
     attributes = (*numbered_inputs, *(attribute for attribute, _ in others))
     return retyped(Dataset(attributes, columns.compact(), sparse=True), choices, remarks)
+
+
+def _half_width(text: str) -> str:
+    """A Chinese input method types these in place of a colon and a space."""
+    return text.replace("：", ":").replace("\u3000", " ")
 
 
 def _parsed(lines: list[bytes]) -> Any:
