@@ -184,6 +184,9 @@ class SMO(Classifier):
     def keeps_sparse(self) -> bool:
         return self.kernel.is_linear
 
+    def differing_from_weka(self, data: Dataset) -> list[str]:
+        return super().differing_from_weka(data) if self.calibrate else [self.name]
+
     def check(self, data: Dataset) -> None:
         super().check(data)
         check_magnitudes(self.name, data, data.inputs)
