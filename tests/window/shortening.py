@@ -64,4 +64,9 @@ def shown_in(view, index):
     view.itemDelegateForIndex(index).initStyleOption(option, index)
     room, mode = option.rect.width() - 6, Qt.TextElideMode(view.textElideMode())
     lines = option.text.split("\u2028")
+    # Qt leaves out the lines that a cell is too low for.
+    while (
+        lines[1:] and view.fontMetrics().size(0, "\n".join(lines)).height() > option.rect.height()
+    ):
+        lines.pop()
     return "\n".join(view.fontMetrics().elidedText(line, mode, room) for line in lines)

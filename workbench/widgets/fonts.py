@@ -1,6 +1,6 @@
 """Fonts for Qt, named so that text does not depend on the system's own substitutes."""
 
-from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QGuiApplication
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetrics, QGuiApplication
 
 from workbench.drawing.fonts import CHINESE_FAMILIES, FIXED_WIDTH_FAMILIES
 
@@ -28,6 +28,11 @@ def with_chinese(font: QFont) -> QFont:
     # By its real name: an alias such as Sans Serif would lose to the Chinese font.
     font.setFamilies([QFontInfo(font).family(), *_first_installed(CHINESE_FAMILIES)])
     return font
+
+
+def line_height(metrics: QFontMetrics) -> int:
+    """Of a line that may hold Chinese, whose font is often taller than the window's own."""
+    return max(metrics.height(), metrics.size(0, "A国").height())
 
 
 def _system_font() -> QFont:

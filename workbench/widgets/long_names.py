@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.core.short_names import ShortNames, conditions
+from workbench.widgets.fonts import line_height
 
 _ROWS_COMPARED = 300
 _WIDEST_POPUP = 44  # in heights of a line
@@ -44,7 +45,7 @@ class NameDelegate(QStyledItemDelegate):
         if room <= 0 or metrics.horizontalAdvance(text) <= room:
             return
         items, names = conditions(text), self._names(index.column())
-        lines = max(option.rect.height() // metrics.height(), 1)
+        lines = max(option.rect.height() // line_height(metrics), 1)
         each = -(-len(items) // lines)
         share = room / each - metrics.horizontalAdvance(", ") * (len(items) > 1)
         short = [names.fitted(item, share, metrics.horizontalAdvance) for item in items]

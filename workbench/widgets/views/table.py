@@ -31,7 +31,7 @@ from algorithms.views.table import Rows, Table
 from workbench.drawing.grid import Grid, tab_separated, table_html, write_csv
 from workbench.drawing.labels import one_line
 from workbench.widgets.controls import named
-from workbench.widgets.fonts import text_zoom
+from workbench.widgets.fonts import line_height, text_zoom
 from workbench.widgets.long_names import NameDelegate
 from workbench.widgets.views.background import BackgroundTask
 from workbench.widgets.views.base import SavableWidget, Writer
@@ -174,9 +174,10 @@ class GridView(QTableView):
         self._model.short_headers = short
         # A long table's rows are all as tall as the tallest of its first ones.
         usual = max(lines) if len(rows) < len(self._model.rows) else 1
-        down.setDefaultSectionSize(usual * metrics.height() + 7)
+        heights = [metrics.height(), *(n * line_height(metrics) for n in range(2, _MAX_LINES + 1))]
+        down.setDefaultSectionSize(heights[usual - 1] + 7)
         for at, count in enumerate(lines):
-            down.resizeSection(at, max(count, usual) * metrics.height() + 7)
+            down.resizeSection(at, heights[max(count, usual) - 1] + 7)
         if self._most_rows is not None:
             self._fit_height()
 
