@@ -48,6 +48,12 @@ _NAME = (
     r"(.* )?(name|names|(user|full|nick|file|first|last|sur)name|e ?mail( address)?|url)"
     r"|.*(姓名|名字|名称|名稱|[户戶件品]名|昵称|邮箱|郵箱|电子邮件|网址)"
 )
+# Anywhere in a question, as in 请留下您的手机号，以便抽奖.
+_PERSONAL = (
+    r"手机号|电话号|联系(电话|方式)|的(电话|qq)|qq号|微信号|邮箱|姓名|[您你]的名字|学号|身份证号"
+    r"|(phone|mobile|student) (number|id)|e-?mail address|your (e-?mail|(full )?name)"
+)
+_SMALLEST_PERSONAL = 10_000  # a number of fewer digits is a quantity
 _TEXT = (
     r"(.* )?(text|comment|review|message|remark|note|description|content|tweet|feedback|sentence)s?"
     r"|.*(文本|评论|评语|内容|备注|描述|留言|意见|正文)"
@@ -134,13 +140,31 @@ def _judged(data: Dataset) -> Iterator[tuple[int, _ColumnRole]]:
             found = column == 0 and len(data.names) > 3 and _numbers_the_rows(values)
         elif attribute.kind is Kind.NUMERIC:
             found = _is_numeric_code(attribute.name, column, values)
-        else:
-            role = _ColumnRole.INPUT if attribute.is_numeric else _role_of_texts(attribute, values)
-            if role is not _ColumnRole.INPUT:
-                yield column, role
+        elif attribute.is_numeric:
             continue
-        if found:
+        elif (role := _role_of_texts(attribute, values)) is _ColumnRole.FREE_TEXT:
+            yield column, role
+            continue
+        else:
+            found = role is _ColumnRole.IDENTIFIER
+        if found or _tells_who(attribute, values):
             yield column, _ColumnRole.IDENTIFIER
+
+
+def is_personal(name: str) -> bool:
+    """Whether a heading asks who someone is, or how to reach them."""
+    return bool(re.search(_PERSONAL, unicodedata.normalize("NFKC", name[:300]).lower()))
+
+
+def _tells_who(attribute: Attribute, values: Floats) -> bool:
+    """However few gave their name or number, and however many wrote "none"."""
+    if len(values) < _FEWEST_NAMES or not is_personal(attribute.name):
+        return False
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if not len(distinct) or (attribute.is_numeric and np.median(distinct) < _SMALLEST_PERSONAL):
+        return False
+    given = counts.sum() - (counts.max() - 1) * (len(distinct) > 2)
+    return bool(len(distinct) >= _DISTINCT_CODES * given)
 
 
 def _numbers_the_rows(values: Floats) -> bool:

@@ -49,6 +49,12 @@ class CrossTable:
         shares: Floats = 100 * self.counts / self.counts.sum(axis=1, keepdims=True)
         return shares
 
+    @property
+    def _too_few(self) -> int:
+        """The cells that expect too few rows, if there are enough of them to spoil the test."""
+        few = int((contingency.expected_counts(self.counts) < _FEWEST_EXPECTED).sum())
+        return few if few > _SHARE_TOO_FEW * self.counts.size else 0
+
     def table(self) -> Table:
         """Each count with its share of the row, and the totals, under a title that has the test."""
         counts = np.vstack([self.counts, self.counts.sum(axis=0)])
@@ -62,7 +68,10 @@ class CrossTable:
             for label, line in zip(labels, counts.tolist(), strict=True)
         ]
         headers: list[Translatable] = [self.row_name, *self.column_labels, Message("Total")]
-        return Table.of_rows(f"{self.title}: {self.figures()}", headers, rows, decimals=2)
+        title: Translatable = f"{self.title}: {self.figures()}"
+        if self._too_few:
+            title = Message("{test} (unreliable: many cells expect under 5 rows)", test=title)
+        return Table.of_rows(title, headers, rows, decimals=2)
 
     def expected_table(self) -> Table:
         expected = np.ascontiguousarray(contingency.expected_counts(self.counts).T)
@@ -97,8 +106,7 @@ class CrossTable:
             said = [Message("The two are related at the 5% level, with moderate strength.")]
         else:
             said = [Message("The two are related at the 5% level, and strongly.")]
-        few = int((contingency.expected_counts(self.counts) < _FEWEST_EXPECTED).sum())
-        if few > _SHARE_TOO_FEW * self.counts.size:
+        if few := self._too_few:
             said.append(
                 Message(
                     "The test is unreliable: it expects fewer than 5 rows in {count} of the "

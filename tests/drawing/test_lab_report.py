@@ -58,6 +58,15 @@ def test_the_steps_tell_a_shared_filter_once_and_a_return_to_it():
     assert steps.items[2].endswith("Changed: sepalwidth, petallength, petalwidth.")
 
 
+def test_no_respondents_phone_number_is_printed():
+    data = load_sample("weather.nominal").with_default_class()
+    for column, name in enumerate(data.names[:3]):
+        data = data.with_column(column, Attribute(f"{name}?"), data.columns[column])
+    data = data.with_column(0, Attribute("1、您的手机号"), 13800001234.0 + np.arange(len(data)))
+    text = document_html(Report(sections=[Section(run("ZeroR", data))]).document())
+    assert "Different values: 14" in text and "138000012" not in text
+
+
 def test_a_column_that_was_removed_shows_none_of_its_values():
     data = load_sample("weather.nominal").with_default_class()
     data = data.with_column(0, Attribute.nominal("who", ["Li Lei", "b", "c"]), data.columns[0])

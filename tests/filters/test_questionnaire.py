@@ -20,6 +20,7 @@ from algorithms import (
     SplitAnswers,
     applied,
     check_data,
+    cross_table,
     from_frame,
     load,
     load_model,
@@ -159,6 +160,8 @@ def test_other_labels_have_no_natural_order(labels):
         "十五": 15,
         "20岁左右": 20,
         "1.5k": 1500,
+        "2000多": 2000,
+        "7个小时": 7,
         "两三千": math.nan,
         "1-2万": math.nan,
         "1-2千": math.nan,
@@ -249,6 +252,110 @@ def test_an_amount_in_another_unit_is_not_taken_at_its_face():
     fitted = ReadAmounts().fit(weights)
     np.testing.assert_equal(fitted.apply(weights).columns[0], [np.nan, np.nan, 50, 55, 60, 62])
     np.testing.assert_equal(fitted.apply(table(weight=["90斤", "48kg"])).columns[0], [np.nan, 48])
+
+
+def asked(heading, answers):
+    """A questionnaire with this as its first question."""
+    others = {
+        "2、年级？": ["大一", "大二", "大三"],
+        "3、性别？": "男女男女女",
+        "4、是否推荐？": "是否",
+    }
+    rows = len(answers)
+    return pd.DataFrame(
+        {heading: answers} | {q: (list(x) * rows)[:rows] for q, x in others.items()}
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "bare", "typed"),
+    [
+        ("1、每次多少分钟？", [0, 2, 30, 45, 60], {"1小时": None, "40分": 40, "30左右": 30}),
+        ("1、体重（kg）", [45, 50, 60, 70, 95], {"100斤": None, "62公斤": 62, "50左右": 50}),
+        ("1、体重", [45, 50, 60, 70, 80], {"120斤": None, "50左右": 50}),
+        ("1、体重", [45, 50, 60, 70, 80], {"85kg": 85, "50左右": 50}),
+        ("1、睡几个小时？", [5, 6, 7, 8, 9], {"7个": 7, "8h": 8, "7小时": 7, "7左右": 7}),
+        ("1、生活费", [1000, 2000], {"两千": 2000, "1500左右": 1500, "1500-2000": 1750}),
+    ],
+)
+def test_the_heading_or_the_bare_numbers_tell_the_unit(heading, bare, typed):
+    answers = asked(heading, [*map(str, bare * 10), *typed])
+    after = prepare(answers, ["CleanUp"]).data.columns[0]
+    np.testing.assert_equal(after, np.array([*bare * 10, *typed.values()], dtype=float))
+
+
+def test_a_file_names_the_cell_that_is_in_another_unit(tmp_path):
+    path = tmp_path / "q.csv"
+    asked("1、体重（kg）", [*range(45, 80), "62公斤", "60kg"]).to_csv(path, index=False)
+    assert load(path).columns[0][-2:].tolist() == [62, 60]
+    asked("1、体重（kg）", [*range(45, 80), "100斤"]).to_csv(path, index=False)
+    with pytest.raises(PukekoError, match="100斤"):
+        load(path)
+
+
+@pytest.mark.parametrize(
+    ("heading", "answers", "is_identifier"),
+    [
+        ("1、请留下您的手机号，以便抽奖：", [13800001234, 13912340000, *[None] * 38], True),
+        ("1、您的姓名（选填）", ["张伟", "李娜", "王芳", *["无"] * 37], True),
+        ("1、Your e-mail", ["a@example.org", *[None] * 39], True),
+        ("1、是否愿意留下手机号？", ["是", *["否"] * 39], False),
+        ("1、您的邮箱里有多少封信？", list(range(100, 500, 10)), False),
+    ],
+)
+def test_who_answered_is_no_input_however_few_said(heading, answers, is_identifier):
+    assert from_frame(asked(heading, answers)).attributes[0].identifier == is_identifier
+
+
+def test_addresses_go_with_the_sites_other_records_though_they_all_differ():
+    frame = asked("来自IP", [f"10.0.0.{n}(江苏-南京)" for n in range(40)])
+    assert "来自IP" not in prepare(frame, ["CleanUp"]).data.names
+
+
+@pytest.mark.parametrize(
+    ("heading", "options"),
+    [
+        ("1、您常吃哪种营养补充剂？", ["维生素", "蛋白粉", "钙片", "无"]),
+        ("1、您是否会采纳建议？", ["会", "不会", "会", None]),
+        ("1、您最赞同哪条建议？", ["延长时间", "增加器材", "降低收费", None]),
+    ],
+)
+def test_a_question_about_suggestions_may_have_options(heading, options):
+    assert "MakeFreeText -R 1" not in [
+        x.fix.command for x in check_data(asked(heading, options * 10))
+    ]
+
+
+@pytest.mark.parametrize("options", [["美团", "饿了么", "京东", "抖音"], list("1234")])
+def test_typed_lists_may_mix_their_separators(options, tmp_path):
+    chance = random.Random(1)
+    chosen = [chance.sample(options, chance.randint(1, 2)) for _ in range(60)]
+    marks = "," if options[0] == "1" else "，,、"
+    answers = [chance.choice(marks).join(each) for each in chosen]
+    asked("1、用过哪些？(多选)", answers).to_csv(tmp_path / "q.csv", index=False)
+    after = SplitAnswers(attributes="1").apply(load(tmp_path / "q.csv"))
+    assert len(after.names) == 7
+    for option in options:
+        column = after.index_of(f"1、用过哪些：{option}")
+        assert after.columns[column].tolist() == [option in each for each in chosen]
+
+
+@pytest.mark.parametrize(
+    ("heading", "answers"), [("q", ("a┋b┋c", "c┋a┋b")), ("请排序", ("a┋b", "c┋a", "b┋c"))]
+)
+def test_a_ranking_is_not_split(heading, answers):
+    assert separator_of(Attribute(heading, Kind.NOMINAL, answers)) is None
+
+
+def test_a_question_for_one_class_alone_gives_the_class_away():
+    frame = asked("1、愿意付哪种费？", ["月卡", None, "年卡", None] * 10)
+    assert [each.fix.command for each in check_data(frame)] == ["Remove -R 1"]
+
+
+def test_a_cross_tables_caption_says_when_its_test_is_unreliable():
+    for repeats, is_said in ((2, True), (20, False)):
+        crossed = cross_table(table(a=list("ppqq") * repeats, b=list("xyxy") * repeats), 0, 1)
+        assert ("unreliable" in str(crossed.table().title)) == is_said
 
 
 def test_rates_and_intervals_are_not_ordered_as_one_scale():

@@ -22,6 +22,11 @@ from algorithms.data.timestamps import MONTHS, is_time, milliseconds, parse_time
 
 # What 问卷星 writes for a question that was left empty, or skipped.
 NO_ANSWER = frozenset({"(空)", "(跳过)", "（空）", "（跳过）"})
+# In a heading. Under it, 2,5 is two options and no number.
+MULTIPLE_CHOICE = re.compile(
+    r"[【\[(（]\s*(可?多选题?|可复选|(select|choose|check|tick) all[a-z ]*)\s*[】\])）]",
+    re.IGNORECASE,
+)
 # Missing in any column.
 MISSING = frozenset(
     {"", "?", "？", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}

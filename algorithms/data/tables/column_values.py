@@ -29,6 +29,7 @@ from algorithms.data.tables.cells import (
     parse_dates,
     parse_number,
 )
+from algorithms.data.tables.units import usual_units
 from algorithms.data.timestamps import is_time, parse_time
 
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
@@ -47,6 +48,7 @@ class ParsedColumn:
 
 @dataclass
 class TextColumn:
+    name: str
     column: Texts
     chosen: Kind | None = None
     orders: tuple[DateOrder, ...] = ()  # to try, however badly they fit
@@ -71,8 +73,10 @@ class TextColumn:
         if self.chosen not in (None, Kind.NUMERIC) or not self._promising(is_number):
             return {}
         known = list(compress(self.texts, self.present))
-        plain = plain_numbers(known)
         joined = "".join(known)
+        if "," in joined and not self.chosen and cells.MULTIPLE_CHOICE.search(self.name):
+            return {}
+        plain = plain_numbers(known)
         if plain is None:
             marks = ".," if "," in joined or "." in joined else "."
             tried = {mark: self._numbers(known, mark) for mark in marks}
@@ -170,11 +174,12 @@ class TextColumn:
         # A few shares among plain numbers are the cells that do not fit.
         if units["%"] < sum(not unit and abs(value) > 0 for value, unit in pairs):
             del units["%"]
-        usual = max(units, key=units.__getitem__, default="")
-        # A bare 45 beside 30% could be either 45% or 4500%.
-        allowed = (usual,) if usual == "%" else (usual, "")
+        if max(units, key=units.__getitem__, default="") == "%":
+            allowed = ["%"]  # A bare 45 beside 30% could be either 45% or 4500%.
+        else:
+            allowed = [*usual_units(self.name, [x for x in pairs if x[1] != "%"]), ""]
         values = [value if unit in allowed or value == 0 else math.nan for value, unit in pairs]
-        return self._attempt(np.array(values), usual)
+        return self._attempt(np.array(values), allowed[0])
 
     def _dates(self, known: list[str], order: DateOrder) -> ParsedColumn:
         values = parse_dates(known, order)

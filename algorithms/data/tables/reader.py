@@ -100,7 +100,10 @@ def _columns(
         heading = replace(heading, names=["", *heading.names])
     width = _width(heading, sample)
     written = [*heading.names, *[""] * width][:width]
-    numeric = _plainly_numeric(sample, width, choices)
+    numeric = [
+        plain and not (choices.decimal == "," and cells.MULTIPLE_CHOICE.search(name))
+        for plain, name in zip(_plainly_numeric(sample, width, choices), written, strict=True)
+    ]
     start = lines[heading.start] if sample else lines[-1] + 1 + "".join(head[-1]).count("\n")
     decimal = choices.decimal or "."
     body = source.body(start, numeric, decimal)

@@ -36,7 +36,7 @@ def converted(
         raise PukekoError(Message("The data has no attribute {name}.", name=unknown[0]))
     orders = (choices.date_order,) if choices.date_order else ()
     texts = {
-        name: TextColumn(column, chosen.get(name), orders)
+        name: TextColumn(name, column, chosen.get(name), orders)
         for name, column in zip(names, body.columns, strict=True)
         if isinstance(column, Texts)
     }

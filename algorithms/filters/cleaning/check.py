@@ -149,7 +149,10 @@ class _Check:
 
     def _records(self) -> Iterator[Finding]:
         names = self.data.names
-        columns = self._take(lambda i: self.is_questionnaire and headings.is_record(names[i]))
+        # Addresses that nearly all differ have been read as identifiers.
+        unsettled = (i for i in range(len(names)) if i not in self._settled)
+        columns = [i for i in unsettled if self.is_questionnaire and headings.is_record(names[i])]
+        self._take(columns.__contains__)
         text = N_("Recorded by the survey site, and not answers: {names}")
         return self._finding(columns, text, N_("Remove"), _REMOVE)
 
@@ -193,12 +196,14 @@ class _Check:
             attribute = self.data.attributes[column]
             if not attribute.is_nominal or natural_order(attribute.labels):
                 return False
-            if not headings.asks_for_comment(attribute.name):
+            once = int((np.bincount(self.data.codes(column) + 1)[1:] == 1).sum())
+            # "Which suggestion do you like?" has options, each of which several people chose.
+            has_options = not (once or headings.is_open_question(attribute.name))
+            if has_options or not headings.asks_for_comment(attribute.name):
                 answered = len(self.data) - self.data.missing_counts[column]
                 labels = attribute.labels[:_MAX_LABELS]
                 is_varied = len(set(map(without_fill_in, labels))) > max(_MAX_CODES, answered / 3)
                 # Towns and majors are many too, but people repeat them.
-                once = int((np.bincount(self.data.codes(column) + 1)[1:] == 1).sum())
                 return is_varied and 2 * min(once, sum(map(is_loosely_typed, labels))) > len(labels)
             nothing = {"无", "没有", "暂无", "none", "no", "n/a", "nothing", *NO_ANSWER}
             words = set(map(str.lower, attribute.labels))
@@ -250,9 +255,14 @@ class _Check:
         for column in self._labelled(bool):
             attribute = self.data.attributes[column]
             words = list(filter(is_loosely_typed, attribute.labels))
-            if not 0 < 2 * len(words) < len(attribute.labels):
+            if not 0 < len(words) < len(attribute.labels):
                 continue
-            amounts = map_labels(self.data, column, typed_amounts(attribute.labels))
+            # By rows, since plain answers repeat a few round numbers and loose ones all differ.
+            is_loose = [float(is_loosely_typed(label)) for label in attribute.labels]
+            loose = map_labels(self.sample, column, is_loose)
+            if 2 * len(words) >= len(is_loose) and np.sum(loose == 1) >= np.sum(loose == 0):
+                continue
+            amounts = map_labels(self.data, column, typed_amounts(attribute.name, attribute.labels))
             lost = int(np.isnan(amounts).sum()) - self.data.missing_counts[column]
             # A few labels may be options, as 1, 2, 3 and "4 or more" are.
             may_be_options = len(attribute.labels) <= _MAX_CODES
@@ -429,7 +439,10 @@ def _distinct(values: Floats) -> Floats:
 def _gives_class_away(data: Dataset, column: int) -> bool:
     known = ~np.isnan(data.columns[column])
     values, target = data.columns[column][known], data.target[known]
-    classes = len(np.unique(target))
+    classes, skipped = len(np.unique(target)), data.target[~known]
+    # A follow-up question, which only those of one class were asked.
+    if classes == 1 and min(len(target), len(skipped)) >= _MIN_RESPONSES:
+        return data.class_attribute.is_nominal and target[0] not in skipped
     if len(values) < max(_MIN_ROWS, len(data) / 2) or classes < 2:
         return False
     is_number = data.attributes[column].is_numeric

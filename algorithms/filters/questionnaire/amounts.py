@@ -3,16 +3,15 @@
 import math
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 
 from algorithms.core.arrays import Floats, frozen
 from algorithms.core.messages import N_, Message
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
 from algorithms.data.tables.cells import parse_number
+from algorithms.data.tables.units import usual_units
 from algorithms.filters.base import Filter, blanked
 from algorithms.filters.cells import typed_number
 from algorithms.filters.columns import (
@@ -31,11 +30,10 @@ DIGITS = {word: digit for digit, word in enumerate("零一二三四五六七八�
 
 _POWERS = {"十": 10, "百": 100, "千": 1000, "k": 1000, "万": 10_000, "w": 10_000}
 _ROUGHLY = (
-    r"^(大?约|大概|差不多|about|around|approx\.?|approximately|roughly|~)|(左右|上下|吧|or so|ish)$"
+    r"^(大?约|大概|差不多|about|around|approx\.?|approximately|roughly|~)"
+    r"|(左右|上下|吧|多|or so|ish)$"
 )
 _RANGE = r"(?<=\S)\s*(?:[-~—–到至]+|\bto\b)\s*"
-_SAME_UNITS = {"公斤": "kg", "千克": "kg", "厘米": "cm", "米": "m", "小时": "h"}
-_SAME_UNITS |= {"分钟": "min", "分": "min"}
 _LONGEST = 40
 
 
@@ -50,28 +48,20 @@ def typed_amount(text: str) -> float:
     return sum(ends) / len(ends) if len(ends) == 1 or is_range else math.nan
 
 
-def typed_amounts(texts: Sequence[str]) -> list[float]:
+def typed_amounts(heading: str, texts: Sequence[str]) -> list[float]:
     """Of one column. An amount in another unit than the rest, as 100斤 among kg, is NaN."""
     pairs = [(typed_amount(text), _unit(text)) for text in texts]
-    by_unit = defaultdict[str, list[float]](list)
-    for amount, unit in pairs:
-        if math.isfinite(amount):
-            by_unit[unit].append(amount)
-    if bare := by_unit.pop("", None):
-        usual = min(by_unit, key=lambda x: abs(median(by_unit[x]) - median(bare)), default="")
-    else:
-        usual = max(by_unit, key=lambda x: len(by_unit[x]), default="")
-    return [amount if unit in ("", usual) else math.nan for amount, unit in pairs]
+    usual = {"", *usual_units(heading, pairs)}
+    return [amount if unit in usual else math.nan for amount, unit in pairs]
 
 
 def _unit(text: str) -> str:
     last = re.search(r"\d\D*$", re.sub(_ROUGHLY, "", _plain(text)).strip())
-    unit = parse_number(last[0])[1] if last else ""
-    return _SAME_UNITS.get(unit, unit)
+    return parse_number(last[0])[1] if last else ""
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text[:_LONGEST]).strip().lower()
+    return unicodedata.normalize("NFKC", text[:_LONGEST]).strip().lower().replace("个小时", "小时")
 
 
 def _number(text: str) -> float:
@@ -113,7 +103,7 @@ class TypedAmounts(ColumnChange, tag="readamounts/1"):
     def of(cls, data: Dataset, column: int) -> "TypedAmounts":
         attribute = data.attributes[column]
         texts = attribute.labels if attribute.is_nominal else ()
-        return cls(column, texts, frozen(typed_amounts(texts)))
+        return cls(column, texts, frozen(typed_amounts(attribute.name, texts)))
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         attribute = data.attributes[self.column]
@@ -123,7 +113,7 @@ class TypedAmounts(ColumnChange, tag="readamounts/1"):
         known = dict(zip(self.texts, self.amounts.tolist(), strict=False))
         if new := [text for text in attribute.labels if text not in known]:
             # The texts that it has read tell the column's unit.
-            known |= zip(new, typed_amounts([*new, *self.texts]), strict=False)
+            known |= zip(new, typed_amounts(attribute.name, [*new, *self.texts]), strict=False)
         return [known[text] for text in attribute.labels]
 
     def picture(self, data: Dataset) -> View:

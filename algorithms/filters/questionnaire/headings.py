@@ -22,9 +22,10 @@ _DURATION = r"所用时间|答题时长|填写时长|duration \(in seconds\)"
 _QUESTION = r"^q?\d+(、|[._]\s*\D)|\?"
 # 您对…的看法 and "Which best describes you?" usually have options.
 _COMMENT = (
-    r"(其[他它]|什么|有何|宝贵)的?(意见|想法|看法)|建议|备注|留言|想说|补充|填空|请注明"
+    r"(其[他它]|什么|有何|宝贵)的?(意见|想法|看法)|建议|备注|留言|想说|补充(?!剂)|填空|请注明"
     r"|comment|suggestion|feedback|anything else|specify|explain|\bdescribe\b"
 )
+_OPEN = r"其[他它]|什么|有何|哪些|宝贵|备注|留言|填空|请注明|\bany|\bother\b|specify"
 _QUANTITY = r"填写数字|多少|几[个次天年岁]|年龄|次数|人数|how (many|much|old)|\bage\b|number of"
 _CODED = (
     r"性别|类型|类别|地区|民族|专业|婚姻|职业|\b(sex|gender|type|category|region|race|marital)\b"
@@ -57,6 +58,10 @@ def is_duration(name: str) -> bool:
 
 def asks_for_comment(name: str) -> bool:
     return bool(re.search(_COMMENT, _plain(name)))
+
+
+def is_open_question(name: str) -> bool:
+    return bool(re.search(_OPEN, _plain(name)))
 
 
 def asks_for_quantity(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +13,7 @@ import numpy as np
 from algorithms.core.messages import N_, Message, PukekoError
 from algorithms.data.attribute import Attribute, Kind
 from algorithms.data.dataset import Dataset
+from algorithms.data.tables.cells import MULTIPLE_CHOICE
 from algorithms.filters.base import Filter, blanked
 from algorithms.filters.columns import ChangedColumns, ColumnChange, NewColumn, map_labels
 from algorithms.filters.options import AttributeRange, chosen_columns, unused_name
@@ -26,26 +27,28 @@ _NO_AND_YES = ("no", "yes"), ("否", "是")
 
 _SURE_SEPARATOR = "┋"
 _SEPARATORS = (_SURE_SEPARATOR, "|", ";", "；", "\n", ",", "，", "、", "+", "/")
+_TYPED_SEPARATORS = ",，、;；"  # people who type a list mix these
 _MAX_OPTIONS = 200
 _MAX_OPTIONS_GUESSED, _LABELS_SAMPLED = 40, 500
 _MIN_ROWS_FOR_OTHER = 30
 _BRACKETS = re.compile(r"〖[^〖〗]*〗|\([^()]*\)|（[^（）]*）")
-_MULTIPLE = re.compile(
-    r"[【\[(（]\s*(可?多选题?|可复选|(select|choose|check|tick) all[a-z ]*)\s*[】\])）]",
-    re.IGNORECASE,
-)
+_RANKING = r"排序|(?i:\brank)"
 _CHINESE = re.compile("[一-鿿]")
 
 
 def separator_of(attribute: Attribute) -> str | None:
     """What joins the answers, if the labels are combinations of a few options."""
+    if re.search(_RANKING, attribute.name):
+        return None
     labels = [label[:2000] for label in attribute.labels[:_LABELS_SAMPLED]]
-    is_declared, text = bool(_MULTIPLE.search(attribute.name)), "".join(labels)
+    is_declared, text = bool(MULTIPLE_CHOICE.search(attribute.name)), "".join(labels)
     # Chinese options have no spaces of their own.
     spaces = " " * (is_declared and bool(_CHINESE.search(text)))
     for separator in (each for each in (*_SEPARATORS, *spaces) if each in text):
         answers = [parts for label in labels if (parts := _parts(label, separator))]
         combined = [parts for parts in answers if len(parts) > 1]
+        if len(combined) == len(answers) > 1 and len(set(map(frozenset, answers))) == 1:
+            return None  # a ranking: the order is the answer
         if combined and (is_declared or separator == _SURE_SEPARATOR):
             return separator
         counts = Counter(part for parts in answers for part in set(parts))
@@ -72,6 +75,20 @@ def _parts(label: str, separator: str) -> list[str]:
         parts.append(without_fill_in(label[start : start + len(piece)].strip()))
         start += len(piece) + len(separator)
     return [part for part in parts if part]
+
+
+def _split_further(parts: list[str], separator: str, options: Container[str]) -> list[str]:
+    """A part that joins options with another mark stands for those options."""
+    if separator not in _TYPED_SEPARATORS:
+        return parts
+    found = []
+    for part in parts:
+        pieces = [part]
+        for mark in filter(part.__contains__, _TYPED_SEPARATORS):
+            pieces = [each for piece in pieces for each in _parts(piece, mark)]
+        is_list = 2 * sum(piece in options for piece in pieces) > len(pieces)
+        found += pieces if is_list else [part]
+    return found
 
 
 def _option_attribute(name: str, labels: tuple[str, ...]) -> Attribute:
@@ -109,7 +126,8 @@ class OptionColumns(ColumnChange, tag="splitanswers/1"):
         if answer in self._known:
             return self._known[answer]
         rest = () if self.other is None else (self.other,)
-        return tuple(i for x in _parts(answer, self.separator) for i in self._known.get(x, rest))
+        parts = _split_further(_parts(answer, self.separator), self.separator, self._known)
+        return tuple(place for part in parts for place in self._known.get(part, rest))
 
     def outputs(self, data: Dataset) -> list[NewColumn]:
         answers = data.attributes[self.column].labels
@@ -207,6 +225,8 @@ def _option_columns(data: Dataset, column: int, separator: str, taken: set[str])
     attribute = data.attributes[column]
     rows = np.bincount(data.codes(column) + 1, minlength=len(attribute.labels) + 1)[1:].tolist()
     answers = [_parts(label, separator) for label in attribute.labels]
+    alone = {part for parts in answers for part in parts}
+    answers = [_split_further(parts, separator, alone) for parts in answers]
     counts: Counter[str] = Counter()
     for parts, count in zip(answers, rows, strict=True):
         counts.update(dict.fromkeys(parts, count))
@@ -231,7 +251,9 @@ def _option_columns(data: Dataset, column: int, separator: str, taken: set[str])
                 limit=_MAX_OPTIONS,
             )
         )
-    question = _MULTIPLE.sub("", attribute.name).rstrip(" ?？:：") + ("：" if is_chinese else ": ")
+    question = MULTIPLE_CHOICE.sub("", attribute.name).rstrip(" ?？:：") + (
+        "：" if is_chinese else ": "
+    )
     names = []
     for option in options:
         names.append(unused_name(question + option, taken))

@@ -10,10 +10,12 @@ from algorithms.core.languages import CHINESE, current_language
 from algorithms.core.messages import _
 from algorithms.core.short_names import short_names
 from algorithms.data.dataset import Dataset
+from algorithms.data.identifiers import is_personal
 from algorithms.evaluation import modes
 from algorithms.experiments.request import AnalyseRequest
 from algorithms.experiments.sweep_request import SweepRequest
 from algorithms.filters.base import Applied
+from algorithms.filters.questionnaire.headings import is_questionnaire
 from algorithms.runs.base import Request
 from algorithms.schemes.command_line import describe_scheme, preset_name
 from algorithms.schemes.name_search import names_of
@@ -76,7 +78,14 @@ def data_blocks(uses: Sequence[DataUsed], *, in_full: bool) -> Iterator[Block]:
         if in_full and len(use.data):
             yield from view_blocks(_attributes(use.data), subject=subject)
         if in_full and 0 < len(use.data) <= _MAX_DATA_ROWS:
-            yield from view_blocks(Rows(_("All rows"), use.data), subject=subject)
+            yield from view_blocks(Rows(_("All rows"), _anonymous(use.data)), subject=subject)
+
+
+def _anonymous(data: Dataset) -> Dataset:
+    """A report is handed on, so it lists answers without who gave them."""
+    if not is_questionnaire(data):
+        return data
+    return data.select([name for name in data.names if not is_personal(name)] or data.names)
 
 
 def steps_blocks(uses: Sequence[DataUsed]) -> list[Block]:
@@ -113,6 +122,10 @@ def _attributes(data: Dataset) -> Table:
     for column, attribute in enumerate(data.attributes):
         if data.missing_counts[column] == len(data):
             extent = ""
+        elif attribute.identifier or is_personal(attribute.name):
+            values = data.occurring(column)
+            count = len(np.unique(values[~np.isnan(values)]))
+            extent = _("Different values: {count}", count=count)
         elif attribute.is_numeric:
             values = data.occurring(column)
             ends = (edge.reduce(values) for edge in (np.fmin, np.fmax))
@@ -120,7 +133,7 @@ def _attributes(data: Dataset) -> Table:
         else:
             extent = _(", ").join(attribute.labels[:_MAX_LABELS])
             # Many labels, or free text, may be people's names, addresses or own words.
-            is_private = attribute.identifier or attribute.free_text or not attribute.is_nominal
+            is_private = attribute.free_text or not attribute.is_nominal
             if is_private or len(attribute.labels) > _MAX_LABELS or len(extent) > _LONGEST_LABELS:
                 extent = _("Different values: {count}", count=len(attribute.labels))
         rows.append((attribute.name, _(attribute.kind_label), extent, data.missing_counts[column]))
