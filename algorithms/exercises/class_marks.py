@@ -1,6 +1,6 @@
 """Marking a whole class, and listing the files and the students that need the teacher's eye."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,8 @@ from algorithms.core.messages import Message, Translatable
 from algorithms.exercises.collecting import Collected, collect
 from algorithms.exercises.hand_in import HandIn
 from algorithms.exercises.marking import Marked, MarkedPart, Verdict, mark_answers
-from algorithms.exercises.versions import Versions, student_number
+from algorithms.exercises.same_student import bare_number, names_agree, spellings
+from algorithms.exercises.versions import Versions
 from algorithms.views.base import Groups
 from algorithms.views.plot import Axis, Bars, Plot
 
@@ -38,7 +39,7 @@ class ClassMarks:
     versions: Versions
     students: tuple[Student, ...]  # by number
     listed: tuple[Listed, ...]
-    missing: Mapping[str, str]  # the names of those with no marked file, by number
+    missing: Mapping[str, str]  # the names of those with no marked file of their own, by number
 
     def faults(self) -> list[tuple[int, int]]:
         """For each question, how many students went wrong there, and how many others left a gap."""
@@ -82,25 +83,27 @@ def mark_class(
     """
     files = collect(Path(source), skipped)
     listed = [Listed(each.file, each.cause) for each in files if not each.hand_in]
-    students: dict[tuple[str, str], Student] = {}
+    students: list[Student] = []
+    seen: dict[tuple[str, str], Student] = {}  # by number and each spelling of the name
     for done, (file, hand_in) in enumerate(_latest_first(files)):
         progress.report(Message("Marking"), done / len(files))
-        who = hand_in.number, student_number(hand_in.name)
+        keys = [(bare_number(hand_in.number), name) for name in sorted(spellings(hand_in.name))]
         if hand_in.exercise != versions.name:
             listed.append(Listed(file, Message("It answers another exercise.")))
-        elif who in students:
-            cause = Message("It is repeated. {file} is marked instead.", file=students[who].file)
-            listed.append(Listed(file, cause))
+        elif later := next(filter(None, map(seen.get, keys)), None):
+            listed.append(Listed(file, _repeated(hand_in, later)))
         elif (version := versions.of(hand_in.number)).problem.digest != hand_in.table:
             cause = Message("Its table is not this number’s. The number or the lesson was changed.")
             listed.append(Listed(file, cause))
         else:
-            students[who] = Student(file, hand_in, mark_answers(version, hand_in.answers))
-    marked = tuple(students[who] for who in sorted(students, key=lambda who: (len(who[0]), who)))
-    listed += _doubts(marked, roster)
-    present = {_on_roster(each.hand_in.number) for each in marked}
-    missing = {n: name for n, name in (roster or {}).items() if _on_roster(n) not in present}
-    return ClassMarks(versions, marked, tuple(sorted(listed, key=lambda x: x.what)), missing)
+            students.append(Student(file, hand_in, mark_answers(version, hand_in.answers)))
+            seen |= dict.fromkeys(keys, students[-1])
+    students.sort(key=lambda x: (len(x.hand_in.number), x.hand_in.number, x.hand_in.name))
+    listed += _shared_numbers(students)
+    if roster is not None:
+        listed += _unlike_roster(students, roster)
+    listed.sort(key=lambda each: each.what)
+    return ClassMarks(versions, tuple(students), tuple(listed), _missing(students, roster or {}))
 
 
 def _latest_first(files: Sequence[Collected]) -> list[tuple[str, HandIn]]:
@@ -108,22 +111,52 @@ def _latest_first(files: Sequence[Collected]) -> list[tuple[str, HandIn]]:
     return sorted(readable, key=lambda each: -each[1].saved)
 
 
-def _doubts(students: Sequence[Student], roster: Mapping[str, str] | None) -> Iterator[Listed]:
-    counts = Counter(each.hand_in.number for each in students)
-    known = set(map(_on_roster, roster or ()))
+def _repeated(hand_in: HandIn, later: Student) -> Message:
+    if hand_in.number == later.hand_in.number:
+        return Message("It is repeated. {file} is marked instead.", file=later.file)
+    return Message(
+        "It is repeated, under the number {n}. {file}, under {other}, is marked instead.",
+        n=hand_in.number,
+        file=later.file,
+        other=later.hand_in.number,
+    )
+
+
+def _shared_numbers(students: Sequence[Student]) -> Iterator[Listed]:
+    counts = Counter(bare_number(each.hand_in.number) for each in students)
     for each in students:
-        number = each.hand_in.number
-        if counts[number] > 1:
+        if counts[bare_number(number := each.hand_in.number)] > 1:
             cause = Message("It is marked, but another name has the number {n} too.", n=number)
             yield Listed(each.file, cause)
-        if roster is not None and _on_roster(number) not in known:
+
+
+def _unlike_roster(students: Sequence[Student], roster: Mapping[str, str]) -> Iterator[Listed]:
+    names = {bare_number(number): name for number, name in roster.items()}
+    for each in students:
+        number, name = each.hand_in.number, each.hand_in.name
+        if (listed := names.get(bare_number(number))) is None:
             cause = Message("It is marked, but {n} is not on the class list.", n=number)
+            yield Listed(each.file, cause)
+        elif not names_agree(name, listed):
+            cause = Message(
+                "It is marked as {name}, but the class list gives {n} to {listed}.",
+                name=name,
+                n=number,
+                listed=listed,
+            )
             yield Listed(each.file, cause)
 
 
-def _on_roster(number: str) -> str:
-    """A spreadsheet drops leading zeros."""
-    return student_number(number).lstrip("0")
+def _missing(students: Sequence[Student], roster: Mapping[str, str]) -> dict[str, str]:
+    """A file under another name may have a mistyped number, so it stands for nobody else."""
+    typed = defaultdict[str, list[str]](list)
+    for each in students:
+        typed[bare_number(each.hand_in.number)].append(each.hand_in.name)
+    return {
+        number: name
+        for number, name in roster.items()
+        if not any(names_agree(name, each) for each in typed[bare_number(number)])
+    }
 
 
 def _fault(parts: Sequence[MarkedPart]) -> Verdict | None:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
+from python_calamine import CalamineWorkbook
+
 from algorithms import Exercise, Versions
 from workbench.exercises.lesson_files import problem_of
 from workbench.workspace.lessons import prepare_lesson, shipped_lessons
@@ -57,6 +59,14 @@ def as_printed(stem, *asks, **changes):
     """The course's own table, with no variation."""
     problem = replace(lesson_problem(stem), **changes)
     return Versions(problem, Exercise(asks=asks, versions=False)).of(1)
+
+
+def sheets(path):
+    book = CalamineWorkbook.from_path(path)
+    return [
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    ]
 
 
 def written(folder, text=ID3, name="roots.toml"):

@@ -7,12 +7,11 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from algorithms import Ask, Exercise, HandIn, PukekoError, Versions, load_roster, mark_class
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
 from algorithms.exercises.hand_in import load_hand_in
-from tests.exercises.setting import ID3, as_printed, lesson_problem, written
+from tests.exercises.setting import ID3, as_printed, lesson_problem, sheets, written
 from workbench.cli.main import main
 from workbench.exercises.given import given_blocks
 from workbench.exercises.lesson_files import lesson_of, open_exercise, save_assignment, save_lesson
@@ -38,14 +37,6 @@ def folder(tmp_path):
 def handed_in(versions, number, name="张三", answers=None):
     version = versions.of(number)
     return HandIn.of(versions, version, name, version.key() if answers is None else answers)
-
-
-def sheets(path):
-    book = CalamineWorkbook.from_path(path)
-    return [
-        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
-        for name in book.sheet_names
-    ]
 
 
 def test_an_exercise_is_read_from_the_lesson(lesson, versions):

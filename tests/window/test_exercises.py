@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QLabel, QLineEdit, QM
 from algorithms.core.languages import CHINESE
 from algorithms.core.messages import _
 from algorithms.exercises.hand_in import load_hand_in
+from tests.exercises.mixed_up_class import TO_LOOK_AT, mixed_up_class
 from tests.exercises.setting import written
 from tests.window.clipping import clipped
 from tests.window.student import shown, until
@@ -148,7 +149,7 @@ def test_an_id3_exercise_is_made_answered_by_three_and_marked(launch, monkeypatc
 
     (handed_in / "essay.answers").write_text("I forgot")
     (tmp_path / "class.csv").write_text(
-        "学号,姓名\n2027001,李华\n2027002,王\n2027003,赵\n2027004,孙\n", "gbk"
+        "学号,姓名\n2027001,李华\n2027002,=Wang\n2027003,Zhao\n2027004,孙\n", "gbk"
     )
     from_lessons_menu(teacher, "Mark a class…")
     dialog = shown(MarkingDialog)
@@ -174,6 +175,23 @@ def test_an_id3_exercise_is_made_answered_by_three_and_marked(launch, monkeypatc
     teacher.press("Where the class went wrong", dialog)
     assert dialog.pages.current.title == "Where the class went wrong" and not clipped(dialog)
     assert len(list((tmp_path / "class-marks" / "feedback").iterdir())) == 3
+
+
+def test_the_teacher_sees_a_mistyped_number_and_a_student_who_handed_in_twice(student, tmp_path):
+    paths = mixed_up_class(tmp_path)
+    from_lessons_menu(student, "Mark a class…")
+    dialog = shown(MarkingDialog)
+    for field, path in zip((dialog.lesson, dialog.source, dialog.roster), paths, strict=True):
+        student.type(field.line, str(path))
+    student.press("Mark the class", dialog)
+    student.settle()
+    assert dialog.summary.text() == (
+        "Students marked: 2 · Mean: 10 of 10 · On the class list with no marked file: 1"
+        " · Files to look at: 2"
+    )
+    assert cells(dialog.pages.current)[-1][:3] == ["2027005", "孙七", ""]
+    student.press("To look at", dialog)
+    assert cells(dialog.pages.current) == TO_LOOK_AT
 
 
 def test_an_assignment_runs_nothing_and_shows_no_answer(any_student, assignment):

@@ -31,6 +31,8 @@ def main(arguments: Sequence[str]) -> int:
     )
     lines = [f"{what}: {cause}" for what, cause in marks.listed]
     lines += (f"{n} {name}: {_('No file was marked.')}" for n, name in marks.missing.items())
+    if lines:
+        print(_("To look at"))
     for line in lines:
         print("".join(sign if sign.isprintable() else " " for sign in line))
     scores = [student.marked.marks for student in marks.students]
