@@ -87,7 +87,7 @@ def cannot_open(path: PathLike, error: OSError | ValueError) -> PukekoError:
     # Python on Windows gives this one error for a folder, a held file and a forbidden one.
     if sys.platform == "win32" and isinstance(error, PermissionError):
         held = _("another program has it open, or you may not read it")
-        cause = os.strerror(errno.EISDIR) if Path(path).is_dir() else held
+        cause = _("Is a directory") if Path(path).is_dir() else held
     return PukekoError(Message("Cannot open {path}: {cause}.", path=str(path), cause=cause))
 
 
@@ -98,6 +98,11 @@ def cannot_save(path: PathLike, error: OSError) -> PukekoError:
 
 
 def cause_of(error: OSError) -> str:
+    # Python gives these two in English, whatever the system's language.
+    if error.errno == errno.ENOENT:
+        return _("No such file or directory")
+    if error.errno == errno.EISDIR:
+        return _("Is a directory")
     return (error.strerror or str(error)).removesuffix("。")  # as a Chinese Windows ends them
 
 
