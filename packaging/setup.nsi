@@ -10,14 +10,16 @@
 !include FileFunc.nsh
 !include Sections.nsh
 !include WinVer.nsh
+!include WordFunc.nsh
 !include x64.nsh
 
 !define KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Pukeko"
 !define CLASSES "Software\Classes"
 !define PROGRAM "$INSTDIR\Pukeko.exe"
+; Marks a copy for all users. The registry could name its folder in another spelling.
+!define SHARED "$INSTDIR\ForAllUsers"
 Var Scope ; user or machine
 Var Switches
-Var Shared ; the folder of a copy for all users, which an installation for one user leaves alone
 Var Chosen ; the folder to install in
 ; Stands for "no /D was given". Browse adds its last part to the folder that is picked.
 !define UNCHOSEN "$WINDIR\Unchosen\Pukeko"
@@ -70,6 +72,11 @@ ReserveFile /plugin UserInfo.dll
 !insertmacro Text ForAllUsers \
   "$INSTDIR holds Pukeko for all users. Choose another folder, or upgrade it as an administrator with /AllUsers." \
   "$INSTDIR 中是为所有用户安装的 Pukeko。请选择其他文件夹，或以管理员身份加上 /AllUsers 来升级它。"
+!insertmacro Text OthersFiles \
+  "$INSTDIR holds another program's files. Choose another folder." \
+  "$INSTDIR 中有其他程序的文件。请选择其他文件夹。"
+!insertmacro Text BadFolder \
+  "Give /D= last, with a full path and no quotes." "请把 /D= 放在最后，写完整路径，不加引号。"
 !insertmacro Text NotAdmin "Only an administrator can install for all users." "只有管理员才能为所有用户安装。"
 !insertmacro Text OldWindows "Pukeko needs 64-bit Windows 10 or later." "Pukeko 需要 64 位的 Windows 10 或更高版本。"
 !insertmacro Text DataFile "ARFF data" "ARFF 数据"
@@ -95,6 +102,12 @@ ReserveFile /plugin UserInfo.dll
   StrCpy $R0 ""
   Delete $R0
   StrCmp $R0 "" `${_f}` `${_t}`
+!macroend
+
+; Whether an installation for one user must leave $INSTDIR alone.
+!macro _IsShared _a _b _t _f
+  StrCmp $Scope user 0 `${_f}`
+  IfFileExists "${SHARED}" `${_t}` `${_f}`
 !macroend
 
 ; Windows lets nobody write to a DLL that is in use, so first rule out a lack of rights.
@@ -150,8 +163,19 @@ ReserveFile /plugin UserInfo.dll
 ; On the directory page, Abort stays on the page.
 Function RequireWriting
   CreateDirectory $INSTDIR
-  ${If} $INSTDIR == $Shared
+  GetFullPathName $0 $INSTDIR
+  ${IfThen} $0 != "" ${|} StrCpy $INSTDIR $0 ${|}
+  ReadRegStr $0 SHCTX "${KEY}" InstallLocation
+  StrCpy $1 ""
+  ${If} ${FileExists} "$INSTDIR\Uninstall.exe"
+  ${OrIf} ${FileExists} "$INSTDIR\Licences.txt"
+    ${IfNotThen} ${FileExists} "${PROGRAM}" ${|} StrCpy $1 taken ${|}
+  ${EndIf}
+  ${If} "" IsShared ""
     MessageBox MB_ICONSTOP "$(ForAllUsers)" /SD IDOK
+  ${ElseIf} $1 == taken
+  ${AndIf} $0 != $INSTDIR ; or it is an installation that was cut short
+    MessageBox MB_ICONSTOP "$(OthersFiles)" /SD IDOK
   ${ElseIfNot} "" CanWriteIn $INSTDIR
     MessageBox MB_ICONSTOP "$(NoWriting)" /SD IDOK
   ${Else}
@@ -178,18 +202,29 @@ FunctionEnd
 Section Pukeko
   SectionIn RO
   Call RequireWriting
+  !insertmacro WaitUntilClosed
   StrCpy $Chosen $INSTDIR
+  ; This user's own copy becomes everyone's, so their menu entry and PATH go.
+  ReadRegStr $0 HKCU "${KEY}" InstallLocation
+  ${If} $Scope == machine
+  ${AndIf} $0 == $INSTDIR
+  ${AndIfNot} ${FileExists} "${SHARED}"
+    ExecWait '"$INSTDIR\Uninstall.exe" /S _?=$INSTDIR'
+  ${EndIf}
   ReadRegStr $0 SHCTX "${KEY}" InstallLocation
   ${If} $0 != ""
-  ${AndIf} $0 != $Shared
     StrCpy $INSTDIR $0
-    Call RemoveFiles
+    ${IfNotThen} "" IsShared "" ${|} Call RemoveFiles ${|}
     StrCpy $INSTDIR $Chosen
   ${EndIf}
   Call RemoveFiles
   SetOutPath $INSTDIR
   ; Before the files, so that an installation that is cut short can be removed.
   WriteUninstaller "$INSTDIR\Uninstall.exe"
+  ${If} $Scope == machine
+    FileOpen $0 "${SHARED}" w
+    FileClose $0
+  ${EndIf}
   WriteRegStr SHCTX "${KEY}" DisplayName Pukeko
   WriteRegStr SHCTX "${KEY}" DisplayVersion "${VERSION}"
   WriteRegStr SHCTX "${KEY}" DisplayIcon "${PROGRAM}"
@@ -257,17 +292,19 @@ Function .onInit
     SetShellVarContext all
     StrCpy $Scope machine
     StrCpy $1 "$PROGRAMFILES64\Pukeko"
-  ${Else}
-    ReadRegStr $Shared HKLM "${KEY}" InstallLocation
+  ${EndIf}
+  ; NSIS drops a /D that is quoted or no possible folder, and takes a later switch as part of it.
+  System::Call "kernel32::GetCommandLineW() w .r0"
+  ClearErrors
+  ${WordFind} $0 /D= "E+1}" $0
+  ${IfNot} ${Errors}
+    ${WordFind} $0 " /" "E+1}" $0
+    ${IfNot} ${Errors}
+    ${OrIf} $INSTDIR == "${UNCHOSEN}"
+      !insertmacro Refuse "$(BadFolder)"
+    ${EndIf}
   ${EndIf}
   ${If} $INSTDIR == "${UNCHOSEN}"
-    ; NSIS drops a /D that is no possible folder, and takes it out of $CMDLINE.
-    System::Call "kernel32::GetCommandLineW() w .r0"
-    ClearErrors
-    ${GetOptions} $0 /D= $INSTDIR
-    ${IfNot} ${Errors}
-      !insertmacro Refuse "$(NoWriting)"
-    ${EndIf}
     ReadRegStr $INSTDIR SHCTX "${KEY}" InstallLocation
   ${EndIf}
   ${IfThen} $INSTDIR == "" ${|} StrCpy $INSTDIR $1 ${|}
@@ -321,6 +358,7 @@ Section Uninstall
   ${EndIf}
   SetDetailsPrint none
   !include "${REMOVALS}"
+  Delete "${SHARED}"
   Delete "$INSTDIR\Uninstall.exe"
   RMDir $INSTDIR
 SectionEnd

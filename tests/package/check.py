@@ -54,6 +54,7 @@ def main(setup, output):
     with arff_taken() as owner:
         path = registry("Environment", "Path")
         try:
+            refusals(setup)
             cut_short(setup)
             install(setup, owner)
             use(setup, output)
@@ -66,6 +67,18 @@ def main(setup, output):
             assert not registry(r"Software\Classes\.pukeko") and not SHORTCUT.exists()
             assert not registry(ENTRY, "InstallLocation")
     print("The package passes, with no compiling. Its pictures and report are in", output)
+
+
+def refusals(setup):
+    with step("A misplaced /D and another program's folder are refused"):
+        (theirs := SCRATCH / "Tools/Uninstall.exe").parent.mkdir()
+        theirs.write_text("theirs")
+        try:
+            for tail in (f'"/D={EARLIER}"', f"/D={EARLIER} /NoPath", f"/D={theirs.parent}"):
+                assert subprocess.run(f'"{setup}" /S {tail}', timeout=PATIENCE).returncode == 2
+            assert theirs.read_text() == "theirs" and not registry(ENTRY, "InstallLocation")
+        finally:
+            shutil.rmtree(theirs.parent)
 
 
 def cut_short(setup):
