@@ -7,6 +7,8 @@ from itertools import islice
 
 # Enough digits for the largest double with decimals after it.
 _EXACT = Context(prec=800, rounding=ROUND_HALF_UP)
+_USUAL_DECIMALS = 4
+_SMALL = 0.01  # below this, the usual decimals leave fewer than three digits
 
 
 def rounded(value: float, decimals: int = 4) -> str:
@@ -62,8 +64,15 @@ def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0") if math.isfinite(value) else shortest(value)
 
 
-def readable(value: float, decimals: int = 4) -> str:
-    """For tables and sentences: `rounded`, unless that would hide a tiny or spell a huge number."""
+def readable(value: float, decimals: int = _USUAL_DECIMALS) -> str:
+    """For tables and sentences. With the usual decimals, at least three digits are significant."""
+    if decimals == _USUAL_DECIMALS and 0 < abs(value) < _SMALL:
+        return significant(value, 4)
+    return to_decimals(value, decimals)
+
+
+def to_decimals(value: float, decimals: int = _USUAL_DECIMALS) -> str:
+    """`rounded`, unless that would hide a tiny or spell a huge number."""
     if math.isnan(value):
         return "?"
     if math.isinf(value):

@@ -21,7 +21,7 @@ def N_(text: str) -> str:
 
 
 def _(text: str, /, **arguments: object) -> str:
-    """Translate now, and fill each `{name}`. Floats show four decimals at most."""
+    """Translate now, and fill each `{name}`. Floats are made `readable`."""
 
     def fill(match: re.Match[str]) -> str:
         value = arguments.get(match[1], match[0])

@@ -199,6 +199,5 @@ def _closeness(figure: Figure, value: Value, typed: str) -> Mark:
     found = mark(NamedValue(figure.name, value), typed)
     if found is Mark.RIGHT or isinstance(value, str) or not (own := typed_number(figure, typed)):
         return found
-    if (found is Mark.ROUGH and abs(own) < 0.1) or own == float(f"{value:.3g}"):
-        return Mark.RIGHT
-    return found
+    has_two_decimals = found is Mark.ROUGH and abs(value) >= 0.01 and abs(own) < 0.1
+    return Mark.RIGHT if has_two_decimals or own == float(f"{value:.3g}") else found

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
-from algorithms.core.formats import fixed, readable
+from algorithms.core.formats import fixed, to_decimals
 from algorithms.core.messages import Message, PukekoError
 from algorithms.data.identifiers import left_out_notes
 from algorithms.data.notes import about
@@ -147,7 +147,7 @@ class Analysis:
         yield "Tester:     corrected resampled t-test"
         yield f"Analysing:  {self.measure.value}"
         yield f"Datasets:   {len(self.tables)}\nResultsets: {len(self.schemes)}"
-        yield f"Confidence: {readable(self.significance)} (two tailed)\n"
+        yield f"Confidence: {to_decimals(self.significance)} (two tailed)\n"
         rows = [["Dataset", "", *(self.schemes[each][:_LONGEST_HEADING] for each in self.order)]]
         for table, name in enumerate(self.tables):
             count = np.isfinite(self.outcome.scores(table, self.base, self.measure.place)).sum()

@@ -11,7 +11,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 
-from algorithms.core.formats import readable
+from algorithms.core.formats import readable, to_decimals
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.timestamps import parse_time
 from algorithms.views.hierarchy import Tree
@@ -125,10 +125,7 @@ class Practice:
     @cached_property
     def name(self) -> str:
         """The same whenever the same figures are asked for, in any language and on any machine."""
-        values = [
-            [f.value if isinstance(f.value, str) else readable(f.value) for f in step.figures]
-            for step in self.steps
-        ]
+        values = [[_as_saved(figure) for figure in step.figures] for step in self.steps]
         return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
 
     def answers(self) -> dict[str, str]:
@@ -144,6 +141,8 @@ class Practice:
             self.typed |= {(place, i): text for i, text in enumerate(texts) if text}
             if (state := answers.get(str(place + 1))) == "shown":
                 self.revealed.add(place)
+            elif state == "right" and texts and all(map(_was_right, step.figures, texts)):
+                self.solved.add(place)
             elif state and texts:
                 self.check(place, texts)
 
@@ -240,6 +239,18 @@ def result_in(formula: str, figures: Mapping[int, NamedValue]) -> tuple[int, int
         if matching:
             return place, matching[0].start(1)
     return -1, len(formula)
+
+
+def _as_saved(figure: NamedValue) -> str:
+    """Saved workspaces know a figure by four decimals, however small it is."""
+    return figure.value if isinstance(figure.value, str) else to_decimals(figure.value)
+
+
+def _was_right(figure: NamedValue, typed: str) -> bool:
+    if mark(figure, typed) is Mark.RIGHT:
+        return True
+    is_small = isinstance(figure.value, float) and abs(figure.value) < 1
+    return is_small and typed_number(figure, typed) == float(_as_saved(figure))
 
 
 def _gives_away(figure: NamedValue, number: str) -> bool:

@@ -11,6 +11,7 @@ from algorithms.core.formats import (
     bracketed,
     fixed,
     hundredths,
+    readable,
     rounded,
     shortened,
     shortest,
@@ -68,3 +69,10 @@ def test_only_a_negative_number_goes_in_brackets():
 def test_rounding_is_that_of_exact_decimals(value, decimals):
     place = Decimal(1).scaleb(-decimals)
     assert Decimal(rounded(value, decimals)) == Decimal(value).quantize(place, ROUND_HALF_UP)
+
+
+def test_a_small_figure_keeps_its_digits_unless_other_decimals_are_named():
+    figures = 0.00014992, -0.00085034, 0.0099, 0.012345, 0.000063512, 0.0
+    texts = ["0.0001499", "-0.0008503", "0.0099", "0.0123", "6.351e-05", "0"]
+    assert list(map(readable, figures)) == texts
+    assert (readable(0.0085, 2), readable(0.00001234, 6)) == ("0.01", "0.000012")

@@ -5,7 +5,7 @@ from functools import cache
 
 from python_calamine import CalamineWorkbook
 
-from algorithms import Exercise, Versions
+from algorithms import Exercise, Problem, Versions, load, parse_scheme
 from workbench.exercises.lesson_files import problem_of
 from workbench.workspace.lessons import prepare_lesson, shipped_lessons
 
@@ -72,3 +72,12 @@ def sheets(path):
 def written(folder, text=ID3, name="roots.toml"):
     (folder / name).write_text(text, encoding="utf-8")
     return folder / name
+
+
+def typed_table(folder, text):
+    return load(written(folder, text.replace(" ", "\n"), "table.csv"))
+
+
+def set_on(data, scheme, *asks, test=None):
+    problem = Problem(parse_scheme(scheme), data, test)
+    return Versions(problem, Exercise(asks=asks, versions=False)).of(1)

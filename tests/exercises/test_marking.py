@@ -8,7 +8,7 @@ import pytest
 from algorithms import Ask, mark_answers, parse_scheme
 from algorithms.exercises.marking import Verdict, typing_advice
 from algorithms.views.expression import Slip
-from tests.exercises.setting import as_printed, lesson_problem
+from tests.exercises.setting import as_printed, lesson_problem, set_on, typed_table
 
 RIGHT, CARRIED, ROUGH, WRONG, UNREADABLE, BLANK = Verdict
 ROOT = Ask("impurity 1"), Ask("split 1"), Ask("split 2"), Ask("choice 1")
@@ -141,6 +141,16 @@ def test_a_wrong_mean_is_carried_into_the_line():
 def test_two_decimals_are_enough_for_a_small_figure_and_one_is_not():
     version = as_printed("bayes", Ask("likelihoods 1", ("likelihood 2",)))  # 9/128 = 0.0703
     assert [outcomes(version, x)[1] for x in ("0.07", "7%", "0.1")] == [1, 1, 0.5]
+
+
+def test_a_small_figure_has_its_digits_in_the_key_and_needs_two_of_them(tmp_path):
+    data = typed_table(tmp_path, "x,c 2700,a 0,a 5400,a 1000,b 9000,b")
+    version = set_on(data, "TextbookBayes", Ask("likelihoods 1", ("likelihood 1",)))
+    # Class a has mean and deviation 2700, so its density there is 1 / (2700 √(2π)) = 0.00014776.
+    assert list(version.key().values()) == ["0.0001478"]
+    assert str(version.questions[0].asked.step.formulas[0]).endswith("= 0.0001478")
+    typed = "0.000148", "0.00015", "0.0001", "0.0002"
+    assert [outcomes(version, x)[1] for x in typed] == [1, 1, 0.5, 0]
 
 
 def test_three_digits_are_enough_for_a_large_figure():

@@ -1,3 +1,5 @@
+import hashlib
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +23,8 @@ RIGHT, ROUGH, WRONG, UNREADABLE = Mark
         (0.019973, ["0.02"], RIGHT),  # four decimals, less the zeros
         (0.005291, ["5.29e-3", "0.0053", "1/189"], RIGHT),
         (0.005291, ["0", "0.00"], WRONG),
+        (0.00014992, ["0.00015", "0.000150", "0.0001499"], RIGHT),
+        (0.00014992, ["0.0001"], ROUGH),
         (1e-15, ["2e-15"], WRONG),
         (1000.0, ["1000", "1,000", "1000.0"], RIGHT),
         (1000.0, ["1001", "999", "1000.5"], WRONG),
@@ -102,3 +106,12 @@ def test_a_table_is_blanked_by_cell():
     table = Table.of_rows("", ("Row", "Count"), [(1, 2), (2, 1)], marked=(0,))
     assert (table.blanked(1).columns, table.blanked().marked) == (((1, 2), ("…", "…")), ())
     assert table.blanked(1, rows=[1]).columns == ((1, 2), (2, "…"))
+
+
+def test_a_small_figure_that_was_saved_with_four_decimals_stays_solved():
+    steps = [Step("Multiply.", figures=(NamedValue("P", 0.00014992),))]
+    assert Practice(steps).name == hashlib.sha256(b'[["0.0001"]]').hexdigest()[:16]
+    for typed, solved in (("0.0001", {0}), ("0.00015", {0}), ("0.0002", set())):
+        practice = Practice(steps)
+        practice.resume({"1.1": typed, "1": "right"})
+        assert practice.solved == solved
