@@ -15,6 +15,7 @@ from algorithms.views.table import Table
 
 MAX_STEPS = 500
 _FEWEST_STEPS = 3
+_MOST_TIES = 2  # a table is seldom found that undoes more
 _USUAL_STEPS = 8
 _USUAL_FIGURES = 24
 
@@ -137,6 +138,8 @@ def usual_asks(steps: Iterable[AskableStep]) -> tuple[Ask, ...]:
         if each.kind in STEP_KEYS and any("prediction" in old.usual for old in taken):
             break  # a score needs the rows' own classes, which hint at the predictions
         if each.is_tied and len(taken) >= _FEWEST_STEPS:
+            break
+        if sum(old.is_tied for old in taken) >= _MOST_TIES:
             break
         taken.append(each)
     kept = ((each, tuple(_untold(each, taken))) for each in taken)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ from algorithms import (
     parse_scheme,
 )
 from algorithms.core.languages import CHINESE, ENGLISH, use_language
-from tests.exercises.setting import lesson_problem, written
+from tests.exercises.setting import lesson_problem, set_on, typed_table, written
 from workbench.drawing.documents.blocks import Heading
 from workbench.exercises.lesson_files import open_exercise
 from workbench.exercises.sheets import SetExercise, sheet
@@ -81,6 +82,26 @@ def test_no_row_of_a_k_means_version_is_equally_near_two_starting_centres():
         assert (one != other).all()
         assert (points == points.round()).all() and points.min() >= 1 and points.max() <= 6
         assert [str(step.title) for step in version.stated] == ["Start from these centres."]
+
+
+def test_no_centre_of_a_k_means_version_has_two_commonest_labels():
+    versions = Versions(Problem(parse_scheme("SimpleKMeans"), load("weather.nominal")), Exercise())
+    tables = set()
+    for version in map(versions.of, range(10)):
+        assert "centres 1/centre 0.1" in version.key()
+        figures = version.questions[0].asked.figures
+        clusters = np.array([figures[f"cluster {row}"].value for row in range(1, 15)])
+        for column, cluster in product(version.problem.data.columns, "01"):
+            counts = np.bincount(column[clusters == cluster].astype(int))
+            assert (counts == counts.max()).sum() == 1
+        tables.add(version.problem.digest)
+    assert len(tables) > 5
+
+
+@pytest.mark.parametrize(("last", "is_tied"), [("p", False), ("q", True)])
+def test_a_mode_that_is_not_asked_can_be_tied(tmp_path, last, is_tied):
+    data = typed_table(tmp_path, f"x,y,z 0,0,p 9,9,q 1,0,{last} 8,9,q")  # rows 1 and 3 go together
+    assert set_on(data, "SimpleKMeans -start-rows 1,2", Ask("centres 1")).found.is_tied == is_tied
 
 
 def test_a_tied_table_is_untied_for_everyone():

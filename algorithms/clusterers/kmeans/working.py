@@ -258,6 +258,17 @@ def _centre_step(run: Lloyd, picture: Scatter, earlier: _EarlierFigures) -> Step
         given=(_membership_table(run.clusters),),
         figures=tuple(figures),
         key="centres",
+        tied=_has_tied_mode(run),
+    )
+
+
+def _has_tied_mode(run: Lloyd) -> bool:
+    """In any attribute, since those that are not asked steer the next iteration too."""
+    sums = run.points.centroid_sums
+    return any(
+        highest_is_tied(np.sort(counts)[-2:])
+        for column in np.flatnonzero(~sums.numeric).tolist()
+        for counts in sums.label_counts(run.sums, column)
     )
 
 
