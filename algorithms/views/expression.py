@@ -7,6 +7,7 @@ with a student's own figures, or with a usual slip.
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from enum import Enum, auto
 from itertools import islice
 from typing import Any, TypeAlias
@@ -20,6 +21,7 @@ _TIE = 1e-3  # closer than this share, rounding could swap two figures
 
 Value: TypeAlias = float | str
 Operand: TypeAlias = "Expression | float"
+Rework: TypeAlias = Callable[[Any], "Expression | None"]
 
 
 class Slip(Enum):
@@ -65,7 +67,7 @@ class Operation(Enum):
 class Expression:
     """A node. It is never changed once it is part of another."""
 
-    __slots__ = ("operands", "operation", "slips", "text", "value")
+    __slots__ = ("operands", "operation", "rework", "slips", "text", "value")
 
     def __init__(
         self,
@@ -77,6 +79,7 @@ class Expression:
         self.operation, self.text = operation, text
         self.operands = tuple([x if isinstance(x, Expression) else number(x) for x in operands])
         self.slips: Mapping[Slip, Expression] = {}
+        self.rework: tuple[Expression, Rework] | None = None
         self.value: Any = (
             _computed(operation, [x.value for x in self.operands]) if value is None else value
         )
@@ -101,9 +104,18 @@ class Expression:
 
     def unless(self, slip: Slip, mistaken: Operand) -> "Expression":
         """The same, but a student who makes this slip works out `mistaken` instead."""
-        same = Expression(self.operation, self.operands, self.value, self.text)
+        same = copy(self)
         wrong = mistaken if isinstance(mistaken, Expression) else number(mistaken)
         same.slips = {**self.slips, slip: wrong}
+        return same
+
+    def depending_on(self, choice: "Expression", rework: Rework) -> "Expression":
+        """The same, but a student who made another `choice` works out what `rework` gives for it.
+
+        That is None where their choice makes no difference.
+        """
+        same = copy(self)
+        same.rework = choice, rework
         return same
 
     def recomputed(
@@ -127,6 +139,11 @@ class Expression:
             if node in own:
                 used.append(node)
                 return own[node]
+            if node.rework and node.rework[0] in own:
+                choice, rework = node.rework
+                if other := rework(own[choice]):
+                    used.append(choice)
+                    return value_of(other)
             if slip and slip in node.slips:
                 return value_of(node.slips[slip])
             if not node.operands:
@@ -150,7 +167,7 @@ class Expression:
         return [slip for slip in Slip if slip in found]
 
     def _extended(self, operation: Operation, other: Operand) -> "Expression":
-        flat = self.operation is operation and not self.slips
+        flat = self.operation is operation and not (self.slips or self.rework)
         return Expression(operation, (*(self.operands if flat else (self,)), other))
 
 

@@ -1,6 +1,7 @@
 """Marks for the course's worked examples. The wrong figures are worked out here by hand."""
 
 import math
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -78,6 +79,32 @@ def test_a_figure_is_carried_through_those_that_are_not_asked():
     version = as_printed("c45", Ask("impurity 1"), Ask("split 1", ("ratio",)))
     assert outcomes(version, "0.9", f"{(0.9 - 0.6935) / 1.5774:.4f}")[0] == [ROUGH, RIGHT]
     assert outcomes(version, "0.85", f"{(0.85 - 0.6935) / 1.5774:.4f}")[0] == [WRONG, CARRIED]
+
+
+def test_a_wrong_threshold_is_carried_into_its_split():
+    version = as_printed("c45", Ask("threshold 1"), Ask("split 2"))
+    # T2 <= 72.5 parts the classes 3:1 and 6:4, whose entropies are 0.8113 and 0.9710.
+    figures = "0.9253", "0.0150", "0.8631", "0.0174"
+    for cut in ("72.5", "70"):
+        assert outcomes(version, cut, *figures) == ([WRONG, *[CARRIED] * 4], 4)
+    for cut in ("82.5", "77", "500", ""):  # the right one, a third, and two that part nothing
+        left, _gain, information, _ratio = outcomes(version, cut, *figures)[0][1:]
+        assert (left, information) == (WRONG, WRONG)
+    assert outcomes(version, "72.5", "0.8911", "", "", "")[0][1] is Slip.UNWEIGHTED
+
+
+def test_a_wrong_threshold_is_carried_into_gini_values_and_squared_errors(tmp_path):
+    asks = Ask("threshold 1"), Ask("split 1", ("branch 1", "branch 2", "left"))
+    labels = typed_table(tmp_path, "x,c 1,a 2,a 3,a 4,b 6,b 7,b")
+    # a a against a b b b
+    typed = "2.5", "0", "3/8", "1/4"
+    expected = [WRONG, RIGHT, CARRIED, CARRIED]
+    assert outcomes(set_on(labels, "SimpleCart -U", *asks), *typed)[0] == expected
+    numbers = typed_table(tmp_path, "x,y 1,1 2,3 3,2 4,10 6,12 7,12")
+    # 1 3 2 10 about 4, against 12 12
+    typed = "5", "50", "0", "50"
+    version = pickle.loads(pickle.dumps(set_on(numbers, "SimpleCart -U", *asks)))  # from a worker
+    assert outcomes(version, *typed)[0] == [WRONG, *[CARRIED] * 3]
 
 
 def test_zeros_all_the_way_earn_nothing():

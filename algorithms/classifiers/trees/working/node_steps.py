@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -36,6 +37,7 @@ from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, SortedTab
 from algorithms.classifiers.trees.engine.tree_arrays import SUM, WEIGHT
 from algorithms.classifiers.trees.model import TreeModel, cut_text
 from algorithms.classifiers.trees.working.node_search import AttributeSplit, NodeSearch, Thresholds
+from algorithms.classifiers.trees.working.own_threshold import OwnThreshold
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, Translatable
@@ -122,15 +124,27 @@ class ImpurityMeasure:
 
     def after_split(self, sums: Floats, branches: Sequence[Figure]) -> Figure:
         """What is left in the branches of a test, of which `branches` are the first with rows."""
+        return Figure(self.left_name, self._left(sums), "left", self.worked_left(branches, sums))
+
+    def worked_left(self, branches: Sequence[Figure], sums: Floats) -> Expression:
         weights = self.weights(sums)
         figures = self.of(sums)[weights > 0]
         terms = [*(each.term for each in branches), *figures[len(branches) :].tolist()]
+        whole = summed(terms, figures.sum())
         if not self.table.is_nominal:
-            return Figure(self.left_name, figures.sum(), "left", summed(terms, figures.sum()))
-        value = float(figures @ weights[weights > 0] / weights.sum())
-        weighted = summed(map(product, zip(_fractions(weights), terms, strict=True)), value)
-        plain = summed(terms, figures.sum()) / len(terms)
-        return Figure(self.left_name, value, "left", weighted.unless(Slip.UNWEIGHTED, plain))
+            return whole
+        parts = map(product, zip(_fractions(weights), terms, strict=True))
+        return summed(parts, self._left(sums)).unless(Slip.UNWEIGHTED, whole / len(terms))
+
+    def worked_branch(self, branch: int, sums: Floats) -> Expression:
+        return self.figure(sums[branch]).term
+
+    def _left(self, sums: Floats) -> float:
+        weights = self.weights(sums)
+        figures = self.of(sums)[weights > 0]
+        if not self.table.is_nominal:
+            return float(figures.sum())
+        return float(figures @ weights[weights > 0] / weights.sum())
 
     def subsets(self, heading: Translatable, names: Sequence[Translatable], sums: Floats) -> Table:
         sums = sums[:_MAX_BRANCHES_SHOWN]
@@ -418,8 +432,10 @@ def _attribute_steps(
     """`own` is the node's impurity."""
     split, impurity = search.split(column), float(own.value)
     measure, name = ImpurityMeasure(search.table, search.measure), split.attribute.name
+    threshold = None
     if split.thresholds and len(split.thresholds.positions):
-        yield _threshold_step(measure, split, split.thresholds, impurity)
+        yield (step := _threshold_step(measure, split, split.thresholds, impurity))
+        threshold = _own_threshold(search, column, split.thresholds, step)
     if not split.branches:
         sentence = Message("{name} cannot split these rows into large enough parts.", name=name)
         yield Step(sentence, picture=picture)
@@ -438,9 +454,16 @@ def _attribute_steps(
     if split.sums is not None:
         tables.append(measure.subsets(name, split.branches, split.sums))
         branches = _branch_figures(measure, split, split.sums, tables)
+        if threshold:
+            branches = [
+                threshold.followed(each, partial(measure.worked_branch, side))
+                for side, each in enumerate(branches)
+            ]
         left = measure.after_split(split.sums, branches)
+        if threshold:
+            left = threshold.followed(left, partial(measure.worked_left, branches))
     if split.sums is not None and isinstance(search.settings, RatioSettings):
-        figures = _ratio_figures(measure, split, split.sums, search.settings, own, left)
+        figures = _ratio_figures(measure, split, split.sums, search.settings, own, left, threshold)
         formulas = [figure.equation() for figure in figures]
     else:
         figures = [left, Figure(measure.gain_name, gain, "gain", own.term - left.term)]
@@ -468,6 +491,16 @@ def _attribute_steps(
     )
 
 
+def _own_threshold(
+    search: NodeSearch, column: int, cuts: Thresholds, step: Step
+) -> OwnThreshold | None:
+    """None for a table too large for an exercise, which its figures would have to carry."""
+    best = next(iter(step.figures), None)
+    if not (isinstance(best, Figure) and in_play(search.table.data)):
+        return None
+    return OwnThreshold(search.table, search.rows, search.weights, column, cuts.strict, best.term)
+
+
 def _branch_figures(
     measure: ImpurityMeasure, split: AttributeSplit, sums: Floats, tables: Sequence[Table]
 ) -> list[Figure]:
@@ -493,6 +526,7 @@ def _ratio_figures(
     settings: RatioSettings,
     own: Figure,
     left: Figure,
+    threshold: OwnThreshold | None,
 ) -> list[Figure]:
     score, known, unknown = split.score, float(split.known.sum()), float(split.unknown.sum())
     figures, fall = [left], own.term - left.term
@@ -506,14 +540,21 @@ def _ratio_figures(
         gain = Figure.of(Message("Corrected gain"), "corrected", gain.term - penalty)
         figures.append(gain)
     if not math.isnan(score[GAIN]):
-        worked = _entropy(np.append(sums.sum(axis=1), unknown), score[SPLIT_INFO])
+        worked = _split_information(unknown, sums)
         spread = Figure(Message("Split information"), score[SPLIT_INFO], "information", worked)
+        if threshold:
+            spread = threshold.followed(spread, partial(_split_information, unknown))
         ratio = gain_ratio(score[GAIN], score[SPLIT_INFO])
         figures += [
             spread,
             Figure(Message("Gain ratio"), ratio, "ratio", fraction(gain.term, spread.term)),
         ]
     return figures
+
+
+def _split_information(unknown: float, sums: Floats) -> Expression:
+    sizes = np.append(sums.sum(axis=1), unknown)
+    return _entropy(sizes, float(node_impurity(sizes[None], ENTROPY)[0]))
 
 
 def _threshold_step(
