@@ -76,7 +76,7 @@ class FarthestFirst(Clusterer):
             tables, picture = (listed_centres(data, chosen),), plotter.plot(chosen, chosen)
             if not number:
                 title = Message("The seed picks row {row} as the first centre.", row=row + 1)
-                yield Step(title, tables=tables, picture=picture)
+                yield Step(title, tables=tables, picture=picture, stated=())
                 continue
             title = Message(
                 "Row {row} is the farthest from its nearest centre, at {gap}.", row=row + 1, gap=gap

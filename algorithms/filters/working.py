@@ -1,12 +1,12 @@
 """What the workings and plots of several filters share: limits, and sums written out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from algorithms.core.arrays import Floats, Indices
 from algorithms.core.formats import abbreviated
-from algorithms.core.messages import Message
+from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.stats.describe import KnownValues
 from algorithms.views import expression
@@ -49,6 +49,17 @@ def worked_deviation(
     else:
         worked = root(by_fewer).unless(Slip.NO_ROOT, by_fewer).unless(Slip.BY_N, root(by_n))
     return quantity(attribute, Message("Standard deviation"), "deviation", deviation, worked)
+
+
+def variance_rule(*, population: bool = False) -> Message:
+    if population:
+        return Message("The variance is divided by n.")
+    return Message("The variance is divided by n − 1.")
+
+
+def listed_intervals(labels: Sequence[str]) -> Translatable:
+    """The labels of a number that was cut, without Weka's quotes."""
+    return ", ".join(label.strip("'") for label in labels) if labels[1:] else "(-inf-inf)"
 
 
 def _weighted(known: KnownValues, terms: Iterable[Expression]) -> Iterable[Expression]:

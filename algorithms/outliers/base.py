@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, ClassVar
 
@@ -24,7 +24,7 @@ from algorithms.views.base import Groups
 from algorithms.views.expression import is_tie
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Guide, Line, Plot, Scatter
-from algorithms.views.step import Step, in_play
+from algorithms.views.step import Step, in_play, with_rules
 from algorithms.views.table import Cells, Table
 
 _MAX_RANKS_DRAWN = 2_000
@@ -117,11 +117,17 @@ class OutlierDetector(Scheme, ABC):
     def row_steps(self, data: Dataset, model: OutlierScores, row: int) -> Iterator[Step]:
         """How one row came by its score."""
 
+    def stated_rule(self) -> Translatable:
+        """The convention behind the scores, for an exercise."""
+        return ""
+
     def working(self, data: Dataset, model: OutlierScores, focus: Focus) -> Iterator[Step]:
         """For the chosen row, or else the most unusual."""
         row = int(model.ranking[0]) if focus.row is None else focus.row
         if 0 <= row < len(data):
-            yield from self.row_steps(data, model, row)
+            for step in self.row_steps(data, model, row):
+                task = step.task or step.question or step.title
+                yield replace(step, task=with_rules(task, self.stated_rule()))
         if focus.row is not None:
             return
         listed = model.ranking[:_MAX_ROWS_WORKED]
@@ -140,7 +146,7 @@ class OutlierDetector(Scheme, ABC):
             figures=(Figure(Message("Outliers"), float(model.count), "count"),),
             lit=in_play(data, model.ranking[: model.count], is_answer=True),
             key="outliers",
-            task=Message("How many rows are outliers?"),
+            task=with_rules(question, Message("How many rows are outliers?"), self.stated_rule()),
             tied=not self.top and any(is_tie(x, model.threshold) for x in model.scores[listed]),
             case="some" * bool(model.count),
         )

@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import N_, Message
 from algorithms.data.dataset import Dataset
-from algorithms.filters.working import worked_deviation, worked_mean
+from algorithms.filters.working import variance_rule, worked_deviation, worked_mean
 from algorithms.outliers.base import NumericDetector, OutlierScores
 from algorithms.schemes.options import Option
 from algorithms.stats.describe import KnownValues, quartiles
@@ -144,6 +144,9 @@ class ZScore(AttributeDetector):
     def limit(self) -> float:
         return self.threshold
 
+    def stated_rule(self) -> Message:
+        return variance_rule()
+
     def usual_range(self, data: Dataset, column: int) -> UsualRange:
         known = KnownValues.of(data, column)
         return UsualRange(known.mean, known.mean, known.deviation)
@@ -178,6 +181,12 @@ class QuartileFences(AttributeDetector):
     @property
     def limit(self) -> float:
         return self.factor
+
+    def stated_rule(self) -> Message:
+        return Message(
+            "Quartiles are a spreadsheet’s QUARTILE, and the fences {factor} IQR beyond them.",
+            factor=self.factor,
+        )
 
     def usual_range(self, data: Dataset, column: int) -> UsualRange:
         return quartile_range(data.columns[column])

@@ -65,6 +65,9 @@ class NeighbourDistance(NeighbourDetector):
         ),
     ] = None
 
+    def stated_rule(self) -> Message:
+        return Message("Use k = {k}.", k=self.k)
+
     def train(self, data: Dataset) -> OutlierScores:
         scores = nearest(self.distance.train(data), data, self.k)[1][:, -1].copy()
         quartiles = quartile_range(scores)
@@ -147,6 +150,9 @@ class LOF(NeighbourDetector):
         float,
         Option("-F", "threshold", N_("The factor that makes an outlier"), above=0, common=True),
     ] = 1.5
+
+    def stated_rule(self) -> Message:
+        return Message("Use k = {k}.", k=self.k)
 
     def train(self, data: Dataset) -> OutlierScores:
         found = _LocalDensities.of(self.distance.train(data), data, self.k)

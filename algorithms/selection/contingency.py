@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Annotated, ClassVar, TypeAlias
 
@@ -17,6 +17,7 @@ from algorithms.data.dataset import Dataset
 from algorithms.filters.columns import map_columns
 from algorithms.filters.discretize.bins import bin_labels, bins_of
 from algorithms.filters.discretize.supervised import SupervisedDiscretize
+from algorithms.filters.working import listed_intervals
 from algorithms.schemes.accepts import Offer, Refusal
 from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
@@ -26,7 +27,7 @@ from algorithms.selection.searches import Merits
 from algorithms.selection.working import count_table, merit_step, merits_to_work
 from algorithms.stats.contingency import chi_squared, observed_and_expected
 from algorithms.stats.entropy import LN2, x_log_x
-from algorithms.views.step import Step
+from algorithms.views.step import Step, with_rules
 
 Binarized: TypeAlias = Annotated[
     bool,
@@ -99,6 +100,7 @@ class ContingencyEvaluator(AttributeEvaluator):
         "A row with a missing value is shared out over the known values."
     )
     missing_rule: ClassVar[int] = BY_KNOWN_VALUES
+    task: ClassVar[str]  # names the measure in an exercise, marked with N_
 
     shares_missing: Annotated[
         bool,
@@ -171,12 +173,28 @@ class ContingencyEvaluator(AttributeEvaluator):
         for column, merit in merits_to_work(model):
             discrete = self.discretized(data.select([column, class_column(data)]))
             name, table = data.names[column], discrete.table(0, 1, self._rule)
-            yield merit_step(
+            rules = list(self._stated_rules(data, column, discrete.labels[0]))
+            step = merit_step(
                 Message("Count {name} against the class.", name=name),
                 merit,
                 self.formulas(discrete, 0, 1, name),
                 [count_table(name, table, *discrete.labels)],
+                with_rules(Message(self.task, name=name), *rules),
             )
+            yield replace(step, stated=()) if rules else step
+
+    def _stated_rules(self, data: Dataset, column: int, labels: Sequence[str]) -> Iterator[Message]:
+        if data.attributes[column].is_numeric:
+            yield self.number_rule(labels)
+        if data.missing_counts[column] or data.missing_counts[class_column(data)]:
+            yield (
+                Message("Share a row with a missing value among the known values, in proportion.")
+                if self.shares_missing
+                else Message("Count missing as a value of its own.")
+            )
+
+    def number_rule(self, labels: Sequence[str]) -> Message:
+        return Message("Use these intervals: {intervals}.", intervals=listed_intervals(labels))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,6 +206,11 @@ class BinarizingEvaluator(ContingencyEvaluator):
     def discretized(self, data: Dataset) -> DiscreteColumns:
         return DiscreteColumns.of(data, binarize=self.binarize)
 
+    def number_rule(self, labels: Sequence[str]) -> Message:
+        if self.binarize:
+            return Message("Split the numbers into zero and not zero.")
+        return super().number_rule(labels)
+
     def lines(self, data: Dataset) -> list[str]:
         return super().lines(data) + ["Numeric attributes are just binarized"] * self.binarize
 
@@ -198,6 +221,7 @@ class InfoGainAttributeEval(BinarizingEvaluator):
 
     summary = N_("Judge each attribute by how many bits it tells about the class.")
     heading = "Information Gain Ranking Filter"
+    task = N_("Find the information gain of {name}, in bits.")
 
     def scores(self, discrete: DiscreteColumns, columns: Sequence[int], target: int) -> Floats:
         _, whole, given = discrete.entropies(columns, target, self._rule)
@@ -210,6 +234,7 @@ class GainRatioAttributeEval(ContingencyEvaluator):
 
     summary = N_("Judge each attribute by its information gain divided by its own entropy.")
     heading = "Gain Ratio feature evaluator"
+    task = N_("Find the gain ratio of {name}.")
 
     def scores(self, discrete: DiscreteColumns, columns: Sequence[int], target: int) -> Floats:
         own, whole, given = discrete.entropies(columns, target, self._rule)
@@ -235,6 +260,7 @@ class SymmetricalUncertAttributeEval(ContingencyEvaluator):
 
     summary = N_("Judge each attribute by its information gain, scaled to run from 0 to 1.")
     heading = "Symmetrical Uncertainty Ranking Filter"
+    task = N_("Find the symmetric uncertainty of {name}: 2 × Gain / (H(class) + H({name})).")
 
     def scores(self, discrete: DiscreteColumns, columns: Sequence[int], target: int) -> Floats:
         return symmetric_uncertainty(discrete.entropies(columns, target, self._rule))
@@ -260,6 +286,7 @@ class ChiSquaredAttributeEval(BinarizingEvaluator):
 
     summary = N_("Judge each attribute by the chi-squared statistic of its table with the class.")
     heading = "Chi-squared Ranking Filter"
+    task = N_("Find χ² for {name} against the class.")
 
     def scores(self, discrete: DiscreteColumns, columns: Sequence[int], target: int) -> Floats:
         return np.array([chi_squared(discrete.table(i, target, self._rule)) for i in columns])

@@ -20,7 +20,7 @@ from algorithms.selection.searches import Merits
 from algorithms.selection.working import merit_step, merits_to_work
 from algorithms.stats.contingency import cross_table
 from algorithms.stats.describe import KnownValues, typical_value
-from algorithms.views.step import Step
+from algorithms.views.step import Step, with_rules
 from algorithms.views.table import Table
 
 _LABELS_SHOWN = 50
@@ -165,7 +165,10 @@ class CorrelationAttributeEval(AttributeEvaluator):
                     theirs=theirs,
                     r=signed,
                 )
-                yield merit_step(sentence, merit, [formula], [])
+                task = with_rules(
+                    sentence, Message("Give Pearson’s {r}.", r="|r|" if self.unsigned else "r")
+                )
+                yield merit_step(sentence, merit, [formula], [], task)
                 continue
             split = nominal[0]
             sizes = correlations.by_label(split, column + target - split)
@@ -173,4 +176,8 @@ class CorrelationAttributeEval(AttributeEvaluator):
             rows = zip(labels, correlations.shares[split].tolist(), sizes.tolist(), strict=False)
             table = Table.of_rows("", (data.names[split], Message("Share"), "|r|"), rows)
             formula = Message("Merit = Σ share × |r| = {merit}", merit=merit)
-            yield merit_step(sentence, merit, [formula], [table])
+            rule = Message(
+                "Take each label of {name} as 1 and the rest as 0, and add up its share × |r|.",
+                name=data.names[split],
+            )
+            yield merit_step(sentence, merit, [formula], [table], with_rules(sentence, rule))

@@ -27,7 +27,11 @@ def merits_to_work(model: ChosenAttributes) -> list[tuple[int, float]]:
 
 
 def merit_step(
-    sentence: Message, merit: float, formulas: Sequence[Translatable], tables: Sequence[Table]
+    sentence: Message,
+    merit: float,
+    formulas: Sequence[Translatable],
+    tables: Sequence[Table],
+    task: Translatable,
 ) -> Step:
     figures = (NamedValue(Message("Merit"), merit),)
     return Step(
@@ -36,6 +40,7 @@ def merit_step(
         tables=tuple(tables),
         given=tuple(table.blanked() for table in tables),
         figures=figures,
+        task=task,
     )
 
 

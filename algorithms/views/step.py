@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Indices
-from algorithms.core.messages import Translatable
+from algorithms.core.messages import Message, Translatable
 from algorithms.core.stored import Stored
 from algorithms.data.dataset import Dataset
 from algorithms.views.base import View
@@ -47,6 +47,13 @@ def in_play(
     return InPlay(data, tuple(listed), tuple(map(int, columns)), is_answer)
 
 
+def with_rules(task: Translatable, *rules: Translatable) -> Translatable:
+    """For `Step.task`: a student who sees no formula must be told each convention."""
+    for rule in filter(None, rules):
+        task = Message("{task} {rule}", task=task, rule=rule)
+    return task
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step(View, tag="view.step/1"):
     """One step of the working. The title is its sentence, and `figures` are what it arrives at."""
@@ -62,7 +69,7 @@ class Step(View, tag="view.step/1"):
     # The rest serves exercises, whose students see the data and no earlier answer.
     key: str = ""  # this kind of step in an exercise's file, so it never changes
     cells: tuple[NamedValue, ...] = ()  # lesser figures, which come first and practice does not ask
-    task: Translatable = ""  # in place of a question that tells an earlier answer
+    task: Translatable = ""  # for a question that tells an earlier answer, or lacks a rule
     stated: tuple[Table, ...] | None = None  # the data does not give it, so it is always shown
     tells: tuple[
         str, ...

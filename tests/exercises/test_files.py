@@ -217,7 +217,7 @@ def test_a_class_list_keeps_long_numbers_and_leading_zeros(tmp_path):
 
 
 def test_a_page_shows_baskets_as_lists_of_items():
-    (table,) = given_blocks(as_printed("support"))
+    _method, table = given_blocks(as_printed("support"))
     assert [list(row) for row in table.rows][:2] == [["1", "A, B, C"], ["2", "A, C"]]
 
 

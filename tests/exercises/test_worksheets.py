@@ -10,6 +10,7 @@ import pytest
 from algorithms import Ask, Exercise, Problem, Versions, load, parse_scheme
 from tests.exercises.setting import ID3, written
 from workbench.cli.main import main
+from workbench.drawing.documents.blocks import Tabular
 from workbench.exercises.given import given_blocks
 from workbench.exercises.lesson_files import open_exercise, save_assignment
 from workbench.exercises.sheets import SetExercise, sheet
@@ -114,7 +115,8 @@ def test_the_class_of_a_row_to_predict_is_shown_only_with_a_question_on_the_scor
     problem = Problem(parse_scheme("NaiveBayes"), data, data.take([0, 1]))
     for step, is_shown in (("posteriors 1", False), ("accuracy 1", True)):
         version = Versions(problem, Exercise(asks=(Ask(step),), versions=False)).of(1)
-        words, *_others, rows = given_blocks(version)
+        words, *others = given_blocks(version)
+        rows = [each for each in others if isinstance(each, Tabular)][1]
         assert "windy" in words.text and ("windy" in rows.headers) == is_shown
 
 

@@ -9,9 +9,12 @@ import numpy as np
 from algorithms.core.messages import Message, Translatable, _
 from algorithms.data.dataset import Dataset
 from algorithms.distances.base import Distance
-from algorithms.distances.minkowski import NormalizableDistance
+from algorithms.distances.minkowski import MinkowskiDistance, NormalizableDistance
 from algorithms.exercises.problem import Problem
 from algorithms.exercises.versions import Version
+from algorithms.schemes.command_line import preset_name, value_text, without_folders
+from algorithms.schemes.options import settings_of
+from algorithms.schemes.scheme import Scheme
 from algorithms.views.table import Cells, Table
 from workbench.drawing.documents.blocks import Block, Paragraph
 from workbench.drawing.report.views import STEP, view_blocks
@@ -40,11 +43,29 @@ def _conventions(problem: Problem) -> Iterator[str]:
     ):
         name = data.with_default_class().class_attribute.name
         yield _("The attribute to predict is {name}.", name=name)
-    if isinstance(distance := getattr(scheme, "distance", scheme), Distance):
-        yield _("Rows are compared by {name}.", name=distance.name)
+    yield _method(scheme)
+    # IBk's `measure` is its distance, in whichever of two options that is named.
+    named = (getattr(scheme, "measure", None), getattr(scheme, "distance", scheme))
+    if distance := next((each for each in named if isinstance(each, Distance)), None):
+        order = f" (p = {distance.order:g})" if isinstance(distance, MinkowskiDistance) else ""
+        if order or distance is not scheme:
+            yield _("Rows are compared by {name}.", name=distance.name + order)
         is_scaled = isinstance(distance, NormalizableDistance) and not distance.dont_normalize
         if is_scaled and any(each.is_numeric for each in data.attributes):
             yield _("Distances use each number scaled from 0 to 1.")
+
+
+def _method(scheme: Scheme) -> str:
+    """With each option that was changed, so that no two keys share a sheet."""
+    scheme, preset = without_folders(scheme), preset_name(scheme)
+    changed = [
+        f"{setting.option.name} = {value_text(each, brief=True)}"
+        for setting in settings_of(type(scheme))
+        if (value := getattr(scheme, setting.field)) != setting.default
+        for each in (value if setting.repeated else [value])
+    ]
+    name = f"{scheme.name} ({'; '.join(changed)})" if changed else scheme.name
+    return _("The method is {name}.", name=preset or name)
 
 
 def _data_table(title: Translatable, data: Dataset) -> Table:

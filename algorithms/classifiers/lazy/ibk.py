@@ -28,7 +28,7 @@ from algorithms.views.base import Groups, View
 from algorithms.views.expression import highest_is_tied
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Guide, Line, Links, Plot, Points
-from algorithms.views.step import NamedValue, Step, in_play
+from algorithms.views.step import NamedValue, Step, in_play, with_rules
 from algorithms.views.table import Table
 
 _INVERSE_OFFSET = 0.001
@@ -379,19 +379,22 @@ class _QueryWorking:
         step = build(totals[0], answers)
         return replace(
             step,
-            formulas=(*self._notes(training), *step.formulas),
+            formulas=(*self._tie_note(), *self._weighting_rule(training), *step.formulas),
             tables=(neighbours, *step.tables),
             given=(neighbours,),
             picture=self._picture(listed),
             key="vote",
+            task=with_rules(step.task, *self._weighting_rule(training)),
             tied=len(voters) > self._model.k,
         )
 
-    def _notes(self, training: TrainingPoints) -> Iterator[Translatable]:
+    def _tie_note(self) -> Iterator[Message]:
         if len(self._voters) > self._model.k:
             yield Message(
                 "{count} rows vote, because some tie with the k-th.", count=len(self._voters)
             )
+
+    def _weighting_rule(self, training: TrainingPoints) -> Iterator[Message]:
         scaled = f"d / √{len(self._rows.inputs)}"
         if training.weighting is Weighting.INVERSE:
             yield Message("Vote = {formula}", formula=f"1 / ({scaled} + 0.001)")
@@ -432,6 +435,7 @@ class _QueryWorking:
             formulas=(f"{readable(totals[0])} / {readable(totals[1])} = {readable(mean)}",),
             figures=(Figure(Message("Prediction"), mean, "prediction"),),
             question=Message("What is the neighbours' mean?"),
+            task=Message("With k = {k}, what is the neighbours' mean?", k=self._model.k),
         )
 
     def _set_step(self, title: Message, members: list[int], new: int | None = None) -> Step:

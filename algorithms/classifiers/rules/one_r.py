@@ -18,7 +18,7 @@ from algorithms.schemes.options import Option
 from algorithms.schemes.scheme import Focus
 from algorithms.stats.contingency import TableCounter, Tally
 from algorithms.views.base import View
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import NamedValue, Step, with_rules
 from algorithms.views.table import Table
 
 _MAX_ATTRIBUTES_SHOWN = 50
@@ -138,15 +138,23 @@ class OneR(Classifier):
             return
         rules = self._rules(data, TableCounter.of(data).tallies())
         total = float(rules[0].counts.sum())
+        buckets = Message(
+            "From the smallest number up, an interval takes {rows} rows of one class, and goes on "
+            "while that class or the same number follows.",
+            rows=self.min_bucket,
+        )
         for rule in rules[:_MAX_ATTRIBUTES_SHOWN]:
             name, errors = data.names[rule.column], total - rule.correct
             table = rule.table("", _MAX_BRANCHES_SHOWN)
+            sentence = Message("Try {name}: each value predicts its commonest class.", name=name)
+            is_numeric = data.attributes[rule.column].is_numeric
             yield Step(
-                Message("Try {name}: each value predicts its commonest class.", name=name),
+                sentence,
                 formulas=(Message("Total errors = {errors}/{total}", errors=errors, total=total),),
                 tables=(table,),
                 given=(table.blanked(-2, -1),),
                 figures=(NamedValue(Message("Total errors"), errors),),
+                task=with_rules(sentence, buckets) if is_numeric else "",
             )
         best = _fewest_errors(rules)
         totals = [(data.names[rule.column], total - rule.correct) for rule in rules]

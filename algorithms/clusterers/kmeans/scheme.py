@@ -241,7 +241,9 @@ class SimpleKMeans(Clusterer):
 
     def working(self, data: Dataset, model: KMeansModel, focus: Focus) -> Iterator[Step]:
         points = model.points(data)
-        return k_means_steps(self._started(data, points, self._canopies(points))[1], model, focus)
+        return k_means_steps(
+            data, self._started(data, points, self._canopies(points))[1], model, focus
+        )
 
 
 def _group_centres(points: EncodedPoints, groups: Indices) -> Floats:

@@ -31,7 +31,7 @@ from algorithms.views.expression import (
 )
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Scatter
-from algorithms.views.step import Step, in_play
+from algorithms.views.step import Step, in_play, with_rules
 from algorithms.views.table import Table
 
 MAX_ITERATIONS_SHOWN = 12
@@ -50,7 +50,8 @@ class _EarlierFigures:
     clusters: list[Expression] = field(default_factory=list)  # by row
 
 
-def k_means_steps(run: Lloyd, model: KMeansModel, focus: Focus) -> Iterator[Step]:
+def k_means_steps(data: Dataset, run: Lloyd, model: KMeansModel, focus: Focus) -> Iterator[Step]:
+    """`data` still has its missing values."""
     points, centres = run.points, run.centres
     plotter = StepPlotter(points, model.centres)
     rows = list(range(min(len(points.data), _ROWS_LISTED)))
@@ -62,7 +63,7 @@ def k_means_steps(run: Lloyd, model: KMeansModel, focus: Focus) -> Iterator[Step
         yield Step(
             Message("Start from these centres."),
             tables=start,
-            stated=start,
+            stated=(*start, *_filled_values(data, points.data)),
             picture=plotter.plot(centres, None),
         )
     wanted = range(1, MAX_ITERATIONS_SHOWN + 1) if focus.step is None else [focus.step]
@@ -80,6 +81,24 @@ def k_means_steps(run: Lloyd, model: KMeansModel, focus: Focus) -> Iterator[Step
             centres = run.centres
     if focus.step is None:
         yield _last_step(model, plotter.plot(model.centres, model.centres))
+
+
+def _filled_values(data: Dataset, filled: Dataset) -> Iterator[Table]:
+    rows = [
+        (
+            attribute.name,
+            attribute.figure_text(value) if attribute.is_numeric else attribute.text(value),
+        )
+        for attribute, before, after in zip(
+            data.attributes, data.columns, filled.columns, strict=True
+        )
+        for value in after[np.isnan(before)][:1].tolist()
+        if not np.isnan(value)
+    ]
+    if rows:
+        yield Table.of_rows(
+            "", (Message("Attribute"), Message("In place of a missing value")), rows
+        )
 
 
 class StepPlotter:
@@ -247,17 +266,23 @@ def _centre_step(run: Lloyd, picture: Scatter, earlier: _EarlierFigures) -> Step
             else:
                 middle = _centre_formula(attribute, values, weights, run.uses_medians)
                 formulas.append(equation(name, f"{middle} = {attribute.figure_text(value)}"))
+    sentence = Message(
+        "Iteration {number}: each centre moves to the middle of its rows.", number=run.iterations
+    )
+    numeric = run.points.centroid_sums.numeric
+    of_numbers = Message(
+        "Of numbers, take the median." if run.uses_medians else "Of numbers, take the mean."
+    )
+    of_labels = "" if numeric.all() else Message("Of labels, take the commonest.")
     return Step(
-        Message(
-            "Iteration {number}: each centre moves to the middle of its rows.",
-            number=run.iterations,
-        ),
+        sentence,
         formulas=tuple(formulas),
         tables=(listed_centres(data, centres),),
         picture=picture,
         given=(_membership_table(run.clusters),),
         figures=tuple(figures),
         key="centres",
+        task=with_rules(sentence, of_numbers if numeric.any() else "", of_labels),
         tied=_has_tied_mode(run),
     )
 

@@ -33,7 +33,7 @@ from algorithms.schemes.scheme import Focus
 from algorithms.stats.describe import KnownValues
 from algorithms.views.base import View
 from algorithms.views.quantity import quantity
-from algorithms.views.step import Step, in_play
+from algorithms.views.step import Step, in_play, with_rules
 from algorithms.views.table import Cell, Table
 
 _BINS_ASKED = 4
@@ -141,16 +141,24 @@ class SmoothByBins(Filter):
                 if part.weight > 0 and self.method is not BinValue.BOUNDARIES
             ]
             table = Table("", headers, (numbers, before, after))
+            sentence = Message(
+                "Smooth {name}. Method: {method}.", name=name, method=Message(self.method.label)
+            )
+            rule = Message(
+                "Use {bins} bins of equal width."
+                if self.equal_width
+                else "Use {bins} bins of equal frequency.",
+                bins=self.bins,
+            )
             yield Step(
-                Message(
-                    "Smooth {name}. Method: {method}.", name=name, method=Message(self.method.label)
-                ),
+                sentence,
                 formulas=tuple(each.equation() for each in found),
                 tables=(table,),
                 given=(table.blanked(2),),
                 figures=tuple(each.figure for each in found[:_BINS_ASKED]),
                 lit=in_play(data, columns=[change.column]),
                 key="smooth",
+                task=with_rules(sentence, rule),
                 cells=tuple(each.figure for each in found),
                 case=str([len(part.values) for part in parts]),
             )

@@ -28,7 +28,7 @@ from algorithms.schemes.options import Option, Role
 from algorithms.schemes.scheme import Focus
 from algorithms.views.base import View
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import NamedValue, Step
+from algorithms.views.step import NamedValue, Step, with_rules
 from algorithms.views.table import Table
 
 _MAX_BARS = 25
@@ -315,9 +315,7 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
         )
         formulas = []
         for word, code, count, weight in list(zip(words, codes, counts, weights, strict=True))[:3]:
-            term = readable(count if self.options.counts else 1)
-            term = f"ln(1 + {term})" if self.options.log_counts else term
-            term += f" × ln({self.texts}/{readable(self.holders[code])})" * self.options.idf
+            term = self._formula(readable(count), str(self.texts), readable(self.holders[code]))
             formulas.append(f"{word}: {term} = {readable(weight)}")
         headers = (
             Message("Word"),
@@ -327,13 +325,26 @@ class WordVectors(FittedFilter, tag="stringtowordvector/1"):
             Message("Weight"),
         )
         table = Table("", headers, (words, counts, self.holders[codes], self.idf[codes], weights))
+        sentence = Message(
+            "Count the kept words in row {number}, and weigh them.", number=number + 1
+        )
+        rule = Message(
+            "A word that is there n times, and in d of the N texts, weighs {formula}.",
+            formula=self._formula("n", "N", "d"),
+        )
         return Step(
-            Message("Count the kept words in row {number}, and weigh them.", number=number + 1),
+            sentence,
             formulas=tuple(formulas) if self.options.idf or self.options.log_counts else (),
             tables=(table,),
             given=(table.blanked(1, 3, 4),),
             figures=tuple(map(NamedValue, words[:2], weights.tolist())),
+            task=with_rules(sentence, rule),
         )
+
+    def _formula(self, count: str, texts: str, holders: str) -> str:
+        term = count if self.options.counts else "1"
+        term = f"ln(1 + {term})" if self.options.log_counts else term
+        return term + f" × ln({texts}/{holders})" * self.options.idf
 
 
 def _totals(terms: TermCounts, own: _Places, width: int, ends: _Places, least: int) -> Floats:

@@ -19,6 +19,7 @@ from algorithms.filters.options import AddedRange, ClassToo, chosen_columns
 from algorithms.filters.working import (
     MAX_COLUMNS_SHOWN,
     MAX_ROWS_SHOWN,
+    variance_rule,
     worked_deviation,
     worked_mean,
 )
@@ -29,7 +30,7 @@ from algorithms.stats.describe import KnownValues
 from algorithms.views.expression import Expression, number, product
 from algorithms.views.figure import Figure
 from algorithms.views.quantity import amount, quantity
-from algorithms.views.step import Step, in_play
+from algorithms.views.step import Step, in_play, with_rules
 from algorithms.views.table import Cell, Table
 
 _ROWS_ASKED = 2
@@ -125,8 +126,13 @@ class Rescaler(Filter):
                 yield Step(Message("{name} has no known values.", name=attribute.name))
                 continue
             step, statistics = _statistics_step(change, attribute, known)
-            yield replace(step, lit=in_play(data, columns=[change.column]))
-            yield _values_step(change, statistics, data, focus)
+            lit, rule = in_play(data, columns=[change.column]), self.stated_rule()
+            yield replace(step, lit=lit, task=with_rules(step.title, rule))
+            task = with_rules(_values_task(change, attribute.name), rule)
+            yield replace(_values_step(change, statistics, data, focus), task=task)
+
+    def stated_rule(self) -> Translatable:
+        return ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,6 +178,9 @@ class Standardize(Rescaler):
     def scaling(self, column: int, known: KnownValues) -> Rescaling:
         deviation = known.population_deviation if self.population else known.deviation
         return ZScoreScaling(column, known.mean, deviation)
+
+    def stated_rule(self) -> Translatable:
+        return variance_rule(population=self.population)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -236,6 +245,21 @@ def _statistics_step(
         key="statistics",
     )
     return step, [each.term for each in found]
+
+
+def _values_task(change: Rescaling, name: str) -> Message:
+    if isinstance(change, MinMaxScaling):
+        return Message(
+            "Rescale {name} by min-max to run from {low} to {high}.",
+            name=name,
+            low=change.translation,
+            high=change.translation + change.scale,
+        )
+    if not isinstance(change, ZScoreScaling):
+        return Message("Rescale each value of {name} by decimal scaling.", name=name)
+    if change.deviation is None:
+        return Message("Subtract the mean from each value of {name}.", name=name)
+    return Message("Turn each value of {name} into its z-score.", name=name)
 
 
 def _values_step(

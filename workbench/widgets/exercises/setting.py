@@ -52,7 +52,7 @@ class ExerciseDialog(JobDialog):
         self._draft, self.path = draft, path
         self.version: Version | None = None
         self.form: AnswerForm | None = None
-        self._given_for: tuple[str, str, int] | None = None
+        self._given_for: tuple[str, str, tuple[str, ...]] | None = None
         self._trying = LatestJob(session.jobs, self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._try_version)
@@ -169,7 +169,8 @@ class ExerciseDialog(JobDialog):
         self._boxes.set_content(self.form)
         question = self.exercise.question
         # A long table is slow to lay out, and the teacher may have scrolled in it.
-        if (given := (question, version.problem.digest, len(version.stated))) != self._given_for:
+        stated = tuple(str(step.title) for step in version.stated)
+        if (given := (question, version.problem.digest, stated)) != self._given_for:
             self._given_for = given
             self._given.set_content(given_page(question, version))
         self.total.setText(marks_text(version.marks))

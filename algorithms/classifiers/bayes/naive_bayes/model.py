@@ -92,6 +92,9 @@ class NormalEstimator(Estimator, tag="naivebayes.normal/1"):
         usable = np.isfinite(spread) & (spread > 0 if textbook else spread > gap / 6)
         return cls(means, np.where(usable, spread, gap / 6), weights, precision)
 
+    def rounded(self, values: Floats) -> Floats:
+        return _round_to(values, self.precision)
+
     def factors(self, values: Floats) -> Floats:
         scales = np.ones((len(self.means), len(values)))
         self.multiply(values, scales, exponents := np.zeros(scales.shape))
@@ -101,7 +104,7 @@ class NormalEstimator(Estimator, tag="naivebayes.normal/1"):
         if not scales.shape == exponents.shape == (len(self.means), len(values)):
             raise ValueError("each class and row needs a product")
         arguments = frozen(self.means), frozen(self.deviations), float(self.precision)
-        _normal_factors(frozen(_round_to(values, self.precision)), *arguments, scales, exponents)
+        _normal_factors(frozen(self.rounded(values)), *arguments, scales, exponents)
 
 
 @dataclass(frozen=True, eq=False)

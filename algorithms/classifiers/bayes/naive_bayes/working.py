@@ -19,6 +19,7 @@ from algorithms.core.formats import readable
 from algorithms.core.messages import Message, Translatable
 from algorithms.data.attribute import Attribute
 from algorithms.data.dataset import Dataset
+from algorithms.filters.working import listed_intervals, variance_rule
 from algorithms.views import expression
 from algorithms.views.base import Groups
 from algorithms.views.expression import (
@@ -32,7 +33,7 @@ from algorithms.views.expression import (
 )
 from algorithms.views.figure import Figure
 from algorithms.views.plot import Axis, Bars, Plot
-from algorithms.views.step import Step, in_play
+from algorithms.views.step import Step, in_play, with_rules
 from algorithms.views.table import Cell, Table
 
 _MAX_ATTRIBUTES_SHOWN = 40
@@ -106,15 +107,52 @@ def _ratio(estimator: DiscreteEstimator, label: int, column: int) -> Expression:
     return smoothed.unless(Slip.NO_SMOOTHING, plain)
 
 
-def _with_smoothing(
-    title: Message, estimators: Sequence[Estimator], k: float | None = None
-) -> Message:
-    """A student who sees no formula must be told what is added."""
+def _count_rule(estimators: Sequence[Estimator], k: float | None = None) -> Translatable:
     added = next((x.pseudocount for x in estimators if isinstance(x, DiscreteEstimator)), 0)
     if not added:
-        return title
-    rule = Message("Add {added} to every count.", added=added) if k is None else _smoothing_rule(k)
-    return Message("{task} {rule}", task=title, rule=rule)
+        return ""
+    return Message("Add {added} to every count.", added=added) if k is None else _smoothing_rule(k)
+
+
+def _number_rule(model: BayesModel, row: Dataset) -> tuple[Translatable, tuple[Table, ...]]:
+    """How a number gives its factor, and what of that cannot be found by hand."""
+    numbers = [
+        (row.attributes[column], row.columns[column][:1], estimator)
+        for column, estimator in zip(
+            row.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
+        )
+        if model.header.attributes[column].is_numeric and not math.isnan(row.columns[column][0])
+    ]
+    if not numbers:
+        return "", ()
+    classes, first = _classes(model), numbers[0][2]
+    rows: list[Sequence[Cell]]
+    headers: Sequence[Translatable]
+    if isinstance(first, DiscreteEstimator):
+        rule, headers = Message("Count each number by its interval."), [Message("Intervals")]
+        rows = [(each.name, listed_intervals(each.labels)) for each, *_rest in numbers]
+    elif not isinstance(first, NormalEstimator):
+        rule, headers = Message("The factor of each number is given."), classes
+        rows = [
+            (each.name, *kernels.factors(value)[: len(classes), 0].tolist())
+            for each, value, kernels in numbers
+        ]
+    elif first.precision:
+        rule = Message(
+            "As in Weka, a number is rounded to x, a multiple of h. Its factor is "
+            "(Φ((x + h/2 − μ)/σ) − Φ((x − h/2 − μ)/σ)) / h, where Φ is the standard normal "
+            "distribution function."
+        )
+        headers = "x", "h"
+        rows = [
+            (each.name, *map(each.figure, (curves.rounded(value)[0], curves.precision)))
+            for each, value, curves in numbers
+            if isinstance(curves, NormalEstimator)
+        ]
+    else:
+        density = Message("A number’s factor is the normal density in the class.")
+        return with_rules(density, variance_rule()), ()
+    return rule, (Table.of_rows("", (Message("Attribute"), *headers), rows),)
 
 
 def _smoothing_rule(k: float) -> Message:
@@ -127,6 +165,7 @@ def _prior_step(model: BayesModel, priors: Sequence[Figure]) -> Step:
         "", (Message("Class"), Message("Rows")), (classes, model.prior.counts[: len(classes), 0])
     )
     title = Message("Count the rows of each class. Their shares are the priors.")
+    rule = _count_rule([model.prior])
     return Step(
         title,
         formulas=tuple(prior.equation() for prior in priors),
@@ -135,7 +174,8 @@ def _prior_step(model: BayesModel, priors: Sequence[Figure]) -> Step:
         given=(table,),
         figures=tuple(priors),
         key="priors",
-        task=_with_smoothing(title, [model.prior]),
+        task=with_rules(title, rule),
+        stated=() if rule else None,
     )
 
 
@@ -160,12 +200,26 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
             name=attribute.name,
         )
     tables = (Table.of_rows("", (attribute.name, *classes), rows),) if rows else ()
+    task: Translatable = ""
+    stated = None
+    if isinstance(estimator, NormalEstimator) and estimator.precision:
+        # Which way Weka rounds a half depends on its last bit, so a student cannot find these.
+        task = Message(
+            "Use this mean μ and deviation σ of {name}. They are Weka’s, from rounded values and "
+            "a variance divided by n.",
+            name=attribute.name,
+        )
+        stated = tables
+    elif isinstance(estimator, NormalEstimator):
+        task = with_rules(sentence, variance_rule())
     return Step(
         sentence,
         tables=tables,
         picture=likelihood_plot(data, column, estimator),
         lit=in_play(data, columns=[column]),
         key="counts",
+        task=task,
+        stated=stated,
     )
 
 
@@ -176,7 +230,7 @@ def _factor_step(
     table: list[list[Cell]] = []
     notes: list[Translatable] = []
     terms: list[list[Figure]] = [[] for _ in classes]
-    has_zero = False
+    has_zero, told = False, set[str]()
     for column, estimator in zip(
         row.inputs[:_MAX_ATTRIBUTES_SHOWN], model.estimators, strict=False
     ):
@@ -191,6 +245,7 @@ def _factor_step(
         factors = estimator.factors(row.columns[column])[:, 0]
         cells = []
         for index, name in enumerate(classes):
+            key, place = f"factor {len(table) + 1}.{index + 1}", (0, len(table), index + 1)
             ratio, cell = None, readable(factors[index])
             if isinstance(estimator, DiscreteEstimator):
                 ratio = _ratio(estimator, int(value), index)
@@ -198,7 +253,9 @@ def _factor_step(
                 has_zero |= not estimator.counts[int(value), index]
             elif isinstance(estimator, NormalEstimator):
                 notes.append(_density_formula(attribute, name, value, estimator, index, cell))
-            key, place = f"factor {len(table) + 1}.{index + 1}", (0, len(table), index + 1)
+            else:  # a kernel's factor is stated, so it is no question
+                cell = f"f({attribute.text(value)}) = {cell}"
+                told.add(key)
             terms[index].append(
                 Figure(f"P({evidence} | {name})", factors[index], key, ratio, place)
             )
@@ -218,6 +275,7 @@ def _factor_step(
     title = Message(
         "Row {number}: multiply the factors of its values, for each class.", number=number + 1
     )
+    count_rule, (number_rule, stated) = _count_rule(model.estimators, k), _number_rule(model, row)
     step = Step(
         title,
         formulas=(*notes, *products),
@@ -226,8 +284,9 @@ def _factor_step(
         given=(listed,),
         figures=tuple(figures),
         key="likelihoods",
-        task=_with_smoothing(title, model.estimators, k),
-        cells=tuple(factor for of_class in terms for factor in of_class),
+        task=with_rules(title, count_rule, number_rule),
+        stated=stated if count_rule or number_rule else None,
+        cells=tuple(each for of_class in terms for each in of_class if each.key not in told),
         case="zero count" * has_zero,
     )
     return step, figures

@@ -57,7 +57,7 @@ from algorithms.views.expression import (
     summed,
 )
 from algorithms.views.figure import Figure
-from algorithms.views.step import Step, in_play
+from algorithms.views.step import Step, in_play, with_rules
 from algorithms.views.table import Cell, Cells, Table
 
 _MAX_ATTRIBUTES_SHOWN = 30
@@ -75,6 +75,7 @@ _NAMES = {
 }
 # What naming a node below the root gives away.
 CHOICES = ("choice/attribute", "threshold/threshold")
+_CORRECTION = N_("J48 lowers a numeric gain by log₂(thresholds tried)/rows.")
 _REASONS = {
     PURE: N_("they all agree"),
     TOO_FEW: N_("they are too few to split"),
@@ -256,6 +257,7 @@ def _choice_step(
         if not math.isnan(gains[i])
     }
     ranked = followed
+    rule: Translatable = ""
     headers: list[Translatable] = [Message("Attribute"), measure.gain_name]
     rows: list[list[Cell]] = [[names[i], _cell(gains[i])] for i in columns]
     if isinstance(settings, RatioSettings):
@@ -276,6 +278,10 @@ def _choice_step(
         for row, i in zip(rows, columns, strict=True):
             row += [_cell(_ratio_of(scores[i])), _gain_note(gains[i], average)]
         why = Message("the highest gain ratio among attributes of at least average gain")
+        if settings.min_weight > 1:
+            rule = Message(
+                "A test needs two branches with at least {rows} rows.", rows=settings.min_weight
+            )
     elif measure.kind == ENTROPY:
         why = Message("the highest gain")
     else:
@@ -290,6 +296,7 @@ def _choice_step(
         highest = expression.best((names[i], score) for i, score in ranked.items())
         figures.append(Figure(Message("Attribute"), names[search.outcome], "attribute", highest))
     table = Table.of_rows("", headers, rows, marked=marked)
+    question = Message("Which attribute is tested here?")
     return Step(
         sentence,
         formulas=tuple(each.equation() for each in averages),
@@ -297,8 +304,9 @@ def _choice_step(
         picture=picture,
         given=(table.blanked(3) if averages else table.blanked(),),
         figures=(*averages, *figures),
-        question=Message("Which attribute is tested here?") if figures else "",
+        question=question if figures else "",
         key="choice",
+        task=with_rules(question, Message("It has {why}.", why=why), rule) if figures else "",
         tied=bool(figures) and highest_is_tied(score.value for score in ranked.values()),
     )
 
@@ -413,9 +421,7 @@ def _differing_rules(
     """Those of J48's own rules that made a difference to these scores."""
     plain = uncorrected[:, GAIN]
     applies = {
-        N_("J48 lowers a numeric gain by log₂(thresholds tried)/rows."): (
-            ~np.isclose(plain, j48[:, GAIN], equal_nan=True)
-        ).any(),
+        _CORRECTION: (~np.isclose(plain, j48[:, GAIN], equal_nan=True)).any(),
         N_("J48 skips tests that leave too few rows in a branch."): (
             ~np.isclose(plain, book[:, GAIN], equal_nan=True)
         ).any(),
@@ -484,11 +490,25 @@ def _attribute_steps(
         figures=tuple(figures),
         key="split",
         cells=tuple(branches),
-        task=Message("Split the rows at the best threshold of {name}.", name=name)
-        if split.thresholds
-        else "",
+        task=_threshold_split_task(name, split.thresholds, figures) if split.thresholds else "",
         tied=column == search.outcome and len(gains) > 2 and highest_is_tied(gains),
     )
+
+
+def _threshold_split_task(name: str, cuts: Thresholds, figures: Sequence[Figure]) -> Translatable:
+    is_corrected = any(figure.key == "corrected" for figure in figures)
+    return with_rules(
+        Message("Split the rows at the best threshold of {name}.", name=name),
+        _side_rule(cuts),
+        Message(_CORRECTION) if is_corrected else "",
+    )
+
+
+def _side_rule(cuts: Thresholds) -> Translatable:
+    if cuts.allowed.all() or not cuts.allowed.any():
+        return ""
+    fewest = np.minimum(cuts.left, cuts.weight - cuts.left)[cuts.allowed].min()
+    return Message("Leave at least {rows} rows on each side.", rows=float(fewest))
 
 
 def _own_threshold(
@@ -600,13 +620,17 @@ def _threshold_step(
         if cuts.allowed[start + row]
     )
     threshold = Figure(Message("Best threshold"), cuts.at(best), "threshold", followed)
+    sentence = Message(
+        "Sort the rows by {name}, and try a threshold between each two values.", name=name
+    )
     return Step(
-        Message("Sort the rows by {name}, and try a threshold between each two values.", name=name),
+        sentence,
         tables=(table,),
         picture=_threshold_plot(split, cuts, heading, scores, best),
         given=(table.blanked(),),
         figures=(threshold,) * bool(split.branches),
         key="threshold",
+        task=with_rules(sentence, _side_rule(cuts)),
         cells=tuple(each_score),
         tied=bool(split.branches) and highest_is_tied(np.sort(cuts.gains[cuts.allowed])[-2:]),
     )
