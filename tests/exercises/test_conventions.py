@@ -33,6 +33,7 @@ def test_wekas_normal_factor_can_be_worked_from_the_sheet(tmp_path, step):
     version = set_on(data, "NaiveBayes", Ask(step), test=typed_table(tmp_path, "x,c 4,a"))
     for row in (["Mean", "1.5", "7.5"], ["Standard deviation", "1.5", "1.5"], ["x", "3", "3"]):
         assert row in rows_of(version)
+    assert ["Rows", "2", "2"] not in rows_of(version)
     assert "Φ((x + h/2 − μ)/σ)" in words_of(version) and "Add 1 to every" in words_of(version)
     phi = NormalDist().cdf
     a, b = (phi(2) - phi(0)) / 3, (phi(-2) - phi(-4)) / 3

@@ -52,7 +52,9 @@ class AnswerForm(QWidget):
         self.remarks: dict[str, QLabel] = {}
         cards = [self._card(i, each, answers) for i, each in enumerate(version.questions, 1)]
         self._area = scroll_area()
-        self._area.setWidget(as_widget(column(paragraph(DIGITS, "muted"), *cards, None)))
+        lines = column(paragraph(DIGITS, "muted"), *cards)
+        lines.addStretch(1)  # or a card with a table takes a share of the spare height
+        self._area.setWidget(as_widget(lines))
         self.setLayout(column(self._area))
 
     @property

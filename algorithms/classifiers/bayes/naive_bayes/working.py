@@ -199,7 +199,7 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
             "Place a small normal curve on each value of {name} in each class, and add them up.",
             name=attribute.name,
         )
-    tables = (Table.of_rows("", (attribute.name, *classes), rows),) if rows else ()
+    tables = (Table.of_rows("", (attribute.name, *classes), rows),) * bool(rows)
     task: Translatable = ""
     stated = None
     if isinstance(estimator, NormalEstimator) and estimator.precision:
@@ -209,7 +209,9 @@ def _estimate_step(data: Dataset, column: int, estimator: Estimator) -> Step:
             "a variance divided by n.",
             name=attribute.name,
         )
-        stated = tables
+        # Apart from the counts of rows, which would tell the priors.
+        tables = tuple(Table.of_rows("", tables[0].headers, part) for part in (rows[:1], rows[1:]))
+        stated = tables[1:]
     elif isinstance(estimator, NormalEstimator):
         task = with_rules(sentence, variance_rule())
     return Step(
