@@ -1,10 +1,8 @@
-"""The steps at one node: its impurity, each attribute's thresholds and gain, and the choice."""
+"""The steps at one node: its impurity, its attributes in turn, and the choice."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -15,11 +13,9 @@ from algorithms.classifiers.trees.engine.gain_ratio import (
     gain_ratio,
 )
 from algorithms.classifiers.trees.engine.growth import (
-    CANDIDATES,
     CUT,
     GAIN,
     NO_GAIN,
-    PLAIN_GAIN,
     PURE,
     SMALL_GAIN,
     SPLIT_INFO,
@@ -29,53 +25,34 @@ from algorithms.classifiers.trees.engine.growth import (
 from algorithms.classifiers.trees.engine.impurity import (
     ABSOLUTE_ERROR,
     ENTROPY,
-    GINI,
-    SQUARED_ERROR,
-    node_impurity,
 )
-from algorithms.classifiers.trees.engine.sorted_table import ROW_MASK, SortedTable
-from algorithms.classifiers.trees.engine.tree_arrays import SUM, WEIGHT
 from algorithms.classifiers.trees.model import TreeModel, cut_text
-from algorithms.classifiers.trees.working.node_search import AttributeSplit, NodeSearch, Thresholds
-from algorithms.classifiers.trees.working.own_threshold import OwnThreshold
+from algorithms.classifiers.trees.working.attribute_steps import GAIN_CORRECTION, attribute_steps
+from algorithms.classifiers.trees.working.impurity_measure import (
+    ImpurityMeasure,
+)
+from algorithms.classifiers.trees.working.node_search import NodeSearch
 from algorithms.core.arrays import Floats
 from algorithms.core.formats import readable
 from algorithms.core.messages import N_, Message, Translatable
-from algorithms.views import expression, plot
+from algorithms.views import expression
 from algorithms.views.base import View
 from algorithms.views.expression import (
-    MAX_TERMS_SHOWN,
     Expression,
-    Slip,
     at_least,
     fraction,
     highest_is_tied,
-    log2,
     number,
-    product,
-    square,
     summed,
 )
 from algorithms.views.figure import Figure
 from algorithms.views.step import Step, in_play, with_rules
-from algorithms.views.table import Cell, Cells, Table
+from algorithms.views.table import Cell, Table
 
 _MAX_ATTRIBUTES_SHOWN = 30
 _MAX_CONDITIONS_SHOWN = 6
-_MAX_THRESHOLDS_LISTED = 60
-_MAX_THRESHOLDS_PLOTTED = 1_000
-_MAX_CLASSES_SHOWN = 20
-_MAX_BRANCHES_SHOWN = 50
-# The name of a set's impurity, of what a test leaves of it, and of the difference.
-_NAMES = {
-    ENTROPY: (N_("Entropy"), N_("Conditional entropy"), N_("Gain")),
-    GINI: (N_("Gini value"), N_("Gini index"), N_("Gini decrease")),
-    SQUARED_ERROR: (N_("Squared error"), N_("Squared error left"), N_("Error decrease")),
-    ABSOLUTE_ERROR: (N_("Absolute error"), N_("Absolute error left"), N_("Error decrease")),
-}
 # What naming a node below the root gives away.
 CHOICES = ("choice/attribute", "threshold/threshold")
-_CORRECTION = N_("J48 lowers a numeric gain by log₂(thresholds tried)/rows.")
 _REASONS = {
     PURE: N_("they all agree"),
     TOO_FEW: N_("they are too few to split"),
@@ -83,86 +60,6 @@ _REASONS = {
     NO_GAIN: N_("no test gains anything"),
     SMALL_GAIN: N_("the best test gains less than the minimum"),
 }
-
-
-class ImpurityMeasure:
-    """A nominal class's impurity is per row; a number's errors are totals, in its own units."""
-
-    def __init__(self, table: SortedTable, measure: int) -> None:
-        self.table, self.kind = table, measure
-        self.name, self.left_name, self.gain_name = map(Message, _NAMES[measure])
-
-    def in_units(self, figures: Floats | float) -> Floats:
-        power = {SQUARED_ERROR: 2, ABSOLUTE_ERROR: 1}.get(self.kind, 0)
-        return self.table.in_class_units(np.asarray(figures), power)
-
-    def weights(self, sums: Floats) -> Floats:
-        return np.asarray(sums.sum(axis=-1) if self.table.is_nominal else sums[..., WEIGHT])
-
-    def of(self, sums: Floats) -> Floats:
-        """For each row of sums."""
-        figures = node_impurity(sums, self.kind)
-        return figures if self.table.is_nominal else self.in_units(figures * self.weights(sums))
-
-    def figure(
-        self,
-        sums: Floats,
-        name: Translatable = "",
-        key: str = "impurity",
-        cell: tuple[int, int, int] | None = None,
-    ) -> Figure:
-        value, worked = float(self.of(sums[None])[0]), None
-        if self.kind == ENTROPY:
-            worked = _entropy(sums, value)
-        elif self.kind == GINI:
-            worked = summed(chain([1.0], (-square(part) for part in _fractions(sums))), value)
-        return Figure(name or self.name, value, key, worked, cell)
-
-    def formula(self, figure: Figure, sums: Floats) -> Translatable:
-        if self.table.is_nominal:
-            return figure.equation()
-        return figure.written(figure.name, f"Σ(y − {readable(float(self._means(sums[None])[0]))})²")
-
-    def after_split(self, sums: Floats, branches: Sequence[Figure]) -> Figure:
-        """What is left in the branches of a test, of which `branches` are the first with rows."""
-        return Figure(self.left_name, self._left(sums), "left", self.worked_left(branches, sums))
-
-    def worked_left(self, branches: Sequence[Figure], sums: Floats) -> Expression:
-        weights = self.weights(sums)
-        figures = self.of(sums)[weights > 0]
-        terms = [*(each.term for each in branches), *figures[len(branches) :].tolist()]
-        whole = summed(terms, figures.sum())
-        if not self.table.is_nominal:
-            return whole
-        parts = map(product, zip(_fractions(weights), terms, strict=True))
-        return summed(parts, self._left(sums)).unless(Slip.UNWEIGHTED, whole / len(terms))
-
-    def worked_branch(self, branch: int, sums: Floats) -> Expression:
-        return self.figure(sums[branch]).term
-
-    def _left(self, sums: Floats) -> float:
-        weights = self.weights(sums)
-        figures = self.of(sums)[weights > 0]
-        if not self.table.is_nominal:
-            return float(figures.sum())
-        return float(figures @ weights[weights > 0] / weights.sum())
-
-    def subsets(self, heading: Translatable, names: Sequence[Translatable], sums: Floats) -> Table:
-        sums = sums[:_MAX_BRANCHES_SHOWN]
-        columns: list[Cells] = [tuple(names[:_MAX_BRANCHES_SHOWN]), self.weights(sums).copy()]
-        if self.table.is_nominal:
-            headers: Sequence[Translatable] = self.table.data.class_attribute.labels[
-                :_MAX_CLASSES_SHOWN
-            ]
-            columns += [sums[:, label].copy() for label in range(len(headers))]
-        else:
-            headers = [Message("Mean")]
-            columns.append(self._means(sums))
-        return Table("", (heading, Message("Rows"), *headers, self.name), (*columns, self.of(sums)))
-
-    def _means(self, sums: Floats) -> Floats:
-        weights = np.where(sums[:, WEIGHT] > 0, sums[:, WEIGHT], np.nan)
-        return np.asarray(self.table.origin + self.table.unit * (sums[:, SUM] / weights))
 
 
 def place_of(tree: TreeModel, node: int) -> Translatable:
@@ -205,7 +102,7 @@ def _node_steps(
         )
         terms: dict[tuple[int, str], Expression] = {}
         for column in columns:
-            for step in _attribute_steps(search, column, impurity, before):
+            for step in attribute_steps(search, column, impurity, before):
                 terms |= {(column, x.key): x.term for x in step.figures if isinstance(x, Figure)}
                 yield replace(step, lit=in_play(search.table.data, search.rows, [column]))
         yield _choice_step(search, measure, columns, float(impurity.value), terms, after)
@@ -421,7 +318,7 @@ def _differing_rules(
     """Those of J48's own rules that made a difference to these scores."""
     plain = uncorrected[:, GAIN]
     applies = {
-        _CORRECTION: (~np.isclose(plain, j48[:, GAIN], equal_nan=True)).any(),
+        GAIN_CORRECTION: (~np.isclose(plain, j48[:, GAIN], equal_nan=True)).any(),
         N_("J48 skips tests that leave too few rows in a branch."): (
             ~np.isclose(plain, book[:, GAIN], equal_nan=True)
         ).any(),
@@ -430,233 +327,3 @@ def _differing_rules(
     rules = [rule for rule, applied in applies.items() if applied]
     many_labels = N_("J48 leaves attributes with very many labels out of the average gain.")
     return tuple(map(Message, rules or [many_labels]))
-
-
-def _attribute_steps(
-    search: NodeSearch, column: int, own: Figure, picture: View | None
-) -> Iterator[Step]:
-    """`own` is the node's impurity."""
-    split, impurity = search.split(column), float(own.value)
-    measure, name = ImpurityMeasure(search.table, search.measure), split.attribute.name
-    threshold = None
-    if split.thresholds and len(split.thresholds.positions):
-        yield (step := _threshold_step(measure, split, split.thresholds, impurity))
-        threshold = _own_threshold(search, column, split.thresholds, step)
-    if not split.branches:
-        sentence = Message("{name} cannot split these rows into large enough parts.", name=name)
-        yield Step(sentence, picture=picture)
-        return
-    tables, branches, gains = [], [], [gain for _labels, gain in split.label_sets]
-    if len(split.label_sets) > 1:
-        rows = [
-            (f"{name} = {labels}", impurity - float(measure.in_units(gain)))
-            for labels, gain in split.label_sets
-        ]
-        purest = min(range(len(rows)), key=lambda row: rows[row][1])
-        headers = Message("One side"), measure.left_name
-        tables.append(Table.of_rows("", headers, rows, marked=(purest,)))
-    gain = float(measure.in_units(split.score[GAIN]))
-    left = Figure(measure.left_name, max(impurity - gain, 0.0), "left")
-    if split.sums is not None:
-        tables.append(measure.subsets(name, split.branches, split.sums))
-        branches = _branch_figures(measure, split, split.sums, tables)
-        if threshold:
-            branches = [
-                threshold.followed(each, partial(measure.worked_branch, side))
-                for side, each in enumerate(branches)
-            ]
-        left = measure.after_split(split.sums, branches)
-        if threshold:
-            left = threshold.followed(left, partial(measure.worked_left, branches))
-    if split.sums is not None and isinstance(search.settings, RatioSettings):
-        figures = _ratio_figures(measure, split, split.sums, search.settings, own, left, threshold)
-        formulas = [figure.equation() for figure in figures]
-    else:
-        figures = [left, Figure(measure.gain_name, gain, "gain", own.term - left.term)]
-        formulas = [left.equation(), figures[1].written(measure.gain_name, own.term - left.term)]
-    missing = float(measure.weights(split.unknown))
-    notes = [Message("Rows without a value: {rows}", rows=missing)] if missing else []
-    futile = isinstance(search.settings, RatioSettings) and math.isnan(split.score[GAIN])
-    remark = [Message("That is no gain, so {name} is not a candidate.", name=name)] * futile
-    many = split.branches[-1].startswith("=")
-    yield Step(
-        Message("Split the rows on {test}.", test=name if many else f"{name} {split.branches[0]}"),
-        formulas=(*notes, *formulas, *remark),
-        tables=tuple(tables),
-        picture=picture,
-        given=()
-        if split.sums is None
-        else (Table("", (measure.name,), ((impurity,),)), tables[-1]),
-        figures=tuple(figures),
-        key="split",
-        cells=tuple(branches),
-        task=_threshold_split_task(name, split.thresholds, figures) if split.thresholds else "",
-        tied=column == search.outcome and len(gains) > 2 and highest_is_tied(gains),
-    )
-
-
-def _threshold_split_task(name: str, cuts: Thresholds, figures: Sequence[Figure]) -> Translatable:
-    is_corrected = any(figure.key == "corrected" for figure in figures)
-    return with_rules(
-        Message("Split the rows at the best threshold of {name}.", name=name),
-        _side_rule(cuts),
-        Message(_CORRECTION) if is_corrected else "",
-    )
-
-
-def _side_rule(cuts: Thresholds) -> Translatable:
-    if cuts.allowed.all() or not cuts.allowed.any():
-        return ""
-    fewest = np.minimum(cuts.left, cuts.weight - cuts.left)[cuts.allowed].min()
-    return Message("Leave at least {rows} rows on each side.", rows=float(fewest))
-
-
-def _own_threshold(
-    search: NodeSearch, column: int, cuts: Thresholds, step: Step
-) -> OwnThreshold | None:
-    """None for a table too large for an exercise, which its figures would have to carry."""
-    best = next(iter(step.figures), None)
-    if not (isinstance(best, Figure) and in_play(search.table.data)):
-        return None
-    return OwnThreshold(search.table, search.rows, search.weights, column, cuts.strict, best.term)
-
-
-def _branch_figures(
-    measure: ImpurityMeasure, split: AttributeSplit, sums: Floats, tables: Sequence[Table]
-) -> list[Figure]:
-    """The impurity of each branch that has rows. A threshold is an answer, so it is not named."""
-    figures = []
-    for row in np.flatnonzero(measure.weights(sums) > 0)[:MAX_TERMS_SHOWN].tolist():
-        test: Translatable = f"{split.attribute.name} {split.branches[row]}"
-        cell = (len(tables) - 1, row, len(tables[-1].columns) - 1)
-        if split.thresholds:
-            test = Message("above the threshold") if row else Message("below the threshold")
-        name = Message("{column} ({row})", column=measure.name, row=test)
-        listed = row < _MAX_BRANCHES_SHOWN and not split.thresholds
-        figures.append(
-            measure.figure(sums[row], name, f"branch {row + 1}", cell if listed else None)
-        )
-    return figures
-
-
-def _ratio_figures(
-    measure: ImpurityMeasure,
-    split: AttributeSplit,
-    sums: Floats,
-    settings: RatioSettings,
-    own: Figure,
-    left: Figure,
-    threshold: OwnThreshold | None,
-) -> list[Figure]:
-    score, known, unknown = split.score, float(split.known.sum()), float(split.unknown.sum())
-    figures, fall = [left], own.term - left.term
-    if unknown:
-        before = measure.figure(split.known, Message("Entropy of the rows with a value"), "known")
-        share = fraction(weight_term(known), weight_term(known + unknown))
-        figures, fall = [before, left], share * (before.term - left.term)
-    figures.append(gain := Figure(measure.gain_name, score[PLAIN_GAIN], "gain", fall))
-    if split.thresholds and settings.corrected:
-        penalty = fraction(log2(score[CANDIDATES]), weight_term(known + unknown))
-        gain = Figure.of(Message("Corrected gain"), "corrected", gain.term - penalty)
-        figures.append(gain)
-    if not math.isnan(score[GAIN]):
-        worked = _split_information(unknown, sums)
-        spread = Figure(Message("Split information"), score[SPLIT_INFO], "information", worked)
-        if threshold:
-            spread = threshold.followed(spread, partial(_split_information, unknown))
-        ratio = gain_ratio(score[GAIN], score[SPLIT_INFO])
-        figures += [
-            spread,
-            Figure(Message("Gain ratio"), ratio, "ratio", fraction(gain.term, spread.term)),
-        ]
-    return figures
-
-
-def _split_information(unknown: float, sums: Floats) -> Expression:
-    sizes = np.append(sums.sum(axis=1), unknown)
-    return _entropy(sizes, float(node_impurity(sizes[None], ENTROPY)[0]))
-
-
-def _threshold_step(
-    measure: ImpurityMeasure, split: AttributeSplit, cuts: Thresholds, impurity: float
-) -> Step:
-    name, column = split.attribute.name, cuts.column
-    heading, scores = measure.gain_name, measure.in_units(cuts.gains)
-    if measure.kind != ENTROPY and not split.unknown.any():
-        heading, scores = measure.left_name, np.maximum(impurity - scores, 0)
-    above = column.values[column.entries[cuts.positions] & ROW_MASK]
-    best = int(np.searchsorted(above, split.score[CUT], "left" if cuts.strict else "right"))
-    best = best if split.branches else int(cuts.gains.argmax())
-    start = max(0, min(best - _MAX_THRESHOLDS_LISTED // 2, len(scores) - _MAX_THRESHOLDS_LISTED))
-    shown = slice(start, start + _MAX_THRESHOLDS_LISTED)
-    headers = [Message("Threshold"), Message("Rows below"), Message("Rows above"), heading]
-    columns: list[Cells] = [
-        tuple(cut_text(split.attribute, cuts.at(i)) for i in range(len(scores))[shown]),
-        cuts.left[shown],
-        cuts.weight - cuts.left[shown],
-        scores[shown],
-    ]
-    if not cuts.allowed[shown].all():
-        headers.append(Message("Note"))
-        columns.append(tuple("" if ok else Message("too few rows") for ok in cuts.allowed[shown]))
-    title: Message | str = ""
-    if len(scores) > _MAX_THRESHOLDS_LISTED:
-        title = Message("The thresholds around the best, of {count}", count=len(scores))
-    marked = (best - start,) * bool(split.branches)
-    table = Table(title, tuple(headers), tuple(columns), marked=marked)
-    each_score = [
-        Figure(
-            Message("{column} ({row})", column=heading, row=f"{name} {table.cell(row, 0)}"),
-            score,
-            f"score {row + 1}",
-            cell=(0, row, 3),
-        )
-        for row, score in enumerate(scores[shown].tolist())
-    ]
-    sign = 1 if heading is measure.gain_name else -1
-    followed = expression.best(
-        (cuts.at(start + row), each.term * sign)
-        for row, each in enumerate(each_score)
-        if cuts.allowed[start + row]
-    )
-    threshold = Figure(Message("Best threshold"), cuts.at(best), "threshold", followed)
-    sentence = Message(
-        "Sort the rows by {name}, and try a threshold between each two values.", name=name
-    )
-    return Step(
-        sentence,
-        tables=(table,),
-        picture=_threshold_plot(split, cuts, heading, scores, best),
-        given=(table.blanked(),),
-        figures=(threshold,) * bool(split.branches),
-        key="threshold",
-        task=with_rules(sentence, _side_rule(cuts)),
-        cells=tuple(each_score),
-        tied=bool(split.branches) and highest_is_tied(np.sort(cuts.gains[cuts.allowed])[-2:]),
-    )
-
-
-def _threshold_plot(
-    split: AttributeSplit, cuts: Thresholds, heading: Message, scores: Floats, best: int
-) -> plot.Plot:
-    stride = len(scores) // _MAX_THRESHOLDS_PLOTTED + 1
-    drawn = np.union1d(np.arange(0, len(scores), stride), [best])
-    x, few = np.array([cuts.at(number) for number in drawn]), len(drawn) <= _MAX_THRESHOLDS_LISTED
-    layers: list[plot.Layer] = [plot.Line(x, scores[drawn], dots=few, colour=0)]
-    if split.branches:
-        layers.append(plot.Guide(x=cuts.at(best), name=Message("Best threshold")))
-    return plot.Plot(heading, plot.Axis.of(split.attribute), plot.Axis(heading), tuple(layers))
-
-
-def weight_term(weight: float) -> Expression:
-    return number(weight, readable(weight, 2))
-
-
-def _fractions(parts: Floats) -> Iterator[Expression]:
-    """Each part that is not zero, over the whole."""
-    whole = weight_term(float(parts.sum()))
-    return (fraction(weight_term(part), whole) for part in parts[parts > 0].tolist())
-
-
-def _entropy(parts: Floats, value: float) -> Expression:
-    return summed((-(part * log2(part)) for part in _fractions(parts)), value)

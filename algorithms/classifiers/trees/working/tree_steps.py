@@ -28,13 +28,9 @@ from algorithms.classifiers.trees.engine.pruning import (
 from algorithms.classifiers.trees.engine.routing import row_fractions
 from algorithms.classifiers.trees.engine.sorted_table import SortedTable
 from algorithms.classifiers.trees.model import PrunedTreeModel, TreeModel
+from algorithms.classifiers.trees.working.impurity_measure import weight_term
 from algorithms.classifiers.trees.working.node_search import NodeSearch
-from algorithms.classifiers.trees.working.node_steps import (
-    CHOICES,
-    node_steps,
-    place_of,
-    weight_term,
-)
+from algorithms.classifiers.trees.working.node_steps import CHOICES, node_steps, place_of
 from algorithms.core.arrays import Indices
 from algorithms.core.formats import abbreviated
 from algorithms.core.messages import N_, Message, Translatable
