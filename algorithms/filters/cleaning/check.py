@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -254,12 +255,12 @@ class _Check:
     def _numbers_as_labels(self) -> Iterator[Finding]:
         for column in self._labelled(bool):
             attribute = self.data.attributes[column]
-            words = list(filter(is_loosely_typed, attribute.labels))
+            is_loose = list(map(is_loosely_typed, attribute.labels))
+            words = list(compress(attribute.labels, is_loose))
             if not 0 < len(words) < len(attribute.labels):
                 continue
             # By rows, since plain answers repeat a few round numbers and loose ones all differ.
-            is_loose = [float(is_loosely_typed(label)) for label in attribute.labels]
-            loose = map_labels(self.sample, column, is_loose)
+            loose = map_labels(self.sample, column, list(map(float, is_loose)))
             if 2 * len(words) >= len(is_loose) and np.sum(loose == 1) >= np.sum(loose == 0):
                 continue
             amounts = map_labels(self.data, column, typed_amounts(attribute.name, attribute.labels))
