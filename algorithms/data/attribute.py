@@ -1,6 +1,7 @@
 """What one column of a table is."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -119,3 +120,8 @@ class Attributes(tuple[Attribute, ...]):
     @cached_property
     def identifiers(self) -> tuple[int, ...]:
         return tuple(compress(range(len(self)), map(attrgetter("identifier"), self)))
+
+
+def plain_name(name: str) -> str:
+    """The start of a heading in lower case and half width, to look for words in."""
+    return unicodedata.normalize("NFKC", name[:300]).strip().lower()

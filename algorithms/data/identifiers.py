@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats
 from algorithms.core.messages import Message, counted
-from algorithms.data.attribute import Attribute, Kind
+from algorithms.data.attribute import Attribute, Kind, plain_name
 from algorithms.data.dataset import Dataset
 from algorithms.data.reading import Layout, ReadChoices, Reading
 from algorithms.data.sparse import ColumnSource, SparseColumns
@@ -153,7 +153,7 @@ def _judged(data: Dataset) -> Iterator[tuple[int, _ColumnRole]]:
 
 def is_personal(name: str) -> bool:
     """Whether a heading asks who someone is, or how to reach them."""
-    return bool(re.search(_PERSONAL, unicodedata.normalize("NFKC", name[:300]).lower()))
+    return bool(re.search(_PERSONAL, plain_name(name)))
 
 
 def _tells_who(attribute: Attribute, values: Floats) -> bool:

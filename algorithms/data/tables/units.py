@@ -2,10 +2,11 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import median
+
+from algorithms.data.attribute import plain_name
 
 _SPELLINGS = {
     "kg": "公斤 千克 kilograms",
@@ -32,7 +33,7 @@ def usual_units(heading: str, pairs: Sequence[tuple[float, str]]) -> list[str]:
     spelled = list(dict.fromkeys(unit for _, unit in pairs if unit))
     if not spelled:
         return []
-    found = re.search(_IN_HEADING, unicodedata.normalize("NFKC", heading[:300]).lower())
+    found = re.search(_IN_HEADING, plain_name(heading))
     named = _MEASURES[found[1]] if found else ""
     # 分 is a mark, except beside minutes.
     same = _MEASURES | ({"分": "min"} if named == "min" or "分钟" in spelled else {})

@@ -1,8 +1,8 @@
 """What the heading of a questionnaire's column says about it."""
 
 import re
-import unicodedata
 
+from algorithms.data.attribute import plain_name
 from algorithms.data.dataset import Dataset
 
 # What 问卷星, 腾讯问卷, 金数据, Google Forms, Microsoft Forms and Qualtrics add to the answers.
@@ -41,7 +41,7 @@ _OUTCOMES = (
 
 def is_questionnaire(data: Dataset) -> bool:
     """Whether enough of the headings are questions, or a site's records."""
-    names = list(map(_plain, data.names))
+    names = list(map(plain_name, data.names))
     questions = sum(bool(re.search(_QUESTION, name)) for name in names)
     records = sum(bool(re.fullmatch(_RECORDS, name)) for name in names)
     return records > 1 or questions >= (1 if records else max(3, len(names) / 3))
@@ -49,34 +49,30 @@ def is_questionnaire(data: Dataset) -> bool:
 
 def is_record(name: str) -> bool:
     """In a questionnaire: whether the site wrote the column, and not the respondent."""
-    return bool(re.fullmatch(f"{_RECORDS}|{_COMMON_RECORDS}", _plain(name)))
+    return bool(re.fullmatch(f"{_RECORDS}|{_COMMON_RECORDS}", plain_name(name)))
 
 
 def is_duration(name: str) -> bool:
-    return bool(re.fullmatch(_DURATION, _plain(name)))
+    return bool(re.fullmatch(_DURATION, plain_name(name)))
 
 
 def asks_for_comment(name: str) -> bool:
-    return bool(re.search(_COMMENT, _plain(name)))
+    return bool(re.search(_COMMENT, plain_name(name)))
 
 
 def is_open_question(name: str) -> bool:
-    return bool(re.search(_OPEN, _plain(name)))
+    return bool(re.search(_OPEN, plain_name(name)))
 
 
 def asks_for_quantity(name: str) -> bool:
-    return bool(re.search(_QUANTITY, _plain(name)))
+    return bool(re.search(_QUANTITY, plain_name(name)))
 
 
 def names_a_category(name: str) -> bool:
-    return bool(re.search(_CODED, _plain(name).replace("_", " ")))
+    return bool(re.search(_CODED, plain_name(name).replace("_", " ")))
 
 
 def outcome_rank(name: str) -> int:
     """Higher for a question that the others may explain; 0 where nothing suggests it."""
-    found = (place for place, words in enumerate(_OUTCOMES) if re.search(words, _plain(name)))
+    found = (place for place, words in enumerate(_OUTCOMES) if re.search(words, plain_name(name)))
     return len(_OUTCOMES) - next(found, len(_OUTCOMES))
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name[:300]).strip().lower()
